@@ -1,0 +1,47 @@
+//! Maintenance tasks, run as `cargo xtask TASK`.
+
+mod bench;
+mod data;
+mod differential;
+mod docs;
+mod evaluate;
+mod guests;
+
+use std::path::Path;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Time rlint beside tflint
+    Bench(bench::Args),
+    /// Regenerate the cloud rulesets' data from its sources
+    Data(data::Args),
+    /// Compare the evaluator with `terraform console` on generated expressions
+    Differential(differential::Args),
+    /// Regenerate docs/rules
+    Docs(docs::Args),
+    /// Evaluate every local and resource argument beneath some folders
+    Evaluate(evaluate::Args),
+    /// Rebuild the embedded WASM rulesets
+    Guests(guests::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Bench(args) => bench::run(args),
+        Task::Data(args) => data::run(args),
+        Task::Differential(args) => differential::run(args),
+        Task::Docs(args) => docs::run(args),
+        Task::Evaluate(args) => evaluate::run(args),
+        Task::Guests(args) => guests::run(args),
+    }
+}
+
+/// The root of the repository.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("xtask is a folder of the repository")
+}
