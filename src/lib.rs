@@ -1,0 +1,3 @@
+//! The rlint program.
+
+pub mod plugin;
