@@ -1,1 +1,3 @@
+//! Terraform's built-in functions.
 
+pub mod go_regex;
