@@ -1,0 +1,161 @@
+//! What a rule can do while it checks a module.
+
+use serde::de::DeserializeOwned;
+
+use crate::protocol::{self, CloudLookup, Options, Question, Report, Settings};
+use crate::rule::parse_options;
+use crate::{Block, Edit, Finding, Provider, Query, Range, Ruleset, Select, Severity};
+
+/// Answers a guest's questions: an encoded [`Question`] in, an encoded outcome out.
+pub trait Host {
+    fn ask(&mut self, question: &[u8]) -> Vec<u8>;
+}
+
+/// One module, as a rule sees it.
+///
+/// No method fails. If the host refuses a question, the rule gets an empty answer, its findings
+/// are dropped, and the user sees the reason.
+pub struct Context<'a> {
+    host: &'a mut dyn Host,
+    ruleset: &'a Ruleset,
+    pub(crate) settings: &'a Settings,
+    addresses: &'a [String],
+    rule: &'static str,
+    severity: Severity,
+    failure: Option<String>,
+    pub(crate) report: Report,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(
+        host: &'a mut dyn Host,
+        ruleset: &'a Ruleset,
+        settings: &'a Settings,
+        addresses: &'a [String],
+    ) -> Self {
+        Self {
+            host,
+            ruleset,
+            settings,
+            addresses,
+            rule: "",
+            severity: Severity::Error,
+            failure: None,
+            report: Report::default(),
+        }
+    }
+
+    /// Runs `check` in the name of a rule.
+    pub(crate) fn run(
+        &mut self,
+        rule: &'static str,
+        severity: Severity,
+        check: &dyn Fn(&mut Self),
+    ) {
+        let earlier = self.report.findings.len();
+        (self.rule, self.severity) = (rule, severity);
+        check(self);
+        if let Some(failure) = self.failure.take() {
+            self.report.findings.truncate(earlier);
+            self.report.errors.push(format!("{rule}: {failure}"));
+        }
+    }
+
+    /// Gives up on this rule for this module, and tells the user why.
+    pub fn fail(&mut self, reason: impl Into<String>) {
+        self.failure.get_or_insert_with(|| reason.into());
+    }
+
+    pub(crate) fn try_ask<T: DeserializeOwned>(
+        &mut self,
+        question: &Question,
+    ) -> Result<T, String> {
+        protocol::decode(&self.host.ask(&protocol::encode(question)))
+    }
+
+    fn ask<T: DeserializeOwned + Default>(&mut self, question: Question) -> T {
+        self.try_ask(&question).unwrap_or_else(|reason| {
+            self.fail(reason);
+            T::default()
+        })
+    }
+
+    /// The first labels of the module's blocks with `keyword`, such as its resource types, once
+    /// each. It covers at least the addresses in [`crate::Rule::on`], and costs no call.
+    pub fn types(&self, keyword: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let addresses = self.addresses.iter();
+        addresses.filter_map(move |address| address.strip_prefix(keyword)?.strip_prefix('.'))
+    }
+
+    /// The blocks that `query` asks for.
+    pub fn blocks(&mut self, query: Query) -> Vec<Block> {
+        self.batch(vec![query]).pop().unwrap_or_default()
+    }
+
+    /// The blocks for each of `queries`, in one call.
+    pub fn batch(&mut self, queries: Vec<Query>) -> Vec<Vec<Block>> {
+        self.ask(Question::Blocks { queries })
+    }
+
+    /// The configuration at `address`, a resource's [`Block::provider`]. Credentials in it are
+    /// [`crate::Value::Sensitive`].
+    pub fn provider(&mut self, address: &str, select: Select) -> Provider {
+        let address = address.into();
+        self.ask(Question::Provider { address, select })
+    }
+
+    /// Whether `pattern`, a regular expression in Go's syntax, is found anywhere in `text`.
+    pub fn matches(&mut self, pattern: &str, text: &str) -> bool {
+        let (pattern, text) = (pattern.into(), text.into());
+        self.ask(Question::Matches { pattern, text })
+    }
+
+    /// The date in UTC as `YYYY-MM-DD`, which compares as text.
+    pub fn today(&mut self) -> String {
+        self.ask(Question::Today {})
+    }
+
+    /// An edit that adds the line `text` below the argument at `range`, with the same indentation
+    /// and line end. There is none in JSON, or inside a block that is written on one line.
+    pub fn line_after(&mut self, range: Range, text: impl Into<String>) -> Option<Edit> {
+        let text = text.into();
+        self.ask(Question::LineAfter { range, text })
+    }
+
+    /// For each lookup, those of its names that exist. `None` means that the cloud gave no answer:
+    /// rlint reports why, and the rule must stay silent.
+    pub fn cloud(&mut self, lookups: Vec<CloudLookup>) -> Vec<Option<Vec<String>>> {
+        self.ask(Question::Cloud { lookups })
+    }
+
+    /// The keys of the rule's block.
+    ///
+    /// # Panics
+    /// If `T` is not the type given to [`crate::Rule::options`], and they do not fit it.
+    pub fn options<T: DeserializeOwned>(&self) -> T {
+        let none = Options::new();
+        let settings = self.settings.rules.get(self.rule);
+        parse_options(settings.map_or(&none, |rule| &rule.options))
+            .expect("the rule declares these options")
+    }
+
+    /// The keys of the plugin's block.
+    ///
+    /// # Panics
+    /// If `T` is not the type given to [`Ruleset::options`], and they do not fit it.
+    pub fn plugin_options<T: DeserializeOwned>(&self) -> T {
+        parse_options(&self.settings.options).expect("the ruleset declares these options")
+    }
+
+    /// Reports a problem. The message should say how to mend it.
+    pub fn report(&mut self, range: Range, message: impl Into<String>) -> &mut Finding {
+        self.report.findings.push_mut(Finding {
+            rule: self.rule.into(),
+            severity: self.severity,
+            link: self.ruleset.link_to(self.rule),
+            message: message.into(),
+            range,
+            fix: None,
+        })
+    }
+}

@@ -1,0 +1,172 @@
+//! The messages between rlint (the host) and a plugin (the guest), as JSON.
+//!
+//! Every reply and answer is an [`Outcome`]. Readers ignore fields that they do not know, so a
+//! field or a kind of message can be added within a version. `docs/protocol.md` has the details.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::schema::{ProviderInfo, TypeKind};
+use crate::{Finding, Query, Range, Safety, Select, Severity};
+
+/// The version of the protocol that this SDK speaks.
+pub const VERSION: u32 = 1;
+
+/// The options of a plugin or rule. A nested block is an object.
+pub type Options = serde_json::Map<String, serde_json::Value>;
+
+/// A reply or an answer: `{"Ok": …}` or `{"Err": "why"}`.
+pub type Outcome<T> = Result<T, String>;
+
+/// Encodes a message.
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(message).expect("messages have only string keys")
+}
+
+/// Decodes an [`Outcome`], treating a malformed one as a failure.
+pub fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Outcome<T> {
+    serde_json::from_slice(bytes).map_err(|error| format!("malformed message: {error}"))?
+}
+
+/// From the host to the guest.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Request {
+    /// Replied to with a [`Manifest`].
+    Describe {},
+    /// Replied to with the [`RuleInfo`] of each of `names` that exists, or of every rule.
+    Rules { names: Option<Vec<String>> },
+    /// Holds for the checks that follow. Replied to with [`Interests`].
+    Configure(Settings),
+    /// Checks one module, which has blocks at `addresses`, of those in [`Interests`].
+    /// Replied to with a [`Report`].
+    Check { addresses: Vec<String> },
+    /// Replied to with the names of the provider's types of this kind.
+    SchemaTypes { kind: TypeKind },
+    /// Replied to with a [`crate::schema::BlockSchema`], or null if there is no such type.
+    Schema { kind: TypeKind, name: String },
+}
+
+/// From the guest to the host, during a check.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Question {
+    /// Answered with a list of [`crate::Block`] for each query.
+    Blocks { queries: Vec<Query> },
+    /// Answered with a [`crate::Provider`].
+    Provider { address: String, select: Select },
+    /// Answered with whether a pattern in Go's syntax is found in `text`.
+    Matches { pattern: String, text: String },
+    /// Answered with the date in UTC, as `YYYY-MM-DD`.
+    Today {},
+    /// Answered with an [`crate::Edit`] that adds a line below the argument at `range`, or null.
+    LineAfter { range: Range, text: String },
+    /// Answered, for each lookup, with those of its names that exist, or null.
+    Cloud { lookups: Vec<CloudLookup> },
+}
+
+/// What a plugin is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub name: String,
+    pub version: String,
+    /// The name and version of each source of its data.
+    #[serde(default)]
+    pub data: Vec<(String, String)>,
+    /// The provider whose schema it serves.
+    #[serde(default)]
+    pub schema: Option<ProviderInfo>,
+}
+
+/// What a rule is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RuleInfo {
+    pub name: String,
+    pub severity: Severity,
+    /// Whether it runs by default.
+    pub enabled: bool,
+    /// What it finds, in Markdown.
+    #[serde(default)]
+    pub about: String,
+    #[serde(default)]
+    pub link: String,
+    #[serde(default)]
+    pub fix: Option<Safety>,
+    /// Whether it runs only with `deep_check`.
+    #[serde(default)]
+    pub deep: bool,
+    /// Whether only the name is left, so that old configs still load.
+    #[serde(default)]
+    pub retired: bool,
+}
+
+/// Which rules run, and their options. Rules that the user did not name are not listed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// The plugin's own keys in its block.
+    pub options: Options,
+    /// Whether rules that are not in `rules` are off, whatever their default.
+    pub disabled_by_default: bool,
+    /// Whether the host answers [`Question::Cloud`].
+    pub deep_check: bool,
+    /// May name other plugins' rules too.
+    pub rules: BTreeMap<String, RuleSettings>,
+}
+
+impl Settings {
+    /// Whether the rule `name` runs.
+    pub fn enables(&self, name: &str, by_default: bool) -> bool {
+        let named = self.rules.get(name).map(|rule| rule.enabled);
+        named.unwrap_or(by_default && !self.disabled_by_default)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RuleSettings {
+    pub enabled: bool,
+    pub options: Options,
+}
+
+/// What a configured plugin cares about.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Interests {
+    /// Patterns for [`crate::address_matches`]. A module with no such block is not checked.
+    pub addresses: Vec<String>,
+    /// If there are any, nothing is checked.
+    pub problems: Vec<OptionProblem>,
+}
+
+/// What is wrong with the options of a rule, or of the plugin itself.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OptionProblem {
+    #[serde(default)]
+    pub rule: Option<String>,
+    pub message: String,
+}
+
+/// The result of checking one module.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    /// Why some rules could not finish.
+    pub errors: Vec<String>,
+}
+
+/// Asks which of some objects a cloud account has. The host holds the credentials.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CloudLookup {
+    /// A read-only operation that the host knows, such as `DescribeSubnets`.
+    pub operation: String,
+    /// The [`crate::Block::provider`] of the resource, which decides the account and region.
+    pub provider: String,
+    /// The resource's own `region`, if it sets one.
+    pub region: Option<String>,
+    /// The IDs or names to look for.
+    pub names: Vec<String>,
+}

@@ -1,0 +1,136 @@
+//! The one checker behind every value rule.
+
+use super::{Constraint, Row, ValueTable};
+use crate::protocol::Question;
+use crate::{Attribute, Block, CloudLookup, Context, Query, Range, Value};
+
+/// A known value, and the resource that it is in.
+struct Subject<'a> {
+    resource: &'a Block,
+    value: &'a str,
+    range: Range,
+}
+
+impl ValueTable {
+    /// Checks the module, asking for all the values in one call.
+    pub(crate) fn check(&self, ctx: &mut Context) {
+        let running = |row: &Row| ctx.settings.enables(row.rule, true);
+        let groups: Vec<Vec<Row>> = (ctx.types("resource"))
+            .map(|resource| self.rows_of(resource).filter(running).collect())
+            .filter(|rows: &Vec<Row>| !rows.is_empty())
+            .collect();
+        if groups.is_empty() {
+            return;
+        }
+        let queries = groups.iter().map(|rows| self.query(rows)).collect();
+        let answers: Vec<Vec<Block>> = match ctx.try_ask(&Question::Blocks { queries }) {
+            Ok(answers) => answers,
+            Err(reason) => return ctx.report.errors.push(reason),
+        };
+        for (rows, resources) in groups.iter().zip(&answers) {
+            for row in rows {
+                ctx.run(row.rule, self.severity, &|ctx| {
+                    self.check_row(ctx, row, resources)
+                });
+            }
+        }
+    }
+
+    fn query(&self, rows: &[Row]) -> Query {
+        let paths = rows.iter().map(|row| row.attribute);
+        Query::resource(rows[0].resource).attributes(paths.chain(self.deep.then_some("region")))
+    }
+
+    fn check_row(&self, ctx: &mut Context, row: &Row, resources: &[Block]) {
+        let mut found: Vec<(&Block, &Attribute)> = Vec::new();
+        for resource in resources {
+            let attributes = resource.attributes_at(row.attribute).into_iter();
+            found.extend(
+                attributes
+                    .filter(|a| a.value.is_known())
+                    .map(|a| (resource, a)),
+            );
+        }
+        // Most rows end here, before their constraint is parsed.
+        if found.is_empty() {
+            return;
+        }
+        let constraint: Constraint = match serde_json::from_str(row.constraint) {
+            Ok(constraint) => constraint,
+            Err(error) => return ctx.fail(format!("malformed constraint: {error}")),
+        };
+        let list = match &constraint.list {
+            None => "",
+            Some(name) => match self.list(name) {
+                Some(list) => list,
+                None => return ctx.fail(format!("the table has no list `{name}`")),
+            },
+        };
+        let subjects = subjects(&found, constraint.each);
+        for subject in &subjects {
+            let mut matches = |pattern: &str, text: &str| ctx.matches(pattern, text);
+            for message in constraint.violations(row.attribute, subject.value, list, &mut matches) {
+                ctx.report(subject.range, message);
+            }
+        }
+        if let Some(operation) = &constraint.operation {
+            check_existence(ctx, row, &constraint, operation, &subjects);
+        }
+    }
+}
+
+fn subjects<'a>(found: &[(&'a Block, &'a Attribute)], each: bool) -> Vec<Subject<'a>> {
+    let mut subjects = Vec::new();
+    for &(resource, attribute) in found {
+        let mut add = |(value, range): (&'a Value, Range)| {
+            subjects.extend(value.as_str().map(|value| Subject {
+                resource,
+                value,
+                range,
+            }));
+        };
+        match each {
+            true => attribute.elements().for_each(add),
+            false => add((&attribute.value, attribute.value_range)),
+        }
+    }
+    subjects
+}
+
+fn check_existence(
+    ctx: &mut Context,
+    row: &Row,
+    constraint: &Constraint,
+    operation: &str,
+    subjects: &[Subject],
+) {
+    let lookup = |subject: &Subject| {
+        let name = constraint.judged(subject.value).filter(|n| !n.is_empty())?;
+        // Under an unknown region there is no telling where to look.
+        let region = match subject.resource.attribute("region").map(|a| &a.value) {
+            None | Some(Value::Null) => None,
+            Some(region) => Some(region.as_str()?.into()),
+        };
+        Some(CloudLookup {
+            operation: operation.into(),
+            provider: subject.resource.provider.clone(),
+            region,
+            names: vec![name.into()],
+        })
+    };
+    let (asked, lookups): (Vec<_>, Vec<_>) = (subjects.iter())
+        .filter_map(|subject| Some((subject, lookup(subject)?)))
+        .unzip();
+    if lookups.is_empty() {
+        return;
+    }
+    for (subject, existing) in asked.into_iter().zip(ctx.cloud(lookups)) {
+        if existing.is_some_and(|names| names.is_empty()) {
+            let (value, attribute) = (constraint.show(subject.value), row.attribute);
+            let message = format!(
+                "`{attribute}` names {value}, which does not exist in this account and region"
+            );
+            ctx.report(subject.range, message);
+        }
+    }
+}

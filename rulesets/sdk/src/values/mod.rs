@@ -1,0 +1,8 @@
+//! Rules that only limit a value, as rows of data.
+
+mod check;
+mod constraint;
+mod table;
+
+pub use constraint::{Constraint, nearest};
+pub use table::{Row, ValueTable};
