@@ -1,0 +1,212 @@
+//! A parsed file: its text, tree, comments and errors.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use crate::position::LineIndex;
+use crate::tree::Tree;
+use crate::{Body, Expr, Position, Schema, Span, json, native};
+
+/// A larger file is refused.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// Deeper nesting of blocks, brackets and templates is refused. Chains such as `a + b + c` and
+/// `a.b.c` are not nesting, so code that recurses over a tree needs a limit of its own.
+pub const MAX_DEPTH: usize = 512;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Native,
+    Json,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    pub span: Span,
+    pub summary: &'static str,
+    /// A sentence on how to mend it. It quotes no string from the file, which could be a secret.
+    pub detail: String,
+}
+
+pub struct File {
+    name: String,
+    text: String,
+    syntax: Syntax,
+    pub(crate) tree: Tree,
+    lines: OnceLock<LineIndex>,
+}
+
+impl File {
+    /// Parses a body in native syntax. `name` is what reports call the file.
+    pub fn parse(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self::new(name.into(), text.into(), Syntax::Native, native::parse_body)
+    }
+
+    /// Parses a body in JSON syntax, where only `schema` can tell blocks from arguments.
+    pub fn parse_json(name: impl Into<String>, text: impl Into<String>, schema: Schema) -> Self {
+        Self::new(name.into(), text.into(), Syntax::Json, |text| {
+            json::parse(text, schema)
+        })
+    }
+
+    /// Parses one expression; see [`File::expression`].
+    pub fn parse_expression(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self::new(
+            name.into(),
+            text.into(),
+            Syntax::Native,
+            native::parse_expression,
+        )
+    }
+
+    /// Parses a template without quotes, as `templatefile` reads; see [`File::expression`].
+    pub fn parse_template(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self::new(
+            name.into(),
+            text.into(),
+            Syntax::Native,
+            native::parse_template,
+        )
+    }
+
+    fn new(name: String, text: String, syntax: Syntax, parse: impl FnOnce(&str) -> Tree) -> Self {
+        let mut tree = Tree::default();
+        if text.len() > MAX_FILE_BYTES {
+            let detail = format!("The limit is {} MiB; split the file.", MAX_FILE_BYTES >> 20);
+            tree.error(Span::default(), "File too large", detail);
+        } else {
+            tree = parse(&text);
+            tree.errors.sort_by_key(|error| error.span);
+        }
+        Self {
+            name,
+            text,
+            syntax,
+            tree,
+            lines: OnceLock::new(),
+        }
+    }
+
+    #[inline]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text as it was given, with its byte order mark if it has one.
+    #[inline]
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    #[inline]
+    pub fn is_json(&self) -> bool {
+        self.syntax == Syntax::Json
+    }
+
+    pub fn syntax(&self) -> Syntax {
+        self.syntax
+    }
+
+    pub fn errors(&self) -> &[SyntaxError] {
+        &self.tree.errors
+    }
+
+    #[inline]
+    pub fn body(&self) -> Body<'_> {
+        Body::new(self, &self.tree.root)
+    }
+
+    /// What [`File::parse_expression`] or [`File::parse_template`] read.
+    pub fn expression(&self) -> Result<Expr<'_>, &SyntaxError> {
+        match self.errors().first() {
+            Some(error) => Err(error),
+            None => Ok(self
+                .expressions()
+                .next_back()
+                .expect("the file holds an expression")),
+        }
+    }
+
+    /// Every expression at any depth, each after those inside it.
+    #[inline]
+    pub fn expressions(&self) -> impl DoubleEndedIterator<Item = Expr<'_>> {
+        (0..self.tree.next_expr()).map(|id| Expr::new(self, id))
+    }
+
+    /// The comments in order. JSON has none: its `"//"` properties are in [`File::json_comment`].
+    pub fn comments(&self) -> impl Iterator<Item = Comment<'_>> {
+        let spans = if self.is_json() {
+            &[][..]
+        } else {
+            &self.tree.comments
+        };
+        spans.iter().map(|&span| Comment {
+            text: &self.text()[span],
+            span,
+        })
+    }
+
+    /// The string of the root object's `"//"` property, as written between its quotes.
+    pub fn json_comment(&self) -> Option<Comment<'_>> {
+        let span = *self.tree.comments.first().filter(|_| self.is_json())?;
+        Some(Comment {
+            text: &self.text[span.start as usize + 1..span.end as usize - 1],
+            span,
+        })
+    }
+
+    #[inline]
+    pub fn at(&self, span: Span) -> Location<'_> {
+        Location { file: self, span }
+    }
+
+    /// The line and column of a byte offset. The first call indexes the file.
+    pub fn position(&self, offset: u32) -> Position {
+        self.lines
+            .get_or_init(|| LineIndex::new(self))
+            .position(self, offset)
+    }
+}
+
+impl fmt::Debug for File {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+/// A comment with its markers; a line comment includes its line end.
+#[derive(Clone, Copy, Debug)]
+pub struct Comment<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
+/// A span with the file that it is in.
+#[derive(Clone, Copy, Debug)]
+pub struct Location<'a> {
+    pub file: &'a File,
+    pub span: Span,
+}
+
+impl Location<'_> {
+    pub fn start(self) -> Position {
+        self.file.position(self.span.start)
+    }
+
+    pub fn end(self) -> Position {
+        self.file.position(self.span.end)
+    }
+}
+
+impl PartialEq for Location<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.file, other.file) && self.span == other.span
+    }
+}
+
+impl Eq for Location<'_> {}
+
+/// The offset of the first byte after the byte order mark, if there is one.
+pub(crate) fn after_bom(text: &str) -> usize {
+    text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len()
+}
