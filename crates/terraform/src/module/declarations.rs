@@ -1,0 +1,160 @@
+//! Sorts a module's top-level blocks by kind, and applies override files.
+
+use std::sync::{Arc, OnceLock};
+
+use hcl::{Attribute, File};
+use rustc_hash::FxHashMap;
+
+use super::{Block, Kind, Settings};
+use crate::LoadError;
+use crate::sources::is_override;
+
+/// A block's labels, padded; a provider's alias takes the second place.
+type Address<'a> = [&'a str; 2];
+
+#[derive(Default)]
+pub(super) struct Declarations<'a> {
+    pub blocks: [Vec<Block<'a>>; Kind::ALL.len()],
+    pub checked_data: Vec<Block<'a>>,
+    /// Override files come last, so the last definition of a name is the one that counts.
+    pub locals: Vec<Attribute<'a>>,
+    pub settings: Settings<'a>,
+    // Built on the first look-up, which most modules never see. They own their keys because a
+    // cell that borrowed would stop `Declarations` from being covariant.
+    block_index: [OnceLock<FxHashMap<Box<str>, usize>>; Kind::ALL.len()],
+    local_index: OnceLock<FxHashMap<Box<str>, usize>>,
+}
+
+impl<'a> Declarations<'a> {
+    pub fn new(files: &'a [Arc<File>], errors: &mut Vec<LoadError>) -> Self {
+        let mut declarations = Self::default();
+        let mut overrides = Vec::new();
+        let (override_files, primary_files): (Vec<_>, Vec<_>) =
+            files.iter().partition(|file| is_override(file.name()));
+        for (files, is_override) in [(primary_files, false), (override_files, true)] {
+            for (file, block) in files
+                .into_iter()
+                .flat_map(|file| file.body().blocks().map(move |block| (file, block)))
+            {
+                let mut is_valid = |block, labels| has_labels(file, block, labels, errors);
+                match (block.kind(), Kind::from_keyword(block.kind())) {
+                    ("terraform", _) if is_valid(block, 0) => {
+                        declarations.settings.add(block, is_override)
+                    }
+                    ("locals", _) if is_valid(block, 0) => {
+                        declarations.locals.extend(block.body().attributes())
+                    }
+                    (_, Some(kind)) if is_valid(block, kind.label_count()) => match is_override {
+                        true => overrides.push((kind, block)),
+                        false => declarations.blocks[kind as usize].push(block.into()),
+                    },
+                    _ => {}
+                }
+                if block.kind() == "check" && !is_override {
+                    let data = block
+                        .body()
+                        .blocks_named("data")
+                        .filter(|data| is_valid(*data, 2));
+                    declarations.checked_data.extend(data.map(Block::from));
+                }
+            }
+        }
+        declarations.apply(overrides);
+        declarations
+    }
+
+    /// An override of a block that does not exist is dropped, but for a default provider
+    /// configuration, which always exists.
+    fn apply(&mut self, overrides: Vec<(Kind, hcl::Block<'a>)>) {
+        if overrides.is_empty() {
+            return;
+        }
+        let mut targets = FxHashMap::default();
+        for kind in Kind::ALL.into_iter().filter(|kind| kind.label_count() > 0) {
+            let blocks = self.blocks[kind as usize].iter().enumerate();
+            targets.extend(blocks.map(|(at, block)| ((kind, address(block.written())), at)));
+        }
+        for (kind, block) in overrides {
+            let (blocks, address) = (&mut self.blocks[kind as usize], address(block));
+            match targets.get(&(kind, address)) {
+                Some(&at) => blocks[at].add_override(block),
+                None if kind == Kind::Provider && address[1].is_empty() => {
+                    targets.insert((kind, address), blocks.len());
+                    blocks.push(block.into());
+                }
+                None => {}
+            }
+        }
+    }
+
+    pub fn find(&self, kind: Kind, labels: &[&str]) -> Option<&Block<'a>> {
+        let blocks = &self.blocks[kind as usize];
+        let index = self.block_index[kind as usize].get_or_init(|| {
+            let key = |block: &Block| {
+                block
+                    .written()
+                    .labels()
+                    .map(|label| label.text)
+                    .collect::<Vec<_>>()
+                    .join(".")
+            };
+            blocks
+                .iter()
+                .map(|block| key(block).into())
+                .zip(0..)
+                .collect()
+        });
+        let at = match labels {
+            [name] => index.get(*name),
+            _ => index.get(&*labels.join(".")),
+        };
+        at.map(|&at| &blocks[at])
+    }
+
+    pub fn local(&self, name: &str) -> Option<Attribute<'a>> {
+        let index = self.local_index.get_or_init(|| {
+            self.locals
+                .iter()
+                .map(|local| local.name().into())
+                .zip(0..)
+                .collect()
+        });
+        index.get(name).map(|&at| self.locals[at])
+    }
+}
+
+fn address(block: hcl::Block<'_>) -> Address<'_> {
+    let alias = || {
+        block
+            .body()
+            .attribute("alias")
+            .filter(|_| block.kind() == "provider")?
+            .value()
+            .as_str()
+    };
+    [block.label(0), block.label(1).or_else(alias)].map(Option::unwrap_or_default)
+}
+
+fn has_labels(
+    file: &Arc<File>,
+    block: hcl::Block,
+    wanted: usize,
+    errors: &mut Vec<LoadError>,
+) -> bool {
+    let fits = block.labels().len() == wanted;
+    if !fits {
+        let labels = [
+            "no labels",
+            "one label, its name",
+            "two labels, its type and its name",
+        ][wanted];
+        let detail = format!("A `{}` block has {labels}.", block.kind());
+        errors.push(LoadError::at(
+            file,
+            block.header().span,
+            "Wrong number of labels",
+            detail,
+        ));
+    }
+    fits
+}

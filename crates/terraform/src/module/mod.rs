@@ -1,0 +1,152 @@
+//! A module: the files of one folder, and what they declare once overrides are merged.
+
+mod block;
+mod declarations;
+mod grammar;
+mod provider;
+mod settings;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hcl::{Attribute, File, Location};
+
+pub use block::Block;
+use declarations::Declarations;
+pub use grammar::Kind;
+pub(crate) use grammar::json_shape;
+pub use provider::ProviderRef;
+pub use settings::Settings;
+
+use crate::LoadError;
+
+type Files = Vec<Arc<File>>;
+
+self_cell::self_cell! {
+    struct Loaded {
+        owner: Files,
+        #[covariant]
+        dependent: Declarations,
+    }
+}
+
+pub struct Module {
+    folder: PathBuf,
+    loaded: Loaded,
+    twins: Files,
+    other_names: Vec<OsString>,
+    errors: Vec<LoadError>,
+}
+
+impl Module {
+    pub(crate) fn new(
+        folder: PathBuf,
+        files: Files,
+        twins: Files,
+        other_names: Vec<OsString>,
+        mut errors: Vec<LoadError>,
+    ) -> Self {
+        errors.extend(files.iter().flat_map(LoadError::in_syntax));
+        let loaded = Loaded::new(files, |files| Declarations::new(files, &mut errors));
+        Self {
+            folder,
+            loaded,
+            twins,
+            other_names,
+            errors,
+        }
+    }
+
+    fn declarations(&self) -> &Declarations<'_> {
+        self.loaded.borrow_dependent()
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Every file as written, override files too, in name order.
+    pub fn files(&self) -> &[Arc<File>] {
+        self.loaded.borrow_owner()
+    }
+
+    /// The files that only the other dialect reads, such as `main.tofu` beside `main.tf`.
+    pub fn twins(&self) -> &[Arc<File>] {
+        &self.twins
+    }
+
+    /// The names of the folder's other files, such as `terraform.tfvars`, in no order.
+    pub fn other_names(&self) -> &[OsString] {
+        &self.other_names
+    }
+
+    /// Unreadable files, syntax errors and wrong label counts.
+    pub fn errors(&self) -> &[LoadError] {
+        &self.errors
+    }
+
+    /// Whether some text was left out, so that nothing can be called unused or missing.
+    pub fn is_broken(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    /// The owner of a file of this module, for what has to outlive the module.
+    pub fn shared(&self, file: &File) -> Option<&Arc<File>> {
+        let at = self
+            .files()
+            .binary_search_by(|own| own.name().cmp(file.name()))
+            .ok();
+        let by_name = at.map(|at| &self.files()[at]).into_iter();
+        by_name
+            .chain(self.files())
+            .find(|own| std::ptr::eq(&***own, file))
+    }
+
+    pub fn error_at(
+        &self,
+        at: Location,
+        summary: &'static str,
+        detail: impl Into<String>,
+    ) -> LoadError {
+        match self.shared(at.file) {
+            Some(file) => LoadError::at(file, at.span, summary, detail),
+            None => LoadError::unlocated(summary, detail),
+        }
+    }
+
+    /// The top-level blocks of one kind, by file name and then as written, repeated ones included.
+    pub fn blocks(&self, kind: Kind) -> &[Block<'_>] {
+        &self.declarations().blocks[kind as usize]
+    }
+
+    /// The data sources, with those inside `check` blocks.
+    pub fn data_sources(&self) -> impl Iterator<Item = &Block<'_>> {
+        self.blocks(Kind::Data)
+            .iter()
+            .chain(&self.declarations().checked_data)
+    }
+
+    /// The last block of this kind with these labels.
+    pub fn block(&self, kind: Kind, labels: &[&str]) -> Option<&Block<'_>> {
+        self.declarations().find(kind, labels)
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&Block<'_>> {
+        self.block(Kind::Variable, &[name])
+    }
+
+    /// The definition of a local value that counts.
+    pub fn local(&self, name: &str) -> Option<Attribute<'_>> {
+        self.declarations().local(name)
+    }
+
+    /// Every definition of a local value as written, those in override files too.
+    pub fn written_locals(&self) -> impl Iterator<Item = Attribute<'_>> {
+        self.declarations().locals.iter().copied()
+    }
+
+    pub fn settings(&self) -> &Settings<'_> {
+        &self.declarations().settings
+    }
+}

@@ -1,0 +1,82 @@
+//! Names of provider configurations.
+
+use hcl::{Expr, ExprKind};
+
+use super::Block;
+
+/// `aws` or `aws.west`, by the provider's local name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ProviderRef<'a> {
+    pub name: &'a str,
+    pub alias: Option<&'a str>,
+}
+
+impl<'a> ProviderRef<'a> {
+    /// Reads a `provider` argument or either side of a `providers` entry: also the old quoted
+    /// form, and OpenTofu's `aws.west[key]`.
+    pub fn parse(expr: Expr<'a>) -> Option<Self> {
+        match expr.kind() {
+            ExprKind::Variable(name) => Some(Self { name, alias: None }),
+            ExprKind::GetAttr { base, name } => Some(Self {
+                name: base.as_variable()?,
+                alias: Some(name),
+            }),
+            ExprKind::String(text) => Some(match text.split_once('.') {
+                Some((name, alias)) => Self {
+                    name,
+                    alias: Some(alias),
+                },
+                None => Self {
+                    name: text,
+                    alias: None,
+                },
+            }),
+            ExprKind::Index { base, .. } if matches!(base.kind(), ExprKind::GetAttr { .. }) => {
+                Self::parse(base)
+            }
+            ExprKind::Parens(inner) | ExprKind::Wrapped(inner) => Self::parse(inner),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Block<'a> {
+    /// The configuration that this resource, data source or action uses: its `provider` argument,
+    /// else the default one of its type's prefix.
+    pub fn provider(&self) -> Option<ProviderRef<'a>> {
+        match self.attribute("provider") {
+            Some(provider) => ProviderRef::parse(provider.value()),
+            None => self
+                .type_name()
+                .split('_')
+                .next()
+                .map(|name| ProviderRef { name, alias: None }),
+        }
+    }
+
+    /// The configuration that this `provider` block defines.
+    pub fn defined_provider(&self) -> ProviderRef<'a> {
+        ProviderRef {
+            name: self.name(),
+            alias: self
+                .attribute("alias")
+                .and_then(|alias| alias.value().as_str()),
+        }
+    }
+
+    /// The `providers` of this module call: the child's name for each, and the caller's.
+    pub fn passed_providers(
+        &self,
+    ) -> impl Iterator<Item = (ProviderRef<'a>, ProviderRef<'a>)> + use<'a> {
+        let items =
+            self.attribute("providers")
+                .and_then(|providers| match providers.value().kind() {
+                    ExprKind::Object(items) => Some(items.iter()),
+                    _ => None,
+                });
+        items
+            .into_iter()
+            .flatten()
+            .filter_map(|item| ProviderRef::parse(item.key).zip(ProviderRef::parse(item.value)))
+    }
+}

@@ -1,0 +1,127 @@
+//! Reads modules from folders, once each. All file access for `.tf` files is here.
+
+mod cache;
+mod names;
+mod read;
+
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hcl::File;
+use rustc_hash::FxHashMap;
+
+pub(crate) use names::is_override;
+pub use names::{Dialect, is_module_file, join};
+pub use read::read_text;
+
+use crate::{LoadError, Module};
+
+/// The modules of one run, shared by its threads.
+///
+/// Folders are named relative to `base` and cleaned, as [`join`] gives them; `.` is `base` itself.
+#[derive(Default)]
+pub struct Sources {
+    base: PathBuf,
+    dialect: Dialect,
+    unsaved: FxHashMap<PathBuf, String>,
+    cache: cache::Cache,
+}
+
+impl Sources {
+    /// An empty `base` is the working folder.
+    pub fn new(base: impl Into<PathBuf>, dialect: Dialect) -> Self {
+        Self {
+            base: base.into(),
+            dialect,
+            ..Self::default()
+        }
+    }
+
+    /// Reads `text` in place of the file at `path`, which need not exist.
+    pub fn set_text(&mut self, path: impl Into<PathBuf>, text: impl Into<String>) {
+        let path = join(Path::new("."), path.into());
+        self.cache.forget(&join(&path, ".."));
+        self.unsaved.insert(path, text.into());
+    }
+
+    pub fn base(&self) -> &Path {
+        &self.base
+    }
+
+    /// The module in `folder`. It fails only if the folder cannot be listed; every other fault is
+    /// in [`Module::errors`].
+    pub fn module(&self, folder: &Path) -> io::Result<Arc<Module>> {
+        match self.cache.get(folder) {
+            Some(module) => Ok(module),
+            None => Ok(self.listed_module(folder, &self.list(folder)?)),
+        }
+    }
+
+    /// The same, for a caller that has already listed the folder's files.
+    pub fn listed_module(&self, folder: &Path, names: &[OsString]) -> Arc<Module> {
+        self.cache.get_or_load(folder, || self.load(folder, names))
+    }
+
+    /// The text of any file, unsaved changes included.
+    pub fn text(&self, path: &Path) -> Result<String, LoadError> {
+        match self.unsaved.get(path) {
+            Some(text) => Ok(text.clone()),
+            None => read_text(&self.base.join(path), &path.to_string_lossy()),
+        }
+    }
+
+    /// The names in `folder` that are not folders.
+    pub fn list(&self, folder: &Path) -> io::Result<Vec<OsString>> {
+        let unsaved = self
+            .unsaved
+            .keys()
+            .filter(|path| join(path, "..") == folder);
+        let mut names: Vec<_> = unsaved
+            .filter_map(|path| path.file_name())
+            .map(OsStr::to_owned)
+            .collect();
+        let entries = match self.base.join(folder).read_dir() {
+            Err(_) if !names.is_empty() => return Ok(names),
+            entries => entries?,
+        };
+        for entry in entries {
+            let entry = entry?;
+            if !entry.file_type()?.is_dir() {
+                names.push(entry.file_name());
+            }
+        }
+        Ok(names)
+    }
+
+    fn load(&self, folder: &Path, names: &[OsString]) -> Module {
+        let (mut files, mut errors) = (Vec::new(), Vec::new());
+        let (read, twins) = self.dialect.select(names);
+        for name in read {
+            match self.parse(&join(folder, name)) {
+                Ok(file) => files.push(file),
+                Err(error) => errors.push(error),
+            }
+        }
+        let twins = twins
+            .into_iter()
+            .filter_map(|name| self.parse(&join(folder, name)).ok());
+        let others = names.iter().filter(|name| !is_module_file(name)).cloned();
+        Module::new(
+            folder.to_owned(),
+            files,
+            twins.collect(),
+            others.collect(),
+            errors,
+        )
+    }
+
+    fn parse(&self, path: &Path) -> Result<Arc<File>, LoadError> {
+        let (name, text) = (path.to_string_lossy(), self.text(path)?);
+        Ok(Arc::new(match name.ends_with(".json") {
+            true => File::parse_json(name, text, crate::module::json_shape),
+            false => File::parse(name, text),
+        }))
+    }
+}

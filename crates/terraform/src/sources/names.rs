@@ -1,0 +1,98 @@
+//! Which files make up a module, and what paths are called.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Component, Path, PathBuf};
+
+/// Decides between `x.tf` and `x.tofu` where both exist.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    #[default]
+    Terraform,
+    OpenTofu,
+}
+
+/// A file's name, taken apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Name<'a> {
+    stem: &'a [u8],
+    is_json: bool,
+    dialect: Dialect,
+}
+
+impl<'a> Name<'a> {
+    fn parse(name: &'a [u8]) -> Option<Self> {
+        let native = name.strip_suffix(b".json").unwrap_or(name);
+        let (stem, dialect) = match native.strip_suffix(b".tf") {
+            Some(stem) => (stem, Dialect::Terraform),
+            None => (native.strip_suffix(b".tofu")?, Dialect::OpenTofu),
+        };
+        (!name.starts_with(b".")).then_some(Self {
+            stem,
+            is_json: native != name,
+            dialect,
+        })
+    }
+}
+
+/// Whether a file of this name belongs to the module in its folder.
+pub fn is_module_file(name: &OsStr) -> bool {
+    Name::parse(name.as_encoded_bytes()).is_some()
+}
+
+pub(crate) fn is_override(path: &str) -> bool {
+    let name = path.rsplit(std::path::is_separator).next().unwrap_or(path);
+    Name::parse(name.as_bytes())
+        .is_some_and(|name| name.stem == b"override" || name.stem.ends_with(b"_override"))
+}
+
+impl Dialect {
+    /// The files to read, in name order, and those that give way to a twin in this dialect.
+    pub(super) fn select(self, names: &[OsString]) -> (Vec<&OsStr>, Vec<&OsStr>) {
+        let parse =
+            |name: &'_ OsStr| Name::parse(name.as_encoded_bytes()).map(|parts| parts.dialect);
+        let mut files: Vec<_> = names
+            .iter()
+            .map(OsString::as_os_str)
+            .filter(|name| is_module_file(name))
+            .collect();
+        files.sort_unstable();
+        files.dedup();
+        let has_twin = |name: &OsStr| {
+            let Some(Name { stem, is_json, .. }) = Name::parse(name.as_encoded_bytes()) else {
+                return false;
+            };
+            let extension: &[u8] = if self == Self::Terraform {
+                b".tf"
+            } else {
+                b".tofu"
+            };
+            let twin = [stem, extension, if is_json { b".json" } else { b"" }].concat();
+            files
+                .binary_search_by(|file| file.as_encoded_bytes().cmp(&twin))
+                .is_ok()
+        };
+        files
+            .iter()
+            .partition(|name| parse(name) == Some(self) || !has_twin(name))
+    }
+}
+
+/// `folder/path` without `.` and inner `..`. Like Terraform, it does not look at symlinks.
+pub fn join(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
+    let path = path.as_ref();
+    let mut joined = PathBuf::with_capacity(folder.as_os_str().len() + path.as_os_str().len() + 1);
+    for component in folder.components().chain(path.components()) {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if joined.file_name().is_some() || joined.has_root() => {
+                joined.pop();
+            }
+            _ => joined.push(component),
+        }
+    }
+    if joined.as_os_str().is_empty() {
+        ".".into()
+    } else {
+        joined
+    }
+}
