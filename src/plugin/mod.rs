@@ -1,1 +1,84 @@
-//! The plugin host.
+//! The plugin host: finds, loads and runs rulesets. `docs/protocol.md` describes what crosses over.
+//!
+//! [`Host::load`] gives a [`Plugin`], [`Plugin::configure`] applies a config to it, and [`check`]
+//! runs the configured plugins on a root module, from any number of threads.
+
+mod configured;
+mod error;
+mod install;
+mod loaded;
+mod locate;
+mod runtime;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+
+pub use configured::Configured;
+pub use error::{Error, Fault};
+pub use install::{Installed, install};
+pub use loaded::Plugin;
+pub use locate::{Release, Spec, folder};
+pub use rlint_sdk::protocol::{Manifest, OptionProblem, RuleInfo, RuleSettings, Settings};
+pub use runtime::Limits;
+use runtime::{Engines, Library};
+
+/// The plugins of one run. It costs nothing until one is loaded.
+#[derive(Default)]
+pub struct Host {
+    engines: Engines,
+    native: Vec<Arc<Plugin>>,
+    loaded: Mutex<FxHashMap<Spec, Result<Arc<Plugin>, Error>>>,
+}
+
+impl Host {
+    pub fn with_limits(limits: Limits) -> Self {
+        let mut host = Self::default();
+        host.engines.limits = limits;
+        host
+    }
+
+    /// The rulesets that rlint embeds.
+    pub fn official_names() -> impl Iterator<Item = &'static str> {
+        Engines::official_names()
+    }
+
+    /// Loads a native library, which from now on stands for the plugin of its name. It runs with
+    /// the user's rights, so `path` must come from the command line and never from a file.
+    pub fn load_native(&mut self, path: &Path) -> Result<Arc<Plugin>, Error> {
+        let label = path.display().to_string();
+        let program = Library::open(path).map_err(|fault| fault.of(&label))?;
+        let mut plugin = Plugin::start(&label, program)?;
+        plugin.name = plugin.manifest().name.clone();
+        Ok(self.native.push_mut(Arc::new(plugin)).clone())
+    }
+
+    /// Loads a plugin, once however many configs name it.
+    pub fn load(&self, spec: &Spec) -> Result<Arc<Plugin>, Error> {
+        if let Some(native) = self.native.iter().rfind(|plugin| plugin.name == spec.name) {
+            return Ok(native.clone());
+        }
+        let key = match spec.is_official() {
+            true => Spec {
+                name: spec.name.clone(),
+                ..Spec::default()
+            },
+            false => spec.clone(),
+        };
+        let mut loaded = self.loaded.lock().expect("nothing panics with the lock");
+        loaded
+            .entry(key)
+            .or_insert_with(|| self.start(spec))
+            .clone()
+    }
+
+    fn start(&self, spec: &Spec) -> Result<Arc<Plugin>, Error> {
+        let program = match spec.is_official() {
+            true => self.engines.official(&spec.name),
+            false => spec.read().and_then(|wasm| self.engines.compile(&wasm)),
+        };
+        let program = program.map_err(|fault| fault.of(&spec.name))?;
+        Plugin::start(&spec.name, program).map(Arc::new)
+    }
+}

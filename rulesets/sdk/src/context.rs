@@ -50,6 +50,7 @@ impl<'a> Context<'a> {
         &mut self,
         rule: &'static str,
         severity: Severity,
+        about: &dyn Fn() -> String,
         check: &dyn Fn(&mut Self),
     ) {
         let earlier = self.report.findings.len();
@@ -58,6 +59,11 @@ impl<'a> Context<'a> {
         if let Some(failure) = self.failure.take() {
             self.report.findings.truncate(earlier);
             self.report.errors.push(format!("{rule}: {failure}"));
+        }
+        for finding in &mut self.report.findings[earlier..] {
+            let about = about();
+            let lines = about.trim().lines().take_while(|line| !line.is_empty());
+            finding.summary = Vec::from_iter(lines).join(" ");
         }
     }
 
@@ -153,6 +159,7 @@ impl<'a> Context<'a> {
             rule: self.rule.into(),
             severity: self.severity,
             link: self.ruleset.link_to(self.rule),
+            summary: String::new(),
             message: message.into(),
             range,
             fix: None,

@@ -65,7 +65,7 @@ pub struct Fix {
     pub edits: Vec<Edit>,
 }
 
-/// One problem. It repeats its rule's severity and link, so the host need not list the rules.
+/// One problem. It repeats what reports say of its rule, so the host need not list the rules.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Finding {
@@ -73,6 +73,9 @@ pub struct Finding {
     pub severity: Severity,
     #[serde(default)]
     pub link: String,
+    /// The first paragraph of [`crate::RuleInfo::about`].
+    #[serde(default)]
+    pub summary: String,
     pub message: String,
     pub range: Range,
     #[serde(default)]

@@ -91,7 +91,7 @@ impl Guest {
         let present = |pattern: &&str| addresses.iter().any(|a| address_matches(pattern, a));
         for rule in self.running_rules() {
             if rule.addresses.iter().any(present) {
-                ctx.run(rule.name, rule.severity, &rule.check);
+                ctx.run(rule.name, rule.severity, &|| rule.about.into(), &rule.check);
             }
         }
         for table in self.running_tables() {

@@ -33,7 +33,7 @@ pub struct Rule {
     pub(crate) deep: bool,
     pub(crate) addresses: &'static [&'static str],
     pub(crate) validate: Option<Validator>,
-    about: &'static str,
+    pub(crate) about: &'static str,
     fix: Option<Safety>,
 }
 

@@ -91,4 +91,7 @@ pub struct AttributeSchema {
     /// What the provider enforces on the value, or on each element of a collection.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub constraint: Option<Constraint>,
+    /// For a list or set of objects, what the provider enforces on its fields, by dotted path.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub field_constraints: BTreeMap<String, Constraint>,
 }

@@ -1,0 +1,81 @@
+//! Turns WASM into programs, starting each engine only when a plugin needs it.
+
+use std::sync::OnceLock;
+use std::thread;
+
+use wasmtime::{Config, Engine, Module, Strategy};
+
+use super::wasm::{TICK, WasmProgram};
+use super::{Limits, Program, config};
+use crate::plugin::Fault;
+
+/// The name and machine code of each official ruleset, from `build.rs`.
+static OFFICIAL: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/official.rs"));
+
+type Started = OnceLock<Result<Engine, Fault>>;
+
+#[derive(Default)]
+pub struct Engines {
+    pub limits: Limits,
+    precompiled: Started,
+    compiling: Started,
+}
+
+impl Engines {
+    pub fn official_names() -> impl Iterator<Item = &'static str> {
+        OFFICIAL.iter().map(|&(name, _)| name)
+    }
+
+    /// Loads the official ruleset `name`.
+    pub fn official(&self, name: &str) -> Result<Box<dyn Program>, Fault> {
+        let found = OFFICIAL.iter().find(|(official, _)| *official == name);
+        let (_, code) = found.expect("the name is one of `official_names`");
+        let engine = start(&self.precompiled, || {
+            let mut config = config::precompiled(env!("RLINT_TARGET"))?;
+            config.enable_compiler(false);
+            Ok(config)
+        })?;
+        // SAFETY: `build.rs` made these bytes with `Engine::precompile_module`.
+        let module = unsafe { Module::deserialize(engine, code) }.map_err(unavailable)?;
+        WasmProgram::link(&module, self.limits)
+    }
+
+    /// Compiles anyone else's ruleset.
+    pub fn compile(&self, wasm: &[u8]) -> Result<Box<dyn Program>, Fault> {
+        let engine = start(&self.compiling, || {
+            let mut config = config::common();
+            if cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
+                config.strategy(Strategy::Winch);
+            }
+            // A rayon worker that waits for a parallel job may take one that waits for this plugin.
+            config.parallel_compilation(false);
+            Ok(config)
+        })?;
+        let module = Module::from_binary(engine, wasm).map_err(|error| {
+            let cause = error.root_cause().to_string();
+            Fault::NotAPlugin(format!("it is not valid WebAssembly: {cause}"))
+        })?;
+        WasmProgram::link(&module, self.limits)
+    }
+}
+
+/// Starts an engine, and the clock behind its time limit.
+fn start(slot: &Started, config: fn() -> wasmtime::Result<Config>) -> Result<&Engine, Fault> {
+    let started = slot.get_or_init(|| {
+        let engine = config().and_then(|config| Engine::new(&config));
+        let engine = engine.map_err(unavailable)?;
+        let weak = engine.weak();
+        let clock = move || {
+            while let Some(()) = weak.upgrade().map(|engine| engine.increment_epoch()) {
+                thread::sleep(TICK);
+            }
+        };
+        thread::Builder::new().spawn(clock).map_err(unavailable)?;
+        Ok(engine)
+    });
+    started.as_ref().map_err(Fault::clone)
+}
+
+fn unavailable(error: impl std::fmt::Display) -> Fault {
+    Fault::Unavailable(format!("{error:#}"))
+}
