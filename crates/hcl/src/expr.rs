@@ -226,6 +226,14 @@ impl<'a> Expr<'a> {
         (self.node().first..self.id + 1).map(move |id| Self::new(self.file, id))
     }
 
+    /// The expression directly around this one.
+    pub fn parent(self) -> Option<Expr<'a>> {
+        self.file
+            .tree
+            .parent(self.id)
+            .map(|id| Self::new(self.file, id))
+    }
+
     /// The attribute access or index that has this expression as its base, as `a.b` has `a`.
     /// An index counts only if its key is one token, such as `0` or `"k"`.
     #[inline]
@@ -356,6 +364,14 @@ impl<'a> ObjectItems<'a> {
             key: Expr::new(file, pair[0]),
             value: Expr::new(file, pair[1]),
         })
+    }
+
+    /// Whether `expr` is one of the keys.
+    pub fn has_key(self, expr: Expr) -> bool {
+        self.0
+            .ids
+            .binary_search(&expr.id)
+            .is_ok_and(|at| at % 2 == 0)
     }
 
     /// The value of the last item whose key is written as `key`.

@@ -135,12 +135,19 @@ impl File {
 
     /// The comments in order. JSON has none: its `"//"` properties are in [`File::json_comment`].
     pub fn comments(&self) -> impl Iterator<Item = Comment<'_>> {
+        self.comments_in(Span::new(0, self.text.len()))
+    }
+
+    /// The comments that start within `span`.
+    pub fn comments_in(&self, span: Span) -> impl DoubleEndedIterator<Item = Comment<'_>> {
         let spans = if self.is_json() {
             &[][..]
         } else {
             &self.tree.comments
         };
-        spans.iter().map(|&span| Comment {
+        let [start, end] =
+            [span.start, span.end].map(|at| spans.partition_point(|comment| comment.start < at));
+        spans[start..end].iter().map(|&span| Comment {
             text: &self.text()[span],
             span,
         })

@@ -24,7 +24,7 @@ mod span;
 mod structure;
 mod tree;
 
-pub use edit::Edit;
+pub use edit::{Edit, Patch};
 pub use expr::{Call, Expr, ExprKind, Exprs, For, ObjectItem, ObjectItems};
 pub use file::{Comment, File, Location, MAX_DEPTH, MAX_FILE_BYTES, Syntax, SyntaxError};
 pub use json::{Schema, Shape};

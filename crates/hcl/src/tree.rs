@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use crate::{BinaryOp, Span, SyntaxError, UnaryOp};
 
@@ -161,6 +162,7 @@ pub(crate) struct Tree {
     pub comments: Vec<Span>,
     pub errors: Vec<SyntaxError>,
     decoded: String,
+    parents: OnceLock<Vec<Option<ExprId>>>,
 }
 
 impl Tree {
@@ -188,6 +190,22 @@ impl Tree {
     #[inline]
     pub fn leaf(&mut self, span: Span, data: Data) -> ExprId {
         self.push(self.next_expr(), span, data)
+    }
+
+    /// Few rules look upward, so the table is built on the first call.
+    pub fn parent(&self, id: ExprId) -> Option<ExprId> {
+        let parents = self.parents.get_or_init(|| {
+            let mut parents = vec![None; self.exprs.len()];
+            for (parent, node) in (0..).zip(&self.exprs) {
+                let mut after_child = parent;
+                while after_child > node.first {
+                    parents[after_child as usize - 1] = Some(parent);
+                    after_child = self.exprs[after_child as usize - 1].first;
+                }
+            }
+            parents
+        });
+        parents[id as usize]
     }
 
     pub fn store(&mut self, text: &str) -> Text {

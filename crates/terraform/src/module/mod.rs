@@ -20,6 +20,7 @@ pub use provider::ProviderRef;
 pub use settings::Settings;
 
 use crate::LoadError;
+use crate::sources::is_named;
 
 type Files = Vec<Arc<File>>;
 
@@ -69,6 +70,14 @@ impl Module {
     /// Every file as written, override files too, in name order.
     pub fn files(&self) -> &[Arc<File>] {
         self.loaded.borrow_owner()
+    }
+
+    /// The file of this name, such as `main.tf`, or its `.tofu` counterpart.
+    pub fn file(&self, name: &str) -> Option<&File> {
+        self.files()
+            .iter()
+            .map(Arc::as_ref)
+            .find(|file| is_named(file.name(), name))
     }
 
     /// The files that only the other dialect reads, such as `main.tofu` beside `main.tf`.

@@ -12,8 +12,8 @@ use std::sync::Arc;
 use hcl::File;
 use rustc_hash::FxHashMap;
 
-pub(crate) use names::is_override;
 pub use names::{Dialect, is_module_file, join};
+pub(crate) use names::{is_named, is_override};
 pub use read::read_text;
 
 use crate::{LoadError, Module};
@@ -93,6 +93,20 @@ impl Sources {
             }
         }
         Ok(names)
+    }
+
+    /// The module's test files, in its folder and in `tests`. One that cannot be read is left out.
+    pub fn test_files(&self, module: &Module) -> Vec<Arc<File>> {
+        let tests = join(module.folder(), "tests");
+        let nested = self.list(&tests).unwrap_or_default();
+        let beside = module
+            .other_names()
+            .iter()
+            .map(|name| (module.folder(), name));
+        let all = beside.chain(nested.iter().map(|name| (&*tests, name)));
+        let all = all.filter(|(_, name)| names::is_test_file(name));
+        all.filter_map(|(folder, name)| self.parse(&join(folder, name)).ok())
+            .collect()
     }
 
     fn load(&self, folder: &Path, names: &[OsString]) -> Module {

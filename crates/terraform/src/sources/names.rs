@@ -39,10 +39,24 @@ pub fn is_module_file(name: &OsStr) -> bool {
     Name::parse(name.as_encoded_bytes()).is_some()
 }
 
+pub(super) fn is_test_file(name: &OsStr) -> bool {
+    let name = name.as_encoded_bytes();
+    let native = name.strip_suffix(b".json").unwrap_or(name);
+    native.ends_with(b".tftest.hcl") || native.ends_with(b".tofutest.hcl")
+}
+
+fn name_of(path: &str) -> Option<Name<'_>> {
+    Name::parse(path.rsplit(std::path::is_separator).next()?.as_bytes())
+}
+
 pub(crate) fn is_override(path: &str) -> bool {
-    let name = path.rsplit(std::path::is_separator).next().unwrap_or(path);
-    Name::parse(name.as_bytes())
-        .is_some_and(|name| name.stem == b"override" || name.stem.ends_with(b"_override"))
+    name_of(path).is_some_and(|name| name.stem == b"override" || name.stem.ends_with(b"_override"))
+}
+
+/// Whether the file at `path` has this name in either dialect.
+pub(crate) fn is_named(path: &str, name: &str) -> bool {
+    let names = name_of(path).zip(name_of(name));
+    names.is_some_and(|(own, wanted)| (own.stem, own.is_json) == (wanted.stem, wanted.is_json))
 }
 
 impl Dialect {
