@@ -1,1 +1,37 @@
+//! rlint's built-in rules.
+//!
+//! A rule is one file in `language/`, which also holds its documentation and tests, and one line
+//! in the list in `language/mod.rs`.
 
+mod context;
+mod finding;
+mod language;
+mod rule;
+mod support;
+#[cfg(test)]
+mod testing;
+
+pub use context::{Subject, check};
+pub use finding::{Finding, Fix, Place};
+pub use rule::{Configured, Options, Preset, Rule};
+
+/// Every rule, in order of name.
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    language::RULES.iter().copied()
+}
+
+pub fn find(name: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.name == name)
+}
+
+/// What a rule's file needs.
+mod prelude {
+    pub(crate) use hcl::{Edit, Expr, ExprKind, Span};
+    pub(crate) use rlint_sdk::Safety;
+    pub(crate) use terraform::{Block, Kind};
+
+    pub(crate) use crate::context::Context;
+    pub(crate) use crate::rule::rule;
+    #[cfg(test)]
+    pub(crate) use crate::testing::{check_rule, check_rule_with};
+}

@@ -1,0 +1,81 @@
+use crate::prelude::*;
+use crate::support::rewrite::{Role, around, needs_parens, role};
+
+rule! {
+    /// Finds `lookup` without a default.
+    ///
+    /// That form is deprecated, and an index does the same.
+    ///
+    /// ```hcl,bad
+    /// locals { team = lookup(var.tags, "team") }
+    /// ```
+    ///
+    /// ```hcl,good
+    /// locals { team = var.tags["team"] }
+    /// ```
+    name: "terraform_deprecated_lookup",
+    severity: Warning,
+    preset: Recommended,
+    fix: Safe,
+}
+
+fn check(ctx: &mut Context) {
+    for expr in ctx.native_expressions() {
+        let ExprKind::Call(call) = expr.kind() else {
+            continue;
+        };
+        if call.name != "lookup" || call.arguments.len() != 2 {
+            continue;
+        }
+        let arguments: Vec<_> = call.arguments.iter().collect();
+        let (open, middle) = if needs_parens(arguments[0], Role::Base) {
+            ("(", ")[")
+        } else {
+            ("", "[")
+        };
+        // Terraform refuses a reference as a bare key.
+        let (open_key, close) = if role(expr) == Role::ObjectKey {
+            ("(", "])")
+        } else {
+            ("", "]")
+        };
+        let edits = around(
+            expr,
+            &arguments,
+            &[&[open_key, open].concat(), middle, close],
+        );
+        ctx.report(
+            expr.location(),
+            "`lookup` without a default is deprecated; write `map[key]`, or give a default",
+        )
+        .fix(Safety::Safe, edits.filter(|_| !call.expands));
+    }
+}
+
+#[test]
+fn the_index_applies_to_the_whole_map() {
+    check_rule(
+        &RULE,
+        r#"
+locals {
+  a = lookup(lookup(x, "k"), y)
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^
+#            ^^^^^^^^^^^^^^
+  b = lookup(x ? y : z, "k")
+#     ^^^^^^^^^^^^^^^^^^^^^^
+  c = { lookup(x, "k") = lookup(x, "k", 1) }
+#       ^^^^^^^^^^^^^^
+  d = lookup(x, y...)
+#     ^^^^^^^^^^^^^^^
+}"#,
+    )
+    .fixes_to(
+        r#"
+locals {
+  a = x["k"][y]
+  b = (x ? y : z)["k"]
+  c = { (x["k"]) = lookup(x, "k", 1) }
+  d = lookup(x, y...)
+}"#,
+    );
+}

@@ -1,0 +1,61 @@
+use hcl::{File, Shape};
+
+use crate::prelude::*;
+
+rule! {
+    /// Finds `.tf.json` files whose root is an array.
+    ///
+    /// Terraform reads them, but documents only an object there, and other tools expect one.
+    ///
+    /// ```json,bad
+    /// [{ "locals": { "zone": "b" } }]
+    /// ```
+    ///
+    /// ```json,good
+    /// { "locals": { "zone": "b" } }
+    /// ```
+    ///
+    /// The fix drops an array that holds one object. Several objects are left for you to merge.
+    name: "terraform_json_syntax",
+    severity: Warning,
+    preset: Recommended,
+    fix: Safe,
+}
+
+fn check(ctx: &mut Context) {
+    for file in ctx.files().filter(|file| file.is_json()) {
+        let root = file.body().span();
+        let Some(inside) = file.text()[root]
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'))
+        else {
+            continue;
+        };
+        let is_one_object = inside.trim_start().starts_with('{')
+            && File::parse_json("", inside, |_, _| Shape::ArgumentOrBlock)
+                .errors()
+                .is_empty();
+        let bracket = Span {
+            start: root.start,
+            end: root.start + 1,
+        };
+        ctx.report(
+            file.at(bracket),
+            "the root of this file is an array; make it one object",
+        )
+        .fix(
+            Safety::Safe,
+            is_one_object.then(|| vec![Edit::replace(root, inside.trim())]),
+        );
+    }
+}
+
+#[test]
+fn only_one_object_is_unwrapped() {
+    check_rule(
+        &RULE,
+        "# file: a.tf.json\n  [ {\"locals\": [{\"a\": 1.10}]} ]\n# ^",
+    )
+    .fixes_to("  {\"locals\": [{\"a\": 1.10}]}");
+    check_rule(&RULE, "# file: a.tf.json\n  [{}, {}]\n# ^").has_no_fix();
+}

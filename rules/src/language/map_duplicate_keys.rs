@@ -1,0 +1,57 @@
+use rustc_hash::FxHashMap;
+
+use crate::prelude::*;
+
+rule! {
+    /// Finds keys that an object literal sets twice.
+    ///
+    /// Terraform keeps the last value and says nothing. Keys are evaluated, so `80` repeats `"80"`,
+    /// and `(var.key)` may repeat a name. Unknown and sensitive keys are skipped.
+    ///
+    /// ```hcl,bad
+    /// locals { tags = { team = "core", team = "data" } }
+    /// ```
+    ///
+    /// ```hcl,good
+    /// locals { tags = { team = "core", partner = "data" } }
+    /// ```
+    name: "terraform_map_duplicate_keys",
+    severity: Warning,
+    preset: Recommended,
+}
+
+fn check(ctx: &mut Context) {
+    for expr in ctx.native_expressions() {
+        let ExprKind::Object(items) = expr.kind() else {
+            continue;
+        };
+        if items.len() < 2 {
+            continue;
+        }
+        let mut first_keys = FxHashMap::with_capacity_and_hasher(items.len(), Default::default());
+        for key in items.iter().map(|item| item.key) {
+            let Some(text) = ctx.text(key) else { continue };
+            let first = *first_keys.entry(text.clone()).or_insert(key);
+            if first != key {
+                let line = first.location().start().line;
+                ctx.report(
+                    key.location(),
+                    format!("the key {text:?} is already set on line {line}; keep one of the two"),
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn each_later_key_of_one_object() {
+    check_rule(
+        &RULE,
+        r#"
+locals {
+  a = { k = { k = 1 }, K = 2, "k" = 3, k : 4 }
+#                             ^^^
+#                                      ^
+}"#,
+    );
+}

@@ -1,0 +1,84 @@
+use crate::prelude::*;
+use crate::support::module_source::{Repository, known_sources};
+
+rule! {
+    /// Finds pinned Git module sources that are cloned with their whole history.
+    ///
+    /// `depth=1` makes `terraform init` faster. Git cannot clone a commit that way, so a `ref` that
+    /// looks like one is left alone.
+    ///
+    /// ```hcl,bad
+    /// module "network" { source = "git::https://git.example.com/network.git?ref=v1.4.0" }
+    /// ```
+    ///
+    /// ```hcl,good
+    /// module "network" { source = "git::https://git.example.com/network.git?depth=1&ref=v1.4.0" }
+    /// ```
+    name: "terraform_module_shallow_clone",
+    severity: Warning,
+    preset: Named,
+    fix: Safe,
+}
+
+fn check(ctx: &mut Context) {
+    for (call, source, text) in known_sources(ctx) {
+        let Some(repository) = Repository::parse(&text).filter(|repository| repository.is_git)
+        else {
+            continue;
+        };
+        let is_named = repository
+            .parameter("ref")
+            .is_some_and(|revision| !is_commit(&revision));
+        if is_named
+            && repository
+                .parameter("depth")
+                .is_none_or(|depth| depth != "1")
+        {
+            let message = format!(
+                "module `{}` is cloned with its history; add `depth=1` to its source",
+                call.name()
+            );
+            ctx.report(source.location(), message)
+                .fix(Safety::Safe, set_depth(source).map(|edit| vec![edit]));
+        }
+    }
+}
+
+fn is_commit(revision: &str) -> bool {
+    (4..=64).contains(&revision.len())
+        && revision
+            .bytes()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+fn set_depth(source: Expr) -> Option<Edit> {
+    let written = source
+        .source()
+        .strip_suffix('"')
+        .filter(|_| source.as_str().is_some() && !source.file().is_json())?;
+    let (address, query) = written.split_once('?')?;
+    let others = query
+        .split('&')
+        .filter(|parameter| !parameter.starts_with("depth="));
+    let query: Vec<_> = ["depth=1"].into_iter().chain(others).collect();
+    Some(Edit::replace(
+        source.span(),
+        format!("{address}?{}\"", query.join("&")),
+    ))
+}
+
+#[test]
+fn tags_but_not_commits() {
+    check_rule(
+        &RULE,
+        r#"
+module "a" { source = "github.com/o/n?ref=v1&depth=9" }
+#                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+module "b" { source = "github.com/o/n?ref=00ff" }"#,
+    )
+    .fixes_to(
+        r#"
+module "a" { source = "github.com/o/n?depth=1&ref=v1" }
+module "b" { source = "github.com/o/n?ref=00ff" }"#,
+    );
+}

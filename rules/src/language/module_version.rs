@@ -1,0 +1,102 @@
+use serde::Deserialize;
+use terraform::version::Constraints;
+
+use crate::prelude::*;
+use crate::support::module_source::{is_registry, known_sources};
+
+rule! {
+    /// Finds registry modules that are called without a version.
+    ///
+    /// Terraform then installs the newest, across major versions too.
+    ///
+    /// ```hcl,bad
+    /// module "network" { source = "example/network/aws" }
+    /// ```
+    ///
+    /// ```hcl,good
+    /// module "network" {
+    ///   source  = "example/network/aws"
+    ///   version = "~> 5.1"
+    /// }
+    /// ```
+    ///
+    /// | option | default | meaning |
+    /// |---|---|---|
+    /// | `exact` | `false` | also report a constraint that is not one full version, such as `5.1.2` |
+    name: "terraform_module_version",
+    severity: Warning,
+    preset: Recommended,
+    options: Options,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Options {
+    exact: bool,
+}
+
+fn check(ctx: &mut Context, options: &Options) {
+    for (call, ..) in known_sources(ctx)
+        .into_iter()
+        .filter(|(.., source)| is_registry(source))
+    {
+        let name = call.name();
+        match call.attribute("version") {
+            None => {
+                ctx.report(
+                    call.header(),
+                    format!("module `{name}` comes from a registry; give it a `version`"),
+                );
+            }
+            Some(version)
+                if options.exact
+                    && ctx
+                        .text(version.value())
+                        .is_some_and(|text| is_range(&text)) =>
+            {
+                ctx.report(
+                    version.location(),
+                    format!("module `{name}` allows several versions; name one, such as `1.2.0`"),
+                );
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+fn is_range(constraints: &str) -> bool {
+    let version = constraints.trim().trim_start_matches('=').trim_start();
+    Constraints::parse(constraints).is_some() && semver::Version::parse(version).is_err()
+}
+
+#[test]
+fn only_registry_sources() {
+    check_rule(
+        &RULE,
+        r#"
+module "a" { source = "example.com:8443/o/n/aws//sub" }
+#^^^^^^^^^
+module "b" { source = "github.com/o/n/aws" }
+module "c" { source = "../o/n/aws" }
+module "d" { source = "o/n/AWS" }
+module "e" { source = "git::https://example.com/o/n" }"#,
+    );
+}
+
+#[test]
+fn exact_versions() {
+    check_rule_with(
+        &RULE,
+        serde_json::json!({ "exact": true }),
+        r#"
+module "a" {
+  source  = "o/n/aws"
+  version = "v1.2.3"
+# ^^^^^^^^^^^^^^^^^^
+}
+module "b" {
+  source  = "o/n/aws"
+  version = "= 1.2.3-rc.1"
+}"#,
+    );
+}

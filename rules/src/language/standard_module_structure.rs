@@ -1,0 +1,74 @@
+use hcl::{File, Position};
+
+use crate::Place;
+use crate::prelude::*;
+
+rule! {
+    /// Finds departures from the usual files: `main.tf`, `variables.tf` and `outputs.tf`.
+    ///
+    /// Readers look there first. Each should exist, even if empty, and variables and outputs should
+    /// be in theirs. Files in JSON syntax are exempt, and a `.tofu` file counts as its `.tf` twin.
+    ///
+    /// ```hcl,bad
+    /// # file: main.tf
+    /// variable "zone" {}
+    /// ```
+    ///
+    /// ```hcl,good
+    /// # file: main.tf
+    /// # file: outputs.tf
+    /// # file: variables.tf
+    /// variable "zone" {}
+    /// ```
+    name: "terraform_standard_module_structure",
+    severity: Warning,
+    preset: All,
+}
+
+fn check(ctx: &mut Context) {
+    let module = ctx.module;
+    let can_be_missing = !module.is_broken() && !ctx.files().all(File::is_json);
+    for (name, kind) in [
+        ("main.tf", None),
+        ("variables.tf", Some(Kind::Variable)),
+        ("outputs.tf", Some(Kind::Output)),
+    ] {
+        let home = module.file(name);
+        let blocks = kind.map_or(&[][..], |kind| module.blocks(kind));
+        if home.is_none() && blocks.is_empty() && can_be_missing {
+            let (start, end) = (
+                Position { line: 1, column: 1 },
+                Position { line: 0, column: 0 },
+            );
+            ctx.report(
+                Place::Absent { name, start, end },
+                format!("this module has no {name}; add one, even if empty"),
+            );
+        }
+        for block in blocks {
+            let file = block.header().file;
+            if !file.is_json() && home.is_none_or(|home| !std::ptr::eq(home, file)) {
+                ctx.report(
+                    block.header(),
+                    format!("move {} `{}` to {name}", block.kind(), block.name()),
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_misplaced_block_stands_for_its_missing_file() {
+    check_rule(&RULE, "# file: vpc.tf\noutput \"a\" {}\n#^^^^^^^^^")
+        .and_unmarked(&["main.tf:1:1", "variables.tf:1:1"]);
+}
+
+#[test]
+fn json_and_opentofu_files() {
+    check_rule(&RULE, "# file: a.tf.json\n{\"variable\": {\"a\": {}}}").and_unmarked(&[]);
+    check_rule(
+        &RULE,
+        "# file: main.tofu\n# file: variables.tf\n# file: outputs.tofu\noutput \"a\" {}",
+    )
+    .and_unmarked(&[]);
+}

@@ -1,0 +1,43 @@
+use crate::prelude::*;
+
+rule! {
+    /// Finds variables without a type.
+    ///
+    /// A type makes a wrong value fail at the call, not deep in the module. `any` counts as one.
+    ///
+    /// ```hcl,bad
+    /// variable "zones" {}
+    /// ```
+    ///
+    /// ```hcl,good
+    /// variable "zones" { type = list(string) }
+    /// ```
+    name: "terraform_typed_variables",
+    severity: Warning,
+    preset: Recommended,
+}
+
+fn check(ctx: &mut Context) {
+    for variable in ctx.module.blocks(Kind::Variable) {
+        if variable.attribute("type").is_none() {
+            ctx.report(
+                variable.header(),
+                format!("variable `{}` has no type; add one", variable.name()),
+            );
+        }
+    }
+}
+
+#[test]
+fn a_default_is_no_type() {
+    check_rule(
+        &RULE,
+        r#"
+variable "a" { default = 1 }
+#^^^^^^^^^^^
+variable "b" { type = any }
+# file: more.tf.json
+{"variable": {"c": {}, "d": {"type": "string"}}}
+#                  ^"#,
+    );
+}

@@ -1,0 +1,229 @@
+use std::cell::LazyCell;
+
+use hcl::Location;
+use rustc_hash::FxHashMap;
+
+use crate::Fix;
+use crate::prelude::*;
+use crate::support::deletion::delete_item;
+use crate::support::uses::{Address, Uses};
+
+rule! {
+    /// Finds variables, locals, data sources and provider aliases that nothing refers to.
+    ///
+    /// They mislead readers, and Terraform still reads each data source on every plan. A variable's
+    /// own validation is no use of it.
+    ///
+    /// ```hcl,bad
+    /// variable "zone" {}
+    /// ```
+    ///
+    /// ```hcl,good
+    /// variable "zone" {}
+    ///
+    /// output "zone" { value = var.zone }
+    /// ```
+    ///
+    /// The fix deletes the declaration with its comments. It is unsafe for a variable, which callers
+    /// may set; for an alias, which the state may need; and for `external`, `http` and
+    /// `archive_file` data sources, which do something when read. There is none for what a test
+    /// file or the other dialect's file reads, or for a data source with a condition.
+    name: "terraform_unused_declarations",
+    severity: Warning,
+    preset: Recommended,
+    fix: Safe,
+}
+
+struct Declaration<'a> {
+    at: Location<'a>,
+    whole: Span,
+    /// How safe it is to delete, if it can be deleted.
+    safety: Option<Safety>,
+}
+
+fn check(ctx: &mut Context) {
+    let (module, sources) = (ctx.module, ctx.sources);
+    if module.is_broken() {
+        return;
+    }
+    let uses = Uses::of(ctx.files());
+    let mut unused = FxHashMap::<Address, Declaration>::default();
+    for (address, mut declaration) in
+        declarations(module).filter(|(address, _)| !uses.contains(address))
+    {
+        // Deleting one of several definitions could leave an override with nothing to override.
+        declaration
+            .safety
+            .take_if(|_| unused.contains_key(&address));
+        unused.insert(address, declaration);
+    }
+
+    let outside_files =
+        LazyCell::new(|| [sources.test_files(module), module.twins().to_vec()].concat());
+    let outside_uses = LazyCell::new(|| Uses::of(outside_files.iter().map(|file| &**file)));
+    for (address, Declaration { at, whole, safety }) in unused {
+        let is_needed_outside = || {
+            outside_files.iter().any(|file| !file.errors().is_empty())
+                || outside_uses.contains(&address)
+        };
+        let fix = safety
+            .filter(|_| !at.file.is_json() && !is_needed_outside())
+            .map(|safety| Fix {
+                safety,
+                edits: vec![delete_item(at.file.at(whole))],
+                is_module_specific: true,
+            });
+        ctx.report(at, format!("{address} is never used; delete it"))
+            .fix = fix;
+    }
+}
+
+fn declarations(
+    module: &terraform::Module,
+) -> impl Iterator<Item = (Address<'_>, Declaration<'_>)> {
+    let variables = module.blocks(Kind::Variable).iter();
+    let variables = variables.map(|block| {
+        (
+            Address::Variable(block.name()),
+            declared(block, Some(Safety::Unsafe)),
+        )
+    });
+    let locals = module.written_locals().map(|local| {
+        (
+            Address::Local(local.name()),
+            Declaration {
+                at: local.location(),
+                whole: local.span(),
+                safety: Some(Safety::Safe),
+            },
+        )
+    });
+    let data = module.data_sources().map(|block| {
+        let safety = match block.type_name() {
+            _ if block.blocks_named("lifecycle").next().is_some() => None,
+            "external" | "http" | "archive_file" => Some(Safety::Unsafe),
+            _ => Some(Safety::Safe),
+        };
+        (
+            Address::Data(block.type_name(), block.name()),
+            declared(block, safety),
+        )
+    });
+    let aliases = module.blocks(Kind::Provider).iter().filter_map(|block| {
+        let provider = block.defined_provider();
+        Some((
+            Address::Alias(provider.name, provider.alias?),
+            declared(block, Some(Safety::Unsafe)),
+        ))
+    });
+    variables.chain(locals).chain(data).chain(aliases)
+}
+
+fn declared<'a>(block: &Block<'a>, safety: Option<Safety>) -> Declaration<'a> {
+    let is_overridden = block.layers().nth(1).is_some();
+    Declaration {
+        at: block.header(),
+        whole: block.written().span(),
+        safety: safety.filter(|_| !is_overridden),
+    }
+}
+
+#[test]
+fn what_counts_as_a_use() {
+    check_rule(
+        &RULE,
+        r#"
+variable "a" {
+#^^^^^^^^^^^
+  validation { condition = var.a > var.b }
+}
+variable "b" {}
+variable "shadowed" {}
+#^^^^^^^^^^^^^^^^^^
+data "x" "y" {}
+data "x" "z" {}
+provider "p" { alias = "quoted" }
+provider "p" { alias = "keyed" }
+resource "p_r" "one" { provider = "p.quoted" }
+resource "p_r" "two" { provider = p.keyed[each.key] }
+output "o" { value = [for var in data.x.y[*].id : var.shadowed] }
+# file: more.tf.json
+{"module": {"m": {"depends_on": ["data.x.z"]}}}"#,
+    );
+}
+
+#[test]
+fn deletion_takes_comments_and_spare_blank_lines() {
+    check_rule(
+        &RULE,
+        r#"
+# Licence
+data "x" "first" {}
+#^^^^^^^^^^^^^^^
+
+locals {
+  used = 1 # stays
+  # About a
+  a = local.b /* a */ # a
+# ^^^^^^^^^^^
+
+  b = 2
+}
+
+locals { c = local.used }
+
+output "o" { value = local.c }
+
+/* About last */
+variable "last" {}
+#^^^^^^^^^^^^^^
+"#,
+    )
+    .fixes_to(
+        r#"
+# Licence
+
+locals {
+  used = 1 # stays
+}
+
+locals { c = local.used }
+
+output "o" { value = local.c }
+"#,
+    );
+}
+
+#[test]
+fn what_others_still_need_is_not_deleted() {
+    check_rule(
+        &RULE,
+        r#"
+locals {
+  tested = 1
+# ^^^^^^^^^^
+  tofu = 2
+# ^^^^^^^^
+}
+data "x" "guard" {
+#^^^^^^^^^^^^^^^
+  lifecycle {}
+}
+# file: out.tf
+# file: out.tofu
+output "o" { value = local.tofu }
+# file: tests/a.tftest.hcl
+run "r" {
+  assert { condition = local.tested }
+}"#,
+    )
+    .has_no_fix();
+}
+
+#[test]
+fn a_broken_file_may_hold_the_use() {
+    check_rule(
+        &RULE,
+        "variable \"a\" {}\n# file: b.tf\nlocals { b = = var.a }",
+    );
+}

@@ -1,0 +1,8 @@
+//! Logic that several rules share.
+
+pub mod declarations;
+pub mod deletion;
+pub mod module_source;
+pub mod providers;
+pub mod rewrite;
+pub mod uses;
