@@ -1,0 +1,48 @@
+//! A bound on the time and memory that evaluation may take.
+
+use std::cell::Cell;
+
+use super::{Error, Result};
+
+/// What is left to spend, in bytes built or visited. Charge before building, not after.
+#[derive(Debug)]
+pub struct Budget {
+    remaining: Cell<usize>,
+}
+
+impl Budget {
+    /// The cost of one element of a collection, or one step of a loop.
+    pub const ELEMENT: usize = 32;
+    /// What one expression may spend.
+    pub const DEFAULT: usize = 64 << 20;
+
+    pub fn new(bytes: usize) -> Self {
+        Self {
+            remaining: Cell::new(bytes),
+        }
+    }
+
+    pub fn remaining(&self) -> usize {
+        self.remaining.get()
+    }
+
+    /// Spends `bytes`, or fails and spends nothing.
+    pub fn charge(&self, bytes: usize) -> Result<()> {
+        let remaining = self.remaining.get().checked_sub(bytes);
+        let remaining =
+            remaining.ok_or_else(|| Error::limit("this is too much work to evaluate"))?;
+        self.remaining.set(remaining);
+        Ok(())
+    }
+
+    /// Spends the cost of `count` elements.
+    pub fn charge_elements(&self, count: usize) -> Result<()> {
+        self.charge(count.saturating_mul(Self::ELEMENT))
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(Self::DEFAULT)
+    }
+}

@@ -1,0 +1,121 @@
+//! The one type that several others convert to, as for the results of a conditional.
+
+use std::collections::BTreeMap;
+
+use super::{Attribute, Text, Type};
+
+/// The most specific type to which all of `types` may convert, if there is one.
+///
+/// Beside a primitive type, `Any` is expected to become that type. Beside a collection it makes
+/// the result `Any`, since it could be a list as well as a tuple.
+pub fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
+    let mut types: Vec<&Type> = types.into_iter().collect();
+    types.dedup();
+    if let [only] = types[..] {
+        return Some(only.clone());
+    }
+    let has_any = types.contains(&&Type::Any);
+    types.retain(|ty| **ty != Type::Any);
+    let all = |is: fn(&Type) -> bool| types.iter().all(|ty| is(ty));
+
+    if all(Type::is_primitive) {
+        let first = *types.first()?;
+        let unified = if types.iter().all(|ty| *ty == first) {
+            first
+        } else {
+            &Type::String
+        };
+        return types.contains(&unified).then(|| unified.clone());
+    }
+    if has_any {
+        return Some(Type::Any);
+    }
+    let unified = if all(|ty| matches!(ty, Type::Map(_) | Type::Object(_))) {
+        unify_keyed(&types)?
+    } else if all(|ty| matches!(ty, Type::List(_) | Type::Tuple(_))) {
+        unify_indexed(&types)?
+    } else if all(|ty| matches!(ty, Type::Set(_))) {
+        Type::set(unify_parts(&types)?)
+    } else {
+        return choose_sequence(&types);
+    };
+    accepts_all(&unified, &types).then_some(unified)
+}
+
+fn accepts_all(to: &Type, types: &[&Type]) -> bool {
+    types.iter().all(|ty| ty.converted(to).is_some())
+}
+
+fn unify_parts(types: &[&Type]) -> Option<Type> {
+    let mut parts = Vec::new();
+    types
+        .iter()
+        .for_each(|ty| ty.for_each_part(|part| parts.push(part)));
+    unify(parts)
+}
+
+/// Objects with the same attributes stay objects; any other mix is a map.
+fn unify_keyed(types: &[&Type]) -> Option<Type> {
+    let objects: Vec<&BTreeMap<Text, Attribute>> = types
+        .iter()
+        .filter_map(|ty| match ty {
+            Type::Object(attributes) => Some(&**attributes),
+            _ => None,
+        })
+        .collect();
+    if objects.len() < types.len()
+        || objects
+            .iter()
+            .any(|other| !other.keys().eq(objects[0].keys()))
+    {
+        return unify_parts(types).map(Type::map);
+    }
+    let attributes = objects[0].keys().map(|name| {
+        Some((
+            name.clone(),
+            unify(objects.iter().map(|object| &object[name].ty))?,
+        ))
+    });
+    attributes.collect::<Option<Vec<_>>>().map(Type::object)
+}
+
+/// Tuples of the same length stay tuples; any other mix is a list.
+fn unify_indexed(types: &[&Type]) -> Option<Type> {
+    let tuples: Vec<&[Type]> = types
+        .iter()
+        .filter_map(|ty| match ty {
+            Type::Tuple(elements) => Some(&**elements),
+            _ => None,
+        })
+        .collect();
+    if tuples.len() < types.len() || tuples.iter().any(|other| other.len() != tuples[0].len()) {
+        return unify_parts(types).map(Type::list);
+    }
+    let elements =
+        (0..tuples[0].len()).map(|index| unify(tuples.iter().map(|tuple| &tuple[index])));
+    elements.collect::<Option<_>>().map(Type::Tuple)
+}
+
+/// Where sets mix with other sequences, the result is one of the given types: a list if possible.
+fn choose_sequence(types: &[&Type]) -> Option<Type> {
+    let mut candidates: Vec<&Type> = types
+        .iter()
+        .copied()
+        .filter(|ty| matches!(ty, Type::List(_) | Type::Set(_)))
+        .collect();
+    candidates.sort_by_key(|ty| (matches!(ty, Type::Set(_)), reluctance(ty)));
+    candidates.dedup();
+    candidates
+        .into_iter()
+        .find(|candidate| accepts_all(candidate, types))
+        .cloned()
+}
+
+/// Everything primitive converts to a string, so that is tried first, and `Any` last.
+fn reluctance(ty: &Type) -> u8 {
+    match ty {
+        Type::String => 0,
+        Type::Any => 2,
+        _ => ty.element().map_or(1, reluctance),
+    }
+}
