@@ -23,6 +23,8 @@ pub struct Context<'a> {
     rule: &'static str,
     severity: Severity,
     failure: Option<String>,
+    /// Whether the rule went on without an answer that it needed.
+    in_doubt: bool,
     pub(crate) report: Report,
 }
 
@@ -41,6 +43,7 @@ impl<'a> Context<'a> {
             rule: "",
             severity: Severity::Error,
             failure: None,
+            in_doubt: false,
             report: Report::default(),
         }
     }
@@ -56,8 +59,10 @@ impl<'a> Context<'a> {
         let earlier = self.report.findings.len();
         (self.rule, self.severity) = (rule, severity);
         check(self);
-        if let Some(failure) = self.failure.take() {
+        if std::mem::take(&mut self.in_doubt) {
             self.report.findings.truncate(earlier);
+        }
+        if let Some(failure) = self.failure.take() {
             self.report.errors.push(format!("{rule}: {failure}"));
         }
         for finding in &mut self.report.findings[earlier..] {
@@ -69,6 +74,7 @@ impl<'a> Context<'a> {
 
     /// Gives up on this rule for this module, and tells the user why.
     pub fn fail(&mut self, reason: impl Into<String>) {
+        self.in_doubt = true;
         self.failure.get_or_insert_with(|| reason.into());
     }
 
@@ -111,9 +117,12 @@ impl<'a> Context<'a> {
     }
 
     /// Whether `pattern`, a regular expression in Go's syntax, is found anywhere in `text`.
+    /// If the pattern is too large to try, the rule stays silent on this module.
     pub fn matches(&mut self, pattern: &str, text: &str) -> bool {
         let (pattern, text) = (pattern.into(), text.into());
-        self.ask(Question::Matches { pattern, text })
+        let found: Option<bool> = self.ask(Question::Matches { pattern, text });
+        self.in_doubt |= found.is_none();
+        found.unwrap_or_default()
     }
 
     /// The date in UTC as `YYYY-MM-DD`, which compares as text.
