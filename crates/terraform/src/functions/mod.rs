@@ -1,3 +1,130 @@
 //! Terraform's built-in functions.
+//!
+//! [`lookup`] finds a function and [`Function::call`] runs it. Each family's file declares its
+//! parameters, so that counting, conversion, nulls, unknowns and marks are handled in one place.
+//! Where the exact result of Terraform cannot be had, the result is unknown.
 
+mod call;
+mod charsets;
+mod collections;
+mod csv;
+mod dates;
+mod encodings;
+mod files;
+mod format;
 pub mod go_regex;
+mod hashes;
+mod json;
+mod lists;
+mod maps;
+mod marks;
+mod networks;
+mod numbers;
+mod opaque;
+mod paths;
+mod patterns;
+mod sets;
+mod signature;
+mod strings;
+mod tfvars;
+mod types;
+mod yaml;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::value::{Budget, Error, ErrorKind, Result, Text, Value};
+pub use signature::Function;
+
+/// What the files of the families share.
+mod prelude {
+    pub(super) use super::call::{Call, Failure::Inexact, Outcome, invalid};
+    pub(super) use super::signature::{ANY, Function, Kind, NUMBER, Param, STRING};
+    pub(super) use crate::value::{Budget, Data, Number, Type, Value};
+}
+
+/// What functions need from the evaluator.
+pub trait Context {
+    fn budget(&self) -> &Budget;
+
+    /// The folder that relative paths start from: the root module's.
+    fn folder(&self) -> &Path;
+
+    /// Evaluates `source` as a template that sees functions and `variables`, and nothing else.
+    /// A lone interpolation keeps its type. A name that is no variable is an error in any branch.
+    fn render_template(&self, source: &str, variables: &BTreeMap<Text, Value>) -> Result<Value>;
+
+    /// Whether the call stands in a template that [`Context::render_template`] is evaluating.
+    fn in_template(&self) -> bool;
+
+    /// Evaluates `source` as a `.tfvars` file, without variables or functions, to an object.
+    fn decode_tfvars(&self, source: &str) -> Result<Value>;
+}
+
+const FAMILIES: &[&[Function]] = &[
+    charsets::FUNCTIONS,
+    collections::FUNCTIONS,
+    csv::FUNCTIONS,
+    dates::FUNCTIONS,
+    encodings::FUNCTIONS,
+    files::FUNCTIONS,
+    format::FUNCTIONS,
+    hashes::FUNCTIONS,
+    json::FUNCTIONS,
+    lists::FUNCTIONS,
+    maps::FUNCTIONS,
+    marks::FUNCTIONS,
+    networks::FUNCTIONS,
+    numbers::FUNCTIONS,
+    opaque::FUNCTIONS,
+    paths::FUNCTIONS,
+    patterns::FUNCTIONS,
+    sets::FUNCTIONS,
+    strings::FUNCTIONS,
+    tfvars::FUNCTIONS,
+    types::FUNCTIONS,
+    yaml::FUNCTIONS,
+];
+
+/// Every function of Terraform and OpenTofu.
+pub fn all() -> impl Iterator<Item = &'static Function> {
+    FAMILIES.iter().copied().flatten()
+}
+
+/// The function that a call names, such as `upper`, `core::upper` or `provider::aws::arn_parse`.
+/// Those of providers other than `terraform` take any arguments and give an unknown value.
+pub fn lookup(name: &str) -> Result<&'static Function> {
+    let name = match name.strip_prefix("core::") {
+        Some(plain) if !plain.contains(':') => plain,
+        _ => name,
+    };
+    all()
+        .find(|function| function.name() == name)
+        .or_else(|| is_provider_defined(name).then_some(&opaque::PROVIDER_DEFINED))
+        .ok_or_else(|| Error::new(ErrorKind::UnknownFunction, describe_unknown(name)))
+}
+
+/// `provider::NAME::FUNCTION`, or OpenTofu's `provider::NAME::ALIAS::FUNCTION`.
+fn is_provider_defined(name: &str) -> bool {
+    name.strip_prefix("provider::")
+        .is_some_and(|rest| matches!(rest.matches("::").count(), 1 | 2))
+}
+
+fn describe_unknown(name: &str) -> String {
+    let replacement = match name {
+        "list" => Some("tolist([...])"),
+        "map" => Some("tomap({...})"),
+        _ => None,
+    };
+    if let Some(replacement) = replacement {
+        return format!("`{name}` was removed in Terraform 0.15; write `{replacement}`");
+    }
+    let nearest = all()
+        .map(|function| (strsim::osa_distance(name, function.name()), function.name()))
+        .min()
+        .filter(|(distance, _)| *distance <= (name.len() / 3).min(2));
+    match nearest {
+        Some((_, nearest)) => format!("there is no function `{name}`; did you mean `{nearest}`?"),
+        None => format!("there is no function `{name}`"),
+    }
+}

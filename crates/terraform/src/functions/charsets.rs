@@ -1,0 +1,92 @@
+//! Base64 of text in character sets other than UTF-8.
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, mem};
+
+use super::encodings::{from_base64, to_base64};
+use super::prelude::*;
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function::new("textdecodebase64", &[STRING; 2], Kind::String, decode),
+    Function::new("textencodebase64", &[STRING; 2], Kind::String, encode),
+];
+
+/// Terraform takes IANA's names and `encoding_rs` those of browsers, for which Latin-1 and ASCII
+/// mean Windows-1252. So only names that are the same to both go to the crate.
+enum Charset {
+    Latin1,
+    /// With a byte order mark; big-endian without one.
+    MarkedUtf16,
+    Other(&'static Encoding),
+}
+
+fn charset(call: &Call) -> Outcome<Charset> {
+    let name = call.str(1).trim().to_ascii_lowercase();
+    let is_shared = |encoding: &'static Encoding| {
+        encoding.name().eq_ignore_ascii_case(&name)
+            && !["x-", "iso-2022", "replacement", "gb18030", "big5"]
+                .iter()
+                .any(|odd| name.starts_with(odd))
+    };
+    // Each name in IANA's list is known to browsers, has a digit, or starts in one of these ways.
+    let may_be_listed = name.contains(|character: char| character.is_ascii_digit())
+        || ["cs", "ebcdic", "extended", "us"]
+            .iter()
+            .any(|start| name.starts_with(start));
+    match (name.as_str(), Encoding::for_label(name.as_bytes())) {
+        ("iso-8859-1" | "latin1", _) => Ok(Charset::Latin1),
+        ("utf-16", _) => Ok(Charset::MarkedUtf16),
+        (_, Some(encoding)) if is_shared(encoding) => Ok(Charset::Other(encoding)),
+        (_, None) if !may_be_listed => {
+            Err(call.needs(1, "the IANA name of a character set, such as \"UTF-16LE\""))
+        }
+        _ => Err(Inexact),
+    }
+}
+
+/// Browsers read the unassigned bytes of a small character set as control characters.
+fn is_in_doubt(encoding: &'static Encoding, text: &str) -> bool {
+    encoding.is_single_byte()
+        && text.contains(|character| ('\u{80}'..='\u{9f}').contains(&character))
+}
+
+fn encode(call: &Call) -> Outcome {
+    let text = call.str(0);
+    let utf16 = |mark: &str, order: fn(u16) -> [u8; 2]| -> Vec<u8> {
+        mark.encode_utf16()
+            .chain(text.encode_utf16())
+            .flat_map(order)
+            .collect()
+    };
+    let unfit = || invalid("the character set lacks a character of the text");
+    call.charge(3 * text.len())?;
+    Ok(to_base64(match charset(call)? {
+        Charset::Latin1 if mem::is_str_latin1(text) => mem::encode_latin1_lossy(text).into_owned(),
+        Charset::Latin1 => return Err(unfit()),
+        Charset::MarkedUtf16 if text.is_empty() => Vec::new(),
+        Charset::MarkedUtf16 => utf16("\u{feff}", u16::to_be_bytes),
+        Charset::Other(encoding) if encoding == UTF_16BE => utf16("", u16::to_be_bytes),
+        Charset::Other(encoding) if encoding == UTF_16LE => utf16("", u16::to_le_bytes),
+        Charset::Other(encoding) => match encoding.encode(text) {
+            (bytes, _, false) if !is_in_doubt(encoding, text) => bytes.into_owned(),
+            _ => return Err(Inexact),
+        },
+    }))
+}
+
+fn decode(call: &Call) -> Outcome {
+    let (charset, bytes) = (charset(call)?, from_base64(call)?);
+    call.charge(3 * bytes.len())?;
+    let (encoding, bytes) = match (charset, &*bytes) {
+        (Charset::Latin1, bytes) => return Ok(Value::string(mem::decode_latin1(bytes))),
+        (Charset::MarkedUtf16, [0xff, 0xfe, rest @ ..]) => (UTF_16LE, rest),
+        (Charset::MarkedUtf16, [0xfe, 0xff, rest @ ..] | rest) => (UTF_16BE, rest),
+        (Charset::Other(encoding), bytes) => (encoding, bytes),
+    };
+    let (text, _) = encoding.decode_without_bom_handling(bytes);
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(invalid("the bytes are not text in that character set"));
+    }
+    (!is_in_doubt(encoding, &text))
+        .then(|| Value::string(text))
+        .ok_or(Inexact)
+}
