@@ -1,3 +1,16 @@
 //! The rlint program.
+//!
+//! [`cli`] turns arguments into a run of the [`engine`], which finds the modules, gives each its
+//! [`config`] and checks it with the built-in rules and each [`plugin`]. The result is a
+//! [`report`], which [`output`] writes in any of its formats.
 
+pub mod cli;
+pub mod config;
+pub mod engine;
+pub mod output;
+mod paths;
 pub mod plugin;
+pub mod report;
+mod suggest;
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

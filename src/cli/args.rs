@@ -1,0 +1,225 @@
+//! The command line: tflint's flags, then rlint's own.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{ArgGroup, CommandFactory, Parser, ValueHint};
+
+use crate::config::{CallModules, Flags};
+use crate::engine::Targets;
+use crate::output::Format;
+use crate::report::Severity;
+
+const EXIT_STATUS: &str = "\
+Exit status: 0 if nothing was found, 2 if there are findings, 1 if there was an error.";
+
+/// A fast Terraform linter that reads tflint's configuration.
+#[derive(Debug, Parser)]
+#[command(name = "rlint", version, after_help = EXIT_STATUS)]
+#[command(disable_version_flag = true, args_override_self = true, group = ArgGroup::new("command"))]
+pub struct Args {
+    /// Folders to search for modules, or files whose modules to lint [default: the current folder alone]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+
+    /// Work in this folder
+    #[arg(long, value_name = "DIR", value_parser = maybe_empty_path(), value_hint = ValueHint::DirPath, help_heading = "Modules")]
+    pub chdir: Option<PathBuf>,
+    /// Lint each folder beneath the current one as a root module
+    #[arg(long, help_heading = "Modules")]
+    pub recursive: bool,
+    /// Report only on the files of each module that match this name or glob
+    #[arg(long, value_name = "GLOB", help_heading = "Modules")]
+    pub filter: Vec<String>,
+    /// Read x.tofu in place of x.tf where both exist
+    #[arg(long, help_heading = "Modules")]
+    pub opentofu: bool,
+    /// Which module calls to follow [default: local]
+    #[arg(long, value_name = "TYPE", help_heading = "Modules")]
+    pub call_module_type: Option<CallModules>,
+    /// Follow every module call, and skip remote modules that are not installed
+    #[arg(long, overrides_with = "no_module", help_heading = "Modules")]
+    pub module: bool,
+    /// The old spelling of --call-module-type=none
+    #[arg(long, hide = true)]
+    pub no_module: bool,
+    /// Do not follow calls with this source
+    #[arg(
+        long,
+        value_name = "SOURCE",
+        value_delimiter = ',',
+        help_heading = "Modules"
+    )]
+    pub ignore_module: Vec<String>,
+    /// Set a variable
+    #[arg(long, value_name = "NAME=VALUE", help_heading = "Modules")]
+    pub var: Vec<String>,
+    /// Read variables from this file, relative to each module
+    #[arg(
+        long,
+        value_name = "FILE",
+        value_delimiter = ',',
+        help_heading = "Modules"
+    )]
+    pub var_file: Vec<PathBuf>,
+
+    /// The tflint config to use; a relative one is also sought above each module
+    #[arg(short, long, value_name = "FILE", value_parser = maybe_empty_path(), value_hint = ValueHint::FilePath, help_heading = "Rules")]
+    pub config: Option<PathBuf>,
+    /// Run this rule and no other; repeat it for more
+    #[arg(long, value_name = "RULE", help_heading = "Rules")]
+    pub only: Vec<String>,
+    /// Turn a rule on
+    #[arg(long, value_name = "RULE", help_heading = "Rules")]
+    pub enable_rule: Vec<String>,
+    /// Turn a rule off
+    #[arg(long, value_name = "RULE", help_heading = "Rules")]
+    pub disable_rule: Vec<String>,
+    /// Turn a plugin on
+    #[arg(long, value_name = "PLUGIN", help_heading = "Rules")]
+    pub enable_plugin: Vec<String>,
+    /// Load and turn on a plugin that is a native library; it runs with your rights
+    #[arg(long, value_name = "FILE", help_heading = "Rules")]
+    pub native_plugin: Vec<PathBuf>,
+    /// Also run the rules that tflint lacks
+    #[arg(long, help_heading = "Rules")]
+    pub strict: bool,
+
+    /// The format of the report on standard output
+    #[arg(short, long, help_heading = "Report")]
+    pub format: Option<Format>,
+    /// Also write a report to a file; repeat it for more
+    #[arg(long, value_name = "FORMAT=PATH", value_parser = report_file, help_heading = "Report")]
+    pub output: Vec<ReportFile>,
+    /// Exit with 0 even if there are findings
+    #[arg(long, help_heading = "Report")]
+    pub force: bool,
+    /// The least severity that makes the exit status 2
+    #[arg(long, value_name = "SEVERITY", default_value = "notice", value_parser = severity(), help_heading = "Report")]
+    pub minimum_failure_severity: Severity,
+    /// Use colour even in a pipe
+    #[arg(long, help_heading = "Report")]
+    pub color: bool,
+    /// Use no colour
+    #[arg(long, help_heading = "Report")]
+    pub no_color: bool,
+    /// Say which config applies to which module, and why
+    #[arg(long, help_heading = "Report")]
+    pub verbose: bool,
+
+    /// Lint on this many threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub max_workers: Option<NonZeroUsize>,
+    /// Accepted for tflint's sake; one module is always checked on one thread
+    #[arg(long)]
+    pub no_parallel_runners: bool,
+
+    /// Install the config's plugins; the official ones are built in
+    #[arg(long, help_heading = "Commands")]
+    pub init: bool,
+    /// List the rules of the enabled plugins, and whether each runs
+    #[arg(long, group = "command", help_heading = "Commands")]
+    pub list_rules: bool,
+    /// Print a rule's documentation
+    #[arg(
+        long,
+        value_name = "RULE",
+        group = "command",
+        help_heading = "Commands"
+    )]
+    pub explain: Option<String>,
+    /// Print the value of an expression in the current module; repeat it for more
+    #[arg(
+        long,
+        value_name = "EXPR",
+        allow_hyphen_values = true,
+        group = "command",
+        help_heading = "Commands"
+    )]
+    pub eval: Vec<String>,
+    /// Rewrite an old tflint config in today's form
+    #[arg(long, group = "command", help_heading = "Commands")]
+    pub migrate_config: bool,
+    /// Print a shell's completion script
+    #[arg(
+        long,
+        value_name = "SHELL",
+        group = "command",
+        help_heading = "Commands"
+    )]
+    pub completions: Option<clap_complete::Shell>,
+    /// Print the man page
+    #[arg(long, group = "command", help_heading = "Commands")]
+    pub man: bool,
+    /// Print the versions of rlint and of the enabled plugins
+    #[arg(short, long, help_heading = "Commands")]
+    pub version: bool,
+}
+
+/// One `--output`.
+#[derive(Clone, Debug)]
+pub struct ReportFile {
+    pub format: Format,
+    pub path: PathBuf,
+}
+
+impl Args {
+    /// The format that a command line asks for, as far as it can be parsed.
+    pub fn format_despite_errors(arguments: &[OsString]) -> Format {
+        let matches = Self::command()
+            .ignore_errors(true)
+            .try_get_matches_from(arguments);
+        matches
+            .ok()
+            .and_then(|matches| matches.get_one("format").copied())
+            .unwrap_or_default()
+    }
+
+    pub fn targets(&self) -> Targets {
+        match (self.paths.is_empty(), self.recursive) {
+            (false, _) => Targets::Paths(self.paths.clone()),
+            (true, true) => Targets::Recursive,
+            (true, false) => Targets::Folder,
+        }
+    }
+
+    /// The flags that change what a config says.
+    pub fn flags(&self) -> Flags {
+        let old_call_modules = (self.module.then_some(CallModules::Installed))
+            .or(self.no_module.then_some(CallModules::None));
+        Flags {
+            only: self.only.clone(),
+            enable_rules: self.enable_rule.clone(),
+            disable_rules: self.disable_rule.clone(),
+            enable_plugins: self.enable_plugin.clone(),
+            call_modules: self.call_module_type.or(old_call_modules),
+            ignore_modules: self.ignore_module.clone(),
+            var_files: self.var_file.clone(),
+            variables: self.var.clone(),
+            strict: self.strict,
+            opentofu: self.opentofu,
+        }
+    }
+}
+
+/// Scripts pass `--chdir="$UNSET"`, which tflint takes as no flag.
+fn maybe_empty_path() -> impl TypedValueParser<Value = PathBuf> {
+    OsStringValueParser::new().map(PathBuf::from)
+}
+
+fn severity() -> impl TypedValueParser<Value = Severity> {
+    PossibleValuesParser::new(["error", "warning", "notice"])
+        .try_map(|name| serde_json::from_value(name.into()))
+}
+
+fn report_file(text: &str) -> Result<ReportFile, String> {
+    let (name, path) = (text.split_once('=').filter(|(_, path)| !path.is_empty()))
+        .ok_or("expected FORMAT=PATH, such as junit=lint.xml")?;
+    let format = crate::config::choice::<Format>(name, "format")?;
+    Ok(ReportFile {
+        format,
+        path: path.into(),
+    })
+}

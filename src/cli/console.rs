@@ -1,0 +1,98 @@
+//! Standard output and standard error.
+
+use std::env;
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+
+use super::Status;
+use crate::output::{Format, printable};
+use crate::report::{Error, Report};
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+#[derive(Clone, Copy)]
+pub struct Console {
+    pub format: Format,
+    /// What the flags ask for, if anything.
+    color: Option<bool>,
+}
+
+impl Console {
+    pub fn new(format: Format, color: Option<bool>) -> Self {
+        Self { format, color }
+    }
+
+    /// Prints a command's answer.
+    pub fn print(
+        self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Status, Error> {
+        to_stdout(|out| write(out)).map(|()| Status::Clean)
+    }
+
+    /// Prints a report, and tells whether it or the printing had errors.
+    pub fn report(self, report: &Report) -> Status {
+        self.notes(&report.notes);
+        let color = self.colors(io::stdout());
+        let printed = to_stdout(|out| self.format.write(report, color, out));
+
+        let color = self.colors(io::stderr());
+        to_stderr(|out| self.format.write_other_errors(report, color, out));
+        match printed {
+            Ok(()) if report.errors.is_empty() => Status::Clean,
+            Ok(()) => Status::Error,
+            Err(error) => {
+                to_stderr(|out| writeln!(out, "error: {error}"));
+                Status::Error
+            }
+        }
+    }
+
+    pub fn notes(self, notes: impl IntoIterator<Item = impl AsRef<str>>) {
+        to_stderr(|out| {
+            let mut notes = notes.into_iter();
+            notes.try_for_each(|note| writeln!(out, "note: {}", printable(note.as_ref())))
+        });
+    }
+
+    /// Prints the help, or what is wrong with the arguments.
+    pub fn usage(self, usage: &clap::Error) -> Status {
+        if usage.use_stderr() && self.format != Format::Default {
+            let text = usage.to_string();
+            let cause = text.lines().take_while(|line| !line.starts_with("Usage:"));
+            let words: Vec<_> = cause.flat_map(str::split_whitespace).skip(1).collect();
+            return self.report(&Error::new(words.join(" ")).into());
+        }
+        _ = usage.print();
+        if usage.use_stderr() {
+            Status::Error
+        } else {
+            Status::Clean
+        }
+    }
+
+    fn colors(self, stream: impl IsTerminal) -> bool {
+        self.color.unwrap_or_else(|| {
+            env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+                && env::var_os("TERM").is_none_or(|name| name != "dumb")
+                && stream.is_terminal()
+        })
+    }
+}
+
+fn to_stdout(
+    write: impl FnOnce(&mut BufWriter<io::StdoutLock>) -> io::Result<()>,
+) -> Result<(), Error> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        // A reader such as `head` has seen all that it wants.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::new(format!(
+            "Cannot write to standard output: {error}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// A failure here has nowhere to be told.
+fn to_stderr(write: impl FnOnce(&mut BufWriter<io::StderrLock>) -> io::Result<()>) {
+    _ = write(&mut BufWriter::new(io::stderr().lock()));
+}

@@ -1,0 +1,100 @@
+//! The main command: lints the modules and writes the reports.
+
+use std::env;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+
+use super::args::{Args, ReportFile};
+use super::{Console, Status};
+use crate::engine::Plan;
+use crate::output::Format;
+use crate::report::{Error, Report};
+
+#[derive(Default)]
+struct Outcome {
+    report: Report,
+    /// Whether a finding calls for exit status 2.
+    failed: bool,
+    /// The format that the configs ask for.
+    format: Option<Format>,
+}
+
+pub fn run(args: &Args, mut console: Console) -> Status {
+    let Outcome {
+        mut report,
+        failed,
+        format,
+    } = lint(args, console).unwrap_or_else(|error| Outcome {
+        report: error.into(),
+        ..Outcome::default()
+    });
+    report.sort();
+
+    let written = args
+        .output
+        .iter()
+        .map(|file| write_report_file(file, args, &report));
+    let lost: Vec<_> = written.filter_map(Result::err).collect();
+    report.errors.extend(lost);
+
+    console.format = args.format.or(format).unwrap_or_default();
+    match console.report(&report) {
+        Status::Clean if failed => Status::Findings,
+        status => status,
+    }
+}
+
+fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
+    let mut engine = super::engine(args)?;
+    let plan = engine.plan(&args.targets());
+    if args.verbose || env::var("TFLINT_LOG").is_ok_and(|level| is_verbose(&level)) {
+        console.notes(plan.explain());
+    }
+    // As in tflint, `--recursive` has no one config that could speak for the run.
+    let format = common_format(&plan).filter(|_| !args.recursive);
+    if let Err(error) = engine.check_rule_flags(&plan.profiles) {
+        return Ok(Outcome {
+            report: error.into(),
+            failed: false,
+            format,
+        });
+    }
+
+    let reports = engine.lint(&plan.jobs);
+    let mut outcome = Outcome {
+        report: plan.report,
+        failed: false,
+        format,
+    };
+    for (job, report) in plan.jobs.iter().zip(reports) {
+        let forced = args.force || (job.profile.config.force && !args.recursive);
+        let worst = report.findings.iter().map(|finding| finding.severity).max();
+        outcome.failed |= !forced && worst >= Some(args.minimum_failure_severity);
+        outcome.report.append(report);
+    }
+    Ok(outcome)
+}
+
+fn is_verbose(log_level: &str) -> bool {
+    ["trace", "debug", "info"]
+        .iter()
+        .any(|level| log_level.eq_ignore_ascii_case(level))
+}
+
+fn common_format(plan: &Plan) -> Option<Format> {
+    let mut formats = plan.profiles.iter().map(|profile| profile.config.format);
+    let first = formats.next()??;
+    formats.all(|format| format == Some(first)).then_some(first)
+}
+
+fn write_report_file(file: &ReportFile, args: &Args, report: &Report) -> Result<(), Error> {
+    let path = args.chdir.clone().unwrap_or_default().join(&file.path);
+    let write = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut out = BufWriter::new(File::create(&path)?);
+        file.format.write(report, false, &mut out)?;
+        file.format.write_other_errors(report, false, &mut out)?;
+        out.flush()
+    };
+    write().map_err(|error| Error::io("write the report", &path, &error))
+}

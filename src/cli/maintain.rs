@@ -1,0 +1,41 @@
+//! The commands that look after a config: `--init` and `--migrate-config`.
+
+use super::{Args, Console, Status};
+use crate::config::migrate;
+use crate::output::printable;
+use crate::plugin;
+use crate::report::Error;
+
+pub fn init(args: &Args, console: Console) -> Result<Status, Error> {
+    let plugins = super::engine(args)?.plugins(&args.targets())?;
+    if plugins.is_empty() {
+        return console.print(|out| writeln!(out, "There is no plugin to install."));
+    }
+    for spec in plugins {
+        let outcome = format!("plugin \"{}\" {}", spec.name, plugin::install(&spec)?);
+        console.print(|out| writeln!(out, "{}", printable(&outcome)))?;
+    }
+    Ok(Status::Clean)
+}
+
+pub fn migrate_config(args: &Args, console: Console) -> Result<Status, Error> {
+    let paths = super::engine(args)?.config_paths(&args.targets())?;
+    if paths.is_empty() {
+        return Err(Error::new(
+            "There is no config to migrate; name one with --config",
+        ));
+    }
+    for path in paths {
+        let mut remarks = migrate::file(&path)?;
+        if remarks.is_empty() {
+            remarks.push("already in today's form".into());
+        }
+        console.print(|out| {
+            let name = path.to_string_lossy();
+            remarks
+                .iter()
+                .try_for_each(|remark| writeln!(out, "{}: {remark}", printable(&name)))
+        })?;
+    }
+    Ok(Status::Clean)
+}

@@ -1,0 +1,83 @@
+//! The command line: parses the arguments, runs one command and gives the exit status.
+
+mod args;
+mod console;
+mod describe;
+mod lint;
+mod maintain;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+use std::{env, thread};
+
+use clap::{CommandFactory, Parser};
+
+use crate::engine::{Engine, Options, STACK_SIZE};
+use crate::report::Error;
+use args::Args;
+use console::Console;
+
+/// The exit statuses, which are tflint's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Clean = 0,
+    Error = 1,
+    Findings = 2,
+}
+
+pub fn main() -> ExitCode {
+    let run = || run(&env::args_os().collect::<Vec<_>>());
+    let status = match thread::Builder::new().stack_size(STACK_SIZE).spawn(run) {
+        Ok(thread) => thread.join().unwrap_or(Status::Error),
+        Err(_) => run(),
+    };
+    ExitCode::from(status as u8)
+}
+
+fn run(arguments: &[OsString]) -> Status {
+    let args = match Args::try_parse_from(arguments) {
+        Ok(args) => args,
+        Err(usage) => {
+            return Console::new(Args::format_despite_errors(arguments), None).usage(&usage);
+        }
+    };
+    let color = (args.color || args.no_color).then_some(!args.no_color);
+    let console = Console::new(args.format.unwrap_or_default(), color);
+    dispatch(&args, console).unwrap_or_else(|error| console.report(&error.into()))
+}
+
+fn dispatch(args: &Args, console: Console) -> Result<Status, Error> {
+    if args.version {
+        describe::version(args, console)
+    } else if args.list_rules {
+        describe::list_rules(args, console)
+    } else if let Some(rule) = &args.explain {
+        describe::explain(rule, args, console)
+    } else if !args.eval.is_empty() {
+        describe::evaluate(args, console)
+    } else if args.migrate_config {
+        maintain::migrate_config(args, console)
+    } else if args.init {
+        maintain::init(args, console)
+    } else if let Some(shell) = args.completions {
+        // The generator panics if it cannot write, as into a closed pipe.
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Args::command(), "rlint", &mut script);
+        console.print(|out| out.write_all(&script))
+    } else if args.man {
+        console.print(|out| clap_mangen::Man::new(Args::command()).render(out))
+    } else {
+        Ok(lint::run(args, console))
+    }
+}
+
+fn engine(args: &Args) -> Result<Engine, Error> {
+    Engine::new(Options {
+        folder: args.chdir.clone().unwrap_or_default(),
+        config: args.config.clone(),
+        flags: args.flags(),
+        filter: args.filter.clone(),
+        max_workers: args.max_workers,
+        native_plugins: args.native_plugin.clone(),
+    })
+}

@@ -1,0 +1,236 @@
+//! Finds the `rlint.toml` and the tflint config that apply to a module.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::fmt;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::project::{self, Project};
+use crate::paths::Start;
+use crate::report::{Error, Location};
+
+const DEFAULT_NAMES: [&str; 2] = [".tflint.hcl", ".tflint.json"];
+
+/// Tells whether a folder has an entry of some name.
+type Listing<'a> = &'a dyn Fn(&OsStr) -> bool;
+
+/// The config of one module.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    /// As reports name it; none if the defaults apply.
+    pub path: Option<PathBuf>,
+    pub reason: Reason,
+    /// A config above the module, which tflint's lookup does not reach.
+    pub passed_over: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Reason {
+    /// By the flag or environment variable of this name.
+    Named(&'static str),
+    Scope(Location),
+    InModule,
+    AboveModule,
+    Home,
+    NotFound,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Named(origin) => write!(f, "named by {origin}"),
+            Self::Scope(at) => write!(f, "the scope at {}:{}", at.file, at.start.line),
+            Self::InModule => f.write_str("in the module's folder"),
+            Self::AboveModule => f.write_str("the nearest above the module"),
+            Self::Home => f.write_str("in the home folder"),
+            Self::NotFound => f.write_str("no config was found"),
+        }
+    }
+}
+
+/// The nearest of each kind of file, from a folder up to the root of its repository.
+#[derive(Clone, Default)]
+struct Nearest {
+    project_root: Option<Arc<Path>>,
+    /// The config that was asked for by name, or else one with a default name.
+    config: Option<Arc<Path>>,
+}
+
+/// Remembers what it has seen, so each folder is looked at once. It takes absolute paths.
+pub struct Lookup {
+    start: Start,
+    working: Arc<Path>,
+    named: Option<(PathBuf, &'static str)>,
+    nearest: FxHashMap<OsString, Nearest>,
+    projects: FxHashMap<Arc<Path>, Result<Arc<Project>, Error>>,
+    home_config: Option<Option<Arc<Path>>>,
+}
+
+impl Lookup {
+    /// `flag` is the value of `--config`.
+    pub fn new(start: Start, working: &Path, flag: Option<PathBuf>) -> Self {
+        const VARIABLE: &str = "TFLINT_CONFIG_FILE";
+        let named = [
+            (flag, "--config"),
+            (env::var_os(VARIABLE).map(PathBuf::from), VARIABLE),
+        ]
+        .into_iter()
+        .find_map(|(path, origin)| Some((path.filter(|path| path != "")?, origin)));
+        let (nearest, projects) = Default::default();
+        let working = start.absolute(working).into();
+        Self {
+            start,
+            working,
+            named,
+            nearest,
+            projects,
+            home_config: None,
+        }
+    }
+
+    /// Takes what a folder holds, to spare asking the file system. Give parents first.
+    pub fn learn(&mut self, folder: &Path, has: Listing) {
+        self.nearest(folder, Some(has));
+    }
+
+    /// The nearest `rlint.toml` at or above `folder`. A repository inside the working folder's
+    /// project, such as a submodule, has that project if it has none of its own.
+    pub fn project(&mut self, folder: &Path) -> Result<Option<Arc<Project>>, Error> {
+        let working = self.nearest(&self.working.clone(), None).project_root;
+        let own = self.nearest(folder, None).project_root;
+        let Some(root) = own.or(working.clone().filter(|root| folder.starts_with(root))) else {
+            return Ok(None);
+        };
+        let outer = working.filter(|outer| *outer != root && root.starts_with(outer));
+        let outer = outer
+            .map(|outer| self.load_project(outer, None))
+            .transpose()?;
+        self.load_project(root, outer).map(Some)
+    }
+
+    fn load_project(
+        &mut self,
+        root: Arc<Path>,
+        outer: Option<Arc<Project>>,
+    ) -> Result<Arc<Project>, Error> {
+        let load = |root: &Arc<Path>| Project::load(root, outer, &self.start).map(Arc::new);
+        self.projects.entry(root).or_insert_with_key(load).clone()
+    }
+
+    /// The config for the module of these `files`. As in tflint, a config above the module does not
+    /// apply, unless it was named, there is a project, or `upward` is set.
+    pub fn config(
+        &mut self,
+        folder: &Path,
+        files: impl Iterator<Item = PathBuf> + Clone,
+        project: Option<&Project>,
+        upward: bool,
+    ) -> Result<Choice, Error> {
+        let nearest = self.nearest(folder, None).config;
+        let found = |path: &Path, reason| {
+            Ok(Choice {
+                path: Some(self.start.relative(path)),
+                reason,
+                passed_over: None,
+            })
+        };
+        if let Some((name, origin)) = &self.named {
+            let reason = Reason::Named(origin);
+            return match nearest {
+                Some(path) => found(&path, reason),
+                None if name.is_absolute() => Ok(Choice {
+                    path: Some(name.clone()),
+                    reason,
+                    passed_over: None,
+                }),
+                None if name.exists() => found(name, reason),
+                None => Err(Error::new(format!(
+                    "Cannot find {}, named by {origin}, in the module's folder, in a folder above \
+                     it within the repository, or in the starting folder",
+                    name.display()
+                ))),
+            };
+        }
+        if let Some(scope) = project.and_then(|project| project.scope(files)) {
+            return found(&scope.config, Reason::Scope(scope.location.clone()));
+        }
+        match nearest {
+            Some(path) if path.parent() == Some(folder) => found(&path, Reason::InModule),
+            Some(path) if upward || project.is_some() => found(&path, Reason::AboveModule),
+            above => {
+                let home = self.home_config();
+                let passed_over = above.filter(|above| Some(above) != home.as_ref());
+                Ok(Choice {
+                    reason: if home.is_some() {
+                        Reason::Home
+                    } else {
+                        Reason::NotFound
+                    },
+                    path: home.map(|path| path.to_path_buf()),
+                    passed_over: passed_over.map(|path| self.start.relative(&path)),
+                })
+            }
+        }
+    }
+
+    fn home_config(&mut self) -> Option<Arc<Path>> {
+        let find = || {
+            let home = self.start.absolute(&env::home_dir()?);
+            DEFAULT_NAMES
+                .iter()
+                .find_map(|name| find(&home, None, Path::new(name)))
+        };
+        self.home_config.get_or_insert_with(find).clone()
+    }
+
+    fn nearest(&mut self, folder: &Path, listing: Option<Listing>) -> Nearest {
+        if let Some(known) = self.nearest.get(folder.as_os_str()) {
+            return known.clone();
+        }
+        let find = |name: &str| find(folder, listing, Path::new(name));
+        let mut nearest = match folder.parent() {
+            Some(parent) if find(".git").is_none() => self.nearest(parent, None),
+            _ => Nearest::default(),
+        };
+        if find(project::FILE_NAME).is_some() {
+            nearest.project_root = Some(folder.into());
+        }
+        let own = match &self.named {
+            Some((name, _)) if name.is_absolute() => None,
+            Some((name, _)) => self::find(folder, listing, name),
+            None => DEFAULT_NAMES.into_iter().find_map(find),
+        };
+        nearest.config = own.or(nearest.config);
+        self.nearest.insert(folder.into(), nearest.clone());
+        nearest
+    }
+}
+
+/// The path of `name` in `folder`, if it exists.
+fn find(folder: &Path, listing: Option<Listing>, name: &Path) -> Option<Arc<Path>> {
+    let mut components = name
+        .components()
+        .filter(|component| *component != Component::CurDir);
+    let first = components.next()?;
+    if let (Some(has), Component::Normal(first)) = (listing, first)
+        && !has(first)
+    {
+        return None;
+    }
+    let path = folder.join(name);
+    path.symlink_metadata().ok()?;
+    if first == Component::ParentDir {
+        // Only the file system knows where `..` leads from a linked folder.
+        return Some(
+            path.parent()?
+                .canonicalize()
+                .ok()?
+                .join(path.file_name()?)
+                .into(),
+        );
+    }
+    Some(terraform::join(folder, name).into())
+}

@@ -1,0 +1,195 @@
+//! Settings: tflint's config file, `rlint.toml`, where each is found, and the flags that beat them.
+
+mod lookup;
+pub mod migrate;
+mod project;
+mod read;
+mod selection;
+mod value;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use rules::Options;
+
+use crate::output::Format;
+use crate::report::{Error, Location};
+pub use lookup::{Choice, Lookup, Reason};
+pub use project::Project;
+
+/// The plugin that holds the built-in rules.
+pub const BUILT_IN_PLUGIN: &str = "terraform";
+
+/// Which module calls are followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum CallModules {
+    All,
+    Local,
+    None,
+    /// What `module = true` means: all, but a remote module may be missing.
+    #[value(skip)]
+    Installed,
+}
+
+/// The flags that replace a config's single values and extend its lists.
+#[derive(Clone, Debug, Default)]
+pub struct Flags {
+    pub only: Vec<String>,
+    pub enable_rules: Vec<String>,
+    pub disable_rules: Vec<String>,
+    pub enable_plugins: Vec<String>,
+    pub call_modules: Option<CallModules>,
+    pub ignore_modules: Vec<String>,
+    pub var_files: Vec<PathBuf>,
+    pub variables: Vec<String>,
+    pub strict: bool,
+    pub opentofu: bool,
+}
+
+/// One tflint config file.
+#[derive(Debug, Default)]
+pub struct Config {
+    call_module_type: Option<CallModules>,
+    /// The old spelling of `call_module_type`.
+    module: Option<bool>,
+    pub force: bool,
+    pub format: Option<Format>,
+    pub disabled_by_default: bool,
+    pub plugin_dir: Option<PathBuf>,
+    /// Weakest first, each relative to the module.
+    pub var_files: Vec<PathBuf>,
+    /// `name=value`, weakest first.
+    pub variables: Vec<String>,
+    pub ignore_modules: BTreeMap<String, bool>,
+    pub rules: BTreeMap<String, RuleBlock>,
+    pub plugins: BTreeMap<String, PluginBlock>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct RuleBlock {
+    pub header: Location,
+    pub enabled: bool,
+    /// Whether annotations can hide the rule's findings.
+    pub ignorable: bool,
+    /// The block's other keys.
+    pub options: Options,
+}
+
+#[derive(Debug, Default)]
+pub struct PluginBlock {
+    /// None if the plugin is on by a flag or by default.
+    pub header: Option<Location>,
+    pub enabled: bool,
+    pub source: Option<String>,
+    pub version: Option<String>,
+    /// The block's other keys.
+    pub options: Options,
+}
+
+impl Flags {
+    pub fn rule_names(&self) -> impl Iterator<Item = &String> {
+        self.only
+            .iter()
+            .chain(&self.enable_rules)
+            .chain(&self.disable_rules)
+    }
+}
+
+impl PluginBlock {
+    /// An error at the block, if it is written anywhere.
+    pub fn error(&self, summary: &str, message: String) -> Error {
+        match &self.header {
+            Some(header) => Error::at(header.clone(), summary, message),
+            None => Error::new(message),
+        }
+    }
+}
+
+impl Config {
+    /// Reads the file that reports call `path`.
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        Self::parse(path, read_text(path)?)
+    }
+
+    pub fn parse(path: &Path, text: String) -> Result<Self, Error> {
+        read::config(path, text)
+    }
+
+    pub fn call_modules(&self) -> CallModules {
+        self.call_module_type.unwrap_or(match self.module {
+            Some(true) => CallModules::Installed,
+            Some(false) => CallModules::None,
+            None => CallModules::Local,
+        })
+    }
+
+    /// Applies the flags, and adds the built-in plugin if the file does not mention it.
+    pub fn with_flags(mut self, flags: &Flags) -> Self {
+        self.call_module_type = flags.call_modules.or(self.call_module_type);
+        self.var_files.extend_from_slice(&flags.var_files);
+        self.variables.extend_from_slice(&flags.variables);
+        let ignored = flags
+            .ignore_modules
+            .iter()
+            .map(|source| (source.clone(), true));
+        self.ignore_modules.extend(ignored);
+
+        for name in &flags.enable_plugins {
+            self.plugins.entry(name.clone()).or_default().enabled = true;
+        }
+        self.plugins
+            .entry(BUILT_IN_PLUGIN.into())
+            .or_insert_with(|| {
+                let preset =
+                    (!self.disabled_by_default).then(|| ("preset".into(), "recommended".into()));
+                PluginBlock {
+                    enabled: true,
+                    options: preset.into_iter().collect(),
+                    ..PluginBlock::default()
+                }
+            });
+        self
+    }
+
+    pub fn options_for(&self, rule: &str) -> Options {
+        self.rules
+            .get(rule)
+            .map(|block| block.options.clone())
+            .unwrap_or_default()
+    }
+
+    /// What is wrong with a rule's options, at its block if it has one.
+    pub fn option_error(&self, rule: &str, problem: &str) -> Error {
+        let message = format!("{rule}: {problem}");
+        match self.rules.get(rule) {
+            Some(block) => Error::at(block.header.clone(), "Invalid rule option", message),
+            None => Error::new(message),
+        }
+    }
+}
+
+/// Parses one of a setting's fixed values; the error is a message that lists them.
+pub fn choice<T: ValueEnum>(name: &str, setting: &str) -> Result<T, String> {
+    T::from_str(name, false).map_err(|_| {
+        let values: Vec<_> = T::value_variants()
+            .iter()
+            .filter_map(T::to_possible_value)
+            .collect();
+        let names: Vec<_> = values.iter().map(|value| value.get_name()).collect();
+        format!(
+            "`{name}` is no {setting}. {}",
+            crate::suggest::among(name, &names)
+        )
+    })
+}
+
+/// Unlike a module's file, a config may be a pipe or `/dev/null`.
+fn read_text(path: &Path) -> Result<String, Error> {
+    let limit = hcl::MAX_FILE_BYTES as u64 + 1;
+    let text = File::open(path).and_then(|file| io::read_to_string(file.take(limit)));
+    text.map_err(|error| Error::io("read", path, &error))
+}

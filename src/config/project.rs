@@ -1,0 +1,161 @@
+//! `rlint.toml`: the settings that tflint's config has no place for.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::paths::Start;
+use crate::report::{Error, Location, Severity};
+
+pub const FILE_NAME: &str = "rlint.toml";
+
+#[derive(Debug)]
+pub struct Project {
+    /// The absolute folder of the file, to which its paths and globs are relative.
+    root: PathBuf,
+    /// As reports name the file.
+    pub path: PathBuf,
+    /// The project that this one lies in, whose excludes hold here too.
+    outer: Option<Arc<Project>>,
+    exclude: GlobSet,
+    scopes: Vec<Scope>,
+    plugins: BTreeMap<String, PluginTable>,
+    pub strict: bool,
+    pub opentofu: bool,
+    /// By rule name, with the place of that name.
+    pub severities: BTreeMap<String, (Severity, Location)>,
+}
+
+#[derive(Debug)]
+pub(super) struct Scope {
+    paths: GlobSet,
+    /// Absolute.
+    pub config: PathBuf,
+    pub location: Location,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Document {
+    exclude: Vec<Spanned<String>>,
+    strict: bool,
+    opentofu: bool,
+    severity: BTreeMap<Spanned<String>, Severity>,
+    scope: Vec<ScopeTable>,
+    plugin: BTreeMap<String, PluginTable>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PluginTable {
+    sha256: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ScopeTable {
+    paths: Vec<Spanned<String>>,
+    config: Spanned<PathBuf>,
+}
+
+impl Project {
+    /// Reads the `rlint.toml` in the absolute folder `root`.
+    pub(super) fn load(
+        root: &Path,
+        outer: Option<Arc<Self>>,
+        start: &Start,
+    ) -> Result<Self, Error> {
+        let path = start.relative(&root.join(FILE_NAME));
+        // Read as HCL only to count lines and columns as every other report does.
+        let source = hcl::File::parse(path.to_string_lossy(), super::read_text(&path)?);
+        let document: Document = toml::from_str(source.text()).map_err(|error| {
+            let location = locate(&source, error.span().unwrap_or_default());
+            Error::at(location, format!("Invalid {FILE_NAME}"), error.message())
+        })?;
+
+        let scopes = document
+            .scope
+            .into_iter()
+            .map(|ScopeTable { paths, config }| {
+                let location = locate(&source, config.span());
+                let config = start.absolute(&root.join(config.get_ref()));
+                if !config.is_file() {
+                    let message =
+                        format!("There is no file {}.", start.relative(&config).display());
+                    return Err(Error::at(location, "Config not found", message));
+                }
+                Ok(Scope {
+                    paths: compile(&paths, &source)?,
+                    config,
+                    location,
+                })
+            });
+        let severities = document.severity.into_iter().map(|(rule, severity)| {
+            let location = locate(&source, rule.span());
+            (rule.into_inner(), (severity, location))
+        });
+        Ok(Self {
+            root: root.to_path_buf(),
+            path,
+            outer,
+            exclude: compile(&document.exclude, &source)?,
+            scopes: scopes.collect::<Result<_, _>>()?,
+            plugins: document.plugin,
+            strict: document.strict,
+            opentofu: document.opentofu,
+            severities: severities.collect(),
+        })
+    }
+
+    /// The SHA-256 that a plugin's file must have.
+    pub fn plugin_pin(&self, name: &str) -> Option<String> {
+        self.plugins.get(name)?.sha256.clone()
+    }
+
+    /// `file` is absolute.
+    pub fn excludes(&self, file: &Path) -> bool {
+        self.matches(&self.exclude, file) || self.outer.iter().any(|outer| outer.excludes(file))
+    }
+
+    /// The last scope that matches one of a module's files, which are absolute.
+    pub(super) fn scope(&self, files: impl Iterator<Item = PathBuf> + Clone) -> Option<&Scope> {
+        let matches = |scope: &&Scope| files.clone().any(|file| self.matches(&scope.paths, &file));
+        self.scopes.iter().rev().find(matches)
+    }
+
+    fn matches(&self, globs: &GlobSet, file: &Path) -> bool {
+        !globs.is_empty()
+            && file
+                .strip_prefix(&self.root)
+                .is_ok_and(|relative| globs.is_match(relative))
+    }
+}
+
+/// A pattern that matches a folder matches everything beneath it.
+fn compile(patterns: &[Spanned<String>], source: &hcl::File) -> Result<GlobSet, Error> {
+    let invalid = |span, error: globset::Error| {
+        Error::at(locate(source, span), "Invalid glob", error.to_string())
+    };
+    let mut globs = GlobSetBuilder::new();
+    for pattern in patterns {
+        let text = match pattern.get_ref().trim_start_matches("./").trim_matches('/') {
+            "" | "." => "**",
+            text => text,
+        };
+        let beneath = (!text.ends_with("**")).then(|| format!("{text}/**"));
+        for text in [text].into_iter().chain(beneath.as_deref()) {
+            let glob = GlobBuilder::new(text).literal_separator(true).build();
+            globs.add(glob.map_err(|error| invalid(pattern.span(), error))?);
+        }
+    }
+    globs.build().map_err(|error| invalid(0..0, error))
+}
+
+fn locate(source: &hcl::File, bytes: Range<usize>) -> Location {
+    source.at(hcl::Span::new(bytes.start, bytes.end)).into()
+}

@@ -1,0 +1,66 @@
+//! Decides whether a rule runs.
+
+use clap::ValueEnum;
+use rules::Rule;
+
+use super::{BUILT_IN_PLUGIN, Config, Flags, choice};
+use crate::report::Error;
+
+/// A set of the built-in rules.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Preset {
+    Recommended,
+    All,
+}
+
+impl Config {
+    /// What the flags, or else the rule's block, say about whether it runs.
+    pub fn choice_for(&self, rule: &str, flags: &Flags) -> Option<bool> {
+        let named = |names: &[String]| names.iter().any(|name| name == rule);
+        if !flags.only.is_empty() {
+            return Some(named(&flags.only));
+        }
+        (named(&flags.disable_rules).then_some(false))
+            .or(named(&flags.enable_rules).then_some(true))
+            .or(self.rules.get(rule).map(|block| block.enabled))
+    }
+
+    pub fn has_built_in_rules(&self) -> bool {
+        self.plugins[BUILT_IN_PLUGIN].enabled
+    }
+
+    /// The built-in rules that run.
+    pub fn built_in_rules(&self, flags: &Flags) -> Result<Vec<&'static Rule>, Error> {
+        if !self.has_built_in_rules() {
+            return Ok(Vec::new());
+        }
+        let preset = self
+            .preset()?
+            .or((!self.disabled_by_default).then_some(Preset::All));
+        let runs = |rule: &&Rule| {
+            self.choice_for(rule.name, flags)
+                .unwrap_or(match rule.preset {
+                    rules::Preset::Recommended => preset.is_some(),
+                    rules::Preset::All => preset == Some(Preset::All),
+                    rules::Preset::Named => false,
+                })
+        };
+        Ok(rules::all().filter(runs).collect())
+    }
+
+    /// Reads the built-in plugin's block, whose only key is `preset`.
+    fn preset(&self) -> Result<Option<Preset>, Error> {
+        let block = &self.plugins[BUILT_IN_PLUGIN];
+        if let Some(key) = block.options.keys().find(|key| *key != "preset") {
+            let message = format!("The terraform plugin has no `{key}`, only `preset`.");
+            return Err(block.error("Unknown setting", message));
+        }
+        let parse = |value: &serde_json::Value| {
+            let name = value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned);
+            choice(&name, "preset").map_err(|message| block.error("Unknown preset", message))
+        };
+        block.options.get("preset").map(parse).transpose()
+    }
+}

@@ -1,0 +1,103 @@
+//! The values of a config: constant expressions, converted as Terraform converts them.
+
+use std::collections::BTreeMap;
+
+use hcl::{Attribute, Body};
+use serde_json::{Map, Value};
+
+use super::read::invalid;
+use crate::report::Error;
+
+pub(super) fn boolean(attribute: Attribute) -> Result<bool, Error> {
+    convert(attribute, "true or false", to_boolean)
+}
+
+pub(super) fn string(attribute: Attribute) -> Result<String, Error> {
+    convert(attribute, "a string", to_string)
+}
+
+pub(super) fn strings(attribute: Attribute) -> Result<Vec<String>, Error> {
+    convert(attribute, "a list of strings", |value| {
+        value.as_array()?.iter().map(to_string).collect()
+    })
+}
+
+pub(super) fn flags_by_name(attribute: Attribute) -> Result<BTreeMap<String, bool>, Error> {
+    convert(attribute, "a map of names to true or false", |value| {
+        let entries = value.as_object()?.iter();
+        entries
+            .map(|(name, flag)| Some((name.clone(), to_boolean(flag)?)))
+            .collect()
+    })
+}
+
+/// A body as the object that HCL's JSON syntax would write, without the keys in `except`.
+pub(super) fn options(body: Body, except: &[&str]) -> Result<Map<String, Value>, Error> {
+    let mut object = Map::new();
+    for attribute in body
+        .attributes()
+        .filter(|attribute| !except.contains(&attribute.name()))
+    {
+        object.insert(attribute.name().into(), constant(attribute)?);
+    }
+    for block in body.blocks() {
+        let value = block
+            .labels()
+            .rev()
+            .fold(options(block.body(), &[])?.into(), |inner, label| {
+                Value::Object(Map::from_iter([(label.text.to_owned(), inner)]))
+            });
+        match object.get_mut(block.kind()) {
+            None => _ = object.insert(block.kind().into(), value),
+            Some(Value::Array(earlier)) => earlier.push(value),
+            Some(earlier) => *earlier = Value::Array(vec![earlier.take(), value]),
+        }
+    }
+    Ok(object)
+}
+
+fn convert<T>(
+    attribute: Attribute,
+    wanted: &str,
+    to_wanted: impl Fn(&Value) -> Option<T>,
+) -> Result<T, Error> {
+    to_wanted(&constant(attribute)?).ok_or_else(|| {
+        invalid(
+            attribute,
+            format!("`{}` must be {wanted}.", attribute.name()),
+        )
+    })
+}
+
+fn to_boolean(value: &Value) -> Option<bool> {
+    value.as_bool().or_else(|| match value.as_str()? {
+        "true" | "1" => Some(true),
+        "false" | "0" => Some(false),
+        _ => None,
+    })
+}
+
+fn to_string(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+fn constant(attribute: Attribute) -> Result<Value, Error> {
+    fn literal(expr: hcl::Expr) -> Option<Value> {
+        Some(match expr.kind() {
+            hcl::ExprKind::Null => Value::Null,
+            hcl::ExprKind::Bool(flag) => flag.into(),
+            hcl::ExprKind::Number(digits) => digits.parse().ok()?,
+            hcl::ExprKind::String(text) => text.into(),
+            hcl::ExprKind::Tuple(items) => items.iter().map(literal).collect::<Option<_>>()?,
+            hcl::ExprKind::Object(items) => (items.iter())
+                .map(|item| Some((item.key.as_str()?, literal(item.value)?)))
+                .collect::<Option<_>>()?,
+            _ => return None,
+        })
+    }
+    literal(attribute.value()).ok_or_else(|| invalid(attribute, "It must be a constant.".into()))
+}

@@ -1,0 +1,93 @@
+//! Checks one module, and keeps the findings that are to be reported.
+
+use std::path::Path;
+
+use rules::{Place, Subject};
+
+use super::annotations::Annotations;
+use super::{Engine, Job};
+use crate::report::{Error, Finding, Location, Report, RuleInfo};
+
+impl Engine {
+    pub(super) fn check(&self, job: &Job) -> Report {
+        let (folder, sources) = (&job.module.folder, self.sources(job));
+        let module = sources.listed_module(&folder.path, &folder.files);
+        let mut report = Report::default();
+        report
+            .errors
+            .extend(module.errors().iter().map(Error::from));
+
+        let mut annotations = Annotations::default();
+        for file in module.files() {
+            annotations.read(file, &mut report.errors);
+        }
+
+        let found = rules::check(
+            &job.profile.rules,
+            Subject {
+                module: &module,
+                sources,
+            },
+        );
+        let findings = found
+            .into_iter()
+            .map(|finding| built_in_finding(finding, job));
+        report.findings = findings
+            .filter_map(|finding| self.admit(finding, job, &annotations))
+            .collect();
+        report
+    }
+
+    /// Drops what is filtered out, excluded or ignored, and gives the rest the project's severity.
+    fn admit(&self, mut finding: Finding, job: &Job, annotations: &Annotations) -> Option<Finding> {
+        let (rule, file) = (&*finding.rule.name, Path::new(&finding.location.file));
+        let is_ignorable = || {
+            job.profile
+                .config
+                .rules
+                .get(rule)
+                .is_none_or(|block| block.ignorable)
+        };
+        if !self.filter.keeps(&job.module.folder, file)
+            || (annotations.cover(rule, &finding.location) && is_ignorable())
+        {
+            return None;
+        }
+        if let Some(project) = &job.module.project {
+            if project.excludes(&self.start.absolute(file)) {
+                return None;
+            }
+            if let Some((severity, _)) = project.severities.get(rule) {
+                finding.severity = *severity;
+            }
+        }
+        Some(finding)
+    }
+}
+
+fn built_in_finding(finding: rules::Finding, job: &Job) -> Finding {
+    let location = match finding.place {
+        Place::At(location) => location.into(),
+        Place::Absent { name, start, end } => Location {
+            file: terraform::join(&job.module.folder.path, name)
+                .to_string_lossy()
+                .into(),
+            start: start.into(),
+            end: end.into(),
+            ..Location::default()
+        },
+    };
+    Finding {
+        rule: RuleInfo {
+            name: finding.rule.name.into(),
+            summary: finding.rule.summary().into(),
+            link: String::new(),
+        },
+        severity: finding.rule.severity,
+        message: finding.message,
+        location,
+        callers: Vec::new(),
+        fixable: finding.fix.is_some(),
+        fixed: false,
+    }
+}

@@ -1,0 +1,170 @@
+//! Finds the modules that a command line means, reading each folder once.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use ignore::{IncrementalIgnore, WalkBuilder};
+use rustc_hash::FxHashSet;
+
+use super::Workers;
+use crate::paths::Start;
+use crate::report::Error;
+
+/// A folder and what it holds.
+#[derive(Debug)]
+pub struct Folder {
+    /// As reports name it.
+    pub path: PathBuf,
+    /// Sorted. A link counts as a file.
+    pub files: Vec<OsString>,
+    /// Sorted.
+    pub subfolders: Vec<OsString>,
+}
+
+impl Folder {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let read = || {
+            let (mut files, mut subfolders) = (Vec::new(), Vec::new());
+            for entry in fs::read_dir(path)? {
+                let entry = entry?;
+                let names = if entry.file_type()?.is_dir() {
+                    &mut subfolders
+                } else {
+                    &mut files
+                };
+                names.push(entry.file_name());
+            }
+            files.sort_unstable();
+            subfolders.sort_unstable();
+            Ok(Self {
+                path: path.to_path_buf(),
+                files,
+                subfolders,
+            })
+        };
+        read().map_err(|error| Error::io("read", path, &error))
+    }
+
+    pub fn has(&self, name: &OsStr) -> bool {
+        let lists = |names: &[OsString]| names.binary_search_by(|it| (**it).cmp(name)).is_ok();
+        lists(&self.files) || lists(&self.subfolders)
+    }
+
+    /// The names of its Terraform and OpenTofu files.
+    pub fn module_files(&self) -> impl Iterator<Item = &OsString> + Clone {
+        self.files
+            .iter()
+            .filter(|name| terraform::is_module_file(name))
+    }
+}
+
+/// What to lint.
+#[derive(Clone, Debug)]
+pub enum Targets {
+    /// The working folder alone.
+    Folder,
+    /// `--recursive`: every visible folder beneath the working folder.
+    Recursive,
+    /// Folders to search, without what git ignores, and files that stand for their modules.
+    Paths(Vec<PathBuf>),
+}
+
+#[derive(Default)]
+pub struct Discovery {
+    /// Every folder that was read, parents before their children, and whether it is to be linted.
+    pub folders: Vec<(Folder, bool)>,
+    pub errors: Vec<Error>,
+}
+
+pub fn discover(targets: &Targets, working: &Path, start: &Start, workers: &Workers) -> Discovery {
+    let mut search = Search {
+        workers,
+        found: Discovery::default(),
+    };
+    match targets {
+        Targets::Folder => search.read_modules(&[working.to_path_buf()]),
+        Targets::Recursive => search.walk(working, None),
+        Targets::Paths(paths) => {
+            search.follow_arguments(paths.iter().map(|path| start.relative(&working.join(path))));
+        }
+    }
+    search.found
+}
+
+struct Search<'a> {
+    workers: &'a Workers,
+    found: Discovery,
+}
+
+impl Search<'_> {
+    fn follow_arguments(&mut self, paths: impl Iterator<Item = PathBuf>) {
+        let mut folders_of_files = Vec::new();
+        for path in paths {
+            match fs::metadata(&path) {
+                Ok(metadata) if metadata.is_dir() => self.walk(&path, git_ignore(&path)),
+                Ok(_) => folders_of_files.push(terraform::join(&path, "..")),
+                Err(error) => self.found.errors.push(Error::io("read", &path, &error)),
+            }
+        }
+        folders_of_files.sort_unstable();
+        folders_of_files.dedup();
+        self.read_modules(&folders_of_files);
+
+        // Arguments may overlap.
+        let mut seen = FxHashSet::default();
+        for (folder, is_module) in &mut self.found.folders {
+            *is_module = *is_module && seen.insert(folder.path.clone());
+        }
+    }
+
+    fn read_modules(&mut self, paths: &[PathBuf]) {
+        for folder in self.read(paths) {
+            let is_module = folder.module_files().next().is_some();
+            self.found.folders.push((folder, is_module));
+        }
+    }
+
+    /// Reads one level of the tree at a time. Links are not followed, so the walk ends.
+    fn walk(&mut self, root: &Path, mut git_ignore: Option<IncrementalIgnore>) {
+        let mut level = vec![root.to_path_buf()];
+        while !level.is_empty() {
+            for folder in self.read(&std::mem::take(&mut level)) {
+                let within_root = folder.path.strip_prefix(root).unwrap_or(&folder.path);
+                let mut wanted = |name: &OsString, is_folder| {
+                    git_ignore.as_mut().is_none_or(|ignore| {
+                        !ignore
+                            .matched(within_root.join(name), is_folder)
+                            .is_ignore()
+                    })
+                };
+                let visible = |name: &&OsString| !name.as_encoded_bytes().starts_with(b".");
+                for name in folder.subfolders.iter().filter(visible) {
+                    if wanted(name, true) {
+                        level.push(terraform::join(&folder.path, name));
+                    }
+                }
+                let is_module = folder.module_files().any(|name| wanted(name, false));
+                self.found.folders.push((folder, is_module));
+            }
+        }
+    }
+
+    fn read(&mut self, paths: &[PathBuf]) -> Vec<Folder> {
+        let results = self
+            .workers
+            .map(paths, |path| Folder::read(path))
+            .into_iter();
+        results
+            .filter_map(|read| read.map_err(|error| self.found.errors.push(error)).ok())
+            .collect()
+    }
+}
+
+fn git_ignore(root: &Path) -> Option<IncrementalIgnore> {
+    WalkBuilder::new(root)
+        .hidden(false)
+        .ignore(false)
+        .build_matchers()
+        .pop()
+}

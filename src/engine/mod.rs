@@ -1,0 +1,105 @@
+//! Lints modules: finds them, gives each its config, and checks them in parallel.
+//!
+//! [`Engine::plan`] does all that modules share, on one thread. [`Engine::lint`] then needs only a
+//! shared reference, and each module's result depends on nothing but its [`Job`].
+
+mod annotations;
+mod check;
+mod discover;
+mod filter;
+mod plan;
+mod profile;
+mod rule_names;
+mod workers;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use terraform::{Dialect, Sources};
+
+use crate::config::{Flags, Lookup};
+use crate::paths::Start;
+use crate::plugin::Host;
+use crate::report::{Error, Report};
+pub use discover::{Folder, Targets};
+use filter::Filter;
+pub use plan::{Assignment, Job, Plan};
+pub use profile::Profile;
+use profile::Profiles;
+pub use workers::STACK_SIZE;
+use workers::Workers;
+
+#[derive(Default)]
+pub struct Options {
+    /// The folder to work in; empty for the one where rlint started.
+    pub folder: PathBuf,
+    /// `--config`.
+    pub config: Option<PathBuf>,
+    pub flags: Flags,
+    pub filter: Vec<String>,
+    pub max_workers: Option<NonZeroUsize>,
+    /// Libraries that stand for the plugins of their names.
+    pub native_plugins: Vec<PathBuf>,
+}
+
+pub struct Engine {
+    start: Start,
+    /// The working folder, as reports name it.
+    folder: PathBuf,
+    filter: Filter,
+    workers: Workers,
+    lookup: Lookup,
+    profiles: Profiles,
+    terraform_sources: Sources,
+    opentofu_sources: Sources,
+}
+
+impl Engine {
+    pub fn new(mut options: Options) -> Result<Self, Error> {
+        let start = Start::current().map_err(|error| Error::io("read", Path::new("."), &error))?;
+        let folder = start.relative(&options.folder);
+        if folder != Path::new(".") {
+            // The last `.` makes this fail for a file.
+            let metadata = folder.join(".").metadata();
+            metadata.map_err(|error| Error::io("work in", &options.folder, &error))?;
+        }
+        let mut host = Host::default();
+        for library in &options.native_plugins {
+            let plugin = host.load_native(&start.absolute(&folder.join(library)))?;
+            options.flags.enable_plugins.push(plugin.name().into());
+        }
+        Ok(Self {
+            filter: Filter::new(&options.filter)?,
+            workers: Workers::new(options.max_workers),
+            lookup: Lookup::new(start.clone(), &folder, options.config),
+            profiles: Profiles::new(options.flags, host),
+            terraform_sources: Sources::new("", Dialect::Terraform),
+            opentofu_sources: Sources::new("", Dialect::OpenTofu),
+            start,
+            folder,
+        })
+    }
+
+    /// Reads `text` in place of the file that reports call `path`, as for an editor's buffer.
+    pub fn set_text(&mut self, path: &Path, text: &str) {
+        self.terraform_sources.set_text(path, text);
+        self.opentofu_sources.set_text(path, text);
+    }
+
+    /// One report for each job, in the same order.
+    pub fn lint(&self, jobs: &[Job]) -> Vec<Report> {
+        self.workers.map(jobs, |job| self.check(job))
+    }
+
+    fn sources(&self, job: &Job) -> &Sources {
+        let in_project = job
+            .module
+            .project
+            .as_ref()
+            .is_some_and(|project| project.opentofu);
+        match self.profiles.flags.opentofu || in_project {
+            true => &self.opentofu_sources,
+            false => &self.terraform_sources,
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! A config made ready to lint with: flags applied, rules chosen, options compiled, plugins loaded.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Assignment;
+use super::rule_names::RuleNames;
+use crate::config::{BUILT_IN_PLUGIN, Config, Flags, PluginBlock};
+use crate::plugin::{self, Configured, Host, OptionProblem, Release, RuleSettings, Settings, Spec};
+use crate::report::Error;
+
+pub struct Profile {
+    pub config: Arc<Config>,
+    /// The built-in rules that run.
+    pub rules: Vec<rules::Configured>,
+    pub plugins: Vec<Configured>,
+    /// What every plugin is told about its rules.
+    pub plugin_settings: Settings,
+    pub notes: Vec<String>,
+}
+
+/// What a profile is made from, besides the flags.
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    config: Option<PathBuf>,
+    project: Option<PathBuf>,
+    plugins: Vec<Spec>,
+}
+
+/// Reads each config and resolves each profile once, however many modules use it.
+pub struct Profiles {
+    pub flags: Flags,
+    host: Host,
+    configs: FxHashMap<Option<PathBuf>, Result<Arc<Config>, Error>>,
+    profiles: FxHashMap<Key, Result<Arc<Profile>, Error>>,
+}
+
+impl Profiles {
+    pub fn new(flags: Flags, host: Host) -> Self {
+        Self {
+            flags,
+            host,
+            configs: Default::default(),
+            profiles: Default::default(),
+        }
+    }
+
+    pub fn resolve(&mut self, module: &Assignment) -> Result<Arc<Profile>, Error> {
+        let config = self.config(module)?;
+        let key = Key {
+            config: module.config.path.clone(),
+            project: module.project.as_ref().map(|project| project.path.clone()),
+            plugins: specs(&config, module),
+        };
+        let resolve = |key: &Key| {
+            Profile::new(config, module, &key.plugins, &self.flags, &self.host).map(Arc::new)
+        };
+        self.profiles.entry(key).or_insert_with_key(resolve).clone()
+    }
+
+    /// The profiles that resolved, in no order.
+    pub fn resolved(&self) -> impl Iterator<Item = Arc<Profile>> {
+        self.profiles.values().flatten().cloned()
+    }
+
+    pub fn all_resolved(&self) -> bool {
+        self.configs.values().all(Result::is_ok) && self.profiles.values().all(Result::is_ok)
+    }
+
+    /// The plugins that the module's config enables, but for the built-in one.
+    pub fn plugins(&mut self, module: &Assignment) -> Result<Vec<Spec>, Error> {
+        Ok(specs(&*self.config(module)?, module))
+    }
+
+    fn config(&mut self, module: &Assignment) -> Result<Arc<Config>, Error> {
+        let load = |path: &Option<PathBuf>| {
+            let config = path.as_deref().map(Config::load).transpose()?;
+            Ok(Arc::new(config.unwrap_or_default().with_flags(&self.flags)))
+        };
+        self.configs
+            .entry(module.config.path.clone())
+            .or_insert_with_key(load)
+            .clone()
+    }
+}
+
+fn specs(config: &Config, module: &Assignment) -> Vec<Spec> {
+    let spec = |(name, block): (&String, &PluginBlock)| {
+        let release = block.source.clone().zip(block.version.clone());
+        let mut spec = Spec {
+            name: name.clone(),
+            release: release.map(|(source, version)| Release { source, version }),
+            ..Spec::default()
+        };
+        if !spec.is_official() {
+            spec.folder = plugin::folder(config.plugin_dir.as_deref(), &module.home);
+            spec.sha256 = module
+                .project
+                .as_ref()
+                .and_then(|project| project.plugin_pin(name));
+        }
+        spec
+    };
+    let blocks = config.plugins.iter();
+    blocks
+        .filter(|(name, block)| block.enabled && *name != BUILT_IN_PLUGIN)
+        .map(spec)
+        .collect()
+}
+
+impl Profile {
+    fn new(
+        config: Arc<Config>,
+        module: &Assignment,
+        specs: &[Spec],
+        flags: &Flags,
+        host: &Host,
+    ) -> Result<Self, Error> {
+        let plugin_settings = plugin_settings(&config, flags);
+        let plugins = specs
+            .iter()
+            .map(|spec| start_plugin(spec, &config, &plugin_settings, host));
+        let plugins: Vec<_> = plugins.collect::<Result<_, _>>()?;
+        let rules = config
+            .built_in_rules(flags)?
+            .into_iter()
+            .map(|rule| configure(rule, &config));
+        let rules = rules.collect::<Result<_, _>>()?;
+        let mut profile = Self {
+            config,
+            rules,
+            plugins,
+            plugin_settings,
+            notes: Vec::new(),
+        };
+
+        let names = RuleNames::of([&profile]);
+        let mut notes = names.check_config(&profile.config)?;
+        module
+            .project
+            .iter()
+            .try_for_each(|project| names.check_project(project))?;
+        notes.extend_from_slice(&profile.config.notes);
+        notes.extend(
+            profile
+                .plugins
+                .iter()
+                .flat_map(|plugin| plugin.notes.iter().cloned()),
+        );
+        profile.notes = notes;
+        Ok(profile)
+    }
+}
+
+fn configure(rule: &'static rules::Rule, config: &Config) -> Result<rules::Configured, Error> {
+    let configured = rule.configure(&config.options_for(rule.name));
+    configured.map_err(|problem| config.option_error(rule.name, &problem))
+}
+
+fn start_plugin(
+    spec: &Spec,
+    config: &Config,
+    settings: &Settings,
+    host: &Host,
+) -> Result<Configured, Error> {
+    let block = &config.plugins[&spec.name];
+    let settings = Settings {
+        options: block.options.clone(),
+        ..settings.clone()
+    };
+    let plugin = (host
+        .load(spec)
+        .and_then(|plugin| plugin.configure(settings)))
+    .map_err(|error| block.error("Plugin not available", error.to_string()))?;
+    match plugin.problems.first() {
+        None => Ok(plugin),
+        Some(OptionProblem {
+            rule: Some(rule),
+            message,
+        }) => Err(config.option_error(rule, message)),
+        Some(OptionProblem {
+            rule: None,
+            message,
+        }) => Err(block.error("Invalid plugin setting", message.clone())),
+    }
+}
+
+/// Lists only the rules that the user named, since a ruleset may have thousands.
+fn plugin_settings(config: &Config, flags: &Flags) -> Settings {
+    let rule = |name: &String| {
+        let enabled = config.choice_for(name, flags)?;
+        Some((
+            name.clone(),
+            RuleSettings {
+                enabled,
+                options: config.options_for(name),
+            },
+        ))
+    };
+    Settings {
+        disabled_by_default: config.disabled_by_default || !flags.only.is_empty(),
+        rules: config
+            .rules
+            .keys()
+            .chain(flags.rule_names())
+            .filter_map(rule)
+            .collect(),
+        ..Settings::default()
+    }
+}
+
+impl From<plugin::Error> for Error {
+    fn from(error: plugin::Error) -> Self {
+        Self::new(error.to_string())
+    }
+}

@@ -1,0 +1,49 @@
+//! Runs independent jobs on all cores.
+
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// The stack of every thread that lints, since evaluation recurses. Only touched pages cost memory.
+pub const STACK_SIZE: usize = 64 << 20;
+
+/// A thread pool that starts only when there is more than one job at a time.
+pub struct Workers {
+    count: Option<NonZeroUsize>,
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+impl Workers {
+    /// Without a count, one thread for each core.
+    pub fn new(count: Option<NonZeroUsize>) -> Self {
+        Self {
+            count,
+            pool: OnceLock::new(),
+        }
+    }
+
+    /// Gives the results in the order of the jobs.
+    pub fn map<T: Sync, R: Send>(&self, jobs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+        let pool = (jobs.len() > 1).then(|| self.pool.get_or_init(|| self.start()));
+        match pool {
+            // Jobs differ in size a thousandfold, so any thread may take any one of them.
+            Some(Some(pool)) => {
+                pool.install(|| jobs.par_iter().with_max_len(1).map(&work).collect())
+            }
+            _ => jobs.iter().map(work).collect(),
+        }
+    }
+
+    /// There is no pool for one worker, nor where the system refuses threads.
+    fn start(&self) -> Option<ThreadPool> {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        // Beyond a few for each core, threads only cost memory.
+        let count = self.count.map_or(cores, |count| count.get().min(cores * 8));
+        let builder = ThreadPoolBuilder::new()
+            .num_threads(count)
+            .stack_size(STACK_SIZE);
+        (count > 1).then(|| builder.build().ok()).flatten()
+    }
+}

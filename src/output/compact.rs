@@ -1,0 +1,32 @@
+//! One line for each finding and located error, as editors' problem matchers read them.
+
+use std::io::{self, Write};
+
+use super::{printable, title};
+use crate::report::{Location, Report};
+
+pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
+    if !report.findings.is_empty() {
+        writeln!(out, "{} issue(s) found:\n", report.findings.len())?;
+    }
+    for finding in &report.findings {
+        let text = format!("{} ({})", finding.message, finding.rule.name);
+        write_line(&finding.location, title(finding.severity), &text, out)?;
+    }
+    for error in &report.errors {
+        if let Some(place) = &error.place {
+            let text = format!("{}. {}", place.summary, error.message);
+            write_line(&place.location, "error", &text, out)?;
+        }
+    }
+    Ok(())
+}
+
+fn write_line(at: &Location, severity: &str, text: &str, out: &mut impl Write) -> io::Result<()> {
+    let (file, text) = (printable(&at.file), printable(text));
+    writeln!(
+        out,
+        "{file}:{}:{}: {severity} - {text}",
+        at.start.line, at.start.column
+    )
+}

@@ -1,0 +1,66 @@
+//! GitHub Actions' workflow commands, which annotate a pull request.
+
+use std::io::{self, Write};
+
+use super::{error_name, name};
+use crate::report::{Location, Report, Severity};
+
+pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
+    for finding in &report.findings {
+        let location = Some(&finding.location);
+        write_command(
+            finding.severity,
+            location,
+            &finding.rule.name,
+            &finding.message,
+            out,
+        )?;
+    }
+    for error in &report.errors {
+        let location = error.place.as_ref().map(|place| &place.location);
+        write_command(
+            Severity::Error,
+            location,
+            error_name(error),
+            &error.message,
+            out,
+        )?;
+    }
+    Ok(())
+}
+
+fn write_command(
+    severity: Severity,
+    location: Option<&Location>,
+    title: &str,
+    message: &str,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    write!(out, "::{} ", name(severity))?;
+    if let Some(Location {
+        file, start, end, ..
+    }) = location.filter(|at| !at.file.is_empty())
+    {
+        write!(out, "file={},", property(file))?;
+        if start < end {
+            write!(out, "line={},endLine={},", start.line, end.line)?;
+            // GitHub takes columns only within one line.
+            if start.line == end.line {
+                write!(out, "col={},endColumn={},", start.column, end.column)?;
+            }
+        }
+    }
+    writeln!(out, "title={}::{}", property(title), data(message))
+}
+
+fn data(text: &str) -> String {
+    let escaped = text
+        .replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A");
+    super::printable(&escaped).into_owned()
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

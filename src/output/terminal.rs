@@ -1,0 +1,183 @@
+//! The report for people, with source lines.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::ops::Range;
+
+use codespan_reporting::diagnostic::{self, Diagnostic, Label};
+use codespan_reporting::files::{self, Files, SimpleFile};
+use codespan_reporting::term::termcolor::Ansi;
+use codespan_reporting::term::{self, Config};
+
+use super::{name, printable};
+use crate::report::{Error, Excerpt, Finding, Location, Severity};
+
+pub fn write_findings(findings: &[Finding], color: bool, out: &mut impl Write) -> io::Result<()> {
+    for finding in findings {
+        let severity = match finding.severity {
+            Severity::Error => diagnostic::Severity::Error,
+            Severity::Warning => diagnostic::Severity::Warning,
+            Severity::Notice => diagnostic::Severity::Note,
+        };
+        let mut diagnostic = Diagnostic::new(severity)
+            .with_code(printable(&finding.rule.name))
+            .with_message(printable(&finding.message));
+        if let [_, passed @ .., used] = &finding.callers[..] {
+            let notes = &mut diagnostic.notes;
+            notes.extend(
+                passed
+                    .iter()
+                    .map(|at| format!("passed on at {}", place(at))),
+            );
+            notes.push(format!("used at {}", place(used)));
+        }
+        if finding.fixable {
+            diagnostic
+                .notes
+                .push(if finding.fixed { "fixed" } else { "fixable" }.into());
+        }
+        if !finding.rule.link.is_empty() {
+            diagnostic
+                .notes
+                .push(format!("see {}", printable(&finding.rule.link)));
+        }
+        emit(diagnostic, Some(&finding.location), color, out)?;
+    }
+    if findings.is_empty() {
+        Ok(())
+    } else {
+        writeln!(out, "{}", summary(findings))
+    }
+}
+
+pub fn write_errors<'a>(
+    errors: impl Iterator<Item = &'a Error>,
+    color: bool,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    for Error { place, message } in errors {
+        let (diagnostic, message) = (Diagnostic::error(), printable(message));
+        let diagnostic = match place {
+            Some(place) => diagnostic
+                .with_message(printable(&place.summary))
+                .with_note(message),
+            None => diagnostic.with_message(message),
+        };
+        emit(
+            diagnostic,
+            place.as_ref().map(|place| &place.location),
+            color,
+            out,
+        )?;
+    }
+    Ok(())
+}
+
+/// For example `3 findings in 2 files: 1 error, 2 warnings`.
+fn summary(findings: &[Finding]) -> String {
+    let count = |number: usize, noun: &str| {
+        format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    };
+    let files = findings
+        .chunk_by(|a, b| a.location.file == b.location.file)
+        .count();
+    let severities: Vec<_> = [Severity::Error, Severity::Warning, Severity::Notice]
+        .into_iter()
+        .filter_map(|severity| {
+            let number = findings
+                .iter()
+                .filter(|finding| finding.severity == severity)
+                .count();
+            (number > 0).then(|| count(number, name(severity)))
+        })
+        .collect();
+    let (findings, files) = (count(findings.len(), "finding"), count(files, "file"));
+    format!("{findings} in {files}: {}", severities.join(", "))
+}
+
+fn place(location: &Location) -> String {
+    let (file, start) = (printable(&location.file), location.start);
+    if start.line == 0 {
+        file.into()
+    } else {
+        format!("{file}:{}:{}", start.line, start.column)
+    }
+}
+
+fn emit(
+    mut diagnostic: Diagnostic<()>,
+    location: Option<&Location>,
+    color: bool,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let mut source = Source {
+        lines: SimpleFile::new("".into(), ""),
+        line: 0,
+        column: 0,
+    };
+    match location {
+        Some(Location {
+            file,
+            start,
+            excerpt: Some(Excerpt { text, marked }),
+            ..
+        }) => {
+            let lines = SimpleFile::new(printable(file), text.as_str());
+            source = Source {
+                lines,
+                line: start.line as usize,
+                column: start.column as usize,
+            };
+            diagnostic.labels.push(Label::primary((), marked.clone()));
+        }
+        Some(at) if !at.file.is_empty() => diagnostic.notes.insert(0, format!("in {}", place(at))),
+        _ => {}
+    }
+    let config = Config::default();
+    let emitted = if color {
+        term::emit_to_write_style(&mut Ansi::new(out), &config, &source, &diagnostic)
+    } else {
+        term::emit_to_io_write(out, &config, &source, &diagnostic)
+    };
+    emitted.map_err(|error| match error {
+        files::Error::Io(error) => error,
+        other => io::Error::other(other),
+    })
+}
+
+/// An excerpt that is numbered as the file it came from.
+struct Source<'a> {
+    lines: SimpleFile<Cow<'a, str>, &'a str>,
+    line: usize,
+    column: usize,
+}
+
+impl<'a> Files<'a> for Source<'_> {
+    type FileId = ();
+    type Name = &'a str;
+    type Source = &'a str;
+
+    fn name(&'a self, (): ()) -> Result<&'a str, files::Error> {
+        Ok(self.lines.name())
+    }
+
+    fn source(&'a self, (): ()) -> Result<&'a str, files::Error> {
+        Ok(self.lines.source())
+    }
+
+    fn line_index(&self, (): (), byte: usize) -> Result<usize, files::Error> {
+        self.lines.line_index((), byte)
+    }
+
+    fn line_range(&self, (): (), index: usize) -> Result<Range<usize>, files::Error> {
+        self.lines.line_range((), index)
+    }
+
+    fn line_number(&self, (): (), index: usize) -> Result<usize, files::Error> {
+        Ok(self.line + index)
+    }
+
+    fn column_number(&self, (): (), _: usize, _: usize) -> Result<usize, files::Error> {
+        Ok(self.column)
+    }
+}
