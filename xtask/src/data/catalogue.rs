@@ -1,0 +1,59 @@
+//! Reads `xtask/catalogue`: which value rules exist, and the facts that no maker publishes.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use rlint_sdk::Constraint;
+
+use super::sources::read_text;
+
+/// The folder of one ruleset.
+pub struct Catalogue(PathBuf);
+
+/// A line of `values.tsv`.
+pub struct ValueRule {
+    pub resource: String,
+    pub attribute: String,
+    pub name: String,
+    /// What the references leave out.
+    pub constraint: Constraint,
+    /// Places in the makers' models, such as `botocore:ec2/VolumeType`.
+    pub references: Vec<String>,
+}
+
+impl Catalogue {
+    pub fn of(ruleset: &str) -> Self {
+        Self(crate::root().join("xtask/catalogue").join(ruleset))
+    }
+
+    pub fn value_rules(&self) -> Result<Vec<ValueRule>> {
+        let text = read_text(&self.0.join("values.tsv"))?;
+        let rule = |line| ValueRule::parse(line).with_context(|| format!("in values.tsv: {line}"));
+        text.lines().map(rule).collect()
+    }
+
+    /// The lines to add to the generated list `name`, if it has gaps.
+    pub fn gaps(&self, name: &str) -> Result<Vec<String>> {
+        let path = self.0.join(format!("{name}.txt"));
+        if !path.exists() {
+            return Ok(Vec::new());
+        }
+        Ok(read_text(&path)?.lines().map(String::from).collect())
+    }
+}
+
+impl ValueRule {
+    fn parse(line: &str) -> Result<Self> {
+        let columns: Vec<_> = line.split('\t').collect();
+        let [resource, attribute, name, constraint, ref references @ ..] = columns[..] else {
+            bail!("expected at least four columns");
+        };
+        Ok(Self {
+            resource: resource.into(),
+            attribute: attribute.into(),
+            name: name.into(),
+            constraint: serde_json::from_str(constraint)?,
+            references: references.iter().map(ToString::to_string).collect(),
+        })
+    }
+}

@@ -1,0 +1,174 @@
+//! Writes the value rules: `values.tsv`, and the lists that its rows share.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result};
+use rlint_sdk::Constraint;
+
+use super::catalogue::{Catalogue, ValueRule};
+use super::models::Models;
+use super::probe::Limits;
+use super::schema::{Schema, TypeName};
+use super::{Files, lines};
+
+pub fn files(
+    catalogue: &Catalogue,
+    schema: &Schema,
+    limits: &Limits,
+    models: &mut Models,
+) -> Result<Files> {
+    let mut rows = BTreeSet::new();
+    let mut lists = BTreeMap::<String, BTreeSet<String>>::new();
+    for ValueRule {
+        resource,
+        attribute,
+        name,
+        mut constraint,
+        references,
+    } in catalogue.value_rules()?
+    {
+        for reference in &references {
+            let model = models.constraint(reference).with_context(|| name.clone())?;
+            constraint = with_model(constraint, model);
+        }
+        let type_name = TypeName {
+            keyword: "resource",
+            name: &resource,
+        };
+        let enforced = limits.get(&(type_name, attribute.clone()));
+        let argument = schema
+            .resource(&resource)
+            .and_then(|block| block.attribute_at(&attribute));
+        constraint.secret |= argument.is_some_and(|argument| argument.sensitive);
+        match enforced {
+            Some(enforced) => constraint = with_provider(constraint, enforced),
+            None if argument.is_some_and(|argument| argument.optional) => {
+                allow_empty(&mut constraint)
+            }
+            None => {}
+        }
+        if let Some(list) = constraint.list.clone().filter(|_| !references.is_empty()) {
+            lists
+                .entry(list)
+                .or_default()
+                .extend(constraint.values.drain(..));
+        }
+        let constraint = serde_json::to_string(&constraint)?;
+        rows.insert(format!("{resource}\t{attribute}\t{name}\t{constraint}"));
+    }
+
+    let mut files = Files::from([("values.tsv".into(), lines(rows))]);
+    for (name, mut values) in lists {
+        values.extend(catalogue.gaps(&name)?);
+        files.insert(format!("{name}.txt"), lines(values));
+    }
+    Ok(files)
+}
+
+fn with_model(mut constraint: Constraint, model: Constraint) -> Constraint {
+    constraint.values.extend(model.values);
+    constraint.values.sort();
+    constraint.values.dedup();
+    Constraint {
+        pattern: constraint.pattern.or(model.pattern),
+        min_length: constraint.min_length.or(model.min_length),
+        max_length: constraint.max_length.or(model.max_length),
+        ..constraint
+    }
+}
+
+/// Where the provider has a limit of its own, whatever that lets through is valid.
+fn with_provider(ours: Constraint, provider: &Constraint) -> Constraint {
+    if provider.values.is_empty() {
+        let mut wider = ours;
+        if provider.min.or(provider.max).is_some() {
+            wider.min = wider.min.zip(provider.min).map(|(a, b)| a.min(b));
+            wider.max = wider.max.zip(provider.max).map(|(a, b)| a.max(b));
+        }
+        if let Some(max) = provider.max_length {
+            wider.max_length = wider.max_length.map(|own| own.max(max));
+            wider.min_length = wider.min_length.min(provider.min_length);
+            if provider.min_length.is_none() {
+                allow_empty(&mut wider);
+            }
+        }
+        return wider;
+    }
+    // Another release of the provider may take the values that this one does not.
+    let is_listed = |value: &String| {
+        provider.values.iter().any(|listed| {
+            listed == value || provider.ignore_case && listed.eq_ignore_ascii_case(value)
+        })
+    };
+    let (empty, values) = provider
+        .values
+        .iter()
+        .cloned()
+        .partition::<Vec<_>, _>(String::is_empty);
+    let (values, others) = match ours.list {
+        Some(_) => ([values, ours.values].concat(), Vec::new()),
+        None => (
+            values,
+            ours.values
+                .into_iter()
+                .filter(|value| !is_listed(value))
+                .collect(),
+        ),
+    };
+    Constraint {
+        values,
+        also: [ours.also, empty, others].concat(),
+        ignore_case: provider.ignore_case,
+        list: ours.list,
+        secret: ours.secret,
+        ..Constraint::default()
+    }
+}
+
+/// Providers read "" in an optional argument as "not set", and many modules rely on that.
+fn allow_empty(constraint: &mut Constraint) {
+    constraint.values.retain(|value| !value.is_empty());
+    let may_refuse = !constraint.values.is_empty()
+        || constraint.list.is_some()
+        || constraint.pattern.is_some()
+        || constraint.min_length.is_some();
+    if may_refuse {
+        constraint.also.push(String::new());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn merged(ours: &str, provider: &str) -> String {
+        let parse = |json| serde_json::from_str(json).unwrap();
+        serde_json::to_string(&with_provider(parse(ours), &parse(provider))).unwrap()
+    }
+
+    #[test]
+    fn the_providers_list_replaces_other_limits() {
+        assert_eq!(
+            merged(
+                r#"{"enum":["a","Old"],"max_length":1}"#,
+                r#"{"enum":["","A","New"],"ignore_case":true}"#
+            ),
+            r#"{"enum":["A","New"],"ignore_case":true,"also":["","Old"]}"#
+        );
+    }
+
+    #[test]
+    fn the_wider_bounds_hold() {
+        assert_eq!(
+            merged(r#"{"min":1,"max":12}"#, r#"{"min":2,"max":24}"#),
+            r#"{"min":1.0,"max":24.0}"#
+        );
+        assert_eq!(
+            merged(
+                r#"{"min_length":3,"max_length":9}"#,
+                r#"{"min_length":1,"max_length":5}"#
+            ),
+            r#"{"min_length":1,"max_length":9}"#
+        );
+    }
+}
