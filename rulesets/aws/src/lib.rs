@@ -1,0 +1,58 @@
+//! The rules of `plugin "aws"`.
+
+mod default_tags;
+mod generation;
+mod parameter_group;
+mod policy;
+mod protocol;
+mod route;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use rlint_sdk::{Ruleset, ValueTable};
+
+common::provider_data!("hashicorp/aws");
+
+const VALUES: ValueTable = ValueTable::new(include_str!("../data/values.tsv")).lists(&[
+    (
+        "ec2_instance_types",
+        include_str!("../data/ec2_instance_types.txt"),
+    ),
+    (
+        "elasticache_node_types",
+        include_str!("../data/elasticache_node_types.txt"),
+    ),
+    (
+        "gamelift_instance_types",
+        include_str!("../data/gamelift_instance_types.txt"),
+    ),
+    (
+        "rds_instance_classes",
+        include_str!("../data/rds_instance_classes.txt"),
+    ),
+    (
+        "route53_regions",
+        include_str!("../data/route53_regions.txt"),
+    ),
+    (
+        "sagemaker_notebook_types",
+        include_str!("../data/sagemaker_notebook_types.txt"),
+    ),
+]);
+const DEEP: ValueTable = ValueTable::new(include_str!("../lists/deep.tsv")).deep();
+
+pub static RULESET: Ruleset = Ruleset::new("aws", env!("CARGO_PKG_VERSION"))
+    .rules(rules::ALL)
+    .tables(&[VALUES, DEEP])
+    .retired(include_str!("../lists/retired.txt"))
+    .data(SOURCES)
+    .schema(SCHEMA);
+
+rlint_sdk::export!(RULESET);
+
+/// A test that runs only `rule`.
+#[cfg(test)]
+fn test(rule: &rlint_sdk::Rule) -> query::testing::Test {
+    query::testing::Test::new(&RULESET).only(rule.name())
+}

@@ -1,0 +1,28 @@
+//! The rules of `plugin "azurerm"`.
+
+mod rules;
+#[cfg(test)]
+mod tests;
+mod virtual_machine;
+
+use rlint_sdk::{Ruleset, ValueTable};
+
+common::provider_data!("hashicorp/azurerm");
+
+const VALUES: ValueTable = ValueTable::new(include_str!("../data/values.tsv"))
+    .lists(&[("vm_sizes", include_str!("../lists/vm_sizes.txt"))]);
+
+pub static RULESET: Ruleset = Ruleset::new("azurerm", env!("CARGO_PKG_VERSION"))
+    .rules(rules::ALL)
+    .tables(&[VALUES])
+    .retired(include_str!("../lists/retired.txt"))
+    .data(SOURCES)
+    .schema(SCHEMA);
+
+rlint_sdk::export!(RULESET);
+
+/// A test that runs only `rule`.
+#[cfg(test)]
+fn test(rule: &rlint_sdk::Rule) -> query::testing::Test {
+    query::testing::Test::new(&RULESET).only(rule.name())
+}

@@ -1,0 +1,37 @@
+//! What the aws, google and azurerm rulesets share.
+
+mod packed_schema;
+pub mod tags;
+
+pub use packed_schema::PackedSchema;
+use rlint_sdk::{Context, Query};
+
+/// Reports each known value at `path` for which `problem` has a message.
+pub fn check_values(
+    ctx: &mut Context,
+    resource_type: &str,
+    path: &str,
+    problem: impl Fn(&str) -> Option<String>,
+) {
+    for resource in ctx.blocks(Query::resource(resource_type).attribute(path)) {
+        for attribute in resource.attributes_at(path) {
+            if let Some(message) = attribute.value.as_str().and_then(&problem) {
+                ctx.report(attribute.value_range, message);
+            }
+        }
+    }
+}
+
+/// Whether `name` is a line of `list`.
+pub fn is_listed(list: &str, name: &str) -> bool {
+    // Searching for the text is much quicker than splitting a long list into lines.
+    list.match_indices(name).any(|(start, _)| {
+        (start == 0 || list[..start].ends_with('\n')) && list[start..].lines().next() == Some(name)
+    })
+}
+
+#[test]
+fn only_whole_lines_are_listed() {
+    let listed = ["a_b", "b", "c", "a", "_b", "d"].map(|name| is_listed("a_b\nb\r\nc", name));
+    assert_eq!(listed, [true, true, true, false, false, false]);
+}

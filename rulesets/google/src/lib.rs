@@ -1,0 +1,28 @@
+//! The rules of `plugin "google"`.
+
+mod member;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use rlint_sdk::{Ruleset, ValueTable};
+
+common::provider_data!("hashicorp/google");
+
+const VALUES: ValueTable = ValueTable::new(include_str!("../data/values.tsv"))
+    .lists(&[("machine_types", include_str!("../lists/machine_types.txt"))]);
+
+pub static RULESET: Ruleset = Ruleset::new("google", env!("CARGO_PKG_VERSION"))
+    .rules(rules::ALL)
+    .tables(&[VALUES])
+    .retired(include_str!("../lists/retired.txt"))
+    .data(SOURCES)
+    .schema(SCHEMA);
+
+rlint_sdk::export!(RULESET);
+
+/// A test that runs only `rule`.
+#[cfg(test)]
+fn test(rule: &rlint_sdk::Rule) -> query::testing::Test {
+    query::testing::Test::new(&RULESET).only(rule.name())
+}

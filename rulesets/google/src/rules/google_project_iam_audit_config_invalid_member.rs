@@ -1,0 +1,33 @@
+use rlint_sdk::{Context, Rule, Severity};
+
+pub const RULE: Rule = Rule::new(
+    "google_project_iam_audit_config_invalid_member",
+    Severity::Error,
+    check,
+)
+.about(
+    "Finds members of `google_project_iam_audit_config` that do not start with their \
+         kind, such as `user:`.",
+)
+.on(&["resource.google_project_iam_audit_config"]);
+
+fn check(ctx: &mut Context) {
+    crate::member::check(
+        ctx,
+        "google_project_iam_audit_config",
+        "audit_log_config.exempted_members",
+    );
+}
+
+#[test]
+fn a_member_needs_its_kind() {
+    crate::test(&RULE).check(
+        r#"
+resource "google_project_iam_audit_config" "a" {
+  audit_log_config { exempted_members = ["ann"] }
+#                                       ^^^^^^^
+  audit_log_config { exempted_members = ["user:ann"] }
+}
+"#,
+    );
+}
