@@ -2,9 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use super::{Attribute, Data, Error, Number, Result, Text, Type, Value, unify};
+use super::{Attribute, Budget, Data, Error, Number, Result, Text, Type, Value, unify};
 
 impl Value {
+    /// [`Value::convert`], paid for. Defaults can make the result far larger than the value.
+    pub fn convert_within(&self, to: &Type, budget: &Budget) -> Result<Value> {
+        if *to == Type::Any {
+            return Ok(self.clone());
+        }
+        budget.charge(self.weight())?;
+        let converted = self.convert(to)?;
+        budget.charge(converted.weight().saturating_sub(self.weight()))?;
+        Ok(converted)
+    }
+
     /// Converts the value as Terraform does for a variable or a function's argument, filling in
     /// the defaults of optional attributes. Marks stay where they are.
     pub fn convert(&self, to: &Type) -> Result<Value> {

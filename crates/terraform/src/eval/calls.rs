@@ -1,0 +1,250 @@
+//! Finds and loads the modules that a configuration calls.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hcl::Span;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{CallModules, Evaluator, Options, check_variables};
+use crate::{Block, Kind, LoadError, Module, Sources, join};
+
+const MAX_NESTING: usize = 10;
+/// Ten modules that each call the next ten times make ten billion calls.
+const MAX_CALLS: usize = 20_000;
+
+/// A module, as reached by one path of calls.
+pub(super) struct Callee {
+    pub module: Arc<Module>,
+    /// From the root module.
+    pub path: PathBuf,
+    /// One for each `module` block. Set while loading, when an evaluator already borrows this.
+    calls: Vec<OnceCell<Callee>>,
+    is_ignored: bool,
+}
+
+impl Callee {
+    pub fn new(module: Arc<Module>, path: PathBuf) -> Self {
+        let calls = module
+            .blocks(Kind::Module)
+            .iter()
+            .map(|_| OnceCell::new())
+            .collect();
+        Self {
+            module,
+            path,
+            calls,
+            is_ignored: false,
+        }
+    }
+
+    /// The calls to look into.
+    pub fn followed(&self) -> impl Iterator<Item = (&Block<'_>, &Callee)> {
+        let calls = self.module.blocks(Kind::Module).iter().zip(&self.calls);
+        calls.filter_map(|(call, callee)| {
+            Some((call, callee.get().filter(|callee| !callee.is_ignored)?))
+        })
+    }
+}
+
+pub(super) struct Loader<'a> {
+    sources: &'a Sources,
+    options: &'a Options,
+    root: &'a Evaluator<'a>,
+    /// The folder of each installed module by its call path, once a remote call needs it.
+    manifest: Option<FxHashMap<String, PathBuf>>,
+    checked_folders: FxHashSet<PathBuf>,
+    /// A call in a shared module is met once for each of its callers.
+    faulted_calls: FxHashSet<(String, Span)>,
+    call_count: usize,
+    errors: Vec<LoadError>,
+    notes: Vec<String>,
+}
+
+impl<'a> Loader<'a> {
+    /// Loads every call beneath `root`, and gives the errors and notes.
+    pub fn run(
+        sources: &'a Sources,
+        options: &'a Options,
+        root: &'a Evaluator<'a>,
+    ) -> (Vec<LoadError>, Vec<String>) {
+        let mut loader = Self {
+            sources,
+            options,
+            root,
+            manifest: None,
+            checked_folders: FxHashSet::default(),
+            faulted_calls: FxHashSet::default(),
+            call_count: 0,
+            errors: Vec::new(),
+            notes: Vec::new(),
+        };
+        if options.call_modules != CallModules::None {
+            loader.load_calls(root);
+        }
+        if loader.call_count > MAX_CALLS {
+            let folder = root.module().folder().display();
+            loader.notes.push(format!(
+                "Only the first {MAX_CALLS} module calls beneath {folder} are followed."
+            ));
+        }
+        (loader.errors, loader.notes)
+    }
+
+    fn load_calls(&mut self, caller: &Evaluator) {
+        let slots = &caller.callee().calls;
+        for (call, slot) in caller.module().blocks(Kind::Module).iter().zip(slots) {
+            self.call_count += 1;
+            if self.call_count > MAX_CALLS {
+                return;
+            }
+            if let Some(callee) = self.load_call(caller, call) {
+                let callee = slot.get_or_init(|| callee);
+                if !callee.calls.is_empty() {
+                    self.load_calls(&caller.unexpanded(call).enter(call, callee));
+                }
+            }
+        }
+    }
+
+    fn load_call(&mut self, caller: &Evaluator, call: &Block) -> Option<Callee> {
+        let source = caller.value(call.attribute("source")?.value());
+        let source = source.as_str().filter(|_| !source.is_secret())?;
+        let path = self.locate(caller, call, source)?;
+        let folder = join(self.root.module().folder(), &path);
+        if caller
+            .lineage()
+            .any(|above| above.module().folder() == folder)
+        {
+            let detail = format!(
+                "The module in {} calls itself through this call, without end.",
+                folder.display()
+            );
+            return self.fault(caller, call, "Module cycle", detail);
+        }
+        if caller.lineage().count() > MAX_NESTING {
+            let detail =
+                format!("Module calls may be nested {MAX_NESTING} deep, and this one is deeper.");
+            return self.fault(caller, call, "Modules nested too deeply", detail);
+        }
+        let module = match self.sources.module(&folder) {
+            Ok(module) => module,
+            Err(_) if !is_local(source) => return self.not_installed(caller, call),
+            Err(cause) => {
+                let detail = format!(
+                    "Cannot read {}, the folder of module `{}`: {cause}.",
+                    folder.display(),
+                    call.name()
+                );
+                return self.fault(caller, call, "Module not found", detail);
+            }
+        };
+        if self.checked_folders.insert(folder) {
+            self.errors.extend_from_slice(module.errors());
+            self.errors.extend(check_variables(&module));
+        }
+        let is_ignored = caller.is_root() && self.options.ignored_modules.contains(source);
+        Some(Callee {
+            is_ignored,
+            ..Callee::new(module, path)
+        })
+    }
+
+    /// The folder of a call's module, from the root module.
+    fn locate(&mut self, caller: &Evaluator, call: &Block, source: &str) -> Option<PathBuf> {
+        if is_local(source) {
+            return Some(join(&caller.callee().path, source.replace('\\', "/")));
+        }
+        if self.options.call_modules == CallModules::Local {
+            return None;
+        }
+        if self.manifest.is_none() {
+            self.manifest = Some(self.read_manifest());
+        }
+        let installed = self
+            .manifest
+            .as_ref()?
+            .get(&call_path(caller, call))
+            .cloned();
+        installed.or_else(|| self.not_installed(caller, call))
+    }
+
+    fn read_manifest(&mut self) -> FxHashMap<String, PathBuf> {
+        let in_data_folder = self
+            .root
+            .configuration()
+            .environment
+            .data_path("modules/modules.json");
+        let path = join(self.root.module().folder(), in_data_folder);
+        let Ok(text) = self.sources.text(&path) else {
+            return FxHashMap::default();
+        };
+        let manifest =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_else(|cause| {
+                let detail = format!(
+                    "Cannot read {}: {cause}. Run `terraform init` to write it again.",
+                    path.display()
+                );
+                self.errors
+                    .push(LoadError::unlocated("Invalid module manifest", detail));
+                serde_json::Value::Null
+            });
+        let records = manifest["Modules"].as_array().into_iter().flatten();
+        records
+            .filter_map(|record| {
+                Some((
+                    record["Key"].as_str()?.to_owned(),
+                    join(Path::new("."), record["Dir"].as_str()?),
+                ))
+            })
+            .collect()
+    }
+
+    fn not_installed<T>(&mut self, caller: &Evaluator, call: &Block) -> Option<T> {
+        let (name, folder) = (
+            call_path(caller, call),
+            self.root.module().folder().display(),
+        );
+        if self.options.call_modules == CallModules::Installed {
+            self.notes.push(format!("Module `{name}` is not installed, so it is skipped; run `terraform init` in {folder}."));
+            return None;
+        }
+        let detail = format!("Module `{name}` is not installed; run `terraform init` in {folder}.");
+        self.fault(caller, call, "Module not installed", detail)
+    }
+
+    fn fault<T>(
+        &mut self,
+        caller: &Evaluator,
+        call: &Block,
+        summary: &'static str,
+        detail: String,
+    ) -> Option<T> {
+        let header = call.header();
+        if self
+            .faulted_calls
+            .insert((header.file.name().to_owned(), header.span))
+        {
+            self.errors
+                .push(caller.module().error_at(header, summary, detail));
+        }
+        None
+    }
+}
+
+fn is_local(source: &str) -> bool {
+    ["./", "../", ".\\", "..\\"]
+        .iter()
+        .any(|prefix| source.starts_with(prefix))
+}
+
+/// The names of the calls from the root down to `call`, as in `outer.inner`.
+fn call_path(caller: &Evaluator, call: &Block) -> String {
+    let above = caller
+        .lineage()
+        .filter_map(|module| Some(module.caller()?.1.name()));
+    let mut names: Vec<&str> = std::iter::once(call.name()).chain(above).collect();
+    names.reverse();
+    names.join(".")
+}

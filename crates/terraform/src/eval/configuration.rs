@@ -1,0 +1,121 @@
+//! A root module with its inputs and the modules that it calls.
+
+use std::cell::{Cell, OnceCell};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hcl::File;
+
+use super::calls::{Callee, Loader};
+use super::inputs::Inputs;
+use super::{Environment, Evaluator, Options, Work, check_variables};
+use crate::value::{Budget, Value};
+use crate::{LoadError, Module, Sources, read_text};
+
+/// What all the expressions of a configuration may spend together.
+const TOTAL_BUDGET: usize = 8 * Budget::DEFAULT;
+/// What each may still spend after that, so that plain values stay known.
+const LAST_BUDGET: usize = 8 << 10;
+
+/// Everything that values in a root module depend on. It belongs to one thread.
+pub struct Configuration<'a> {
+    pub(super) environment: &'a Environment,
+    /// Where the root module is on disk.
+    pub(super) folder: PathBuf,
+    pub(super) root: Callee,
+    pub(super) inputs: Inputs,
+    errors: Vec<LoadError>,
+    notes: Vec<String>,
+    workspace: OnceCell<Value>,
+    unspent: Cell<usize>,
+}
+
+impl<'a> Configuration<'a> {
+    /// Reads the values for `module`, and loads the modules that it calls.
+    /// Apart from constants and computed module sources, nothing is evaluated yet.
+    pub fn load(
+        sources: &Sources,
+        module: Arc<Module>,
+        options: &Options,
+        environment: &'a Environment,
+    ) -> Self {
+        let mut inputs = Inputs::read(sources, &module, options, environment);
+        let mut errors = check_variables(&module);
+        errors.append(&mut inputs.errors);
+        let mut configuration = Self {
+            environment,
+            folder: sources.base().join(module.folder()),
+            root: Callee::new(module, Path::new(".").to_owned()),
+            inputs,
+            errors,
+            notes: Vec::new(),
+            workspace: OnceCell::new(),
+            unspent: Cell::new(TOTAL_BUDGET),
+        };
+        let (errors, notes) = Loader::run(sources, options, &configuration.root());
+        configuration.errors.extend(errors);
+        configuration.notes = notes;
+        configuration
+    }
+
+    /// Faults in variables, values and calls, and all faults of the called modules.
+    /// Those in the root's [`Module::errors`] are not repeated.
+    pub fn errors(&self) -> &[LoadError] {
+        &self.errors
+    }
+
+    /// Sentences about calls that were skipped.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The files of values that were read, weakest first.
+    pub fn var_files(&self) -> &[Arc<File>] {
+        &self.inputs.files
+    }
+
+    /// The root module with its inputs. Keep it, or clones of it: they share what was evaluated.
+    pub fn root(&self) -> Evaluator<'_> {
+        Evaluator::root(self, false)
+    }
+
+    /// The root module for any input: each variable is an unknown value of its declared type, and
+    /// the workspace and the working folder are unknown too.
+    pub fn root_for_any_input(&self) -> Evaluator<'_> {
+        Evaluator::root(self, true)
+    }
+
+    pub(super) fn workspace(&self) -> &Value {
+        self.workspace.get_or_init(|| {
+            let selected = || {
+                let path = self.folder.join(self.environment.data_path("environment"));
+                // A link could bring the contents of any file into a finding.
+                let text = (!path.is_symlink()).then(|| read_text(&path, "").ok())??;
+                Some(text.trim_start_matches('\u{feff}').trim().to_owned())
+                    .filter(|name| !name.is_empty())
+            };
+            self.environment
+                .workspace
+                .clone()
+                .or_else(selected)
+                .as_deref()
+                .unwrap_or("default")
+                .into()
+        })
+    }
+
+    /// Runs one evaluation on its share of the total budget.
+    pub(super) fn metered<T>(&self, run: impl FnOnce(&Work) -> T) -> T {
+        let share = self.unspent.get().clamp(LAST_BUDGET, Budget::DEFAULT);
+        let work = Work::new(Budget::new(share));
+        let result = run(&work);
+        self.spend(share - work.budget().remaining());
+        result
+    }
+
+    /// Takes `cost` off the total budget, and says whether anything is left.
+    pub(super) fn spend(&self, cost: usize) -> bool {
+        self.unspent.set(self.unspent.get().saturating_sub(cost));
+        self.unspent.get() > 0
+    }
+}

@@ -1,0 +1,170 @@
+//! Names, attributes, indexes and splats.
+
+use hcl::Expr;
+
+use super::Interpreter;
+use crate::eval::error::At;
+use crate::eval::{Error, Result};
+use crate::value::{self, Data, Marks, Type, Value};
+
+impl<'e> Interpreter<'_, 'e> {
+    fn loop_name(&self, name: &str) -> Option<&Value> {
+        self.loop_names
+            .iter()
+            .rfind(|(bound, _)| *bound == name)
+            .map(|(_, value)| value)
+    }
+
+    pub(super) fn name(&self, name: &str, expr: Expr) -> Result<Value> {
+        self.loop_name(name)
+            .map_or_else(|| self.scope.name(name, expr), |value| Ok(value.clone()))
+    }
+
+    pub(super) fn attribute(&mut self, expr: Expr, base: Expr<'e>, name: &str) -> Result<Value> {
+        if let Some(root) = base.as_variable()
+            && self.loop_name(root).is_none()
+            && let Some(member) = self.scope.member(root, name, expr, self.work)
+        {
+            return member;
+        }
+        let base = self.evaluate(base)?;
+        Ok(entry(&base, name, Marks::NONE)
+            .at(expr)?
+            .marked(base.marks()))
+    }
+
+    pub(super) fn index(&mut self, expr: Expr, base: Expr<'e>, key: Expr<'e>) -> Result<Value> {
+        let (base, key) = (self.evaluate(base)?, self.evaluate(key)?);
+        let element = self.element(&base, &key).at(expr)?;
+        Ok(element.marked(base.marks() | key.marks()))
+    }
+
+    fn element(&self, base: &Value, key: &Value) -> value::Result<Value> {
+        match base.data() {
+            Data::List(_) | Data::Tuple(_) | Data::Unknown(Type::List(_) | Type::Tuple(_)) => {
+                item(base, &self.require(key, &Type::Number, "an index")?)
+            }
+            Data::Map(_) | Data::Object(_) | Data::Unknown(Type::Map(_) | Type::Object(_)) => {
+                match self.require(key, &Type::String, "a key")?.as_str() {
+                    Some(name) => entry(base, name, key.marks()),
+                    None => Ok(some_element(base)),
+                }
+            }
+            Data::Unknown(Type::Any) => self
+                .require(key, &Type::Any, "a key")
+                .map(|_| Value::UNKNOWN),
+            Data::Set(_) | Data::Unknown(Type::Set(_)) => Err(value::Error::invalid(
+                "a set has no indexes; convert it with `tolist`, or use `for`",
+            )),
+            _ => Err(value::Error::invalid(format!(
+                "{} has no elements",
+                base.describe()
+            ))),
+        }
+    }
+
+    pub(super) fn splat(&mut self, source: Expr<'e>, each: Expr<'e>) -> Result<Value> {
+        let value = self.evaluate(source)?;
+        let result = match value.data() {
+            Data::Null(Type::List(_) | Type::Set(_) | Type::Tuple(_)) => {
+                return Err(Error::invalid(
+                    source,
+                    "a splat cannot be applied to a null list, set or tuple",
+                ));
+            }
+            Data::Null(_) => Value::tuple([]),
+            Data::Unknown(Type::List(element) | Type::Set(element)) => {
+                Value::unknown(Type::list(self.splat_type(element, each)?))
+            }
+            Data::Unknown(_) => Value::UNKNOWN,
+            Data::Tuple(items) => Value::tuple(self.splat_items(items, each, value.marks())?),
+            Data::List(items) | Data::Set(items) if items.is_empty() => {
+                Value::list(self.splat_type(items.element_type(), each)?, [])
+            }
+            Data::List(items) | Data::Set(items) => {
+                let items = Value::tuple(self.splat_items(items, each, value.marks())?);
+                self.charge(items.weight(), each)?;
+                items.convert(&Type::list(Type::Any)).at(each)?
+            }
+            _ => {
+                Value::tuple(self.splat_items(std::slice::from_ref(&value), each, value.marks())?)
+            }
+        };
+        Ok(result.marked(value.marks()))
+    }
+
+    fn splat_type(&mut self, element: &Type, each: Expr<'e>) -> Result<Type> {
+        Ok(self.splat_items(&[Value::unknown(element.clone())], each, Marks::NONE)?[0].ty())
+    }
+
+    fn splat_items(&mut self, items: &[Value], each: Expr<'e>, marks: Marks) -> Result<Vec<Value>> {
+        let outer = self.splat_item.clone();
+        let results = items.iter().map(|item| {
+            self.splat_item = item.clone();
+            self.evaluate(each).map_err(|error| error.redacted(marks))
+        });
+        let results = results.collect();
+        self.splat_item = outer;
+        results
+    }
+}
+
+/// The element at a key that is not known.
+fn some_element(collection: &Value) -> Value {
+    Value::unknown(match collection.data() {
+        Data::List(items) => items.element_type().clone(),
+        Data::Map(entries) => entries.element_type().clone(),
+        Data::Unknown(ty) => ty.element().cloned().unwrap_or(Type::Any),
+        _ => Type::Any,
+    })
+}
+
+fn item(sequence: &Value, index: &Value) -> value::Result<Value> {
+    let Some(number) = index.as_number() else {
+        return Ok(some_element(sequence));
+    };
+    let position = number.to_usize();
+    let found = match sequence.data() {
+        Data::List(items) | Data::Tuple(items) => position.and_then(|at| items.get(at)).cloned(),
+        Data::Unknown(Type::Tuple(types)) => position
+            .and_then(|at| types.get(at))
+            .cloned()
+            .map(Value::unknown),
+        _ => Some(some_element(sequence)),
+    };
+    found.ok_or_else(|| {
+        let is_secret = !(sequence.marks() | index.marks()).is_empty();
+        value::Error::invalid(match (position, sequence.known_len()) {
+            (Some(at), Some(length)) if !is_secret => format!(
+                "there is no index {at} in {} of length {length}",
+                sequence.describe()
+            ),
+            _ => "there is no element at this index".to_owned(),
+        })
+    })
+}
+
+fn entry(collection: &Value, name: &str, name_marks: Marks) -> value::Result<Value> {
+    let found = match collection.data() {
+        Data::Map(entries) | Data::Object(entries) => entries
+            .get(name)
+            .or_else(|| entries.get(&value::text(name)))
+            .cloned(),
+        Data::Unknown(Type::Object(attributes)) => attributes
+            .get(name)
+            .map(|attribute| Value::unknown(attribute.ty.clone())),
+        Data::Unknown(Type::Any | Type::Map(_)) => Some(some_element(collection)),
+        _ => None,
+    };
+    found.ok_or_else(|| {
+        const LONGEST: usize = 200;
+        let shown = match name_marks.is_empty() {
+            true => format!("{:?}", &name[..name.floor_char_boundary(LONGEST)]),
+            false => "of this sensitive name".to_owned(),
+        };
+        value::Error::invalid(format!(
+            "there is no attribute or key {shown} in {}",
+            collection.describe()
+        ))
+    })
+}

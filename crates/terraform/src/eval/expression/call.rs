@@ -1,0 +1,139 @@
+//! Function calls, and the three functions that take expressions rather than values.
+
+use hcl::{Call, Expr, ExprKind, Exprs};
+
+use super::Interpreter;
+use super::embedded::Host;
+use crate::eval::error::At;
+use crate::eval::{Error, Result, parse_type};
+use crate::functions::{self, Function};
+use crate::value::{Data, Type, Value};
+
+impl<'e> Interpreter<'_, 'e> {
+    pub(super) fn call(&mut self, expr: Expr, call: Call<'e>) -> Result<Value> {
+        let Some(folder) = self.scope.folder() else {
+            return Err(Error::invalid(
+                expr,
+                "only a constant may stand here, not a function call",
+            ));
+        };
+        let function = functions::lookup(call.name);
+        if let Ok(function) = function
+            && let Some(result) = self.special_form(expr, function, call)
+        {
+            return result;
+        }
+        let mut arguments = self.each(call.arguments)?;
+        if let Some(last) = arguments.pop_if(|_| call.expands) {
+            match last.data() {
+                Data::Unknown(Type::Any | Type::List(_) | Type::Set(_) | Type::Tuple(_)) => {
+                    return function
+                        .map(|_| Value::UNKNOWN.marked(last.marks()))
+                        .at(expr);
+                }
+                Data::List(items) | Data::Set(items) | Data::Tuple(items) => {
+                    self.work.budget().charge_elements(items.len()).at(expr)?;
+                    arguments.extend(items.iter().map(|item| item.clone().marked(last.marks())));
+                }
+                _ => {
+                    return Err(Error::invalid(
+                        expr,
+                        format!("`...` needs a list, set or tuple, not {}", last.describe()),
+                    ));
+                }
+            }
+        }
+        let host = Host {
+            scope: self.scope,
+            work: self.work,
+            folder,
+            in_template: self.in_template,
+        };
+        match function {
+            Ok(function) => function.call(arguments, &host),
+            Err(unknown) => self
+                .scope
+                .call(call.name, &arguments)
+                .unwrap_or(Err(unknown)),
+        }
+        .at(expr)
+    }
+
+    fn special_form(
+        &mut self,
+        expr: Expr,
+        function: &Function,
+        call: Call<'e>,
+    ) -> Option<Result<Value>> {
+        let Call {
+            arguments, expands, ..
+        } = call;
+        let run = match function.name() {
+            "templatestring" if !arguments.get(0).is_none_or(is_reference) => {
+                let message =
+                    "`templatestring` takes a reference to the template, such as `local.text`";
+                return Some(Err(Error::invalid(expr, message)));
+            }
+            _ if expands => return None,
+            "try" => Self::first_success,
+            "can" => Self::succeeds,
+            "convert" => Self::convert,
+            _ => return None,
+        };
+        Some(
+            function
+                .check_arity(arguments.len())
+                .at(expr)
+                .and_then(|()| run(self, expr, arguments)),
+        )
+    }
+
+    /// `try`. A value with unknown parts may yet turn out to fail, so nothing of it is kept.
+    fn first_success(&mut self, expr: Expr, arguments: Exprs<'e>) -> Result<Value> {
+        let mut last_failure = String::new();
+        for argument in arguments.iter() {
+            match self.evaluate(argument) {
+                Ok(value) if value.is_wholly_known() => return Ok(value),
+                Ok(value) => return Ok(Value::UNKNOWN.marked(value.deep_marks())),
+                Err(error) if error.is_catchable() => last_failure = error.message,
+                Err(error) => return Err(error),
+            }
+        }
+        Err(Error::invalid(
+            expr,
+            format!("every argument of `try` fails; the last: {last_failure}"),
+        ))
+    }
+
+    /// `can`.
+    fn succeeds(&mut self, _: Expr, arguments: Exprs<'e>) -> Result<Value> {
+        match self.each(arguments) {
+            Ok(values) if values.iter().all(Value::is_wholly_known) => Ok(true.into()),
+            Ok(_) => Ok(Value::unknown(Type::Bool)),
+            Err(error) if error.is_catchable() => Ok(false.into()),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn convert(&mut self, expr: Expr, arguments: Exprs<'e>) -> Result<Value> {
+        let [value, ty] =
+            [0, 1].map(|index| arguments.get(index).expect("the arguments were counted"));
+        let (value, ty) = (self.evaluate(value)?, parse_type(ty)?);
+        value
+            .convert_within(&ty, self.work.budget())
+            .map_err(|error| error.within("`convert`"))
+            .at(expr)
+    }
+}
+
+/// Terraform wants the template from elsewhere, so that it is not taken for one to render here.
+fn is_reference(mut expr: Expr) -> bool {
+    loop {
+        expr = match expr.kind() {
+            ExprKind::Variable(_) => return true,
+            ExprKind::GetAttr { base, .. } | ExprKind::Index { base, .. } => base,
+            ExprKind::Splat { source, .. } => source,
+            _ => return false,
+        };
+    }
+}

@@ -1,0 +1,133 @@
+//! `for` expressions and `%{ for }`.
+
+use std::collections::BTreeMap;
+
+use hcl::{Expr, For};
+
+use super::{Interpreter, Joined};
+use crate::eval::{Error, Result};
+use crate::value::{Data, Marks, Text, Type, Value};
+
+/// What a loop's collection, conditions and keys say about its result as a whole.
+struct Extent {
+    marks: Marks,
+    is_known: bool,
+}
+
+impl Extent {
+    fn include(&mut self, value: &Value) {
+        self.marks |= value.marks();
+        self.is_known &= value.is_known();
+    }
+
+    fn apply(self, result: Value) -> Value {
+        if self.is_known {
+            result
+        } else {
+            Value::UNKNOWN
+        }
+        .marked(self.marks)
+    }
+}
+
+impl<'e> Interpreter<'_, 'e> {
+    pub(super) fn for_expression(&mut self, looped: For<'e>) -> Result<Value> {
+        if let Some(key) = looped.key() {
+            return self.object_for(looped, key);
+        }
+        let mut items = Vec::new();
+        let extent = self.iterate(looped, &mut |this, _| {
+            items.push(this.evaluate(looped.value())?);
+            Ok(())
+        })?;
+        Ok(extent.apply(Value::tuple(items)))
+    }
+
+    fn object_for(&mut self, looped: For<'e>, key_expr: Expr<'e>) -> Result<Value> {
+        let mut groups = BTreeMap::<Text, Vec<Value>>::new();
+        let extent = self.iterate(looped, &mut |this, extent| {
+            let key = this.primitive(key_expr, &Type::String, "a key")?;
+            extent.include(&key);
+            let Some(key) = key.as_text() else {
+                return Ok(());
+            };
+            let group = groups.entry(key.clone()).or_default();
+            if !group.is_empty() && !looped.groups() {
+                return Err(Error::invalid(
+                    key_expr,
+                    "two elements give the same key; write `...` after the value to group them",
+                ));
+            }
+            group.push(this.evaluate(looped.value())?);
+            Ok(())
+        })?;
+        let entry = |(key, mut group): (Text, Vec<Value>)| {
+            (
+                key,
+                if looped.groups() {
+                    Value::tuple(group)
+                } else {
+                    group.remove(0)
+                },
+            )
+        };
+        Ok(extent.apply(Value::object(groups.into_iter().map(entry))))
+    }
+
+    pub(super) fn template_for(&mut self, looped: For<'e>) -> Result<Value> {
+        let mut joined = Joined::default();
+        let extent = self.iterate(looped, &mut |this, _| {
+            joined.push(&this.primitive(looped.value(), &Type::String, "a part of a template")?);
+            Ok(())
+        })?;
+        joined.is_unknown |= !extent.is_known;
+        Ok(joined.finish().marked(extent.marks))
+    }
+
+    /// Runs `body` for each element that passes the loop's condition, with the loop's names bound.
+    fn iterate(
+        &mut self,
+        looped: For<'e>,
+        body: &mut dyn FnMut(&mut Self, &mut Extent) -> Result<()>,
+    ) -> Result<Extent> {
+        let collection = self.evaluate(looped.collection())?;
+        let mut extent = Extent {
+            marks: collection.marks(),
+            is_known: collection.is_known(),
+        };
+        let Some(pairs) = collection.pairs() else {
+            return match collection.data() {
+                Data::Unknown(ty) if !ty.is_primitive() => Ok(extent),
+                _ => Err(Error::invalid(
+                    looped.collection(),
+                    format!("`for` needs a collection, not {}", collection.describe()),
+                )),
+            };
+        };
+        let outer = self.loop_names.len();
+        for (key, value) in pairs {
+            self.loop_names
+                .extend(looped.key_name().map(|name| (name, key)));
+            self.loop_names.push((looped.value_name(), value.clone()));
+            let step = self.passes(looped, &mut extent).and_then(|passes| {
+                if passes {
+                    body(self, &mut extent)
+                } else {
+                    Ok(())
+                }
+            });
+            self.loop_names.truncate(outer);
+            step.map_err(|error| error.redacted(collection.marks()))?;
+        }
+        Ok(extent)
+    }
+
+    fn passes(&mut self, looped: For<'e>, extent: &mut Extent) -> Result<bool> {
+        let Some(condition) = looped.condition() else {
+            return Ok(true);
+        };
+        let condition = self.primitive(condition, &Type::Bool, "a condition")?;
+        extent.include(&condition);
+        Ok(condition.as_bool() == Some(true))
+    }
+}

@@ -1,0 +1,175 @@
+//! Every form of expression, in any [`Scope`].
+
+mod access;
+mod call;
+mod conditional;
+mod embedded;
+mod loops;
+mod operators;
+
+use hcl::{Expr, ExprKind, Exprs, ObjectItems};
+
+use super::error::At;
+use super::{Error, Result, Scope, Work};
+use crate::value::{self, Budget, Marks, Number, Type, Value};
+
+/// Code that walks a value recurses, so deeper ones are not built.
+const MAX_VALUE_DEPTH: usize = 256;
+
+pub(super) struct Interpreter<'s, 'e> {
+    scope: &'s dyn Scope,
+    work: &'s Work,
+    /// The names of the enclosing `for` expressions, innermost last.
+    loop_names: Vec<(&'e str, Value)>,
+    /// The element that the innermost splat is at.
+    splat_item: Value,
+    in_template: bool,
+}
+
+impl<'s, 'e> Interpreter<'s, 'e> {
+    pub fn new(scope: &'s dyn Scope, work: &'s Work) -> Self {
+        Self {
+            scope,
+            work,
+            loop_names: Vec::new(),
+            splat_item: Value::UNKNOWN,
+            in_template: false,
+        }
+    }
+
+    pub fn evaluate(&mut self, expr: Expr<'e>) -> Result<Value> {
+        let value = self.work.nested(expr, || self.dispatch(expr))?;
+        if value.weight() > Budget::DEFAULT || value.depth() > MAX_VALUE_DEPTH {
+            return Err(value::Error::limit("the value is too large to evaluate")).at(expr);
+        }
+        Ok(value)
+    }
+
+    fn dispatch(&mut self, expr: Expr<'e>) -> Result<Value> {
+        match expr.kind() {
+            ExprKind::Invalid => Err(Error::invalid(expr, "this string is not a valid template")),
+            ExprKind::Null => Ok(Value::NULL),
+            ExprKind::Bool(value) => Ok(value.into()),
+            ExprKind::Number(digits) => self.number(expr, digits),
+            ExprKind::String(text) => self.charge(text.len(), expr).map(|()| text.into()),
+            ExprKind::Template(parts) => self.template(parts),
+            ExprKind::Wrapped(inner) | ExprKind::Parens(inner) => self.evaluate(inner),
+            ExprKind::TemplateIf {
+                condition,
+                then,
+                otherwise,
+            }
+            | ExprKind::Conditional {
+                condition,
+                then,
+                otherwise,
+            } => self.conditional(expr, condition, [then, otherwise]),
+            ExprKind::TemplateFor(looped) => self.template_for(looped),
+            ExprKind::Variable(name) => self.name(name, expr),
+            ExprKind::GetAttr { base, name } => self.attribute(expr, base, name),
+            ExprKind::Index { base, key, .. } => self.index(expr, base, key),
+            ExprKind::Splat { source, each, .. } => self.splat(source, each),
+            ExprKind::SplatItem => Ok(self.splat_item.clone()),
+            ExprKind::Call(call) => self.call(expr, call),
+            ExprKind::Tuple(items) => self.each(items).map(Value::tuple),
+            ExprKind::Object(items) => self.object(items),
+            ExprKind::For(looped) => self.for_expression(looped),
+            ExprKind::Binary { .. } => self.binary(expr),
+            ExprKind::Unary { op, operand } => self.unary(op, operand),
+        }
+    }
+
+    fn charge(&self, bytes: usize, at: Expr) -> Result<()> {
+        self.work.budget().charge(bytes).at(at)
+    }
+
+    fn number(&self, expr: Expr, digits: &str) -> Result<Value> {
+        let number = Value::from(Number::parse(digits).at(expr)?);
+        self.charge(number.weight(), expr)?;
+        Ok(number)
+    }
+
+    fn each(&mut self, exprs: Exprs<'e>) -> Result<Vec<Value>> {
+        let mut values = Vec::with_capacity(exprs.len());
+        for expr in exprs.iter() {
+            values.push(self.evaluate(expr)?);
+        }
+        Ok(values)
+    }
+
+    /// The value of `expr` as the primitive type `ty`: known or unknown, but not null.
+    /// `role` says what the value is for.
+    fn primitive(&mut self, expr: Expr<'e>, ty: &Type, role: &str) -> Result<Value> {
+        let value = self.evaluate(expr)?;
+        self.require(&value, ty, role).at(expr)
+    }
+
+    fn require(&self, value: &Value, ty: &Type, role: &str) -> value::Result<Value> {
+        if value.is_null() {
+            return Err(value::Error::invalid(format!("{role} must not be null")));
+        }
+        self.work.budget().charge(value.weight())?;
+        value
+            .convert(ty)
+            .map_err(|error| error.within(format_args!("as {role}")))
+    }
+
+    fn template(&mut self, parts: Exprs<'e>) -> Result<Value> {
+        let mut joined = Joined::default();
+        for part in parts.iter() {
+            match part.as_str() {
+                Some(text) => {
+                    self.charge(text.len(), part)?;
+                    joined.text.push_str(text);
+                }
+                None => {
+                    joined.push(&self.primitive(part, &Type::String, "a part of a template")?)
+                }
+            }
+        }
+        Ok(joined.finish())
+    }
+
+    fn object(&mut self, items: ObjectItems<'e>) -> Result<Value> {
+        let mut entries = Vec::with_capacity(items.len());
+        let mut marks = Marks::NONE;
+        for item in items.iter() {
+            let key = self.primitive(item.key, &Type::String, "a key")?;
+            let value = self.evaluate(item.value)?;
+            marks |= key.marks();
+            entries.extend(key.as_text().map(|key| (key.clone(), value)));
+        }
+        let keys_are_known = entries.len() == items.len();
+        Ok(if keys_are_known {
+            Value::object(entries)
+        } else {
+            Value::UNKNOWN
+        }
+        .marked(marks))
+    }
+}
+
+/// The text of a template so far.
+#[derive(Default)]
+struct Joined {
+    text: String,
+    marks: Marks,
+    is_unknown: bool,
+}
+
+impl Joined {
+    fn push(&mut self, part: &Value) {
+        self.marks |= part.marks();
+        self.is_unknown |= !part.is_known();
+        self.text.push_str(part.as_str().unwrap_or_default());
+    }
+
+    fn finish(self) -> Value {
+        if self.is_unknown {
+            Value::unknown(Type::String)
+        } else {
+            self.text.into()
+        }
+        .marked(self.marks)
+    }
+}

@@ -1,0 +1,141 @@
+//! Arithmetic, comparison and logic.
+
+use hcl::{BinaryOp, Expr, ExprKind, UnaryOp};
+use smallvec::SmallVec;
+
+use super::Interpreter;
+use crate::eval::error::At;
+use crate::eval::{Error, Result};
+use crate::value::{self, ErrorKind, Number, Type, Value};
+
+const OPERAND: &str = "an operand";
+
+impl<'e> Interpreter<'_, 'e> {
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: Expr<'e>) -> Result<Value> {
+        let ty = if op == UnaryOp::Not {
+            Type::Bool
+        } else {
+            Type::Number
+        };
+        let value = self.primitive(operand, &ty, OPERAND)?;
+        let result = match op {
+            UnaryOp::Not => value.as_bool().map(|value| Value::from(!value)),
+            UnaryOp::Negate => value.as_number().map(|number| number.negate().into()),
+        };
+        Ok(result.unwrap_or(Value::unknown(ty)).marked(value.marks()))
+    }
+
+    /// A chain such as `a + b + c` may be of any length, so its left side is not recursed into.
+    pub(super) fn binary(&mut self, expr: Expr<'e>) -> Result<Value> {
+        let mut chain = SmallVec::<[Expr; 4]>::new();
+        let mut first = expr;
+        while let ExprKind::Binary { lhs, .. } = first.kind() {
+            chain.push(first);
+            first = lhs;
+        }
+        self.work.budget().charge_elements(chain.len()).at(expr)?;
+        let mut result = self.evaluate(first);
+        for step in chain.into_iter().rev() {
+            if let ExprKind::Binary { op, lhs, rhs } = step.kind() {
+                result = match op {
+                    BinaryOp::And | BinaryOp::Or => {
+                        self.logic(op == BinaryOp::Or, result, [lhs, rhs])
+                    }
+                    _ => result.and_then(|left| self.operate(step, op, &left, [lhs, rhs])),
+                };
+            }
+        }
+        result
+    }
+
+    fn operate(
+        &mut self,
+        expr: Expr,
+        op: BinaryOp,
+        left: &Value,
+        [lhs, rhs]: [Expr<'e>; 2],
+    ) -> Result<Value> {
+        let right = self.evaluate(rhs)?;
+        let result = if matches!(op, BinaryOp::Eq | BinaryOp::NotEq) {
+            self.charge(left.weight() + right.weight(), expr)?;
+            left.equals(&right)
+                .map(|equal| Value::from(equal == (op == BinaryOp::Eq)))
+        } else {
+            let left = self.require(left, &Type::Number, OPERAND).at(lhs)?;
+            let right = self.require(&right, &Type::Number, OPERAND).at(rhs)?;
+            let numbers = left.as_number().zip(right.as_number());
+            numbers
+                .map(|(left, right)| calculate(op, left, right))
+                .transpose()
+                .at(expr)?
+        };
+        let result = result.unwrap_or_else(|| Value::unknown(result_type(op)));
+        Ok(result.marked(left.deep_marks() | right.deep_marks()))
+    }
+
+    /// An operand equal to `decisive` settles the result, even if the other fails or is unknown.
+    fn logic(
+        &mut self,
+        decisive: bool,
+        left: Result<Value>,
+        [lhs, rhs]: [Expr<'e>; 2],
+    ) -> Result<Value> {
+        let (left, left_error) = match left {
+            Ok(value) => (value, None),
+            Err(error) if error.kind == ErrorKind::Reference => return Err(error),
+            Err(error) => (Value::UNKNOWN, Some(error)),
+        };
+        let (right, right_error) = self.perhaps_unused(rhs)?;
+        let to_bool = |value: &Value, at| {
+            value
+                .convert(&Type::Bool)
+                .map_err(|error| error.within("as an operand"))
+                .at(at)
+        };
+        let (left, right) = (to_bool(&left, lhs)?, to_bool(&right, rhs)?);
+        // In this test alone, Terraform takes null for false.
+        let settles =
+            |value: &Value| value.is_known() && value.as_bool().unwrap_or(false) == decisive;
+        let result = if settles(&left) || settles(&right) {
+            decisive.into()
+        } else if let Some(error) = left_error.or(right_error.filter(|_| left.is_known())) {
+            return Err(error);
+        } else if !left.is_known() || !right.is_known() {
+            Value::unknown(Type::Bool)
+        } else if left.is_null() || right.is_null() {
+            return Err(Error::invalid(
+                if left.is_null() { lhs } else { rhs },
+                "an operand must not be null",
+            ));
+        } else {
+            (!decisive).into()
+        };
+        Ok(result.marked(left.marks() | right.marks()))
+    }
+}
+
+fn calculate(op: BinaryOp, left: &Number, right: &Number) -> value::Result<Value> {
+    Ok(match op {
+        BinaryOp::Add => left.add(right)?.into(),
+        BinaryOp::Subtract => left.subtract(right)?.into(),
+        BinaryOp::Multiply => left.multiply(right)?.into(),
+        BinaryOp::Divide => left.divide(right)?.into(),
+        BinaryOp::Modulo => left.remainder(right)?.into(),
+        BinaryOp::Less => left.compare(right).is_lt().into(),
+        BinaryOp::Greater => left.compare(right).is_gt().into(),
+        BinaryOp::LessEq => (left.compare(right).is_lt() || left == right).into(),
+        BinaryOp::GreaterEq => (left.compare(right).is_gt() || left == right).into(),
+        BinaryOp::And | BinaryOp::Or | BinaryOp::Eq | BinaryOp::NotEq => {
+            unreachable!("`{op}` does not take numbers")
+        }
+    })
+}
+
+pub(super) fn result_type(op: BinaryOp) -> Type {
+    use BinaryOp::{Add, Divide, Modulo, Multiply, Subtract};
+    if matches!(op, Add | Subtract | Multiply | Divide | Modulo) {
+        Type::Number
+    } else {
+        Type::Bool
+    }
+}

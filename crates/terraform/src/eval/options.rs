@@ -1,0 +1,74 @@
+//! What evaluation is told from outside.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+/// The working folder and the environment variables that Terraform reads. One serves a whole run.
+#[derive(Clone, Default)]
+pub struct Environment {
+    pub(super) working_folder: PathBuf,
+    /// From `TF_VAR_name`.
+    pub(super) variables: Vec<(String, String)>,
+    pub(super) workspace: Option<String>,
+    data_folder: Option<PathBuf>,
+}
+
+impl Environment {
+    /// `working_folder` is absolute, and `variables` are such as `std::env::vars_os` gives.
+    pub fn new<S: Into<OsString>>(
+        working_folder: impl Into<PathBuf>,
+        variables: impl IntoIterator<Item = (S, S)>,
+    ) -> Self {
+        let mut environment = Self {
+            working_folder: working_folder.into(),
+            ..Self::default()
+        };
+        for (name, value) in variables {
+            let (name, value) = (name.into(), value.into());
+            let text = || value.to_string_lossy().into_owned();
+            match name.to_str().unwrap_or_default() {
+                "TF_WORKSPACE" if !value.is_empty() => environment.workspace = Some(text()),
+                "TF_DATA_DIR" if !value.is_empty() => environment.data_folder = Some(value.into()),
+                name => environment.variables.extend(
+                    name.strip_prefix("TF_VAR_")
+                        .map(|name| (name.to_owned(), text())),
+                ),
+            }
+        }
+        environment
+    }
+
+    /// A path in Terraform's data folder, from the root module.
+    pub(super) fn data_path(&self, name: &str) -> PathBuf {
+        self.data_folder
+            .as_deref()
+            .unwrap_or(".terraform".as_ref())
+            .join(name)
+    }
+}
+
+/// What flags and the config file say about one root module.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Files of values, weakest first, relative to the root module.
+    pub var_files: Vec<PathBuf>,
+    /// `name=value`, weakest first. They beat every file.
+    pub variables: Vec<String>,
+    pub call_modules: CallModules,
+    /// The sources of the root's calls that are loaded but not looked into.
+    pub ignored_modules: BTreeSet<String>,
+}
+
+/// Which module calls are followed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CallModules {
+    None,
+    /// Those whose source is a relative path.
+    #[default]
+    Local,
+    /// Every call. A remote module that is not installed is an error.
+    All,
+    /// Every call. A remote module that is not installed is skipped with a note.
+    Installed,
+}

@@ -1,0 +1,99 @@
+//! What gives names their meaning, and what bounds one evaluation.
+
+use std::cell::Cell;
+use std::path::Path;
+
+use hcl::Expr;
+
+use super::error::At;
+use super::expression::Interpreter;
+use super::{Error, Result};
+use crate::value::{self, Budget, ErrorKind, Value};
+
+/// How deep evaluation may recurse, through expressions and the locals that they read.
+const MAX_DEPTH: usize = 256;
+
+/// The names and functions that an expression sees.
+pub trait Scope {
+    /// The value of the bare name `root`, which `at` spells.
+    fn name(&self, root: &str, at: Expr) -> Result<Value>;
+
+    /// The value of `root.name`, for a `root` that is no value of its own, such as `local`.
+    /// Pass `work` on to whatever this evaluates.
+    fn member(&self, _root: &str, _name: &str, _at: Expr, _work: &Work) -> Option<Result<Value>> {
+        None
+    }
+
+    /// The folder that functions read files from. Without one, no function may be called.
+    fn folder(&self) -> Option<&Path>;
+
+    /// The result of a function that Terraform does not have, or `None` if there is no such one.
+    fn call(&self, _name: &str, _arguments: &[Value]) -> Option<value::Result<Value>> {
+        None
+    }
+}
+
+/// The budget and the depth of one evaluation.
+#[derive(Debug, Default)]
+pub struct Work {
+    budget: Budget,
+    depth: Cell<usize>,
+}
+
+impl Work {
+    pub fn new(budget: Budget) -> Self {
+        Self {
+            budget,
+            depth: Cell::new(0),
+        }
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    pub fn evaluate(&self, expr: Expr, scope: &dyn Scope) -> Result<Value> {
+        Interpreter::new(scope, self).evaluate(expr)
+    }
+
+    /// Runs one step of recursion for `expr`.
+    pub(super) fn nested<T>(&self, expr: Expr, step: impl FnOnce() -> Result<T>) -> Result<T> {
+        let depth = self.depth.get();
+        if depth == MAX_DEPTH {
+            return Err(value::Error::limit("this is nested too deeply to evaluate")).at(expr);
+        }
+        self.budget.charge(Budget::ELEMENT).at(expr)?;
+        self.depth.set(depth + 1);
+        let result = step();
+        self.depth.set(depth);
+        result
+    }
+}
+
+/// The value of an expression that may use no names and no functions, as in a `.tfvars` file.
+pub fn constant(expr: Expr) -> Result<Value> {
+    Work::default().evaluate(expr, &Constant)
+}
+
+pub(super) struct Constant;
+
+impl Scope for Constant {
+    fn name(&self, _: &str, at: Expr) -> Result<Value> {
+        // The name is not quoted: it may be a password that lacks its quotes.
+        Err(bad_reference(
+            at,
+            "only a constant may stand here, not a name; text needs quotes",
+        ))
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        None
+    }
+}
+
+pub(super) fn bad_reference(at: Expr, message: impl Into<String>) -> Error {
+    Error::new(
+        at.location(),
+        value::Error::new(ErrorKind::Reference, message),
+    )
+}
