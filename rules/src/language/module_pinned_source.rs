@@ -63,7 +63,7 @@ fn check(ctx: &mut Context, options: &Options) {
             .parameter("ref")
             .or_else(|| repository.parameter("rev"));
         let problem = match (revision, &options.style) {
-            _ if repository.lacks_host() => "is a URL without a host".to_owned(),
+            _ if repository.lacks_host() => "names no host; write it as a full URL".to_owned(),
             (None, _) if repository.is_git => {
                 "names no revision; add `?ref=` with a tag or commit".to_owned()
             }
@@ -109,6 +109,8 @@ module "b" { source = "hg::http://example.com?rev=default" }
 #                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
 module "c" { source = "git::ssh:///net?ref=v1" }
 #                     ^^^^^^^^^^^^^^^^^^^^^^^^
+module "g" { source = "git::example.com/net?ref=v1" }
+#                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
 module "d" { source = "git::file:///srv/net?ref=v1" }
 module "e" { source = "https://example.com/net.git" }
 module "f" { source = "github.com/o/net?depth=1&ref=next" }"#,

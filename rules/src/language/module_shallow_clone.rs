@@ -22,7 +22,8 @@ rule! {
 
 fn check(ctx: &mut Context) {
     for (call, source, text) in known_sources(ctx) {
-        let Some(repository) = Repository::parse(&text).filter(|repository| repository.is_git)
+        let Some(repository) = Repository::parse(&text)
+            .filter(|repository| repository.is_git && !repository.lacks_host())
         else {
             continue;
         };

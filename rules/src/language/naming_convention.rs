@@ -6,7 +6,6 @@ use serde::Deserialize;
 use terraform::functions::go_regex;
 
 use crate::prelude::*;
-use crate::support::declarations::locals;
 
 rule! {
     /// Finds names that do not follow a convention, by default `snake_case`.
@@ -63,7 +62,7 @@ fn check(ctx: &mut Context, conventions: &Conventions) {
             block.header(),
         );
     }
-    for local in locals(module) {
+    for local in module.locals() {
         check_name(
             ctx,
             &conventions.0["locals"],

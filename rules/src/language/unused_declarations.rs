@@ -37,7 +37,7 @@ rule! {
 struct Declaration<'a> {
     at: Location<'a>,
     whole: Span,
-    /// How safe it is to delete, if it can be deleted.
+    /// How safe it is to delete. One that is overridden stays, or its override would be an error.
     safety: Option<Safety>,
 }
 
@@ -47,16 +47,10 @@ fn check(ctx: &mut Context) {
         return;
     }
     let uses = Uses::of(ctx.files());
-    let mut unused = FxHashMap::<Address, Declaration>::default();
-    for (address, mut declaration) in
-        declarations(module).filter(|(address, _)| !uses.contains(address))
-    {
-        // Deleting one of several definitions could leave an override with nothing to override.
-        declaration
-            .safety
-            .take_if(|_| unused.contains_key(&address));
-        unused.insert(address, declaration);
-    }
+    // A repeated declaration is reported once.
+    let unused: FxHashMap<_, _> = declarations(module)
+        .filter(|(address, _)| !uses.contains(address))
+        .collect();
 
     let outside_files =
         LazyCell::new(|| [sources.test_files(module), module.twins().to_vec()].concat());
@@ -88,13 +82,17 @@ fn declarations(
             declared(block, Some(Safety::Unsafe)),
         )
     });
-    let locals = module.written_locals().map(|local| {
+    let locals = module.locals().into_iter().map(|local| {
+        let is_overridden = module
+            .local(local.name())
+            .is_some_and(|last| last.value() != local.value());
+        let safety = (!is_overridden).then_some(Safety::Safe);
         (
             Address::Local(local.name()),
             Declaration {
                 at: local.location(),
                 whole: local.span(),
-                safety: Some(Safety::Safe),
+                safety,
             },
         )
     });
@@ -144,6 +142,10 @@ data "x" "y" {}
 data "x" "z" {}
 provider "p" { alias = "quoted" }
 provider "p" { alias = "keyed" }
+provider "p" { alias = "expected" }
+terraform {
+  required_providers { p = { configuration_aliases = [p.expected] } }
+}
 resource "p_r" "one" { provider = "p.quoted" }
 resource "p_r" "two" { provider = p.keyed[each.key] }
 output "o" { value = [for var in data.x.y[*].id : var.shadowed] }
@@ -204,11 +206,15 @@ locals {
 # ^^^^^^^^^^
   tofu = 2
 # ^^^^^^^^
+  overridden = 3
+# ^^^^^^^^^^^^^^
 }
 data "x" "guard" {
 #^^^^^^^^^^^^^^^
   lifecycle {}
 }
+# file: override.tf
+locals { overridden = 4 }
 # file: out.tf
 # file: out.tofu
 output "o" { value = local.tofu }

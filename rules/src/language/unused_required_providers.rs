@@ -1,4 +1,5 @@
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use hcl::Attribute;
 use rustc_hash::FxHashSet;
@@ -40,11 +41,20 @@ fn check(ctx: &mut Context) {
     if module.is_broken() {
         return;
     }
-    let uses = ctx.provider_uses();
-    let entries = module.settings().required_providers.iter();
-    let mut unused: Vec<_> = entries
-        .filter(|entry| !uses.contains_key(entry.name()))
+    let (uses, settings) = (ctx.provider_uses(), module.settings());
+    let mut unused: BTreeMap<_, _> = settings
+        .required_providers
+        .iter()
+        .map(|entry| (entry.name(), *entry))
         .collect();
+    unused.retain(|name, _| !uses.contains_key(name));
+    for provider in module
+        .blocks(Kind::Action)
+        .iter()
+        .filter_map(Block::provider)
+    {
+        unused.remove(provider.name);
+    }
 
     let mut seen = FxHashSet::default();
     let mut pending: Vec<_> = local_children(module).collect();
@@ -54,21 +64,21 @@ fn check(ctx: &mut Context) {
         if !seen.insert(folder.clone()) {
             continue;
         }
-        let child = ctx.sources.module(&folder).ok();
-        let Some(child) = child
-            .as_ref()
-            .map(Arc::as_ref)
+        let Some(child) = ctx
+            .sources
+            .module(&folder)
+            .ok()
             .filter(|child| !child.is_broken())
         else {
             return;
         };
-        for name in providers::uses(child).into_keys() {
+        for name in providers::uses(&child).into_keys() {
             let used = source(name, child.settings().required_provider(name));
-            unused.retain(|&&entry| source(entry.name(), Some(entry)) != used);
+            unused.retain(|name, entry| source(name, Some(*entry)) != used);
         }
-        pending.extend(local_children(child));
+        pending.extend(local_children(&child));
     }
-    for entry in unused {
+    for entry in unused.into_values() {
         ctx.report(
             entry.location(),
             format!(
@@ -79,7 +89,7 @@ fn check(ctx: &mut Context) {
     }
 }
 
-fn local_children(module: &Module) -> impl Iterator<Item = std::path::PathBuf> {
+fn local_children(module: &Module) -> impl Iterator<Item = PathBuf> {
     let sources = module
         .blocks(Kind::Module)
         .iter()

@@ -1,7 +1,4 @@
-//! Checks and lists of declarations.
-
-use hcl::Attribute;
-use terraform::Module;
+//! What the rules on descriptions share.
 
 use crate::prelude::*;
 
@@ -18,14 +15,4 @@ pub fn report_undescribed(ctx: &mut Context, kind: Kind) {
             ctx.report(block.header(), message);
         }
     }
-}
-
-/// Each local value once, at the definition that counts.
-pub fn locals(module: &Module) -> impl Iterator<Item = Attribute<'_>> {
-    let counts = |local: &Attribute| {
-        module
-            .local(local.name())
-            .is_some_and(|last| last.value() == local.value())
-    };
-    module.written_locals().filter(counts)
 }

@@ -26,6 +26,7 @@ pub struct Repository<'a> {
 
 impl<'a> Repository<'a> {
     pub fn parse(source: &'a str) -> Option<Self> {
+        let source = source.split('#').next()?;
         let (address, query) = source.split_once('?').unwrap_or((source, ""));
         let forced = address
             .split_once("::")
@@ -38,12 +39,12 @@ impl<'a> Repository<'a> {
         })
     }
 
-    /// Whether it is a URL that needs a host and has none.
+    /// Whether it names neither a server nor an absolute path, so that it cannot be cloned.
     pub fn lacks_host(&self) -> bool {
-        let url = self.address.split_once("://");
-        url.is_some_and(|(scheme, rest)| {
-            scheme != "file" && (rest.is_empty() || rest.starts_with('/'))
-        })
+        match self.address.split_once("://") {
+            Some((scheme, rest)) => scheme != "file" && (rest.is_empty() || rest.starts_with('/')),
+            None => implied_tool(self.address).is_none() && !self.address.starts_with('/'),
+        }
     }
 
     /// The first value of a query parameter, unless that is empty.

@@ -10,7 +10,7 @@ use terraform::{Kind, Module};
 pub type ProviderUses<'a> = BTreeMap<&'a str, Location<'a>>;
 
 pub fn uses(module: &Module) -> ProviderUses<'_> {
-    let resources = [Kind::Resource, Kind::Ephemeral, Kind::Action]
+    let resources = [Kind::Resource, Kind::Ephemeral]
         .into_iter()
         .flat_map(|kind| module.blocks(kind));
     let resources = resources.chain(module.data_sources());

@@ -39,7 +39,7 @@ impl<'a> Uses<'a> {
                     .map(Address::Variable);
                 let used = references(block.body().expressions()).filter_map(address);
                 uses.0.extend(used.filter(|&address| Some(address) != own));
-                uses.add_aliases(block.body());
+                uses.add_quoted_aliases(block.body());
             }
             for attribute in file.body().attributes() {
                 uses.0
@@ -53,9 +53,9 @@ impl<'a> Uses<'a> {
         self.0.contains(address)
     }
 
-    /// Aliases are named in `provider` and `providers`: at the top of a block, or of the `data`
-    /// block in a `check`.
-    fn add_aliases(&mut self, body: Body<'a>) {
+    /// The old quoted form of `provider` and `providers` is no reference. They stand at the top of
+    /// a block, or of the `data` block in a `check`.
+    fn add_quoted_aliases(&mut self, body: Body<'a>) {
         for attribute in body.attributes() {
             match (attribute.name(), attribute.value()) {
                 ("provider", value) => self.0.extend(alias(ProviderRef::parse(value))),
@@ -71,7 +71,7 @@ impl<'a> Uses<'a> {
         }
         body.blocks()
             .filter(|nested| nested.kind() == "data")
-            .for_each(|data| self.add_aliases(data.body()));
+            .for_each(|data| self.add_quoted_aliases(data.body()));
     }
 }
 
@@ -85,6 +85,6 @@ fn address(reference: Reference<'_>) -> Option<Address<'_>> {
         "var" => names.next().map(Address::Variable),
         "local" => names.next().map(Address::Local),
         "data" => Some(Address::Data(names.next()?, names.next()?)),
-        _ => None,
+        provider => Some(Address::Alias(provider, names.next()?)),
     }
 }

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hcl::{Attribute, File, Location};
+use rustc_hash::FxHashSet;
 
 pub use block::Block;
 use declarations::Declarations;
@@ -20,7 +21,7 @@ pub use provider::ProviderRef;
 pub use settings::Settings;
 
 use crate::LoadError;
-use crate::sources::is_named;
+use crate::sources::{is_named, is_override};
 
 type Files = Vec<Arc<File>>;
 
@@ -148,6 +149,19 @@ impl Module {
     /// The definition of a local value that counts.
     pub fn local(&self, name: &str) -> Option<Attribute<'_>> {
         self.declarations().local(name)
+    }
+
+    /// Each local value once, where it is declared; [`Module::local`] may give an override of it.
+    pub fn locals(&self) -> Vec<Attribute<'_>> {
+        let mut seen = FxHashSet::default();
+        let declared = self.declarations().locals.iter().rev().copied();
+        let (overrides, primary): (Vec<_>, Vec<_>) =
+            declared.partition(|local| is_override(local.file().name()));
+        primary
+            .into_iter()
+            .chain(overrides)
+            .filter(|local| seen.insert(local.name()))
+            .collect()
     }
 
     /// Every definition of a local value as written, those in override files too.
