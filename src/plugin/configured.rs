@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use rlint_sdk::protocol::{self, OptionProblem, Options, Request, Settings};
+use query::Problem;
+use rlint_sdk::Host;
+use rlint_sdk::protocol::{self, OptionProblem, Options, Report, Request, Settings};
 use serde_json::Value;
 
 use super::loaded::Configuration;
-use super::{Error, Plugin};
+use super::{Error, Fault, Plugin};
 
 /// Keys of any plugin block that are rlint's business.
 const HOST_KEYS: [&str; 5] = ["enabled", "source", "version", "signing_key", "signature"];
@@ -22,10 +24,10 @@ const AWS_KEYS: [&str; 6] = [
 ];
 
 pub struct Configured {
-    pub(super) plugin: Arc<Plugin>,
-    pub(super) configuration: Configuration,
+    plugin: Arc<Plugin>,
+    configuration: Configuration,
     /// Patterns of the blocks that it cares about.
-    pub(super) addresses: Vec<String>,
+    addresses: Vec<String>,
     /// Mistakes in the options. With any, the plugin checks nothing.
     pub problems: Vec<OptionProblem>,
     /// Remarks for standard error.
@@ -72,6 +74,26 @@ impl Plugin {
 impl Configured {
     pub fn plugin(&self) -> &Plugin {
         &self.plugin
+    }
+}
+
+impl query::Plugin for Configured {
+    type Error = Error;
+
+    fn addresses(&self) -> &[String] {
+        &self.addresses
+    }
+
+    fn check(&self, request: &Request, host: &mut dyn Host) -> Result<Report, Error> {
+        self.plugin.request_with(&self.configuration, request, host)
+    }
+
+    fn error(&self, problem: Problem) -> Error {
+        let fault = match problem {
+            Problem::Failed(reason) => Fault::Failed(reason),
+            Problem::Malformed(reason) => Fault::Malformed(reason),
+        };
+        fault.of(self.plugin.name())
     }
 }
 

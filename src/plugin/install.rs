@@ -108,7 +108,10 @@ impl<'a> Assets<'a> {
         let (host, repository) = release.source.split_once('/').unwrap_or_default();
         let is_local = (host.parse::<SocketAddr>()).is_ok_and(|address| address.ip().is_loopback());
         // This fails only if there is a provider already.
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is the one provider built in")]
+        #[expect(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but is the one provider built in"
+        )]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let builder = Client::builder()
             .user_agent(concat!("rlint/", env!("CARGO_PKG_VERSION")))

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use rlint_sdk::protocol::{self, Interests, Manifest, Outcome, Request};
 use rlint_sdk::schema::{BlockSchema, TypeKind};
-use rlint_sdk::{Host, RuleInfo};
+use rlint_sdk::{Host, NoModule, RuleInfo};
 use serde::de::DeserializeOwned;
 
 use super::runtime::{Instance, Program};
@@ -145,15 +145,5 @@ impl Worker {
             Ok(outcome) => outcome.map_err(Fault::Failed),
             Err(error) => Err(Fault::Malformed(format!("its reply is garbled ({error})"))),
         }
-    }
-}
-
-/// The host outside a check.
-struct NoModule;
-
-impl Host for NoModule {
-    fn ask(&mut self, _: &[u8]) -> Vec<u8> {
-        let refusal = "questions are answered only during a check";
-        protocol::encode(&Outcome::<()>::Err(refusal.into()))
     }
 }

@@ -14,6 +14,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
+use terraform::eval::Evaluator;
 
 pub use configured::Configured;
 pub use error::{Error, Fault};
@@ -23,6 +24,14 @@ pub use locate::{Release, Spec, folder};
 pub use rlint_sdk::protocol::{Manifest, OptionProblem, RuleInfo, RuleSettings, Settings};
 pub use runtime::Limits;
 use runtime::{Engines, Library};
+
+/// The findings of the plugins, and the errors of those that failed.
+pub type Outcome<'a> = query::Outcome<'a, Error>;
+
+/// Checks a root module, and the modules that it calls.
+pub fn check<'a>(plugins: &[Configured], root: &Evaluator<'a>) -> Outcome<'a> {
+    query::check(plugins, root, query::World::default())
+}
 
 /// The plugins of one run. It costs nothing until one is loaded.
 #[derive(Default)]

@@ -2,13 +2,23 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::protocol::{self, CloudLookup, Options, Question, Report, Settings};
+use crate::protocol::{self, CloudLookup, Options, Outcome, Question, Report, Settings};
 use crate::rule::parse_options;
 use crate::{Block, Edit, Finding, Provider, Query, Range, Ruleset, Select, Severity};
 
 /// Answers a guest's questions: an encoded [`Question`] in, an encoded outcome out.
 pub trait Host {
     fn ask(&mut self, question: &[u8]) -> Vec<u8>;
+}
+
+/// The host outside a check.
+pub struct NoModule;
+
+impl Host for NoModule {
+    fn ask(&mut self, _: &[u8]) -> Vec<u8> {
+        let refusal = "questions are answered only during a check";
+        protocol::encode(&Outcome::<()>::Err(refusal.into()))
+    }
 }
 
 /// One module, as a rule sees it.

@@ -37,7 +37,7 @@ mod value;
 pub mod values;
 
 pub use block::{Attribute, Block, Provider};
-pub use context::{Context, Host};
+pub use context::{Context, Host, NoModule};
 pub use finding::{Edit, Finding, Fix, Range, Safety, Severity};
 pub use guest::Guest;
 pub use protocol::{CloudLookup, RuleInfo};

@@ -40,7 +40,8 @@ impl Select {
 /// Asks for top-level blocks, with override files merged.
 ///
 /// A block comes once for each instance of its `count` or `for_each`, and not at all if there are
-/// none or their number is unknown. `dynamic` blocks come as the blocks that they generate.
+/// none or their number is unknown. If it never reads `count` or `each`, one instance stands for
+/// all. `dynamic` blocks come as the blocks that they generate.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]

@@ -222,6 +222,11 @@ impl Ruleset {
         rules
     }
 
+    /// Whether the tables are in the order that their search relies on.
+    pub fn tables_are_sorted(&self) -> bool {
+        (self.tables.iter()).all(|table| table.rows().is_sorted_by_key(|row| row.resource))
+    }
+
     pub(crate) fn link_to(&self, rule: &str) -> String {
         self.link.replace("{rule}", rule)
     }

@@ -1,0 +1,31 @@
+//! Arguments that are kept from guests although Terraform does not mark them as sensitive.
+
+use terraform::Block;
+
+const CREDENTIAL_WORDS: [&str; 7] = [
+    "certificate",
+    "credentials",
+    "key",
+    "passphrase",
+    "password",
+    "secret",
+    "token",
+];
+
+/// Whether the argument `name`, at any depth of the top-level block `top`, holds a secret.
+pub fn is_secret(top: &Block, name: &str) -> bool {
+    match top.kind() {
+        // A backend's plain `key` is the path of its state.
+        "provider" | "terraform" => {
+            name != "key" && name.split('_').any(|word| CREDENTIAL_WORDS.contains(&word))
+        }
+        "variable" => {
+            let is_set = |flag| {
+                top.attribute(flag)
+                    .is_some_and(|a| a.value().source() != "false")
+            };
+            name == "default" && (is_set("sensitive") || is_set("ephemeral"))
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,119 @@
+//! The host's side of one plugin's check of one module instance.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use rlint_sdk::protocol::{self, Outcome, Question};
+use rlint_sdk::{self as sdk, CloudLookup, Query, Range, Select};
+use serde::Serialize;
+use terraform::ProviderRef;
+use terraform::eval::Evaluator;
+
+use crate::addresses::Index;
+use crate::blocks::{Copier, Shown};
+use crate::{lines, patterns};
+
+/// What a plugin may learn that is not in the module.
+#[derive(Clone, Copy, Default)]
+pub struct World<'w> {
+    /// Stands in for the date, as `YYYY-MM-DD`.
+    pub today: Option<&'w str>,
+    pub cloud: Option<&'w dyn Cloud>,
+}
+
+/// Performs read-only operations in the accounts of a module's provider configurations.
+pub trait Cloud {
+    /// For each lookup, those of its names that exist; nothing if there was no answer.
+    fn existing(&self, module: &Evaluator, lookups: &[CloudLookup]) -> Vec<Option<Vec<String>>>;
+}
+
+pub struct Session<'s, 'a> {
+    pub module: &'s Evaluator<'a>,
+    pub index: &'s Index<'a>,
+    pub world: World<'s>,
+    pub shown: Shown<'a>,
+}
+
+impl sdk::Host for Session<'_, '_> {
+    fn ask(&mut self, question: &[u8]) -> Vec<u8> {
+        fn encode(answer: Outcome<impl Serialize>) -> Vec<u8> {
+            protocol::encode(&answer)
+        }
+        match serde_json::from_slice(question) {
+            Err(error) => encode(Outcome::<()>::Err(format!("unsupported question: {error}"))),
+            Ok(Question::Blocks { queries }) => encode(Ok(Vec::from_iter(
+                queries.iter().map(|query| self.blocks(query)),
+            ))),
+            Ok(Question::Provider { address, select }) => {
+                encode(Ok(self.provider(&address, &select)))
+            }
+            Ok(Question::Matches { pattern, text }) => encode(patterns::matches(&pattern, &text)),
+            Ok(Question::Today {}) => encode(Ok(self.today())),
+            Ok(Question::LineAfter { range, text }) => encode(self.line_after(range, &text)),
+            Ok(Question::Cloud { lookups }) => encode(match self.world.cloud {
+                Some(cloud) => Ok(cloud.existing(self.module, &lookups)),
+                None => Err("this plugin may not ask the cloud".into()),
+            }),
+        }
+    }
+}
+
+impl Session<'_, '_> {
+    fn blocks(&mut self, query: &Query) -> Vec<sdk::Block> {
+        let mut copies = Vec::new();
+        for top in self.index.find(&query.addresses).into_values().flatten() {
+            let (shown, expand) = (&mut self.shown, !query.unexpanded);
+            let scopes = match expand {
+                true => self.module.instances(top),
+                false => vec![self.module.unexpanded(top)],
+            };
+            let mut copier = Copier { shown, top, expand };
+            copies.extend(scopes.iter().map(|scope| copier.copy(&query.select, scope)));
+        }
+        copies
+    }
+
+    fn provider(&mut self, address: &str, select: &Select) -> sdk::Provider {
+        let (name, alias) = match address.split_once('.') {
+            Some((name, alias)) => (name, Some(alias)),
+            None => (address, None),
+        };
+        let wanted = ProviderRef { name, alias };
+        match self.module.provider(wanted) {
+            Some((top, scope)) => {
+                let (shown, expand) = (&mut self.shown, true);
+                let mut copier = Copier { shown, top, expand };
+                sdk::Provider::Configured(copier.copy(select, &scope.unexpanded(top)))
+            }
+            None if is_implied(self.module, wanted) => sdk::Provider::Empty,
+            None => sdk::Provider::Unknown,
+        }
+    }
+
+    fn today(&self) -> String {
+        let now = || {
+            TimeZone::UTC
+                .to_datetime(Timestamp::now())
+                .date()
+                .to_string()
+        };
+        self.world.today.map_or_else(now, String::from)
+    }
+
+    fn line_after(&self, range: Range, text: &str) -> Outcome<Option<sdk::Edit>> {
+        let edit = lines::line_after(self.shown.files.location(range)?, text);
+        let in_file = |span: hcl::Span| [range.file, span.start, span.end].into();
+        Ok(edit.map(|edit| sdk::Edit::replace(in_file(edit.span), edit.text)))
+    }
+}
+
+/// Whether a configuration that has no block is Terraform's empty default. An alias is not, and
+/// the block may be in a file that did not load.
+fn is_implied(module: &Evaluator, wanted: ProviderRef) -> bool {
+    if wanted.name.is_empty() || wanted.alias.is_some() || module.module().is_broken() {
+        return false;
+    }
+    module.caller().is_none_or(|(caller, call)| {
+        let passed = call.passed_providers().find(|(name, _)| *name == wanted);
+        is_implied(caller, passed.map_or(wanted, |(_, passed)| passed))
+    })
+}

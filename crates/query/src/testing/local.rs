@@ -1,0 +1,72 @@
+//! A ruleset that runs in the test's own process, and an account for it to ask.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use rlint_sdk::protocol::{self, Interests, Outcome, Report, Request, Settings};
+use rlint_sdk::{CloudLookup, Guest, Host, NoModule, Ruleset};
+use terraform::eval::Evaluator;
+
+use crate::{Cloud, Plugin, Problem};
+
+pub struct Local {
+    guest: RefCell<Guest>,
+    addresses: Vec<String>,
+}
+
+impl Local {
+    /// Fails with what is wrong with the options.
+    pub fn start(ruleset: &'static Ruleset, settings: &Settings) -> Result<Self, Vec<String>> {
+        assert!(
+            ruleset.tables_are_sorted(),
+            "sort each table's rows by resource type"
+        );
+        let mut guest = Guest::new(ruleset);
+        let request = protocol::encode(&Request::Configure(settings.clone()));
+        let reply = protocol::decode(&guest.handle(&request, &mut NoModule));
+        let Interests {
+            addresses,
+            problems,
+        } = reply.map_err(|reason| vec![reason])?;
+        if !problems.is_empty() {
+            return Err(problems
+                .into_iter()
+                .map(|problem| problem.message)
+                .collect());
+        }
+        let guest = RefCell::new(guest);
+        Ok(Self { guest, addresses })
+    }
+}
+
+impl Plugin for Local {
+    type Error = String;
+
+    fn addresses(&self) -> &[String] {
+        &self.addresses
+    }
+
+    fn check(&self, request: &Request, host: &mut dyn Host) -> Outcome<Report> {
+        let mut guest = self.guest.borrow_mut();
+        protocol::decode(&guest.handle(&protocol::encode(request), host))
+    }
+
+    fn error(&self, (Problem::Failed(reason) | Problem::Malformed(reason)): Problem) -> String {
+        reason
+    }
+}
+
+/// The names that each operation finds.
+#[derive(Clone, Default)]
+pub struct Account(pub BTreeMap<String, Vec<String>>);
+
+impl Cloud for Account {
+    fn existing(&self, _: &Evaluator, lookups: &[CloudLookup]) -> Vec<Option<Vec<String>>> {
+        let answer = |lookup: &CloudLookup| {
+            let existing = self.0.get(&lookup.operation)?;
+            let found = lookup.names.iter().filter(|name| existing.contains(name));
+            Some(found.cloned().collect())
+        };
+        lookups.iter().map(answer).collect()
+    }
+}

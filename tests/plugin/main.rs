@@ -1,0 +1,8 @@
+//! The plugin host, with real guests.
+
+mod bad_guests;
+mod example;
+mod install;
+mod lookup;
+mod official;
+mod support;

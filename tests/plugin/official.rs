@@ -1,0 +1,68 @@
+//! The embedded rulesets.
+
+use rlint::plugin::{self, Host, Installed, Release, Spec};
+use rlint_sdk::schema::TypeKind;
+use serde_json::json;
+
+use crate::support::{Folder, lint, settings};
+
+#[test]
+fn any_version_is_the_embedded_one() {
+    let (host, folder) = (Host::default(), Folder::new());
+    for name in ["aws", "google", "azurerm"] {
+        let release = Release {
+            source: format!("github.com/terraform-linters/tflint-ruleset-{name}"),
+            version: "0.0.1".into(),
+        };
+        let spec = Spec {
+            release: Some(release),
+            ..folder.spec(name)
+        };
+        assert!(spec.is_official());
+        assert_eq!(plugin::install(&spec), Ok(Installed::BuiltIn));
+        assert_eq!(host.load(&spec).unwrap().manifest().name, name);
+    }
+}
+
+#[test]
+fn deep_check_and_credentials_are_accepted_with_a_note() {
+    let aws = Host::default().load(&Folder::new().spec("aws")).unwrap();
+    let options = json!({"deep_check": true, "secret_key": "s", "assume_role": {"role_arn": "r"}});
+    let configured = aws
+        .configure(settings(json!({"options": options})))
+        .unwrap();
+    assert_eq!(configured.problems, []);
+    assert!(configured.notes[0].contains("deep_check"));
+
+    let module =
+        "resource \"aws_instance\" \"a\" {\n  ami = \"ami-1\"\n  instance_type = \"t3.mirco\"\n}\n";
+    let (findings, errors) = lint(&[configured], module);
+    assert_eq!(errors, []);
+    assert!(
+        matches!(&findings[..], [only] if only.contains("\"t3.micro\"")),
+        "{findings:?}"
+    );
+
+    let configured = aws.configure(settings(json!({"options": {"deep_check": 3}})));
+    assert_eq!(configured.unwrap().problems.len(), 1);
+}
+
+#[test]
+fn a_schema_comes_one_type_at_a_time() {
+    let aws = Host::default().load(&Folder::new().spec("aws")).unwrap();
+    assert_eq!(
+        aws.manifest().schema.as_ref().unwrap().source,
+        "hashicorp/aws"
+    );
+    assert!(
+        aws.schema_types(TypeKind::Data)
+            .unwrap()
+            .contains(&"aws_ami".into())
+    );
+    let subnet = aws
+        .schema(TypeKind::Resource, "aws_subnet")
+        .unwrap()
+        .unwrap();
+    assert!(subnet.attributes["vpc_id"].required);
+    assert_eq!(aws.schema(TypeKind::Resource, "aws_nothing"), Ok(None));
+}

@@ -1,0 +1,71 @@
+//! Plugin folders, and a way to check one module.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rlint::plugin::{self, Configured, Error, Settings, Spec};
+use tempfile::TempDir;
+use terraform::eval::{Configuration, Environment, Options};
+use terraform::{Dialect, Sources};
+
+/// The example ruleset, as `cargo xtask guests` built it.
+pub const ACME: &[u8] = include_bytes!("acme.wasm");
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn write(&self, name: &str, content: &[u8]) -> PathBuf {
+        let path = self.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        path
+    }
+
+    pub fn spec(&self, name: &str) -> Spec {
+        Spec {
+            name: name.into(),
+            folder: self.path().into(),
+            ..Spec::default()
+        }
+    }
+
+    /// Puts a plugin in the folder.
+    pub fn with(&self, name: &str, wasm: &[u8]) -> Spec {
+        self.write(&format!("rlint-ruleset-{name}.wasm"), wasm);
+        self.spec(name)
+    }
+}
+
+pub fn settings(json: serde_json::Value) -> Settings {
+    serde_json::from_value(json).unwrap()
+}
+
+/// The findings in a module of one file, a line each and in order, and the errors.
+pub fn lint(plugins: &[Configured], text: &str) -> (Vec<String>, Vec<Error>) {
+    let folder = Folder::new();
+    folder.write("main.tf", text.as_bytes());
+    let sources = Sources::new(folder.path(), Dialect::default());
+    let module = sources.module(Path::new(".")).unwrap();
+    let environment = Environment::new::<OsString>(folder.path(), []);
+    let configuration = Configuration::load(&sources, module, &Options::default(), &environment);
+    let mut outcome = plugin::check(plugins, &configuration.root());
+    outcome
+        .findings
+        .sort_by_key(|finding| finding.location.span);
+    let lines = outcome.findings.iter().map(|finding| {
+        let at = &text[finding.location.span];
+        let edits = finding.fix.iter().flat_map(|fix| &fix.edits);
+        let fix: String = edits.map(|edit| format!("; fix: {}", edit.text)).collect();
+        format!("{} at `{at}`: {}{fix}", finding.rule, finding.message)
+    });
+    (lines.collect(), outcome.errors)
+}
