@@ -21,6 +21,10 @@ impl Console {
         Self { format, color }
     }
 
+    pub fn with_format(self, format: Format) -> Self {
+        Self { format, ..self }
+    }
+
     /// Prints a command's answer.
     pub fn print(
         self,

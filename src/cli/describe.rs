@@ -183,6 +183,16 @@ fn page(rule: &RuleInfo) -> String {
     .into()
 }
 
-pub fn evaluate(_args: &Args, _console: Console) -> Result<Status, Error> {
-    Err(Error::new("--eval is not available yet"))
+/// An expression that fails is an answer; only a module that does not load is an error.
+pub fn evaluate(args: &Args, console: Console) -> Result<Status, Error> {
+    let mut engine = super::engine(args)?;
+    let job = engine.working_job()?;
+    let (configuration, mut report) = engine.load(&job);
+    let evaluator = configuration.root();
+    console.print(|out| {
+        let mut values = args.eval.iter().map(|text| evaluator.evaluate_text(text));
+        values.try_for_each(|value| writeln!(out, "{}", terraform::eval::display(&value)))
+    })?;
+    report.sort();
+    Ok(console.with_format(Format::Default).report(&report))
 }

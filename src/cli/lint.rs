@@ -19,7 +19,7 @@ struct Outcome {
     format: Option<Format>,
 }
 
-pub fn run(args: &Args, mut console: Console) -> Status {
+pub fn run(args: &Args, console: Console) -> Status {
     let Outcome {
         mut report,
         failed,
@@ -37,8 +37,8 @@ pub fn run(args: &Args, mut console: Console) -> Status {
     let lost: Vec<_> = written.filter_map(Result::err).collect();
     report.errors.extend(lost);
 
-    console.format = args.format.or(format).unwrap_or_default();
-    match console.report(&report) {
+    let format = args.format.or(format).unwrap_or_default();
+    match console.with_format(format).report(&report) {
         Status::Clean if failed => Status::Findings,
         status => status,
     }

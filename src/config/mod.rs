@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use rules::Options;
+use terraform::eval;
 
 use crate::output::Format;
 use crate::report::{Error, Location};
@@ -60,10 +61,10 @@ pub struct Config {
     pub disabled_by_default: bool,
     pub plugin_dir: Option<PathBuf>,
     /// Weakest first, each relative to the module.
-    pub var_files: Vec<PathBuf>,
+    var_files: Vec<PathBuf>,
     /// `name=value`, weakest first.
-    pub variables: Vec<String>,
-    pub ignore_modules: BTreeMap<String, bool>,
+    variables: Vec<String>,
+    ignore_modules: BTreeMap<String, bool>,
     pub rules: BTreeMap<String, RuleBlock>,
     pub plugins: BTreeMap<String, PluginBlock>,
     pub notes: Vec<String>,
@@ -119,12 +120,22 @@ impl Config {
         read::config(path, text)
     }
 
-    pub fn call_modules(&self) -> CallModules {
-        self.call_module_type.unwrap_or(match self.module {
-            Some(true) => CallModules::Installed,
-            Some(false) => CallModules::None,
-            None => CallModules::Local,
-        })
+    /// What the config says about values and module calls.
+    pub fn evaluation(&self) -> eval::Options {
+        let ignored = self.ignore_modules.iter().filter(|(_, ignored)| **ignored);
+        eval::Options {
+            var_files: self.var_files.clone(),
+            variables: self.variables.clone(),
+            ignored_modules: ignored.map(|(source, _)| source.clone()).collect(),
+            call_modules: match (self.call_module_type, self.module) {
+                (Some(CallModules::All), _) => eval::CallModules::All,
+                (Some(CallModules::Local), _) | (None, None) => eval::CallModules::Local,
+                (Some(CallModules::Installed), _) | (None, Some(true)) => {
+                    eval::CallModules::Installed
+                }
+                (Some(CallModules::None), _) | (None, Some(false)) => eval::CallModules::None,
+            },
+        }
     }
 
     /// Applies the flags, and adds the built-in plugin if the file does not mention it.

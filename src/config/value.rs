@@ -86,18 +86,11 @@ fn to_string(value: &Value) -> Option<String> {
 }
 
 fn constant(attribute: Attribute) -> Result<Value, Error> {
-    fn literal(expr: hcl::Expr) -> Option<Value> {
-        Some(match expr.kind() {
-            hcl::ExprKind::Null => Value::Null,
-            hcl::ExprKind::Bool(flag) => flag.into(),
-            hcl::ExprKind::Number(digits) => digits.parse().ok()?,
-            hcl::ExprKind::String(text) => text.into(),
-            hcl::ExprKind::Tuple(items) => items.iter().map(literal).collect::<Option<_>>()?,
-            hcl::ExprKind::Object(items) => (items.iter())
-                .map(|item| Some((item.key.as_str()?, literal(item.value)?)))
-                .collect::<Option<_>>()?,
-            _ => return None,
-        })
-    }
-    literal(attribute.value()).ok_or_else(|| invalid(attribute, "It must be a constant.".into()))
+    let value = terraform::eval::constant(attribute.value());
+    let value = value.map_err(|error| invalid(attribute, error.sentence()))?;
+    let json = value
+        .to_json()
+        .ok()
+        .and_then(|json| serde_json::from_str(&json).ok());
+    json.ok_or_else(|| invalid(attribute, "This value is too large or too deep.".into()))
 }

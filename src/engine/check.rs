@@ -3,32 +3,53 @@
 use std::path::Path;
 
 use rules::{Place, Subject};
+use terraform::eval::Configuration;
 
 use super::annotations::Annotations;
 use super::{Engine, Job};
 use crate::report::{Error, Finding, Location, Report, RuleInfo};
 
 impl Engine {
-    pub(super) fn check(&self, job: &Job) -> Report {
+    /// The job's module with its inputs and the modules that it calls, and the faults in them.
+    pub fn load(&self, job: &Job) -> (Configuration<'_>, Report) {
         let (folder, sources) = (&job.module.folder, self.sources(job));
         let module = sources.listed_module(&folder.path, &folder.files);
-        let mut report = Report::default();
-        report
-            .errors
-            .extend(module.errors().iter().map(Error::from));
+        let mut errors: Vec<_> = module.errors().iter().map(Error::from).collect();
+        let loaded =
+            Configuration::load(sources, module, &job.profile.evaluation, &self.environment);
+        errors.extend(loaded.errors().iter().map(Error::from));
+        // A file of values holds secrets, whatever its name.
+        for place in errors.iter_mut().filter_map(|error| error.place.as_mut()) {
+            if loaded
+                .var_files()
+                .iter()
+                .any(|file| file.name() == place.location.file)
+            {
+                place.location.excerpt = None;
+            }
+        }
+        let notes = loaded.notes().to_vec();
+        (
+            loaded,
+            Report {
+                findings: Vec::new(),
+                errors,
+                notes,
+            },
+        )
+    }
+
+    pub(super) fn check(&self, job: &Job) -> Report {
+        let (configuration, mut report) = self.load(job);
+        let evaluator = configuration.root();
+        let (module, sources) = (evaluator.module(), self.sources(job));
 
         let mut annotations = Annotations::default();
         for file in module.files() {
             annotations.read(file, &mut report.errors);
         }
 
-        let found = rules::check(
-            &job.profile.rules,
-            Subject {
-                module: &module,
-                sources,
-            },
-        );
+        let found = rules::check(&job.profile.rules, Subject { module, sources });
         let findings = found
             .into_iter()
             .map(|finding| built_in_finding(finding, job));

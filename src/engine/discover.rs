@@ -79,6 +79,7 @@ pub struct Discovery {
 
 pub fn discover(targets: &Targets, working: &Path, start: &Start, workers: &Workers) -> Discovery {
     let mut search = Search {
+        start,
         workers,
         found: Discovery::default(),
     };
@@ -93,6 +94,7 @@ pub fn discover(targets: &Targets, working: &Path, start: &Start, workers: &Work
 }
 
 struct Search<'a> {
+    start: &'a Start,
     workers: &'a Workers,
     found: Discovery,
 }
@@ -127,10 +129,12 @@ impl Search<'_> {
 
     /// Reads one level of the tree at a time. Links are not followed, so the walk ends.
     fn walk(&mut self, root: &Path, mut git_ignore: Option<IncrementalIgnore>) {
+        let absolute_root = self.start.absolute(root);
         let mut level = vec![root.to_path_buf()];
         while !level.is_empty() {
             for folder in self.read(&std::mem::take(&mut level)) {
-                let within_root = folder.path.strip_prefix(root).unwrap_or(&folder.path);
+                let absolute = self.start.absolute(&folder.path);
+                let within_root = absolute.strip_prefix(&absolute_root).unwrap_or(&absolute);
                 let mut wanted = |name: &OsString, is_folder| {
                     git_ignore.as_mut().is_none_or(|ignore| {
                         !ignore
@@ -138,10 +142,9 @@ impl Search<'_> {
                             .is_ignore()
                     })
                 };
-                let visible = |name: &&OsString| !name.as_encoded_bytes().starts_with(b".");
-                for name in folder.subfolders.iter().filter(visible) {
-                    if wanted(name, true) {
-                        level.push(terraform::join(&folder.path, name));
+                for name in &folder.subfolders {
+                    if !name.as_encoded_bytes().starts_with(b".") && wanted(name, true) {
+                        level.push(self.start.relative(&terraform::join(&folder.path, name)));
                     }
                 }
                 let is_module = folder.module_files().any(|name| wanted(name, false));

@@ -15,6 +15,7 @@ mod workers;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use terraform::eval::Environment;
 use terraform::{Dialect, Sources};
 
 use crate::config::{Flags, Lookup};
@@ -46,6 +47,7 @@ pub struct Engine {
     start: Start,
     /// The working folder, as reports name it.
     folder: PathBuf,
+    environment: Environment,
     filter: Filter,
     workers: Workers,
     lookup: Lookup,
@@ -69,6 +71,7 @@ impl Engine {
             options.flags.enable_plugins.push(plugin.name().into());
         }
         Ok(Self {
+            environment: Environment::new(start.path(), std::env::vars_os()),
             filter: Filter::new(&options.filter)?,
             workers: Workers::new(options.max_workers),
             lookup: Lookup::new(start.clone(), &folder, options.config),

@@ -13,6 +13,7 @@ use crate::report::Error;
 
 pub struct Profile {
     pub config: Arc<Config>,
+    pub evaluation: terraform::eval::Options,
     /// The built-in rules that run.
     pub rules: Vec<rules::Configured>,
     pub plugins: Vec<Configured>,
@@ -129,6 +130,7 @@ impl Profile {
             .map(|rule| configure(rule, &config));
         let rules = rules.collect::<Result<_, _>>()?;
         let mut profile = Self {
+            evaluation: config.evaluation(),
             config,
             rules,
             plugins,

@@ -46,7 +46,11 @@ pub fn write_findings(findings: &[Finding], color: bool, out: &mut impl Write) -
     if findings.is_empty() {
         Ok(())
     } else {
-        writeln!(out, "{}", summary(findings))
+        writeln!(
+            out,
+            "{}. `rlint --explain RULE` tells more.",
+            summary(findings)
+        )
     }
 }
 

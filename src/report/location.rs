@@ -50,16 +50,33 @@ impl From<hcl::Position> for Position {
 impl From<hcl::Location<'_>> for Location {
     fn from(location: hcl::Location) -> Self {
         let (file, bytes) = (location.file, location.span.range());
-        // Variable files are where secrets are kept.
-        let shown = !file.name().contains(".tfvars") && !bytes.is_empty();
+        let excerpt = (!bytes.is_empty()).then(|| Excerpt::new(file.text(), bytes.clone()));
         Self {
             file: file.name().to_owned(),
             start: location.start().into(),
             end: location.end().into(),
-            excerpt: shown.then(|| Excerpt::new(file.text(), bytes.clone())),
+            excerpt: excerpt.filter(|excerpt| !may_be_secret(excerpt, location)),
             bytes,
         }
     }
+}
+
+/// Whether the lines are from a file of values, set a credential, or give the default of a
+/// sensitive variable.
+fn may_be_secret(excerpt: &Excerpt, hcl::Location { file, span }: hcl::Location) -> bool {
+    let is_sensitive_here = |variable: hcl::Block| {
+        let is_near = file.is_json() || variable.span().contains(span);
+        let mut settings = variable.body().attributes();
+        is_near
+            && settings.any(|setting| {
+                matches!(setting.name(), "sensitive" | "ephemeral")
+                    && setting.value().source() != "false"
+            })
+    };
+    file.name().contains(".tfvars")
+        || excerpt.text.contains("secret_key")
+        || (excerpt.text.contains("default")
+            && file.body().blocks_named("variable").any(is_sensitive_here))
 }
 
 impl Location {
