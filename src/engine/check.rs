@@ -7,6 +7,7 @@ use terraform::eval::Configuration;
 
 use super::annotations::Annotations;
 use super::{Engine, Job};
+use crate::plugin;
 use crate::report::{Error, Finding, Location, Report, RuleInfo};
 
 impl Engine {
@@ -50,9 +51,15 @@ impl Engine {
         }
 
         let found = rules::check(&job.profile.rules, Subject { module, sources });
-        let findings = found
+        let from_plugins = plugin::check(&job.profile.plugins, &evaluator);
+        report
+            .errors
+            .extend(from_plugins.errors.into_iter().map(Error::from));
+
+        let findings = (found
             .into_iter()
-            .map(|finding| built_in_finding(finding, job));
+            .map(|finding| built_in_finding(finding, job)))
+        .chain(from_plugins.findings.into_iter().map(plugin_finding));
         report.findings = findings
             .filter_map(|finding| self.admit(finding, job, &annotations))
             .collect();
@@ -108,6 +115,22 @@ fn built_in_finding(finding: rules::Finding, job: &Job) -> Finding {
         message: finding.message,
         location,
         callers: Vec::new(),
+        fixable: finding.fix.is_some(),
+        fixed: false,
+    }
+}
+
+fn plugin_finding(finding: query::Finding) -> Finding {
+    Finding {
+        rule: RuleInfo {
+            name: finding.rule.into(),
+            summary: finding.summary.into(),
+            link: finding.link,
+        },
+        severity: finding.severity,
+        message: finding.message,
+        location: finding.location.into(),
+        callers: finding.callers.into_iter().map(Location::from).collect(),
         fixable: finding.fix.is_some(),
         fixed: false,
     }
