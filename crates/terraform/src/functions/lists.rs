@@ -86,10 +86,6 @@ fn element(call: &Call) -> Outcome {
     if length == 0 {
         return Err(call.needs(0, "a list with at least one element"));
     }
-    // Terraform wraps backwards round a list any number of times, but may crash on a tuple.
-    if index < -length && call.element_type(0).is_none() {
-        return Err(Inexact);
-    }
     Ok(items[index.rem_euclid(length) as usize].clone())
 }
 

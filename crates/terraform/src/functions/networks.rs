@@ -83,6 +83,10 @@ fn extended_length(network: IpNet, extra_bits: i64) -> Outcome<u8> {
 
 fn cidrhost(call: &Call) -> Outcome {
     let (network, mut host) = (network(call)?, whole_number(call, 1)?);
+    // Terraform checks only the lowest 64 bits of the number.
+    if host.bits() > 64 {
+        return Err(Inexact);
+    }
     if call.number(1).is_negative() {
         host += size(network, network.prefix_len());
     }

@@ -40,9 +40,10 @@ fn nanoseconds(amount: &str, unit: &str) -> Option<i64> {
         return None;
     }
     let integer = |digits: &str| format!("0{digits}").parse::<i64>().ok();
-    let fraction = &fraction[..fraction.len().min(18)];
-    // Go computes the fraction's share in floats, and cuts off what is left of a nanosecond.
+    // Go reads as many digits as fit, works out their share in floats, and cuts off the rest.
+    let places =
+        (0..=fraction.len().min(19)).rfind(|places| integer(&fraction[..*places]).is_some())?;
     let share =
-        integer(fraction)? as f64 * (unit as f64 / 10_i64.pow(fraction.len() as u32) as f64);
+        integer(&fraction[..places])? as f64 * (unit as f64 / 10_u64.pow(places as u32) as f64);
     integer(whole)?.checked_mul(unit)?.checked_add(share as i64)
 }

@@ -12,8 +12,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("timecmp", &[STRING; 2], Kind::Number, timecmp),
 ];
 
-fn timestamp(call: &Call, index: usize) -> Outcome<Timestamp> {
-    Timestamp::from_rfc3339(call.str(index))?.ok_or_else(|| {
+fn timestamp(call: &Call, index: usize, read: fn(&str) -> Option<Timestamp>) -> Outcome<Timestamp> {
+    read(call.str(index)).ok_or_else(|| {
         call.needs(
             index,
             "an RFC 3339 timestamp, such as \"2030-01-31T12:00:00Z\"",
@@ -22,7 +22,7 @@ fn timestamp(call: &Call, index: usize) -> Outcome<Timestamp> {
 }
 
 fn timeadd(call: &Call) -> Outcome {
-    let start = timestamp(call, 0)?;
+    let start = timestamp(call, 0, Timestamp::from_rfc3339)?;
     let duration = duration::parse(call.str(1));
     let duration = duration
         .ok_or_else(|| call.needs(1, "a duration such as \"1h30m\", in ns, us, ms, s, m and h"))?;
@@ -36,14 +36,15 @@ fn timeadd(call: &Call) -> Outcome {
 }
 
 fn timecmp(call: &Call) -> Outcome {
-    let order = timestamp(call, 0)?
-        .since_epoch()
-        .cmp(&timestamp(call, 1)?.since_epoch());
+    let instant = |index| {
+        timestamp(call, index, Timestamp::from_loose_rfc3339).map(|time| time.since_epoch())
+    };
+    let order = instant(0)?.cmp(&instant(1)?);
     Ok((order as i64).into())
 }
 
 fn formatdate(call: &Call) -> Outcome {
-    let time = timestamp(call, 1)?;
+    let time = timestamp(call, 1, Timestamp::from_rfc3339)?;
     let (mut rest, mut out) = (call.str(0), String::new());
     call.charge(4 * rest.len())?;
     while let Some(first) = rest.chars().next() {

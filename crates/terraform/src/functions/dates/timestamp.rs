@@ -7,8 +7,6 @@ use jiff::SignedDuration;
 use jiff::civil::DateTime;
 use regex::{Captures, Regex};
 
-use crate::functions::prelude::*;
-
 /// A time on the clock of a place, and how far that clock is ahead of UTC.
 pub(in crate::functions) struct Timestamp {
     pub local: DateTime,
@@ -25,41 +23,44 @@ static FORMS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Timestamp {
-    pub fn from_rfc3339(text: &str) -> Outcome<Option<Self>> {
-        let is_full = |parts: &Captures| {
-            parts.name("zone").is_some()
-                && &parts["separator"] == "T"
-                && ["month", "day", "minute", "second"]
-                    .iter()
-                    .all(|name| parts[*name].len() == 2)
-        };
-        match FORMS.captures(text).filter(is_full) {
-            // Some of Terraform's functions take these, and some do not.
-            Some(parts) if parts["hour"].len() == 1 || text.contains(',') => Err(Inexact),
-            Some(parts) => Self::from_parts(&parts),
-            None => Ok(None),
-        }
+    pub fn from_rfc3339(text: &str) -> Option<Self> {
+        let parts = FORMS.captures(text)?;
+        let is_at_most = |name, most| parts.name(name).is_none_or(|part| part.as_str() <= most);
+        let is_strict = parts.name("hour")?.len() == 2
+            && !text.contains(',')
+            && is_at_most("zone_hour", "23")
+            && is_at_most("zone_minute", "59");
+        Self::from_loose_rfc3339(text).filter(|_| is_strict)
+    }
+
+    /// Also takes an hour of one digit, a decimal comma, and an offset of 24 hours or 60 minutes.
+    pub fn from_loose_rfc3339(text: &str) -> Option<Self> {
+        let parts = FORMS.captures(text)?;
+        let is_full = parts.name("zone").is_some()
+            && &parts["separator"] == "T"
+            && ["month", "day", "minute", "second"]
+                .iter()
+                .all(|name| parts[*name].len() == 2);
+        Self::from_parts(&parts).filter(|_| is_full)
     }
 
     /// A date alone, with `T`, a time and a zone, or with a space and a time.
-    pub fn from_yaml(text: &str) -> Outcome<Option<Self>> {
+    pub fn from_yaml(text: &str) -> Option<Self> {
         let has_zone_after_letter = |parts: &Captures| {
             let has_letter = parts
                 .name("separator")
                 .is_some_and(|separator| !separator.as_str().starts_with(' '));
             has_letter == parts.name("zone").is_some()
         };
-        let parts = FORMS.captures(text).filter(has_zone_after_letter);
-        parts.map_or(Ok(None), |parts| Self::from_parts(&parts))
+        Self::from_parts(&FORMS.captures(text).filter(has_zone_after_letter)?)
     }
 
-    fn from_parts(parts: &Captures) -> Outcome<Option<Self>> {
+    fn from_parts(parts: &Captures) -> Option<Self> {
         let text = |name| parts.name(name).map_or("", |part| part.as_str());
         let number = |name| text(name).parse::<i8>().unwrap_or(0);
         let offset = match (number("zone_hour"), number("zone_minute")) {
-            (hours @ ..24, minutes @ ..60) => i64::from(hours) * 60 + i64::from(minutes),
-            (..=24, ..=60) => return Err(Inexact),
-            _ => return Ok(None),
+            (hours @ ..=24, minutes @ ..=60) => i64::from(hours) * 60 + i64::from(minutes),
+            _ => return None,
         };
         let local = DateTime::new(
             text("year").parse().unwrap_or(0),
@@ -71,10 +72,10 @@ impl Timestamp {
             format!("{:0<9.9}", text("fraction")).parse().unwrap_or(0),
         );
         let offset_minutes = if text("sign") == "-" { -offset } else { offset };
-        Ok(local.ok().map(|local| Self {
-            local,
+        Some(Self {
+            local: local.ok()?,
             offset_minutes,
-        }))
+        })
     }
 
     pub fn since_epoch(&self) -> SignedDuration {

@@ -44,8 +44,9 @@ pub(super) fn fileset(call: &Call) -> Outcome {
     const LONGEST_PATTERN: usize = 256;
     const COMPILING_COST: usize = 1 << 16;
     let pattern = clean(&format!("./{}", call.str(1)));
-    // Terraform takes the path as a part of the pattern.
-    if call.str(0).contains(SPECIAL) || pattern.len() > LONGEST_PATTERN {
+    // Terraform takes the path as a part of the pattern, and does not let `**/**` match no folder.
+    if call.str(0).contains(SPECIAL) || pattern.contains("**/**") || pattern.len() > LONGEST_PATTERN
+    {
         return Err(Inexact);
     }
     call.charge(COMPILING_COST)?;
@@ -61,6 +62,9 @@ pub(super) fn fileset(call: &Call) -> Outcome {
         start: &start,
         found: Vec::new(),
     };
+    if !start.is_dir() && start.ancestors().any(Path::is_file) {
+        return Err(Inexact);
+    }
     search.visit("", &steps)?;
     Ok(Value::set(Type::String, search.found))
 }

@@ -4,7 +4,7 @@
 //! is read, not even whether it exists: the answer is unknown. It would also be another one on the
 //! machine where Terraform runs.
 
-use std::io::ErrorKind;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Component, Path, PathBuf};
 
 use crate::functions::paths::clean;
@@ -54,9 +54,14 @@ impl Repository {
         for ancestor in path.ancestors() {
             call.charge(LOOKUP_COST)?;
             match ancestor.canonicalize() {
-                Ok(real) if self.holds(&real) => return Ok((ancestor == path).then_some(real)),
+                Ok(real) if !self.holds(&real) => break,
+                Ok(real) if ancestor == path => return Ok(Some(real)),
+                Ok(real) if real.is_dir() => return Ok(None),
+                Ok(_) => return Err(invalid("the path leads through a file")),
                 // A broken link is not simply absent: it may lead outside.
-                Err(error) if error.kind() == ErrorKind::NotFound && !ancestor.is_symlink() => {}
+                Err(error)
+                    if matches!(error.kind(), NotFound | NotADirectory)
+                        && !ancestor.is_symlink() => {}
                 _ => break,
             }
         }

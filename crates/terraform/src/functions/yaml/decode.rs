@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use libyaml_safer::{Event, EventData, Parser, ScalarStyle};
+use libyaml_safer::{Event, EventData, MappingStyle, Parser, ScalarStyle, SequenceStyle};
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
@@ -31,6 +31,7 @@ pub(super) fn yamldecode(call: &Call) -> Outcome {
         call,
         parser,
         anchors: FxHashMap::default(),
+        open_brackets: 0,
         unterminated: is_unterminated.then_some(source),
     };
     decoder.document()
@@ -40,6 +41,7 @@ struct Decoder<'a> {
     call: &'a Call<'a>,
     parser: Parser<&'a [u8]>,
     anchors: FxHashMap<String, Value>,
+    open_brackets: usize,
     /// The source, if a line break had to be added to it.
     unterminated: Option<&'a str>,
 }
@@ -80,6 +82,9 @@ impl Decoder<'_> {
                 style,
                 ..
             } => {
+                if style == ScalarStyle::Plain && self.open_brackets > 0 && value.contains('?') {
+                    return Err(invalid("between brackets, text with a `?` needs quotes"));
+                }
                 if matches!(style, ScalarStyle::Literal | ScalarStyle::Folded) {
                     self.drop_added_break(&mut value, event.end_mark.index)?;
                 }
@@ -88,15 +93,25 @@ impl Decoder<'_> {
                     scalar::resolve(self.call, &value, tag.as_deref(), style)?,
                 )
             }
-            EventData::SequenceStart { anchor, tag, .. } => {
+            EventData::SequenceStart {
+                anchor, tag, style, ..
+            } => {
+                self.open_brackets += usize::from(style == SequenceStyle::Flow);
                 self.open(anchor.as_deref(), tag.as_deref(), "seq")?;
                 (anchor, self.sequence(depth + 1)?)
             }
-            EventData::MappingStart { anchor, tag, .. } => {
+            EventData::MappingStart {
+                anchor, tag, style, ..
+            } => {
+                self.open_brackets += usize::from(style == MappingStyle::Flow);
                 self.open(anchor.as_deref(), tag.as_deref(), "map")?;
                 (anchor, self.mapping(depth + 1)?)
             }
-            _ => return Ok(None),
+            _ => {
+                // No block can stand between brackets, so if any are open, this closes one.
+                self.open_brackets = self.open_brackets.saturating_sub(1);
+                return Ok(None);
+            }
         };
         if depth + value.depth() > MAX_DEPTH {
             return Err(Inexact);

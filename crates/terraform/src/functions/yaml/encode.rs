@@ -64,8 +64,8 @@ fn push_value(value: &Value, events: &mut Vec<Event>) -> Outcome<()> {
 }
 
 fn string(text: &str) -> Outcome<Event> {
-    // Terraform escapes emoji and their like; the crate cannot be made to.
-    if text.contains(|character| character > '\u{ffff}') {
+    // Terraform escapes emoji, and all that follows a byte order mark; the crate cannot be made to.
+    if text.starts_with('\u{feff}') || text.contains(|character| character > '\u{ffff}') {
         return Err(Inexact);
     }
     Ok(scalar(

@@ -18,6 +18,9 @@ pub(super) fn resolve(call: &Call, text: &str, tag: Option<&str>, style: ScalarS
         // Terraform reads an empty block as null, and follows other tags only in part.
         (None, ScalarStyle::Literal | ScalarStyle::Folded) if text.is_empty() => Err(Inexact),
         (None | Some("str"), _) => Ok(text.into()),
+        (Some("bool" | "float" | "int"), ScalarStyle::Plain) => Some(plain(call, text)?)
+            .filter(|value| value.as_str().is_none())
+            .ok_or(Inexact),
         (Some(_), _) => Err(Inexact),
     }
 }
@@ -38,7 +41,7 @@ fn plain(call: &Call, text: &str) -> Outcome {
         _ if is_decimal(text) => call.parse_number(text)?,
         _ => match prefixed_integer(text) {
             Some(integer) => integer?,
-            None => Timestamp::from_yaml(text)?
+            None => Timestamp::from_yaml(text)
                 .map_or_else(|| text.into(), |time| time.to_string().into()),
         },
     })

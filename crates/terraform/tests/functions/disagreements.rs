@@ -1,0 +1,22 @@
+//! Where `cargo xtask differential` once found rlint to differ from Terraform.
+
+use crate::check;
+
+#[test]
+fn functions() {
+    check(
+        r#"
+        timeadd("2030-01-01T00:00:00Z", "0.3333333333333333333333m")    => "2030-01-01T00:00:20Z"
+        timeadd("2030-01-01T7:00:00Z", "1s")                            => error
+        timecmp("2030-01-01T7:00:00,5+24:00", "2029-12-31T07:00:00Z")   => 1
+        yamldecode("[http://x/y?z]")                                    => error
+        yamldecode("- [a]\n- b?")                                       => [["a"], "b?"]
+        yamldecode("!!int 1")                                           => 1
+        yamlencode("\ufeffa")                                           => unknown
+        cidrhost("2001:db8::/124", 18446744073709551617)                => unknown
+        fileset("src", "**/**/*")                                       => unknown
+        fileset("Cargo.toml", ".")                                      => unknown
+        fileexists("Cargo.toml/x")                                      => error
+    "#,
+    );
+}

@@ -1,0 +1,55 @@
+//! Small calls that ask for much work.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rlint_terraform::value::Value;
+
+use crate::{check, evaluate};
+
+#[test]
+fn huge_results_are_refused_before_they_are_built() {
+    check(
+        r#"
+        format("%999999999d", 1)                                    => limit
+        format("%.99999999999999999999f", 1)                        => limit
+        indent(1e12, "a\nb")                                        => limit
+        setproduct(range(1000), range(1000), range(1000))           => limit
+        join(format("%999999s", ""), range(1000))                   => limit
+        replace(format("%99999s", ""), " ", format("%99999s", ""))  => limit
+        replace(format("%99999s", ""), "/ +/", replace(format("%9999s", ""), " ", "$0")) => limit
+        formatlist("%999999s", range(1000))                         => limit
+        parseint(format("%0999999d", 1), 10)                        => limit
+    "#,
+    );
+}
+
+#[test]
+fn an_alias_bomb_is_refused() {
+    let levels = (1..40).map(|level| format!("- &a{level} [*a{0}, *a{0}]\\n", level - 1));
+    check(&format!(
+        "yamldecode(\"- &a0 x\\n{}\") => limit",
+        levels.collect::<String>()
+    ));
+}
+
+#[test]
+fn deep_documents_are_unknown() {
+    let nested = format!("{}{}", "[".repeat(50_000), "]".repeat(50_000));
+    check(&format!(
+        "jsondecode(\"{nested}\") => unknown\nyamldecode(\"{nested}\") => unknown"
+    ));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn no_text_makes_a_reader_panic(text in r#"([-a1é:,?!&*|>'"\\#%\[\]{}()+. \t\r\n\u{85}\u{feff}]|: |- |---|!!|\\x|\\p){0,12}"#) {
+        let literal = Value::string(&text).to_json().unwrap().replace("%{", "%%{");
+        for call in ["yamldecode(@)", "yamlencode({ (@) = @ })", "csvdecode(@)", "format(@, 1)", "regexall(@, @)", "cidrhost(@, 1)"] {
+            if let Err(error) = evaluate(&call.replace('@', &literal)) {
+                prop_assert!(error.message.starts_with('`'), "{error}");
+            }
+        }
+    }
+}
