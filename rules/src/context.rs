@@ -5,15 +5,18 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use hcl::{Expr, File};
+use terraform::eval::Evaluator;
+use terraform::value::Type;
 use terraform::{Module, Sources};
 
 use crate::support::providers::{self, ProviderUses};
 use crate::{Configured, Finding, Place, Rule};
 
 /// The module to check.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Subject<'a> {
-    pub module: &'a Module,
+    /// The root module with its inputs.
+    pub evaluator: Evaluator<'a>,
     pub sources: &'a Sources,
 }
 
@@ -22,13 +25,15 @@ pub fn check<'a, 'r>(
     rules: impl IntoIterator<Item = &'r Configured>,
     subject: Subject<'a>,
 ) -> Vec<Finding<'a>> {
-    let Subject { module, sources } = subject;
+    let Subject { evaluator, sources } = subject;
+    let module = evaluator.module();
     let mut rules = rules.into_iter().peekable();
     let Some(first) = rules.peek().filter(|_| !module.files().is_empty()) else {
         return Vec::new();
     };
     let mut ctx = Context {
         module,
+        evaluator,
         sources,
         rule: first.rule,
         findings: Vec::new(),
@@ -43,6 +48,7 @@ pub fn check<'a, 'r>(
 
 pub(crate) struct Context<'a> {
     pub module: &'a Module,
+    pub evaluator: Evaluator<'a>,
     pub sources: &'a Sources,
     rule: &'static Rule,
     findings: Vec<Finding<'a>>,
@@ -76,7 +82,15 @@ impl<'a> Context<'a> {
 
     /// The value as a string, if it is known and may be shown.
     pub fn text(&self, expr: Expr<'a>) -> Option<Cow<'a, str>> {
-        expr.as_str().map(Cow::Borrowed)
+        // Only other scripts can need Terraform's normalisation.
+        if let Some(literal) = expr.as_str().filter(|literal| literal.is_ascii()) {
+            return Some(literal.into());
+        }
+        let value = self.evaluator.value(expr).convert(&Type::String).ok()?;
+        value
+            .as_str()
+            .filter(|_| !value.is_secret())
+            .map(|text| text.to_owned().into())
     }
 
     pub fn provider_uses(&self) -> Rc<ProviderUses<'a>> {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use hcl::{File, Patch};
+use terraform::eval::{Configuration, Environment, Options};
 use terraform::{Dialect, Sources};
 
 use crate::{Configured, Finding, Place, Rule, Subject};
@@ -92,8 +93,11 @@ impl Checked {
             sources.set_text(name, text);
         }
         let module = sources.module(Path::new(".")).unwrap();
+        let environment = Environment::default();
+        let configuration =
+            Configuration::load(&sources, module, &Options::default(), &environment);
         let subject = Subject {
-            module: &module,
+            evaluator: configuration.root(),
             sources: &sources,
         };
         crate::check([&self.rule], subject)

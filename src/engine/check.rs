@@ -50,7 +50,13 @@ impl Engine {
             annotations.read(file, &mut report.errors);
         }
 
-        let found = rules::check(&job.profile.rules, Subject { module, sources });
+        let found = rules::check(
+            &job.profile.rules,
+            Subject {
+                evaluator: evaluator.clone(),
+                sources,
+            },
+        );
         let from_plugins = plugin::check(&job.profile.plugins, &evaluator);
         report
             .errors

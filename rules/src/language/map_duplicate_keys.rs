@@ -55,3 +55,19 @@ locals {
 }"#,
     );
 }
+
+#[test]
+fn keys_are_evaluated() {
+    check_rule(
+        &RULE,
+        r#"
+variable "known" { default = 1.0 }
+variable "unknown" {}
+locals {
+  a = { "1" = 1, (var.known) = 2 }
+#                ^^^^^^^^^^^
+  b = { (var.unknown) = 1, (var.unknown) = 2, (sensitive("k")) = 3, k = 4 }
+  c = [for k in ["x"] : { (k) = 1, x = 2, (1 / "x") = 3 }]
+}"#,
+    );
+}

@@ -1,6 +1,6 @@
 //! Attributes and blocks, and recovery after an error.
 
-use super::scan::identifier_length;
+use super::scan::{LONE_CARRIAGE_RETURN, identifier_length};
 use super::{Parsed, Parser};
 use crate::tree::{AttributeNode, BlockNode, BodyNode, Data, NameNode, Rows};
 
@@ -22,6 +22,21 @@ impl Parser<'_> {
             }
         }
         self.tree.root = self.close_body(&file);
+        self.refuse_file_in_a_comment();
+    }
+
+    /// Where lines end in CR alone, a comment on the first one would silently take the whole file.
+    fn refuse_file_in_a_comment(&mut self) {
+        if self.tree.errors.is_empty()
+            && !self.source.contains('\n')
+            && let Some(at) = self.source.trim_end().find('\r')
+        {
+            self.tree.error(
+                self.span(at, at + 1),
+                "Invalid character",
+                LONE_CARRIAGE_RETURN,
+            );
+        }
     }
 
     /// Drops the broken top-level item and moves to the next line that opens one. Guessing at

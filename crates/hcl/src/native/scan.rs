@@ -8,6 +8,9 @@ pub fn is_identifier(text: &str) -> bool {
     !text.is_empty() && identifier_length(text) == text.len()
 }
 
+pub(super) const LONE_CARRIAGE_RETURN: &str =
+    "A carriage return stands alone here; save the file with LF or CRLF line ends.";
+
 const CONTINUES_NAME: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0u8;
@@ -225,7 +228,7 @@ fn advice(rest: &str, first: char) -> Option<String> {
         '&' | '|' if !rest.starts_with("&&") && !rest.starts_with("||") => {
             "The logical operators are `&&` and `||`; there are no bitwise ones."
         }
-        '\r' => "A carriage return stands alone here; save the file with LF or CRLF line ends.",
+        '\r' => LONE_CARRIAGE_RETURN,
         '\0' => "The file holds a NUL byte, as UTF-16 text does; save it as UTF-8.",
         '\u{feff}' => "A byte order mark may only start the file; delete this one.",
         _ if first.is_ascii_graphic() || identifier_length(rest) > 0 => return None,

@@ -20,6 +20,7 @@ fn errors_are_located_and_name_the_cause() {
         ("a = “b”", 1, "double quotes"),
         ("a\u{a0}= 1", 1, "U+00A0"),
         ("a = 1\rb = 2", 1, "carriage return"),
+        ("# a\rb = 2\r", 1, "carriage return"),
         ("a\0 \0=\0", 1, "UTF-16"),
         ("a {\n<<<<<<< HEAD\n}", 2, "merge conflict"),
         ("a = b.0.1", 1, "brackets"),
