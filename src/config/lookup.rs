@@ -91,6 +91,12 @@ impl Lookup {
         }
     }
 
+    pub fn forget(&mut self) {
+        self.nearest.clear();
+        self.projects.clear();
+        self.home_config = None;
+    }
+
     /// Takes what a folder holds, to spare asking the file system. Give parents first.
     pub fn learn(&mut self, folder: &Path, has: Listing) {
         self.nearest(folder, Some(has));

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use crate::report::{Error, Location};
 
-const LINE_MARKER: &str = "tflint-ignore: ";
-const FILE_MARKER: &str = "tflint-ignore-file: ";
+pub const LINE_MARKER: &str = "tflint-ignore: ";
+pub const FILE_MARKER: &str = "tflint-ignore-file: ";
 
 /// What the comments of a module's files ask to ignore.
 #[derive(Default)]

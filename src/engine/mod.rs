@@ -4,6 +4,7 @@
 //! shared reference, and each module's result depends on nothing but its [`Job`].
 
 mod annotations;
+mod catalogue;
 mod check;
 mod discover;
 mod filter;
@@ -22,6 +23,8 @@ use crate::config::{Flags, Lookup};
 use crate::paths::Start;
 use crate::plugin::Host;
 use crate::report::{Error, Report};
+pub use annotations::{FILE_MARKER, LINE_MARKER};
+pub use catalogue::ListedRule;
 pub use discover::{Folder, Targets};
 use filter::Filter;
 pub use plan::{Assignment, Job, Plan};
@@ -30,7 +33,7 @@ use profile::Profiles;
 pub use workers::STACK_SIZE;
 use workers::Workers;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     /// The folder to work in; empty for the one where rlint started.
     pub folder: PathBuf,
@@ -81,6 +84,14 @@ impl Engine {
             start,
             folder,
         })
+    }
+
+    /// Forgets every file that was read or set, but keeps the loaded plugins.
+    pub fn reload(&mut self) {
+        self.lookup.forget();
+        self.profiles.forget();
+        self.terraform_sources = Sources::new("", Dialect::Terraform);
+        self.opentofu_sources = Sources::new("", Dialect::OpenTofu);
     }
 
     /// Reads `text` in place of the file that reports call `path`, as for an editor's buffer.

@@ -61,6 +61,11 @@ impl Profiles {
         self.profiles.entry(key).or_insert_with_key(resolve).clone()
     }
 
+    pub fn forget(&mut self) {
+        self.configs.clear();
+        self.profiles.clear();
+    }
+
     /// The profiles that resolved, in no order.
     pub fn resolved(&self) -> impl Iterator<Item = Arc<Profile>> {
         self.profiles.values().flatten().cloned()
