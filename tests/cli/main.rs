@@ -1,0 +1,11 @@
+//! The program as users run it. One test binary, since each takes long to link.
+
+mod annotations;
+mod commands;
+mod config;
+mod example;
+mod lookup;
+mod paths;
+mod project;
+mod reports;
+mod repository;
