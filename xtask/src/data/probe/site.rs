@@ -11,7 +11,10 @@ use crate::data::schema::TypeName;
 const REPETITIVE_SIZE: usize = 500;
 
 /// Junk in these blocks makes the provider panic.
-const FRAGILE: [(&str, &str); 1] = [("aws_dynamodb_table", "global_secondary_index")];
+const FRAGILE: [(&str, &str); 2] = [
+    ("aws_dynamodb_global_secondary_index", "key_schema"),
+    ("aws_dynamodb_table", "global_secondary_index"),
+];
 
 /// An argument of a type.
 pub struct Site<'a> {
