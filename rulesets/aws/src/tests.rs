@@ -2,6 +2,7 @@
 
 use query::testing::Test;
 use rlint_sdk::schema::{BlockSchema, TypeKind};
+use rlint_sdk::values::Row;
 
 use super::*;
 
@@ -85,6 +86,15 @@ fn each_kind_has_its_own_types() {
 }
 
 #[test]
-fn every_row_is_usable() {
-    common::testing::check_rows(&RULESET, &VALUES);
+fn every_pattern_compiles_and_every_list_refuses_junk() {
+    let module = common::testing::module_of_every_row(&VALUES, r#""?junk?""#);
+    let findings = Test::new(&RULESET).run(&module).findings;
+    let has_list =
+        |row: &Row| row.constraint.contains("\"enum\"") || row.constraint.contains("\"list\"");
+    for row in VALUES.rows().filter(has_list) {
+        assert!(
+            findings.iter().any(|finding| finding.rule == row.rule),
+            "{row:?}"
+        );
+    }
 }

@@ -2,6 +2,7 @@
 
 mod packed_schema;
 pub mod tags;
+pub mod testing;
 
 pub use packed_schema::PackedSchema;
 use rlint_sdk::{Context, Query};

@@ -24,15 +24,15 @@ fn check(ctx: &mut Context) {
 fn the_setting_must_be_true() {
     crate::test(&RULE).check(
         r#"
-  resource "aws_acm_certificate" "absent" {}
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-  resource "aws_acm_certificate" "off" {
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-    lifecycle { create_before_destroy = false }
-  }
-  resource "aws_acm_certificate" "on" {
-    lifecycle { create_before_destroy = true }
-  }
+resource "aws_acm_certificate" "absent" {}
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+resource "aws_acm_certificate" "off" {
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+  lifecycle { create_before_destroy = false }
+}
+resource "aws_acm_certificate" "on" {
+  lifecycle { create_before_destroy = true }
+}
 "#,
     );
 }

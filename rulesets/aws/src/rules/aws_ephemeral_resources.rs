@@ -26,10 +26,10 @@ fn check(ctx: &mut Context) {
 fn only_data_sources_with_a_twin() {
     crate::test(&RULE).check(
         r#"
-  data "aws_eks_cluster_auth" "a" {}
-# ^^^^
-  data "aws_eks_cluster" "b" {}
-  resource "aws_ssm_parameter" "c" {}
+data "aws_eks_cluster_auth" "a" {}
+#^^^
+data "aws_eks_cluster" "b" {}
+resource "aws_ssm_parameter" "c" {}
 "#,
     );
 }

@@ -22,9 +22,9 @@ fn check(ctx: &mut Context) {
 fn each_resource_that_exists() {
     crate::test(&RULE).check(
         r#"
-  resource "aws_iam_policy_attachment" "a" {}
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-  resource "aws_iam_policy_attachment" "b" { count = 0 }
+resource "aws_iam_policy_attachment" "a" {}
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+resource "aws_iam_policy_attachment" "b" { count = 0 }
 "#,
     );
 }

@@ -1,8 +1,8 @@
-use crate::default_tags;
-
 use common::tags;
 use rlint_sdk::{Attribute, Context, Query, Rule, Severity};
 use serde::Deserialize;
+
+use crate::default_tags;
 
 pub const RULE: Rule = Rule::new("aws_provider_missing_default_tags", Severity::Notice, check)
     .about("Finds aws providers whose `default_tags` lack a key of the option `tags`.")
@@ -33,22 +33,22 @@ fn absent_too_few_and_unknown() {
         .options(RULE.name(), r#"{"tags":["Cost","Owner"]}"#)
         .check(
             r#"
-  variable "unknown" {}
-  provider "aws" {}
-# ^^^^^^^^^^^^^^
-  provider "aws" {
-    alias = "few"
-    default_tags {
-      tags = { Cost = var.unknown }
-#     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-    }
+variable "unknown" {}
+provider "aws" {}
+#^^^^^^^^^^^^^
+provider "aws" {
+  alias = "few"
+  default_tags {
+    tags = { Cost = var.unknown }
+#   ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
   }
-  provider "aws" {
-    alias = "unknown"
-    default_tags {
-      tags = var.unknown
-    }
+}
+provider "aws" {
+  alias = "unknown"
+  default_tags {
+    tags = var.unknown
   }
+}
 "#,
         )
         .says(r#"add "Owner" to"#);

@@ -1,7 +1,7 @@
-use crate::default_tags;
-
 use common::tags::{self, Options};
 use rlint_sdk::{Block, Context, Provider, Query, Rule, Select, Severity};
+
+use crate::default_tags;
 
 pub const RULE: Rule = Rule::new("aws_resource_missing_tags", Severity::Notice, check)
     .about(
@@ -76,24 +76,24 @@ fn default_tags_of_the_own_provider_count() {
         )
         .check(
             r#"
-  variable "unknown" {}
-  provider "aws" {
-    default_tags {
-      tags = { Cost = "1" }
-    }
+variable "unknown" {}
+provider "aws" {
+  default_tags {
+    tags = { Cost = "1" }
   }
-  provider "aws" { alias = "bare" }
-  resource "aws_subnet" "none" {}
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-  resource "aws_subnet" "enough" { tags = { Owner = var.unknown } }
-  resource "aws_subnet" "unknown" { tags = var.unknown }
-  resource "aws_subnet" "bare" {
-    provider = aws.bare
-    tags     = { Owner = "a" }
-#              ^^^^^^^^^^^^^^^
-  }
-  resource "aws_eip" "excluded" {}
-  resource "aws_route" "untaggable" {}
+}
+provider "aws" { alias = "bare" }
+resource "aws_subnet" "none" {}
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^
+resource "aws_subnet" "enough" { tags = { Owner = var.unknown } }
+resource "aws_subnet" "unknown" { tags = var.unknown }
+resource "aws_subnet" "bare" {
+  provider = aws.bare
+  tags     = { Owner = "a" }
+#            ^^^^^^^^^^^^^^^
+}
+resource "aws_eip" "excluded" {}
+resource "aws_route" "untaggable" {}
 "#,
         );
 }
@@ -107,26 +107,26 @@ fn autoscaling_groups_have_their_own_tags() {
         )
         .check(
             r#"
-  variable "unknown" {}
-  resource "aws_autoscaling_group" "few" {
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-    tag { key = "Cost" }
+variable "unknown" {}
+resource "aws_autoscaling_group" "few" {
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+  tag { key = "Cost" }
+}
+resource "aws_autoscaling_group" "list" {
+  tags = [{ key = "Cost" }]
+#        ^^^^^^^^^^^^^^^^^^
+}
+resource "aws_autoscaling_group" "both" {
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+  tags = [{ key = "Cost" }]
+  tag { key = "Owner" }
+}
+resource "aws_autoscaling_group" "unknown" {
+  dynamic "tag" {
+    for_each = var.unknown
+    content { key = tag.key }
   }
-  resource "aws_autoscaling_group" "list" {
-    tags = [{ key = "Cost" }]
-#          ^^^^^^^^^^^^^^^^^^
-  }
-  resource "aws_autoscaling_group" "both" {
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-    tags = [{ key = "Cost" }]
-    tag { key = "Owner" }
-  }
-  resource "aws_autoscaling_group" "unknown" {
-    dynamic "tag" {
-      for_each = var.unknown
-      content { key = tag.key }
-    }
-  }
+}
 "#,
         )
         .says("conflict");

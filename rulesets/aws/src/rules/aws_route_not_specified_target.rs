@@ -19,10 +19,10 @@ fn check(ctx: &mut Context) {
 fn null_is_no_target_and_unknown_may_be_one() {
     crate::test(&RULE).check(
         r#"
-  variable "unknown" {}
-  resource "aws_route" "a" { nat_gateway_id = null }
-# ^^^^^^^^^^^^^^^^^^^^^^^^
-  resource "aws_route" "b" { nat_gateway_id = var.unknown }
+variable "unknown" {}
+resource "aws_route" "a" { nat_gateway_id = null }
+#^^^^^^^^^^^^^^^^^^^^^^^
+resource "aws_route" "b" { nat_gateway_id = var.unknown }
 "#,
     );
 }

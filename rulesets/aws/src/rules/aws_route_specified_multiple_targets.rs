@@ -32,18 +32,18 @@ fn only_known_targets_count() {
     crate::test(&RULE)
         .check(
             r#"
-  variable "unknown" {}
-  resource "aws_route" "two" {
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^
-    gateway_id     = "igw-1"
-    nat_gateway_id = "nat-1"
-  }
-  resource "aws_route" "one" {
-    gateway_id         = "igw-1"
-    nat_gateway_id     = var.unknown
-    vpc_endpoint_id    = null
-    transit_gateway_id = ""
-  }
+variable "unknown" {}
+resource "aws_route" "two" {
+#^^^^^^^^^^^^^^^^^^^^^^^^^
+  gateway_id     = "igw-1"
+  nat_gateway_id = "nat-1"
+}
+resource "aws_route" "one" {
+  gateway_id         = "igw-1"
+  nat_gateway_id     = var.unknown
+  vpc_endpoint_id    = null
+  transit_gateway_id = ""
+}
 "#,
         )
         .says("nat_gateway_id");

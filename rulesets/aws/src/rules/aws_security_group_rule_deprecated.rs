@@ -22,9 +22,9 @@ fn check(ctx: &mut Context) {
 fn each_resource_that_exists() {
     crate::test(&RULE).check(
         r#"
-  resource "aws_security_group_rule" "a" {}
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-  resource "aws_security_group_rule" "b" { count = 0 }
+resource "aws_security_group_rule" "a" {}
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+resource "aws_security_group_rule" "b" { count = 0 }
 "#,
     );
 }

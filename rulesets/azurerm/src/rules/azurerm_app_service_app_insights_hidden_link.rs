@@ -88,16 +88,16 @@ fn the_message_names_the_links_that_are_left() {
     crate::test(&RULE)
         .check(
             r#"
-  resource "azurerm_windows_web_app" "a" {
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-    app_settings = { appinsights_instrumentationkey = "1" }
-    lifecycle {
-      ignore_changes = [
-        tags["hidden-link: /app-insights-conn-string"],
-        tags["hidden-link: /app-insights-instrumentation-key"],
-      ]
-    }
+resource "azurerm_windows_web_app" "a" {
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+  app_settings = { appinsights_instrumentationkey = "1" }
+  lifecycle {
+    ignore_changes = [
+      tags["hidden-link: /app-insights-conn-string"],
+      tags["hidden-link: /app-insights-instrumentation-key"],
+    ]
   }
+}
 "#,
         )
         .says(r#"add tags["hidden-link: /app-insights-resource-id"] to"#);

@@ -35,24 +35,24 @@ fn check(ctx: &mut Context) {
 fn absent_present_and_unknown() {
     crate::test(&RULE).check(
         r#"
-  variable "unknown" {}
-  resource "azurerm_windows_web_app_slot" "absent" {
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-    site_config {}
+variable "unknown" {}
+resource "azurerm_windows_web_app_slot" "absent" {
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+  site_config {}
+}
+resource "azurerm_windows_web_app" "present" {
+  site_config {
+    auto_heal_setting {}
   }
-  resource "azurerm_windows_web_app" "present" {
-    site_config {
-      auto_heal_setting {}
+}
+resource "azurerm_linux_web_app" "unknown" {
+  site_config {
+    dynamic "auto_heal_setting" {
+      for_each = var.unknown
+      content {}
     }
   }
-  resource "azurerm_linux_web_app" "unknown" {
-    site_config {
-      dynamic "auto_heal_setting" {
-        for_each = var.unknown
-        content {}
-      }
-    }
-  }
+}
 "#,
     );
 }

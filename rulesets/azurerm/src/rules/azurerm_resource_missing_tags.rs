@@ -37,15 +37,15 @@ fn absent_too_few_and_partly_unknown() {
         )
         .check(
             r#"
-  variable "unknown" {}
-  resource "azurerm_lb" "none" {}
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-  resource "azurerm_lb" "few" { tags = { cost = "1" } }
-#                                      ^^^^^^^^^^^^^^
-  resource "azurerm_lb" "enough" { tags = { Cost = "1" } }
-  resource "azurerm_lb" "unknown" { tags = { Owner = var.unknown } }
-  resource "azurerm_image" "excluded" {}
-  resource "azurerm_lb_rule" "untaggable" {}
+variable "unknown" {}
+resource "azurerm_lb" "none" {}
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^
+resource "azurerm_lb" "few" { tags = { cost = "1" } }
+#                                    ^^^^^^^^^^^^^^
+resource "azurerm_lb" "enough" { tags = { Cost = "1" } }
+resource "azurerm_lb" "unknown" { tags = { Owner = var.unknown } }
+resource "azurerm_image" "excluded" {}
+resource "azurerm_lb_rule" "untaggable" {}
 "#,
         );
 }

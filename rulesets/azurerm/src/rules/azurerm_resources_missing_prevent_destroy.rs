@@ -48,12 +48,12 @@ fn check(ctx: &mut Context) {
 fn either_value_is_a_decision() {
     crate::test(&RULE).check(
         r#"
-  resource "azurerm_key_vault" "a" {}
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-  resource "azurerm_key_vault" "b" {
-    lifecycle { prevent_destroy = false }
-  }
-  resource "azurerm_lb" "c" {}
+resource "azurerm_key_vault" "a" {}
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+resource "azurerm_key_vault" "b" {
+  lifecycle { prevent_destroy = false }
+}
+resource "azurerm_lb" "c" {}
 "#,
     );
 }
@@ -67,10 +67,10 @@ fn options_choose_the_types() {
         )
         .check(
             r#"
-  resource "azurerm_key_vault" "a" {}
-  resource "azurerm_lb" "b" {}
-# ^^^^^^^^^^^^^^^^^^^^^^^^^
-  resource "azurerm_image" "c" {}
+resource "azurerm_key_vault" "a" {}
+resource "azurerm_lb" "b" {}
+#^^^^^^^^^^^^^^^^^^^^^^^^
+resource "azurerm_image" "c" {}
 "#,
         );
 }

@@ -59,11 +59,11 @@ fn enabled_in_the_project_or_by_the_module() {
         .cloud("ListEnabledServices", &["compute.googleapis.com"])
         .check(
             r#"
-  resource "google_redis_instance" "a" {}
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-  resource "google_compute_disk" "b" {}
-  resource "google_pubsub_topic" "c" {}
-  resource "google_project_service" "d" { service = "pubsub.googleapis.com" }
+resource "google_redis_instance" "a" {}
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+resource "google_compute_disk" "b" {}
+resource "google_pubsub_topic" "c" {}
+resource "google_project_service" "d" { service = "pubsub.googleapis.com" }
 "#,
         )
         .says("redis.googleapis.com");
