@@ -14,6 +14,8 @@ pub(crate) type Check = Box<dyn Fn(&mut Context) + Send + Sync>;
 pub enum Preset {
     Recommended,
     All,
+    /// In no preset: `--strict` runs it.
+    Strict,
     /// In no preset: the rule runs only when it is named.
     Named,
 }
@@ -56,6 +58,7 @@ impl Rule {
         let preset = match self.preset {
             Preset::Recommended => "In the presets `recommended` and `all`.",
             Preset::All => "In the preset `all`.",
+            Preset::Strict => "Runs with `--strict`, or when named.",
             Preset::Named => "In no preset: enable it by name.",
         };
         let fix = match self.fix {

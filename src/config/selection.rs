@@ -30,7 +30,7 @@ impl Config {
     }
 
     /// The built-in rules that run.
-    pub fn built_in_rules(&self, flags: &Flags) -> Result<Vec<&'static Rule>, Error> {
+    pub fn built_in_rules(&self, flags: &Flags, strict: bool) -> Result<Vec<&'static Rule>, Error> {
         if !self.has_built_in_rules() {
             return Ok(Vec::new());
         }
@@ -42,6 +42,7 @@ impl Config {
                 .unwrap_or(match rule.preset {
                     rules::Preset::Recommended => preset.is_some(),
                     rules::Preset::All => preset == Some(Preset::All),
+                    rules::Preset::Strict => strict,
                     rules::Preset::Named => false,
                 })
         };

@@ -129,8 +129,13 @@ impl Profile {
             .iter()
             .map(|spec| start_plugin(spec, &config, &plugin_settings, host));
         let plugins: Vec<_> = plugins.collect::<Result<_, _>>()?;
+        let strict = flags.strict
+            || module
+                .project
+                .as_ref()
+                .is_some_and(|project| project.strict);
         let rules = config
-            .built_in_rules(flags)?
+            .built_in_rules(flags, strict)?
             .into_iter()
             .map(|rule| configure(rule, &config));
         let rules = rules.collect::<Result<_, _>>()?;
