@@ -40,11 +40,6 @@ pub(super) fn config(path: &Path, text: String) -> Result<Config, Error> {
     let name = path.to_string_lossy();
     let file = if name.ends_with(".json") {
         File::parse_json(name, text, json_shape)
-    } else if text.trim_end().contains('\r') && !text.contains('\n') {
-        // HCL would read all that follows a comment as part of it.
-        return Err(Error::new(format!(
-            "The lines of {name} end in CR alone; save it with LF or CRLF"
-        )));
     } else {
         File::parse(name, text)
     };

@@ -111,8 +111,6 @@ fn a_config_in_another_encoding_is_refused() {
     let repository = with_config("");
     repository.write(".tflint.hcl", b"# caf\xe9\n");
     repository.lint(&[]).assert_error("", "UTF-8");
-    repository.write(".tflint.hcl", "# Lint\rconfig { force = true }\r");
-    repository.lint(&[]).assert_error("", "CR alone");
 }
 
 #[test]

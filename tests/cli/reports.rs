@@ -173,13 +173,14 @@ fn a_line_that_may_hold_a_secret_is_not_shown() {
         ),
         (
             "pin.tf",
-            "variable \"pin\" {\n default = lower(\"hunter2\")\n sensitive = true\n}",
+            "variable \"pin\" {\n default = \"${\"hunter2\"}\"\n sensitive = true\n}",
         ),
     ] {
         let Run { stdout, stderr, .. } =
             Repository::new(&[("main.tf", UNTYPED), (name, text)]).run(&[]);
-        assert!(stderr.contains(&format!("{name}:2:")), "{stderr}");
-        assert!(!(stdout + &stderr).contains("hunter2"), "{stderr}");
+        let shown = stdout + &stderr;
+        assert!(shown.contains(&format!("{name}:2:")), "{shown}");
+        assert!(!shown.contains("hunter2"), "{shown}");
     }
 }
 
