@@ -5,7 +5,7 @@ use std::time::Duration;
 use rlint::plugin::{Fault, Host, Limits, Settings};
 use serde_json::json;
 
-use crate::support::{ACME, Folder, lint};
+use crate::support::{Folder, acme, lint};
 
 const MODULE: &str = "resource \"acme_queue\" \"é\" {\n  tier = \"gold\"\n}\n";
 
@@ -72,9 +72,9 @@ fn host() -> Host {
 }
 
 fn load_fault(wat: &str) -> Fault {
-    let spec = Folder::new();
+    let folder = Folder::new();
     let error = host()
-        .load(&spec.with("bad", &wat::parse_str(wat).unwrap()))
+        .load(&folder.with("bad", &wat::parse_str(wat).unwrap()))
         .err()
         .unwrap();
     assert!(error.to_string().starts_with("plugin \"bad\" "), "{error}");
@@ -84,14 +84,9 @@ fn load_fault(wat: &str) -> Fault {
 /// Checks a module with the guest and a sound plugin, and returns the one fault.
 fn check_fault(wat: &str) -> Fault {
     let folder = Folder::new();
-    let configure = |host: Host, name, wasm: &[u8]| {
-        let plugin = host.load(&folder.with(name, wasm)).unwrap();
-        plugin.configure(Settings::default()).unwrap()
-    };
-    let plugins = [
-        configure(host(), "bad", &wat::parse_str(wat).unwrap()),
-        configure(Host::default(), "acme", ACME),
-    ];
+    let bad = host().load(&folder.with("bad", &wat::parse_str(wat).unwrap()));
+    let plugins =
+        [&bad.unwrap(), acme()].map(|plugin| plugin.configure(Settings::default()).unwrap());
     let (findings, errors) = lint(&plugins, MODULE);
     assert_eq!(findings.len(), 1, "{findings:?}");
     assert!(findings[0].starts_with("acme_queue_invalid_tier"));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rlint::plugin::{Fault, Host, Plugin};
 use serde_json::json;
 
-use crate::support::{ACME, Folder, lint, settings};
+use crate::support::{Folder, acme, lint, settings};
 
 const MODULE: &str = r#"
 resource "acme_queue" "jobs" {
@@ -21,12 +21,6 @@ resource "acme_queue" "jobs" {
 }
 "#;
 
-fn wasm() -> Arc<Plugin> {
-    Host::default()
-        .load(&Folder::new().with("acme", ACME))
-        .unwrap()
-}
-
 /// Cargo builds the library beside this test, because the example is a dev-dependency.
 fn native() -> Arc<Plugin> {
     let name = libloading::library_filename("rlint_ruleset_acme");
@@ -38,7 +32,7 @@ fn native() -> Arc<Plugin> {
 fn wasm_and_native_find_the_same() {
     let labels = json!({"enabled": true, "options": {"labels": ["team"]}});
     let settings = settings(json!({"rules": {"acme_queue_missing_labels": labels}}));
-    let [from_wasm, from_native] = [wasm(), native()].map(|plugin| {
+    let [from_wasm, from_native] = [acme(), &native()].map(|plugin| {
         assert_eq!(plugin.name(), "acme");
         let (findings, errors) = lint(&[plugin.configure(settings.clone()).unwrap()], MODULE);
         assert_eq!(errors, []);
@@ -59,7 +53,7 @@ fn wasm_and_native_find_the_same() {
 
 #[test]
 fn configs_that_share_a_plugin_keep_their_own_rules_on_any_thread() {
-    let plugin = wasm();
+    let plugin = acme();
     let configs = ["acme_queue_invalid_name", "acme_queue_invalid_tier"].map(|rule| {
         let only = json!({"disabled_by_default": true, "rules": {rule: {"enabled": true}}});
         (rule, [plugin.configure(settings(only)).unwrap()])
@@ -80,7 +74,7 @@ fn configs_that_share_a_plugin_keep_their_own_rules_on_any_thread() {
 fn bad_options_are_named_and_nothing_runs() {
     let rules = json!({"acme_queue_missing_labels": {"enabled": true}});
     let options = json!({"enabled": true, "colour": "red"});
-    let configured = wasm().configure(settings(json!({"options": options, "rules": rules})));
+    let configured = acme().configure(settings(json!({"options": options, "rules": rules})));
     let configured = configured.unwrap();
     let problems = configured.problems.iter();
     assert_eq!(
@@ -100,7 +94,7 @@ fn only_the_named_rules_are_described() {
         "acme_queue_invalid_tier",
         "acme_other",
     ];
-    let rules = wasm().rules_named(names.map(String::from).into()).unwrap();
+    let rules = acme().rules_named(names.map(String::from).into()).unwrap();
     assert_eq!(
         Vec::from_iter(rules.iter().map(|rule| (rule.name.as_str(), rule.retired))),
         [
@@ -117,13 +111,4 @@ fn a_file_that_is_no_library_is_refused() {
     let error = Host::default().load_native(&path).err().unwrap();
     assert!(matches!(error.fault, Fault::NotAPlugin(_)));
     assert!(error.to_string().contains("notes.txt"));
-}
-
-#[test]
-fn a_block_with_a_syntax_error_is_not_said_to_lack_anything() {
-    let labels = json!({"enabled": true, "options": {"labels": ["team"]}});
-    let settings = settings(json!({"rules": {"acme_queue_missing_labels": labels}}));
-    let module = "resource \"acme_queue\" \"a\" {\n  tier = \"gold\"\n  labels { = 1\n  }\n}\n";
-    let (findings, _) = lint(&[wasm().configure(settings).unwrap()], module);
-    assert!(matches!(&findings[..], [only] if only.starts_with("acme_queue_invalid_tier")));
 }

@@ -66,3 +66,15 @@ fn a_schema_comes_one_type_at_a_time() {
     assert!(subnet.attributes["vpc_id"].required);
     assert_eq!(aws.schema(TypeKind::Resource, "aws_nothing"), Ok(None));
 }
+
+#[test]
+fn a_provider_block_that_did_not_parse_may_hold_the_default_tags() {
+    let aws = Host::default().load(&Folder::new().spec("aws")).unwrap();
+    let rule = json!({"enabled": true, "options": {"tags": ["Team"]}});
+    let settings = settings(json!({"rules": {"aws_resource_missing_tags": rule}}));
+    let plugins = [aws.configure(settings).unwrap()];
+    let queue = "resource \"aws_sqs_queue\" \"a\" {}\n";
+    assert_eq!(lint(&plugins, queue).0.len(), 1);
+    let broken = format!("{queue}provider \"aws\" {{\n  default_tags: 1\n}}\n");
+    assert_eq!(lint(&plugins, &broken), (vec![], vec![]));
+}

@@ -3,14 +3,25 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 
-use rlint::plugin::{self, Configured, Error, Settings, Spec};
+use rlint::plugin::{self, Configured, Error, Host, Plugin, Settings, Spec};
 use tempfile::TempDir;
 use terraform::eval::{Configuration, Environment, Options};
 use terraform::{Dialect, Sources};
 
 /// The example ruleset, as `cargo xtask guests` built it.
 pub const ACME: &[u8] = include_bytes!("acme.wasm");
+
+/// The example ruleset, compiled once for all tests.
+pub fn acme() -> &'static Arc<Plugin> {
+    static LOADED: LazyLock<Arc<Plugin>> = LazyLock::new(|| {
+        Host::default()
+            .load(&Folder::new().with("acme", ACME))
+            .unwrap()
+    });
+    &LOADED
+}
 
 pub struct Folder(TempDir);
 

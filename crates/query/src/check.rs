@@ -136,7 +136,6 @@ fn place<'a>(
         .fix
         .map(|fix| checked_fix(files, reported.range.file, fix));
     let fix = fix.transpose().map_err(blame)?;
-    let expr = expressions.get(&reported.range);
     let finding = Finding {
         rule: reported.rule,
         severity: reported.severity,
@@ -148,11 +147,8 @@ fn place<'a>(
         fix,
     };
     if session.module.is_root() {
-        // A block may seem to lack what the parser had to leave out.
-        if expr.is_some() || location.file.errors().is_empty() {
-            findings.push(finding);
-        }
-    } else if let Some(&expr) = expr
+        findings.push(finding);
+    } else if let Some(&expr) = expressions.get(&reported.range)
         && session.module.module().shared(location.file).is_some()
     {
         findings.extend(

@@ -130,7 +130,7 @@ resource "x_a" "a" {
 
 #[test]
 fn known_keys_show_beside_unknown_and_sensitive_values() {
-    let source = r#"resource "x_a" "a" { tags = { a = x_b.b.id, b = sensitive("s"), c = null } }"#;
+    let source = r#"resource "x_a" "a" { tags = { a = timestamp(), b = sensitive("s"), c = null } }"#;
     assert_eq!(
         answer(Query::resource("x_a").attribute("tags"), source),
         [r#"tags=Map([("a", Unknown), ("b", Sensitive), ("c", Null)])"#]
@@ -265,7 +265,7 @@ fn a_bad_pattern_is_an_error_that_names_the_rule() {
 
 #[test]
 fn deep_rules_need_an_answer_from_the_cloud() {
-    let source = r#"resource "x_a" "a" { nets = ["n1", "n2", "local", x_b.b.id] }"#;
+    let source = r#"resource "x_a" "a" { nets = ["n1", "n2", "local", timestamp()] }"#;
     Test::new(&RULESET).check(source);
     Test::new(&RULESET).cloud("Other", &[]).check(source);
     let findings = Test::new(&RULESET)

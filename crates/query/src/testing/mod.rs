@@ -8,7 +8,7 @@
 //! let source = r#"
 //! resource "acme_queue" "jobs" {
 //!   tier = "premum"
-//!   #      ^^^^^^^^
+//!   ##      ^^^^^^^^
 //! }
 //! "#;
 //! Test::new(&RULESET).check(source).says("premium");
