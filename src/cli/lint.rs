@@ -6,7 +6,6 @@ use std::io::{BufWriter, Write};
 
 use super::args::{Args, ReportFile};
 use super::{Console, Status};
-use crate::engine::Plan;
 use crate::output::Format;
 use crate::report::{Error, Report};
 
@@ -51,7 +50,7 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
         console.notes(plan.explain());
     }
     // As in tflint, `--recursive` has no one config that could speak for the run.
-    let format = common_format(&plan).filter(|_| !args.recursive);
+    let format = plan.format.filter(|_| !args.recursive);
     if let Err(error) = engine.check_rule_flags(&plan.profiles) {
         return Ok(Outcome {
             report: error.into(),
@@ -79,12 +78,6 @@ fn is_verbose(log_level: &str) -> bool {
     ["trace", "debug", "info"]
         .iter()
         .any(|level| log_level.eq_ignore_ascii_case(level))
-}
-
-fn common_format(plan: &Plan) -> Option<Format> {
-    let mut formats = plan.profiles.iter().map(|profile| profile.config.format);
-    let first = formats.next()??;
-    formats.all(|format| format == Some(first)).then_some(first)
 }
 
 fn write_report_file(file: &ReportFile, args: &Args, report: &Report) -> Result<(), Error> {

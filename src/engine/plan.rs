@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::discover::discover;
 use super::{Engine, Folder, Profile, Targets};
 use crate::config::{Choice, Project};
+use crate::output::Format;
 use crate::plugin::Spec;
 use crate::report::{Error, Report};
 
@@ -29,6 +30,8 @@ pub struct Plan {
     pub jobs: Vec<Job>,
     /// Each profile of the jobs once.
     pub profiles: Vec<Arc<Profile>>,
+    /// The report format, if every config that was read asks for the same one.
+    pub format: Option<Format>,
     /// The modules whose files are all excluded.
     pub excluded: Vec<PathBuf>,
     /// Why other modules have no job, and notes on the run as a whole.
@@ -71,6 +74,7 @@ impl Engine {
                 Err(error) => plan.report.errors.push(error),
             }
         }
+        plan.format = self.profiles.common_format();
         plan.profiles = self.profiles.resolved().collect();
         plan.report.notes.extend(
             plan.profiles

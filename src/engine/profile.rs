@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Assignment;
 use super::rule_names::RuleNames;
 use crate::config::{BUILT_IN_PLUGIN, Config, Flags, PluginBlock};
+use crate::output::Format;
 use crate::plugin::{self, Configured, Host, OptionProblem, Release, RuleSettings, Settings, Spec};
 use crate::report::Error;
 
@@ -69,6 +70,12 @@ impl Profiles {
     /// The profiles that resolved, in no order.
     pub fn resolved(&self) -> impl Iterator<Item = Arc<Profile>> {
         self.profiles.values().flatten().cloned()
+    }
+
+    pub fn common_format(&self) -> Option<Format> {
+        let mut formats = self.configs.values().flatten().map(|config| config.format);
+        let first = formats.next()??;
+        formats.all(|format| format == Some(first)).then_some(first)
     }
 
     pub fn all_resolved(&self) -> bool {

@@ -150,6 +150,27 @@ fn force_and_format_apply_but_not_with_recursive() {
 }
 
 #[test]
+fn an_unknown_rule_is_reported_in_the_format_of_its_config() {
+    let repository = with_config("config { format = \"json\" }\nrule \"nope\" { enabled = true }");
+    repository.run(&[]).assert_error(".tflint.hcl:2", "`nope`");
+}
+
+#[test]
+fn variables_come_from_the_config_and_then_the_flags() {
+    let repository = with_config("config { varfile = [\"a.vars\"] }");
+    repository.write("a.vars", "zone = \"config\"");
+    repository.write("b.vars", "zone = \"file\"");
+    let zone = |args: &[&str]| {
+        repository
+            .run(&[args, &["--eval=var.zone"]].concat())
+            .stdout
+    };
+    assert_eq!(zone(&[]), "\"config\"\n");
+    assert_eq!(zone(&["--var-file=a.vars,b.vars"]), "\"file\"\n");
+    assert_eq!(zone(&["--var=zone=a,b", "--var-file=b.vars"]), "\"a,b\"\n");
+}
+
+#[test]
 fn the_old_module_key_skips_what_is_not_installed() {
     let repository = with_config("config { module = true }");
     repository.write("dns.tf", "module \"dns\" { source = \"acme/dns/aws\" }");

@@ -1,7 +1,7 @@
 //! A scratch repository to run rlint in.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::Value;
@@ -45,7 +45,7 @@ impl Repository {
     }
 
     #[cfg(unix)]
-    pub fn link(&self, name: &str, target: impl AsRef<Path>) {
+    pub fn link(&self, name: &str, target: &str) {
         std::os::unix::fs::symlink(target, self.path(name)).unwrap();
     }
 
