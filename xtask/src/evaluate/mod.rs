@@ -36,16 +36,33 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let folders = module_folders(&args.folders)?;
     let mut tally = Tally::default();
     for folder in &folders {
-        let configuration = Configuration::load(&sources, sources.module(folder)?, &Options::default(), &environment);
-        configuration.errors().iter().for_each(|error| tally.load_error(error, folder));
-        let root = if args.any_input { configuration.root_for_any_input() } else { configuration.root() };
+        let configuration = Configuration::load(
+            &sources,
+            sources.module(folder)?,
+            &Options::default(),
+            &environment,
+        );
+        configuration
+            .errors()
+            .iter()
+            .for_each(|error| tally.load_error(error, folder));
+        let root = if args.any_input {
+            configuration.root_for_any_input()
+        } else {
+            configuration.root()
+        };
         root.walk(&mut |instance| tally.module(instance));
     }
     for (message, places) in &tally.errors {
         println!("{message}");
         places.iter().for_each(|place| println!("    {place}"));
     }
-    let Tally { known, unknown, failed, errors } = tally;
+    let Tally {
+        known,
+        unknown,
+        failed,
+        errors,
+    } = tally;
     println!(
         "{} modules: {known} values known, {unknown} at least partly unknown, {failed} failed, with {} distinct errors",
         folders.len(),
@@ -68,8 +85,13 @@ fn module_folders(tops: &[PathBuf]) -> anyhow::Result<BTreeSet<PathBuf>> {
 impl Tally {
     fn module(&mut self, instance: &Evaluator) {
         let module = instance.module();
-        module.written_locals().for_each(|local| self.expression(instance, local.value()));
-        for block in [Kind::Resource, Kind::Data, Kind::Module].into_iter().flat_map(|kind| module.blocks(kind)) {
+        module
+            .written_locals()
+            .for_each(|local| self.expression(instance, local.value()));
+        for block in [Kind::Resource, Kind::Data, Kind::Module]
+            .into_iter()
+            .flat_map(|kind| module.blocks(kind))
+        {
             let mut instances = instance.instances(block);
             let repetition = block.attribute("count").or(block.attribute("for_each"));
             if let Some(repetition) = repetition {
@@ -78,16 +100,23 @@ impl Tally {
                     instances = vec![instance.unexpanded(block)];
                 }
             }
-            instances.iter().for_each(|instance| self.block(instance, block));
+            instances
+                .iter()
+                .for_each(|instance| self.block(instance, block));
         }
     }
 
     fn block<'a>(&mut self, place: &Evaluator<'a>, block: &Block<'a>) {
-        let arguments = block.attributes().filter(|argument| !NOT_VALUES.contains(&argument.name()));
+        let arguments = block
+            .attributes()
+            .filter(|argument| !NOT_VALUES.contains(&argument.name()));
         arguments.for_each(|argument| self.expression(place, argument.value()));
         let mut kinds = BTreeSet::new();
         for nested in block.blocks().filter(|nested| nested.kind() != "lifecycle") {
-            match nested.attribute("for_each").filter(|_| nested.kind() == "dynamic") {
+            match nested
+                .attribute("for_each")
+                .filter(|_| nested.kind() == "dynamic")
+            {
                 Some(for_each) => {
                     self.expression(place, for_each.value());
                     kinds.insert(nested.name())
@@ -95,7 +124,10 @@ impl Tally {
                 None => kinds.insert(nested.kind()),
             };
         }
-        for (nested, place) in kinds.into_iter().flat_map(|kind| place.nested_blocks(block, kind)) {
+        for (nested, place) in kinds
+            .into_iter()
+            .flat_map(|kind| place.nested_blocks(block, kind))
+        {
             self.block(&place, &nested);
         }
     }
@@ -120,6 +152,9 @@ impl Tally {
             Some((file, span)) => format!("{}:{}", file.name(), file.position(span.start).line),
             None => folder.display().to_string(),
         };
-        self.errors.entry(error.detail.clone()).or_default().insert(place);
+        self.errors
+            .entry(error.detail.clone())
+            .or_default()
+            .insert(place);
     }
 }

@@ -3,7 +3,7 @@
 use hcl::{Expr, Location, Span};
 
 use crate::Module;
-use crate::value::{self, ErrorKind, Marks};
+use crate::value::{self, ErrorKind};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -68,10 +68,10 @@ impl Error {
         }
     }
 
-    /// Drops the words of a failure that happened among the parts of a value with these marks.
-    /// The parts themselves are not marked, so the words could quote them.
-    pub(super) fn redacted(self, marks: Marks) -> Self {
-        if marks.is_empty() || self.kind == ErrorKind::Reference {
+    /// Drops the words of a failure among the parts of a sensitive value. The parts themselves are
+    /// not marked, so the words could quote them.
+    pub(super) fn redacted(self) -> Self {
+        if self.kind == ErrorKind::Reference {
             return self;
         }
         Self {

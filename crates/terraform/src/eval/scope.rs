@@ -53,7 +53,7 @@ impl Work {
     }
 
     pub fn evaluate(&self, expr: Expr, scope: &dyn Scope) -> Result<Value> {
-        Interpreter::new(scope, self).evaluate(expr)
+        Interpreter::new(scope, self).run(expr)
     }
 
     /// Runs one step of recursion for `expr`.

@@ -57,7 +57,13 @@ impl Value {
                 Data::List(items) | Data::Set(items) | Data::Tuple(items),
                 Type::List(element) | Type::Set(element),
             ) => {
+                let has_bare_null = **element == Type::Any && items.contains(&Value::NULL);
                 let (element, items) = elements(items.iter(), items.element_type(), element)?;
+                if has_bare_null && element != Type::Any && !element.is_primitive() {
+                    return Err(Error::invalid(
+                        "a bare `null` has no type in common with a collection",
+                    ));
+                }
                 if matches!(to, Type::List(_)) {
                     Value::list(element, items)
                 } else {
@@ -217,10 +223,14 @@ impl Type {
         self.for_each_part(|part| parts.push(part.converted(to)));
         let parts: Vec<Type> = parts.into_iter().collect::<Option<_>>()?;
         if parts.is_empty() {
-            Some(to.without_optional())
-        } else {
-            unify(&parts)
+            return Some(to.without_optional());
         }
+        // A tuple's elements, unlike an object's, cannot agree on `Any` unless they all are.
+        unify(&parts).filter(|unified| {
+            *unified != Type::Any
+                || !self.is_sequence()
+                || parts.iter().all(|part| *part == Type::Any)
+        })
     }
 
     fn converted_attribute(&self, name: &str, to: &Attribute) -> Option<Type> {

@@ -24,16 +24,26 @@ impl Value {
     }
 
     fn equals_partly_known(&self, other: &Value) -> Option<bool> {
+        let all_equal = |pairs: &mut dyn Iterator<Item = (&Value, &Value)>| {
+            // The first pair that is not surely equal decides, but only once the types are settled.
+            if self.ty().has_any() || other.ty().has_any() {
+                return None;
+            }
+            pairs
+                .map(|(left, right)| left.equals(right))
+                .find(|equal| *equal != Some(true))
+                .unwrap_or(Some(true))
+        };
         match (&self.data, &other.data) {
             (Data::List(left), Data::List(right)) | (Data::Tuple(left), Data::Tuple(right))
                 if left.len() == right.len() =>
             {
-                all_equal(left.iter().zip(right.iter()))
+                all_equal(&mut left.iter().zip(right.iter()))
             }
             (Data::Map(left), Data::Map(right)) | (Data::Object(left), Data::Object(right))
                 if left.keys().eq(right.keys()) =>
             {
-                all_equal(left.values().zip(right.values()))
+                all_equal(&mut left.values().zip(right.values()))
             }
             (Data::Set(_), Data::Set(_)) => None,
             _ => Some(false),
@@ -44,12 +54,4 @@ impl Value {
 /// An unknown value differs for sure from a known one of another type.
 fn may_match(unknown: &Type, known: &Type) -> Option<bool> {
     (unknown != known && !unknown.has_any() && !known.has_any()).then_some(false)
-}
-
-/// The first pair that is not surely equal decides.
-fn all_equal<'a>(pairs: impl Iterator<Item = (&'a Value, &'a Value)>) -> Option<bool> {
-    pairs
-        .map(|(left, right)| left.equals(right))
-        .find(|equal| *equal != Some(true))
-        .unwrap_or(Some(true))
 }

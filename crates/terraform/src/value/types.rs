@@ -59,6 +59,11 @@ impl Type {
         matches!(self, Self::Bool | Self::Number | Self::String)
     }
 
+    /// Whether this is a list, set or tuple.
+    pub fn is_sequence(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Set(_) | Self::Tuple(_))
+    }
+
     /// The element type of a list, set or map.
     pub fn element(&self) -> Option<&Type> {
         match self {

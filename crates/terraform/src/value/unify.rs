@@ -31,27 +31,40 @@ pub fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
         return Some(Type::Any);
     }
     let unified = if all(|ty| matches!(ty, Type::Map(_) | Type::Object(_))) {
-        unify_keyed(&types)?
+        unify_keyed(&types)
     } else if all(|ty| matches!(ty, Type::List(_) | Type::Tuple(_))) {
-        unify_indexed(&types)?
+        unify_indexed(&types)
     } else if all(|ty| matches!(ty, Type::Set(_))) {
-        Type::set(unify_parts(&types)?)
+        unify_parts(&types).map(Type::set)
     } else {
-        return choose_sequence(&types);
+        None
     };
-    accepts_all(&unified, &types).then_some(unified)
+    unified
+        .filter(|unified| accepts_all(unified, &types))
+        .or_else(|| choose_collection(&types))
 }
 
 fn accepts_all(to: &Type, types: &[&Type]) -> bool {
     types.iter().all(|ty| ty.converted(to).is_some())
 }
 
+/// The element type of a collection that holds the parts of any of `types`. The parts of tuples
+/// or objects have to agree among themselves first.
 fn unify_parts(types: &[&Type]) -> Option<Type> {
+    let elements: Vec<&Type> = types.iter().filter_map(|ty| ty.element()).collect();
+    if elements.len() == types.len() {
+        return unify(elements);
+    }
     let mut parts = Vec::new();
-    types
-        .iter()
-        .for_each(|ty| ty.for_each_part(|part| parts.push(part)));
-    unify(parts)
+    for structure in types.iter().filter(|ty| ty.element().is_none()) {
+        structure.for_each_part(|part| parts.push(part));
+    }
+    unify(
+        [&unify(parts)?]
+            .into_iter()
+            .chain(elements)
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// Objects with the same attributes stay objects; any other mix is a map.
@@ -96,12 +109,12 @@ fn unify_indexed(types: &[&Type]) -> Option<Type> {
     elements.collect::<Option<_>>().map(Type::Tuple)
 }
 
-/// Where sets mix with other sequences, the result is one of the given types: a list if possible.
-fn choose_sequence(types: &[&Type]) -> Option<Type> {
+/// The last resort is one of the given types: a list rather than a set.
+fn choose_collection(types: &[&Type]) -> Option<Type> {
     let mut candidates: Vec<&Type> = types
         .iter()
         .copied()
-        .filter(|ty| matches!(ty, Type::List(_) | Type::Set(_)))
+        .filter(|ty| ty.element().is_some())
         .collect();
     candidates.sort_by_key(|ty| (matches!(ty, Type::Set(_)), reluctance(ty)));
     candidates.dedup();

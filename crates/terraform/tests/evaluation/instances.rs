@@ -13,12 +13,20 @@ fn shown(place: &Evaluator, block: &Block) -> String {
 
 impl Workspace {
     /// What `describe` says of each resource instance in each module instance.
-    pub fn resources(&self, describe: impl for<'a> Fn(&Evaluator<'a>, &'a Block<'a>) -> Vec<String>) -> Vec<String> {
+    pub fn resources(
+        &self,
+        describe: impl for<'a> Fn(&Evaluator<'a>, &'a Block<'a>) -> Vec<String>,
+    ) -> Vec<String> {
         let mut descriptions = Vec::new();
         self.load(|configuration| {
             configuration.root().walk(&mut |module| {
                 for block in module.module().blocks(Kind::Resource) {
-                    descriptions.extend(module.instances(block).iter().flat_map(|place| describe(place, block)));
+                    descriptions.extend(
+                        module
+                            .instances(block)
+                            .iter()
+                            .flat_map(|place| describe(place, block)),
+                    );
                 }
             });
         });
@@ -39,13 +47,21 @@ fn count_and_for_each_make_instances() {
         ("count = 0\nv = 7", &[]),
         ("count = -1\nv = 7", &[]),
         ("count = var.unset\nv = 7", &[]),
-        ("for_each = { b = var.unset, a = 1 }\nv = [each.key, each.value]", &["[\"a\",1]", "(unknown)"]),
+        (
+            "for_each = { b = var.unset, a = 1 }\nv = [each.key, each.value]",
+            &["[\"a\",1]", "(unknown)"],
+        ),
         ("for_each = toset([\"x\"])\nv = each.key", &["\"x\""]),
         ("for_each = toset([\"x\", var.unset])\nv = 7", &[]),
-        ("for_each = sensitive({ a = 1 })\nv = each.key", &["(sensitive)"]),
+        (
+            "for_each = sensitive({ a = 1 })\nv = each.key",
+            &["(sensitive)"],
+        ),
         ("v = 7\nlifecycle { enabled = false }", &[]),
     ] {
-        let workspace = Workspace::new(&format!("variable \"unset\" {{}}\nresource \"t\" \"r\" {{\n{arguments}\n}}"));
+        let workspace = Workspace::new(&format!(
+            "variable \"unset\" {{}}\nresource \"t\" \"r\" {{\n{arguments}\n}}"
+        ));
         assert_eq!(workspace.values(), expected, "{arguments}");
     }
 }
@@ -67,24 +83,50 @@ fn dynamic_blocks_stand_among_the_written_ones() {
           }
         }"#,
     );
-    let values = workspace.resources(|place, block| place.nested_blocks(block, "rule").iter().map(|(rule, place)| shown(place, rule)).collect());
+    let values = workspace.resources(|place, block| {
+        place
+            .nested_blocks(block, "rule")
+            .iter()
+            .map(|(rule, place)| shown(place, rule))
+            .collect()
+    });
     assert_eq!(values, ["5", "7", "1"]);
 }
 
 #[test]
 fn each_instance_of_a_call_has_its_own_arguments_and_path() {
-    let workspace = Workspace::new("module \"a\" {\n source = \"./x/a\"\n count = 2\n v = count.index\n}")
-        .file("x/a/main.tf", "variable \"v\" {}\nmodule \"b\" {\n source = \"..\\\\b\"\n v = var.v + 1\n}")
-        .file("x/b/main.tf", "variable \"v\" { type = string }\nresource \"t\" \"r\" { v = [var.v, path.module] }");
+    let workspace = Workspace::new(
+        "module \"a\" {\n source = \"./x/a\"\n count = 2\n v = count.index\n}",
+    )
+    .file(
+        "x/a/main.tf",
+        "variable \"v\" {}\nmodule \"b\" {\n source = \"..\\\\b\"\n v = var.v + 1\n}",
+    )
+    .file(
+        "x/b/main.tf",
+        "variable \"v\" { type = string }\nresource \"t\" \"r\" { v = [var.v, path.module] }",
+    );
     assert_eq!(workspace.values(), [r#"["1","x/b"]"#, r#"["2","x/b"]"#]);
 }
 
 #[test]
 fn the_options_decide_which_calls_are_followed() {
-    let call = |name, source| format!("module \"{name}\" {{\n source = \"{source}\"\n v = \"{name}\"\n}}\n");
-    let mut workspace = Workspace::new(&[call("near", "./m"), call("far", "a/b/c"), call("absent", "a/b/d")].concat())
-        .file("m/main.tf", CHILD)
-        .file(".terraform/modules/modules.json", r#"{"Modules": [{"Key": "far", "Dir": "m"}]}"#);
+    let call = |name, source| {
+        format!("module \"{name}\" {{\n source = \"{source}\"\n v = \"{name}\"\n}}\n")
+    };
+    let mut workspace = Workspace::new(
+        &[
+            call("near", "./m"),
+            call("far", "a/b/c"),
+            call("absent", "a/b/d"),
+        ]
+        .concat(),
+    )
+    .file("m/main.tf", CHILD)
+    .file(
+        ".terraform/modules/modules.json",
+        r#"{"Modules": [{"Key": "far", "Dir": "m"}]}"#,
+    );
     assert_eq!(workspace.values(), ["\"near\""]);
     workspace.options.call_modules = CallModules::None;
     assert_eq!(workspace.values(), [""; 0]);
@@ -93,7 +135,10 @@ fn the_options_decide_which_calls_are_followed() {
     workspace.options.call_modules = CallModules::Installed;
     workspace.options.ignored_modules.insert("./m".into());
     assert_eq!(workspace.values(), ["\"far\""]);
-    assert_eq!(workspace.load(|loaded| (loaded.errors().len(), loaded.notes().len())), (0, 1));
+    assert_eq!(
+        workspace.load(|loaded| (loaded.errors().len(), loaded.notes().len())),
+        (0, 1)
+    );
 }
 
 #[test]
@@ -108,14 +153,29 @@ fn a_computed_source_is_followed_if_it_is_known() {
 fn faults_in_calls_are_found_once_and_without_instances() {
     let workspace = Workspace::new("module \"a\" {\n source = \"./m\"\n count = 0\n}\nmodule \"b\" { source = \"./m\" }")
         .file("m/main.tf", "variable \"v\" { type = text }\nmodule \"c\" { source = \"./absent\" }\nmodule \"d\" { source = \"../\" }");
-    assert_eq!(workspace.errors(), ["m/main.tf:1 Invalid type", "m/main.tf:2 Module not found", "m/main.tf:3 Module cycle"]);
+    assert_eq!(
+        workspace.errors(),
+        [
+            "m/main.tf:1 Invalid type",
+            "m/main.tf:2 Module not found",
+            "m/main.tf:3 Module cycle"
+        ]
+    );
 }
 
 #[test]
 fn calls_nest_ten_deep() {
     let call = "module \"m\" { source = \"./m\" }";
-    let workspace = (1..=11).fold(Workspace::new(call), |workspace, depth| workspace.file(&format!("{}main.tf", "m/".repeat(depth)), call));
-    assert_eq!(workspace.errors(), [format!("{}main.tf:1 Modules nested too deeply", "m/".repeat(10))]);
+    let workspace = (1..=11).fold(Workspace::new(call), |workspace, depth| {
+        workspace.file(&format!("{}main.tf", "m/".repeat(depth)), call)
+    });
+    assert_eq!(
+        workspace.errors(),
+        [format!(
+            "{}main.tf:1 Modules nested too deeply",
+            "m/".repeat(10)
+        )]
+    );
 }
 
 #[test]
@@ -138,7 +198,10 @@ fn providers_are_passed_or_inherited() {
         let provider = place.provider(block.provider().unwrap());
         vec![provider.map_or("none".into(), |(provider, place)| shown(&place, provider))]
     });
-    assert_eq!(configured, ["\"default\"", "none", "\"west\"", "\"default\""]);
+    assert_eq!(
+        configured,
+        ["\"default\"", "none", "\"west\"", "\"default\""]
+    );
 }
 
 #[test]
@@ -157,7 +220,13 @@ fn trails_lead_through_locals_to_the_root_arguments() {
     };
     assert_eq!(trails("var.p"), ["10 > var.x > var.p"]);
     assert_eq!(trails("local.again"), ["10 > var.x > local.again"]);
-    assert_eq!(trails("local.node.given"), ["10 > var.x + var.y > local.node.given", "20 > var.x + var.y > local.node.given"]);
+    assert_eq!(
+        trails("local.node.given"),
+        [
+            "10 > var.x + var.y > local.node.given",
+            "20 > var.x + var.y > local.node.given"
+        ]
+    );
     assert_eq!(trails("[var.p, var.q]").len(), 2);
     assert_eq!(trails("[var.own, local.node.fixed]"), [""; 0]);
 }

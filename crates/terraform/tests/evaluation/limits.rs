@@ -6,8 +6,16 @@ use crate::Workspace;
 
 /// Locals `v0` to `v{count}`, each made of the one before, which `step` calls `@`.
 fn chain(first: &str, step: &str, count: usize) -> Workspace {
-    let steps = (1..=count).map(|n| format!("v{n} = {}\n", step.replace('@', &format!("local.v{}", n - 1))));
-    Workspace::new(&format!("locals {{\nv0 = {first}\n{}}}", steps.collect::<String>()))
+    let steps = (1..=count).map(|n| {
+        format!(
+            "v{n} = {}\n",
+            step.replace('@', &format!("local.v{}", n - 1))
+        )
+    });
+    Workspace::new(&format!(
+        "locals {{\nv0 = {first}\n{}}}",
+        steps.collect::<String>()
+    ))
 }
 
 fn assert_refused(workspace: &Workspace, expression: &str) {
@@ -15,7 +23,11 @@ fn assert_refused(workspace: &Workspace, expression: &str) {
         let root = configuration.root();
         // `try` must not fall back: Terraform might have succeeded.
         let result = root.evaluate_text(&format!("try({expression}, 0)"));
-        assert_eq!(result.map(|_| ()).map_err(|error| error.kind), Err(ErrorKind::Limit), "{expression}");
+        assert_eq!(
+            result.map(|_| ()).map_err(|error| error.kind),
+            Err(ErrorKind::Limit),
+            "{expression}"
+        );
         assert_eq!(root.evaluate_text("1 + 1"), Ok(2_i64.into()));
     });
 }
@@ -29,12 +41,21 @@ fn doubling_locals_are_refused() {
 
 #[test]
 fn a_local_is_evaluated_once() {
-    assert_eq!(chain("1", "@ + @", 60).show("local.v60"), (1_u64 << 60).to_string());
+    assert_eq!(
+        chain("1", "@ + @", 60).show("local.v60"),
+        (1_u64 << 60).to_string()
+    );
 }
 
 #[test]
 fn deep_recursion_is_refused_before_the_stack_ends() {
-    for step in ["@", "upper(@)", "[for x in [1] : @][0]", "true ? \"a${@}\" : null", "{ for x in [1] : x => @ }"] {
+    for step in [
+        "@",
+        "upper(@)",
+        "[for x in [1] : @][0]",
+        "true ? \"a${@}\" : null",
+        "{ for x in [1] : x => @ }",
+    ] {
         assert_refused(&chain("\"a\"", step, 2_000), "local.v2000");
     }
     assert_refused(&Workspace::new(""), &format!("{{}}{}", ".a".repeat(50_000)));
@@ -42,27 +63,44 @@ fn deep_recursion_is_refused_before_the_stack_ends() {
 
 #[test]
 fn a_long_chain_of_operators_is_not_deep() {
-    assert_eq!(Workspace::new("").show(&format!("0{}", " + 1".repeat(20_000))), "20000");
+    assert_eq!(
+        Workspace::new("").show(&format!("0{}", " + 1".repeat(20_000))),
+        "20000"
+    );
 }
 
 #[test]
 fn nested_loops_and_absurd_numbers_are_refused() {
     let workspace = Workspace::new("locals { n = range(1000) }");
-    assert_refused(&workspace, "[for a in local.n : [for b in local.n : [for c in local.n : 1 if false]]]");
+    assert_refused(
+        &workspace,
+        "[for a in local.n : [for b in local.n : [for c in local.n : 1 if false]]]",
+    );
     assert_refused(&workspace, "1e999999999");
     assert_refused(&workspace, "1e-4000 * 1e-4000");
 }
 
 #[test]
 fn a_huge_count_gives_its_first_instances() {
-    let values = Workspace::new("resource \"t\" \"r\" {\n count = 1e15\n v = count.index\n}").values();
+    let values =
+        Workspace::new("resource \"t\" \"r\" {\n count = 1e15\n v = count.index\n}").values();
     assert_eq!((values.len(), &*values[999]), (1_000, "999"));
 }
 
 #[test]
 fn calls_that_multiply_are_cut_short() {
-    let calls: String = (0..10).map(|n| format!("module \"m{n}\" {{ source = \"./m\" }}\n")).collect();
-    let nested = |workspace: Workspace, depth| workspace.file(&format!("{}main.tf", "m/".repeat(depth)), if depth < 9 { &calls } else { "" });
+    let calls: String = (0..10)
+        .map(|n| format!("module \"m{n}\" {{ source = \"./m\" }}\n"))
+        .collect();
+    let nested = |workspace: Workspace, depth| {
+        workspace.file(
+            &format!("{}main.tf", "m/".repeat(depth)),
+            if depth < 9 { &calls } else { "" },
+        )
+    };
     let workspace = (1..=9).fold(Workspace::new(&calls), nested);
-    assert_eq!(workspace.load(|loaded| (loaded.errors().len(), loaded.notes().len())), (0, 1));
+    assert_eq!(
+        workspace.load(|loaded| (loaded.errors().len(), loaded.notes().len())),
+        (0, 1)
+    );
 }

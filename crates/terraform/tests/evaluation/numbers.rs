@@ -5,7 +5,10 @@ use proptest::test_runner::RngSeed;
 use rlint_terraform::value::Number;
 
 fn float() -> impl Strategy<Value = f64> {
-    prop_oneof![(-1000..1000).prop_map(f64::from), (-1.0..1.0, -40..40).prop_map(|(x, power): (f64, i32)| x * 10_f64.powi(power))]
+    prop_oneof![
+        (-1000..1000).prop_map(f64::from),
+        (-1.0..1.0, -40..40).prop_map(|(x, power): (f64, i32)| x * 10_f64.powi(power))
+    ]
 }
 
 proptest! {

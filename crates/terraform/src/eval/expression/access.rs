@@ -101,7 +101,7 @@ impl<'e> Interpreter<'_, 'e> {
         let outer = self.splat_item.clone();
         let results = items.iter().map(|item| {
             self.splat_item = item.clone();
-            self.evaluate(each).map_err(|error| error.redacted(marks))
+            self.discreetly(marks, |this| this.evaluate(each))
         });
         let results = results.collect();
         self.splat_item = outer;

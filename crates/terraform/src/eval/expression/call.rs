@@ -23,7 +23,7 @@ impl<'e> Interpreter<'_, 'e> {
         {
             return result;
         }
-        let mut arguments = self.each(call.arguments)?;
+        let mut arguments = self.strictly(|this| this.each(call.arguments))?;
         if let Some(last) = arguments.pop_if(|_| call.expands) {
             match last.data() {
                 Data::Unknown(Type::Any | Type::List(_) | Type::Set(_) | Type::Tuple(_)) => {
@@ -74,6 +74,7 @@ impl<'e> Interpreter<'_, 'e> {
                     "`templatestring` takes a reference to the template, such as `local.text`";
                 return Some(Err(Error::invalid(expr, message)));
             }
+            "try" if expands && arguments.len() == 1 => Self::first_element,
             _ if expands => return None,
             "try" => Self::first_success,
             "can" => Self::succeeds,
@@ -92,7 +93,7 @@ impl<'e> Interpreter<'_, 'e> {
     fn first_success(&mut self, expr: Expr, arguments: Exprs<'e>) -> Result<Value> {
         let mut last_failure = String::new();
         for argument in arguments.iter() {
-            match self.evaluate(argument) {
+            match self.strictly(|this| this.evaluate(argument)) {
                 Ok(value) if value.is_wholly_known() => return Ok(value),
                 Ok(value) => return Ok(Value::UNKNOWN.marked(value.deep_marks())),
                 Err(error) if error.is_catchable() => last_failure = error.message,
@@ -105,9 +106,22 @@ impl<'e> Interpreter<'_, 'e> {
         ))
     }
 
+    /// `try(list...)`: the elements are values already, so the first succeeds.
+    fn first_element(&mut self, expr: Expr, arguments: Exprs<'e>) -> Result<Value> {
+        let list = self.each(arguments)?.remove(0);
+        let first = match list.as_items().and_then(<[Value]>::first) {
+            Some(first) if first.is_wholly_known() => first.clone(),
+            None if list.is_known() => {
+                return Err(Error::invalid(expr, "`try` needs at least one argument"));
+            }
+            _ => Value::UNKNOWN,
+        };
+        Ok(first.marked(list.marks()))
+    }
+
     /// `can`.
     fn succeeds(&mut self, _: Expr, arguments: Exprs<'e>) -> Result<Value> {
-        match self.each(arguments) {
+        match self.strictly(|this| this.each(arguments)) {
             Ok(values) if values.iter().all(Value::is_wholly_known) => Ok(true.into()),
             Ok(_) => Ok(Value::unknown(Type::Bool)),
             Err(error) if error.is_catchable() => Ok(false.into()),
@@ -119,6 +133,9 @@ impl<'e> Interpreter<'_, 'e> {
         let [value, ty] =
             [0, 1].map(|index| arguments.get(index).expect("the arguments were counted"));
         let (value, ty) = (self.evaluate(value)?, parse_type(ty)?);
+        if !value.is_known() {
+            return Ok(Value::UNKNOWN.marked(value.marks()));
+        }
         value
             .convert_within(&ty, self.work.budget())
             .map_err(|error| error.within("`convert`"))

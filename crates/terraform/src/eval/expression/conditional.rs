@@ -1,12 +1,11 @@
 //! `condition ? then : otherwise`, whose result has a type that fits both branches.
 
-use hcl::{Expr, ExprKind, UnaryOp};
+use hcl::Expr;
 
 use super::Interpreter;
-use super::operators::result_type;
 use crate::eval::error::At;
 use crate::eval::{Error, Result};
-use crate::value::{ErrorKind, Type, Value, unify};
+use crate::value::{Type, Value, unify};
 
 impl<'e> Interpreter<'_, 'e> {
     pub(super) fn conditional(
@@ -16,53 +15,25 @@ impl<'e> Interpreter<'_, 'e> {
         branches: [Expr<'e>; 2],
     ) -> Result<Value> {
         let condition = self.primitive(condition, &Type::Bool, "a condition")?;
-        let (then, then_error) = self.perhaps_unused(branches[0])?;
-        let (otherwise, otherwise_error) = self.perhaps_unused(branches[1])?;
-        let marks = condition.marks() | then.marks() | otherwise.marks();
-        self.charge(then.weight() + otherwise.weight(), expr)?;
-        let ty = common_type(&then, &otherwise).ok_or_else(|| {
-            let (first, second) = (then.describe(), otherwise.describe());
+        let then = self.attempt(|this| this.evaluate(branches[0]))?;
+        let otherwise = self.attempt(|this| this.evaluate(branches[1]))?;
+        let (first, second) = (&then.value, &otherwise.value);
+        let marks = condition.marks() | first.marks() | second.marks();
+        self.charge(first.weight() + second.weight(), expr)?;
+        let ty = common_type(first, second).ok_or_else(|| {
+            let (first, second) = (first.describe(), second.describe());
             Error::invalid(
                 expr,
                 format!("the two results, {first} and {second}, have no type in common"),
             )
         })?;
-        let (chosen, error) = match condition.as_bool() {
-            Some(true) => (then, then_error),
-            Some(false) => (otherwise, otherwise_error),
-            None if then.is_null() && otherwise.is_null() => (then, None),
+        let chosen = match condition.as_bool() {
+            Some(true) => self.commit(then)?,
+            Some(false) => self.commit(otherwise)?,
+            None if first.is_null() && second.is_null() => then.value,
             None => return Ok(Value::unknown(ty).marked(marks)),
         };
-        match error {
-            Some(error) => Err(error),
-            None => Ok(chosen.convert(&ty).at(expr)?.marked(marks)),
-        }
-    }
-
-    /// Evaluates what only counts if it is chosen. A failure is an unknown value and an error to
-    /// raise in that case; only a bad reference is an error regardless.
-    pub(super) fn perhaps_unused(&mut self, expr: Expr<'e>) -> Result<(Value, Option<Error>)> {
-        match self.evaluate(expr) {
-            Ok(value) => Ok((value, None)),
-            Err(error) if error.kind == ErrorKind::Reference && !error.inherited => Err(error),
-            Err(error) => Ok((Value::unknown(evident_type(expr)), Some(error))),
-        }
-    }
-}
-
-/// The type that an expression has by its form, even if it fails.
-fn evident_type(expr: Expr) -> Type {
-    match expr.without_parens().kind() {
-        ExprKind::Template(_) => Type::String,
-        ExprKind::Binary { op, .. } => result_type(op),
-        ExprKind::Unary {
-            op: UnaryOp::Negate,
-            ..
-        } => Type::Number,
-        ExprKind::Unary {
-            op: UnaryOp::Not, ..
-        } => Type::Bool,
-        _ => Type::Any,
+        Ok(chosen.convert(&ty).at(expr)?.marked(marks))
     }
 }
 
@@ -71,6 +42,14 @@ fn common_type(first: &Value, second: &Value) -> Option<Type> {
         (Type::Any, other) if first.is_null() => Some(other),
         (other, Type::Any) if second.is_null() => Some(other),
         (Type::Any, _) | (_, Type::Any) => Some(Type::Any),
-        (first, second) => unify([&first, &second]),
+        types => unify([&types.0, &types.1]).or_else(|| {
+            // Terraform knows the types of resources' attributes, and they may well fit.
+            let is_vague = |value: &Value, ty: &Type| !value.is_wholly_known() && ty.has_any();
+            let may_fit = types.0.is_sequence() == types.1.is_sequence()
+                && !types.0.is_primitive()
+                && !types.1.is_primitive();
+            (may_fit && (is_vague(first, &types.0) || is_vague(second, &types.1)))
+                .then_some(Type::Any)
+        }),
     }
 }

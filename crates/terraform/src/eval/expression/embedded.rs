@@ -49,7 +49,7 @@ impl functions::Context for Host<'_> {
                 in_template: true,
                 ..Interpreter::new(&scope, self.work)
             }
-            .evaluate(template)
+            .run(template)
         };
         render().map_err(|error| inner_error(&file, error))
     }

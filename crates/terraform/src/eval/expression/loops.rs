@@ -9,6 +9,7 @@ use crate::eval::{Error, Result};
 use crate::value::{Data, Marks, Text, Type, Value};
 
 /// What a loop's collection, conditions and keys say about its result as a whole.
+#[derive(Clone)]
 struct Extent {
     marks: Marks,
     is_known: bool,
@@ -104,22 +105,38 @@ impl<'e> Interpreter<'_, 'e> {
                 )),
             };
         };
-        let outer = self.loop_names.len();
+        if collection.known_len() == Some(0) {
+            // Terraform checks the condition even if there is nothing to apply it to.
+            self.bind(looped, Value::UNKNOWN, Value::UNKNOWN, |this| {
+                this.passes(looped, &mut extent.clone())
+            })?;
+        }
         for (key, value) in pairs {
-            self.loop_names
-                .extend(looped.key_name().map(|name| (name, key)));
-            self.loop_names.push((looped.value_name(), value.clone()));
-            let step = self.passes(looped, &mut extent).and_then(|passes| {
-                if passes {
-                    body(self, &mut extent)
-                } else {
-                    Ok(())
-                }
-            });
-            self.loop_names.truncate(outer);
-            step.map_err(|error| error.redacted(collection.marks()))?;
+            let mut step = |this: &mut Self| match this.passes(looped, &mut extent)? {
+                true => body(this, &mut extent),
+                false => Ok(()),
+            };
+            self.bind(looped, key, value.clone(), |this| {
+                this.discreetly(collection.marks(), &mut step)
+            })?;
         }
         Ok(extent)
+    }
+
+    fn bind<T>(
+        &mut self,
+        looped: For<'e>,
+        key: Value,
+        value: Value,
+        step: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.loop_names.len();
+        self.loop_names
+            .extend(looped.key_name().map(|name| (name, key)));
+        self.loop_names.push((looped.value_name(), value));
+        let result = step(self);
+        self.loop_names.truncate(outer);
+        result
     }
 
     fn passes(&mut self, looped: For<'e>, extent: &mut Extent) -> Result<bool> {

@@ -4,6 +4,7 @@ mod access;
 mod call;
 mod conditional;
 mod embedded;
+mod failure;
 mod loops;
 mod operators;
 
@@ -11,6 +12,7 @@ use hcl::{Expr, ExprKind, Exprs, ObjectItems};
 
 use super::error::At;
 use super::{Error, Result, Scope, Work};
+use crate::references;
 use crate::value::{self, Budget, Marks, Number, Type, Value};
 
 /// Code that walks a value recurses, so deeper ones are not built.
@@ -24,6 +26,8 @@ pub(super) struct Interpreter<'s, 'e> {
     /// The element that the innermost splat is at.
     splat_item: Value,
     in_template: bool,
+    /// The first failure, while evaluation goes on around it.
+    failure: Option<Error>,
 }
 
 impl<'s, 'e> Interpreter<'s, 'e> {
@@ -34,11 +38,17 @@ impl<'s, 'e> Interpreter<'s, 'e> {
             loop_names: Vec::new(),
             splat_item: Value::UNKNOWN,
             in_template: false,
+            failure: None,
         }
     }
 
-    pub fn evaluate(&mut self, expr: Expr<'e>) -> Result<Value> {
-        let value = self.work.nested(expr, || self.dispatch(expr))?;
+    pub fn run(mut self, expr: Expr<'e>) -> Result<Value> {
+        self.strictly(|this| this.evaluate(expr))
+    }
+
+    fn evaluate(&mut self, expr: Expr<'e>) -> Result<Value> {
+        let result = self.work.nested(expr, || self.dispatch(expr));
+        let value = self.recover(result, expr)?;
         if value.weight() > Budget::DEFAULT || value.depth() > MAX_VALUE_DEPTH {
             return Err(value::Error::limit("the value is too large to evaluate")).at(expr);
         }
@@ -134,6 +144,12 @@ impl<'s, 'e> Interpreter<'s, 'e> {
         let mut entries = Vec::with_capacity(items.len());
         let mut marks = Marks::NONE;
         for item in items.iter() {
+            if is_ambiguous(item.key) {
+                return Err(Error::invalid(
+                    item.key,
+                    "a key that is a reference needs parentheses, and one that is text needs quotes",
+                ));
+            }
             let key = self.primitive(item.key, &Type::String, "a key")?;
             let value = self.evaluate(item.value)?;
             marks |= key.marks();
@@ -147,6 +163,14 @@ impl<'s, 'e> Interpreter<'s, 'e> {
         }
         .marked(marks))
     }
+}
+
+/// Whether a key is written like `a.b`, which could mean a reference as well as that text.
+fn is_ambiguous(key: Expr) -> bool {
+    matches!(
+        key.kind(),
+        ExprKind::GetAttr { .. } | ExprKind::Index { .. }
+    ) && references(key.descendants()).any(|reference| reference.expr() == key)
 }
 
 /// The text of a template so far.

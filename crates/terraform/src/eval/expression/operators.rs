@@ -4,9 +4,10 @@ use hcl::{BinaryOp, Expr, ExprKind, UnaryOp};
 use smallvec::SmallVec;
 
 use super::Interpreter;
+use super::failure::Attempt;
 use crate::eval::error::At;
 use crate::eval::{Error, Result};
-use crate::value::{self, ErrorKind, Number, Type, Value};
+use crate::value::{self, Number, Type, Value};
 
 const OPERAND: &str = "an operand";
 
@@ -34,18 +35,23 @@ impl<'e> Interpreter<'_, 'e> {
             first = lhs;
         }
         self.work.budget().charge_elements(chain.len()).at(expr)?;
-        let mut result = self.evaluate(first);
+        let mut left = self.attempt(|this| this.evaluate(first))?;
         for step in chain.into_iter().rev() {
             if let ExprKind::Binary { op, lhs, rhs } = step.kind() {
-                result = match op {
-                    BinaryOp::And | BinaryOp::Or => {
-                        self.logic(op == BinaryOp::Or, result, [lhs, rhs])
-                    }
-                    _ => result.and_then(|left| self.operate(step, op, &left, [lhs, rhs])),
-                };
+                left = self.attempt(|this| {
+                    let result = match op {
+                        BinaryOp::And | BinaryOp::Or => {
+                            this.logic(op == BinaryOp::Or, left, [lhs, rhs])
+                        }
+                        _ => this
+                            .commit(left)
+                            .and_then(|left| this.operate(step, op, &left, [lhs, rhs])),
+                    };
+                    this.recover(result, step)
+                })?;
             }
         }
-        result
+        self.commit(left)
     }
 
     fn operate(
@@ -77,30 +83,25 @@ impl<'e> Interpreter<'_, 'e> {
     fn logic(
         &mut self,
         decisive: bool,
-        left: Result<Value>,
+        first: Attempt,
         [lhs, rhs]: [Expr<'e>; 2],
     ) -> Result<Value> {
-        let (left, left_error) = match left {
-            Ok(value) => (value, None),
-            Err(error) if error.kind == ErrorKind::Reference => return Err(error),
-            Err(error) => (Value::UNKNOWN, Some(error)),
-        };
-        let (right, right_error) = self.perhaps_unused(rhs)?;
+        let second = self.attempt(|this| this.evaluate(rhs))?;
         let to_bool = |value: &Value, at| {
             value
                 .convert(&Type::Bool)
                 .map_err(|error| error.within("as an operand"))
                 .at(at)
         };
-        let (left, right) = (to_bool(&left, lhs)?, to_bool(&right, rhs)?);
+        let (left, right) = (to_bool(&first.value, lhs)?, to_bool(&second.value, rhs)?);
         // In this test alone, Terraform takes null for false.
         let settles =
             |value: &Value| value.is_known() && value.as_bool().unwrap_or(false) == decisive;
         let result = if settles(&left) || settles(&right) {
+            self.commit(if settles(&left) { first } else { second })?;
             decisive.into()
-        } else if let Some(error) = left_error.or(right_error.filter(|_| left.is_known())) {
-            return Err(error);
         } else if !left.is_known() || !right.is_known() {
+            self.commit(if left.is_known() { second } else { first })?;
             Value::unknown(Type::Bool)
         } else if left.is_null() || right.is_null() {
             return Err(Error::invalid(
@@ -108,6 +109,8 @@ impl<'e> Interpreter<'_, 'e> {
                 "an operand must not be null",
             ));
         } else {
+            self.commit(first)?;
+            self.commit(second)?;
             (!decisive).into()
         };
         Ok(result.marked(left.marks() | right.marks()))

@@ -101,7 +101,7 @@ impl Number {
 
     /// The remainder of division towards zero, at the precision of `self`. By zero it is `self`.
     pub fn remainder(&self, other: &Self) -> Result<Self> {
-        if other.is_zero() {
+        if other.is_zero() || (self.is_zero() && !other.is_infinite() && !other.is_negative()) {
             return Ok(self.clone());
         }
         let precision = self.precision();
