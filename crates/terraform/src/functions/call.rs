@@ -14,14 +14,21 @@ impl Function {
         let all_marks = args
             .iter()
             .fold(Marks::NONE, |marks, arg| marks | arg.deep_marks());
-        let (mut lifted_marks, mut runnable) = (Marks::NONE, true);
+        let (mut lifted_marks, mut runnable, mut checks_nulls) = (Marks::NONE, true, true);
         for (index, arg) in args.iter_mut().enumerate() {
-            let param = self.param(index);
+            let param = if checks_nulls {
+                *self.param(index)
+            } else {
+                self.param(index).nullable()
+            };
             *arg = param
                 .accept(arg, &mut lifted_marks, context.budget())
                 .map_err(|error| {
                     error.within(format_args!("argument {} of `{}`", index + 1, self.name()))
                 })?;
+            // Terraform looks no further than an argument of which it does not even know the type.
+            checks_nulls &=
+                param.known == Extent::Nothing || !matches!(arg.data(), Data::Unknown(Type::Any));
             runnable &= match param.known {
                 Extent::Nothing => true,
                 Extent::Surface => arg.is_known(),
@@ -63,6 +70,8 @@ impl Param {
         let arg = arg.convert(&self.kind.ty())?;
         let (marks, arg) = match self.lifted_marks {
             Extent::Nothing => (Marks::NONE, arg),
+            // A null container gives no elements, and so no marks.
+            Extent::Surface if arg.is_null() => (Marks::NONE, arg.unmarked()),
             Extent::Surface => (arg.marks(), arg.unmarked()),
             Extent::AllParts => (arg.deep_marks(), arg.deeply_unmarked()),
         };

@@ -5,9 +5,10 @@
 
 use std::str::Chars;
 
-use regex::Regex;
+use regex::{Regex, RegexBuilder};
 
 const MAX_REPEAT: u32 = 1000;
+const MAX_SIZE: usize = 10 << 20;
 
 /// Why a pattern gives no regular expression. The message never quotes the pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,7 +25,7 @@ use PatternError::Invalid;
 
 /// Compiles a pattern as Go's `regexp.Compile` does. Groups keep their numbers, but not their names.
 pub fn compile(pattern: &str) -> Result<Regex, PatternError> {
-    Pattern::new(pattern).map(|pattern| pattern.regex)
+    Pattern::new(pattern, MAX_SIZE).map(|pattern| pattern.regex)
 }
 
 /// A compiled pattern and its group names, which in Go may repeat or start with a digit.
@@ -32,10 +33,12 @@ pub(super) struct Pattern {
     pub regex: Regex,
     /// One entry for each group, from group 1.
     pub names: Vec<Option<String>>,
+    /// The bytes within which it compiled.
+    pub size: usize,
 }
 
 impl Pattern {
-    pub fn new(pattern: &str) -> Result<Self, PatternError> {
+    pub fn new(pattern: &str, size: usize) -> Result<Self, PatternError> {
         let mut translator = Translator {
             rest: pattern.chars(),
             out: String::new(),
@@ -43,8 +46,8 @@ impl Pattern {
         };
         translator.pattern()?;
         let names = translator.names;
-        match Regex::new(&translator.out) {
-            Ok(regex) => Ok(Self { regex, names }),
+        match RegexBuilder::new(&translator.out).size_limit(size).build() {
+            Ok(regex) => Ok(Self { regex, names, size }),
             // The translator has checked the syntax, so only a limit is left to fail.
             Err(_) => Err(PatternError::TooLarge),
         }

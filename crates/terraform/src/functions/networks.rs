@@ -116,9 +116,10 @@ fn cidrsubnet(call: &Call) -> Outcome {
 
 fn cidrsubnets(call: &Call) -> Outcome {
     let network = network(call)?;
-    // Terraform steps back from the first address, and so finds no room in a range that starts at zero.
-    if network.addr().is_unspecified() {
-        return Err(Inexact);
+    if network.addr().is_unspecified() && call.args.len() > 1 {
+        return Err(invalid(
+            "Terraform cannot divide a range that starts at address zero",
+        ));
     }
     let (mut free, mut subnets) = (BigInt::ZERO, Vec::new());
     for index in 1..call.args.len() {

@@ -10,39 +10,60 @@ use super::go_regex::{Pattern, PatternError};
 use super::prelude::*;
 use crate::value::text;
 
+/// The pattern alone tells the type of the result.
+const SEARCH: &[Param] = &[STRING, STRING.maybe_unknown()];
+
 pub(super) const FUNCTIONS: &[Function] = &[
-    Function::new("regex", &[STRING; 2], Kind::Any, regex),
-    Function::new("regexall", &[STRING; 2], Kind::List(&Kind::Any), regexall),
+    Function::new("regex", SEARCH, Kind::Any, regex),
+    Function::new("regexall", SEARCH, Kind::List(&Kind::Any), regexall),
     Function::new("replace", &[STRING; 3], Kind::String, replace),
 ];
 
-/// Compiling takes far longer than matching, and a module uses its few patterns again and again.
-fn compile(call: &Call, source: &str) -> Outcome<Rc<Pattern>> {
+/// A short pattern such as `\pL{999}` can be huge once compiled. Each of these sizes is paid for and
+/// tried in turn, so that common patterns stay cheap.
+const SIZES: [usize; 3] = [16 << 10, 256 << 10, 4 << 20];
+
+/// The pattern `source`, and payment for one pass of it over `text`. Compiling takes far longer
+/// than matching, and a module uses its few patterns again and again, so they are kept.
+fn compile(call: &Call, source: &str, text: &str) -> Outcome<Rc<Pattern>> {
     const CAPACITY: usize = 64;
-    /// Paid whether or not the pattern is cached, so that results do not depend on the order of work.
-    const COST_PER_BYTE: usize = 128;
     thread_local! {
-        static CACHE: RefCell<FxHashMap<String, Result<Rc<Pattern>, PatternError>>> = RefCell::default();
+        static CACHE: RefCell<FxHashMap<String, Rc<Pattern>>> = RefCell::default();
     }
-    call.charge(source.len().saturating_mul(COST_PER_BYTE))?;
-    let compiled = CACHE.with_borrow_mut(|cache| {
-        if cache.len() == CAPACITY && !cache.contains_key(source) {
+    let pattern = CACHE.with_borrow_mut(|cache| -> Outcome<_> {
+        if let Some(pattern) = cache.get(source) {
+            return Ok(Rc::clone(pattern));
+        }
+        if cache.len() == CAPACITY {
             cache.clear();
         }
-        cache
-            .entry(source.to_owned())
-            .or_insert_with(|| Pattern::new(source).map(Rc::new))
-            .clone()
-    });
-    compiled.map_err(|error| match error {
-        PatternError::Invalid(reason) => invalid(format!("the pattern is not valid: {reason}")),
-        PatternError::TooLarge => Inexact,
-    })
+        let pattern = Rc::new(compile_afresh(call, source)?);
+        cache.insert(source.to_owned(), Rc::clone(&pattern));
+        Ok(pattern)
+    })?;
+    call.charge(text.len().saturating_mul(pattern.size / SIZES[0]))?;
+    Ok(pattern)
+}
+
+fn compile_afresh(call: &Call, source: &str) -> Outcome<Pattern> {
+    /// Parsing alone expands each `\pL` to hundreds of ranges.
+    const COST_PER_BYTE: usize = 1024;
+    for size in SIZES {
+        call.charge(source.len().saturating_mul(COST_PER_BYTE).max(size))?;
+        match Pattern::new(source, size) {
+            Ok(pattern) => return Ok(pattern),
+            Err(PatternError::Invalid(reason)) => {
+                return Err(invalid(format!("the pattern is not valid: {reason}")));
+            }
+            Err(PatternError::TooLarge) => {}
+        }
+    }
+    Err(Inexact)
 }
 
 /// The pattern of `regex` or `regexall`, whose groups decide the type of a match.
 fn extracting_pattern(call: &Call) -> Outcome<Rc<Pattern>> {
-    let pattern = compile(call, call.str(0))?;
+    let pattern = compile(call, call.str(0), call.args[1].as_str().unwrap_or_default())?;
     if pattern.names.iter().any(Option::is_some) && pattern.names.iter().any(Option::is_none) {
         return Err(invalid("the pattern mixes named and unnamed groups"));
     }
@@ -66,6 +87,10 @@ fn extract(pattern: &Pattern, group: impl Fn(usize) -> Value) -> Value {
     }
 }
 
+fn match_type(pattern: &Pattern) -> Type {
+    extract(pattern, |_| Value::null(Type::String)).ty()
+}
+
 fn match_value(call: &Call, pattern: &Pattern, captures: &Captures) -> Outcome {
     call.charge(
         captures
@@ -81,6 +106,9 @@ fn match_value(call: &Call, pattern: &Pattern, captures: &Captures) -> Outcome {
 
 fn regex(call: &Call) -> Outcome {
     let pattern = extracting_pattern(call)?;
+    if !call.args[1].is_known() {
+        return Ok(Value::unknown(match_type(&pattern)));
+    }
     let captures = pattern.regex.captures(call.str(1));
     let captures = captures.ok_or_else(|| {
         invalid(format!(
@@ -93,10 +121,16 @@ fn regex(call: &Call) -> Outcome {
 
 fn regexall(call: &Call) -> Outcome {
     let pattern = extracting_pattern(call)?;
+    if !call.args[1].is_known() {
+        return Ok(Value::unknown(Type::list(match_type(&pattern))));
+    }
     let matches = all_matches(call, &pattern, call.str(1))
         .map(|captures| match_value(call, &pattern, &captures?));
-    let element = extract(&pattern, |_| Value::null(Type::String)).ty();
-    Ok(Value::list(element, matches.collect::<Outcome<Vec<_>>>()?))
+
+    Ok(Value::list(
+        match_type(&pattern),
+        matches.collect::<Outcome<Vec<_>>>()?,
+    ))
 }
 
 /// Each search may scan all the rest of the text, so each pays for a share of it.
@@ -124,7 +158,7 @@ fn replace(call: &Call) -> Outcome {
         )?;
         return Ok(text.replace(search, replacement).into());
     };
-    let pattern = compile(call, source)?;
+    let pattern = compile(call, source, text)?;
     let (mut out, mut copied) = (String::new(), 0);
     for captures in all_matches(call, &pattern, text) {
         let captures = captures?;

@@ -17,6 +17,10 @@ fn functions() {
         fileset("src", "**/**/*")                                       => unknown
         fileset("Cargo.toml", ".")                                      => unknown
         fileexists("Cargo.toml/x")                                      => error
+        index(try(uuid()), tostring(null))                              => unknown
+        cidrsubnets("0.0.0.0/8", 1)                                     => error
+        merge({}, sensitive(tomap(null)))                               => {}
+        true ? [1] : regex("(a)", uuid())                               => ["1"]
     "#,
     );
 }

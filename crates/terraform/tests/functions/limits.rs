@@ -19,6 +19,7 @@ fn huge_results_are_refused_before_they_are_built() {
         replace(format("%99999s", ""), "/ +/", replace(format("%9999s", ""), " ", "$0")) => limit
         formatlist("%999999s", range(1000))                         => limit
         parseint(format("%0999999d", 1), 10)                        => limit
+        [for i in range(1000) : regexall("${i}\\pL{999}", "")]      => limit
     "#,
     );
 }
