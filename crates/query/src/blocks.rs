@@ -25,6 +25,7 @@ pub struct Shown<'a> {
     pub files: Files<'a>,
     /// The values and list elements, by which a finding is traced to a module's caller.
     pub expressions: FxHashMap<Range, Expr<'a>>,
+    pub weight: usize,
 }
 
 /// Copies from one top-level block.
@@ -153,7 +154,7 @@ impl<'a> Copier<'_, 'a> {
         }
         copy.value = match want {
             Want::Written => values::written(expr),
-            _ => values::evaluated(&scope.value(expr)),
+            _ => values::evaluated(&scope.value(expr), &mut self.shown.weight),
         };
         if is_secret(self.top, attribute.name()) && !copy.value.is_null() {
             copy.value = sdk::Value::Sensitive;

@@ -129,7 +129,9 @@ fn place<'a>(
     reported: sdk::Finding,
     findings: &mut Vec<Finding<'a>>,
 ) -> Result<(), String> {
-    let Shown { files, expressions } = &session.shown;
+    let Shown {
+        files, expressions, ..
+    } = &session.shown;
     let blame = |reason| format!("in a finding of {}, {reason}", reported.rule);
     let location = files.location(reported.range).map_err(blame)?;
     let fix = reported

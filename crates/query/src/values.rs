@@ -4,17 +4,25 @@ use hcl::{Expr, ExprKind};
 use rlint_sdk::Value;
 use terraform::value::{self, Data};
 
-/// A heavier value is unknown. Shared parts can make one far larger as a message than in memory.
-const MAX_WEIGHT: usize = 8 << 20;
+/// What the values of one check may weigh together. Instances and parts that share memory here
+/// are each a copy in a message.
+const MAX_WEIGHT: usize = 16 << 20;
+
+/// A value this light is always sent, so that a few huge ones hide no ordinary mistake.
+const FREE_WEIGHT: usize = 1 << 10;
 
 /// Deeper parts are unknown. Each level is three in JSON, where readers stop at 128.
 const MAX_DEPTH: usize = 24;
 
-pub fn evaluated(value: &value::Value) -> Value {
-    match value.weight() > MAX_WEIGHT {
-        true => Value::Unknown,
-        false => convert(value, MAX_DEPTH),
+/// Unknown if there is no room for it beside the weight that was already `sent`.
+pub fn evaluated(value: &value::Value, sent: &mut usize) -> Value {
+    if value.weight() > FREE_WEIGHT {
+        if value.weight() > MAX_WEIGHT - *sent {
+            return Value::Unknown;
+        }
+        *sent += value.weight();
     }
+    convert(value, MAX_DEPTH)
 }
 
 fn convert(value: &value::Value, depth: usize) -> Value {

@@ -130,7 +130,8 @@ resource "x_a" "a" {
 
 #[test]
 fn known_keys_show_beside_unknown_and_sensitive_values() {
-    let source = r#"resource "x_a" "a" { tags = { a = timestamp(), b = sensitive("s"), c = null } }"#;
+    let source =
+        r#"resource "x_a" "a" { tags = { a = timestamp(), b = sensitive("s"), c = null } }"#;
     assert_eq!(
         answer(Query::resource("x_a").attribute("tags"), source),
         [r#"tags=Map([("a", Unknown), ("b", Sensitive), ("c", Null)])"#]
@@ -142,6 +143,25 @@ fn a_deep_value_still_fits_in_a_message() {
     let value = format!("{}1{}", "{ a = ".repeat(40), " }".repeat(40));
     let source = format!("resource \"x_a\" \"a\" {{ v = {value} }}");
     assert!(answer(Query::resource("x_a").attribute("v"), &source)[0].contains("Unknown"));
+}
+
+#[test]
+fn huge_values_become_unknown_and_small_ones_stay() {
+    let source = format!(
+        r#"
+locals {{ big = "{}" }}
+resource "x_a" "a" {{
+  count = 1000
+  disk {{ kind = local.big }}
+  size = count.index == 999 ? 6 : 1
+}}"#,
+        "x".repeat(1 << 20)
+    );
+    let findings = Test::new(&RULESET).run(&source).findings;
+    assert_eq!(
+        Vec::from_iter(findings.iter().map(|found| &found.rule)),
+        ["kind", "size"]
+    );
 }
 
 #[test]
