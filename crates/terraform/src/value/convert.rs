@@ -91,6 +91,10 @@ impl Value {
     }
 }
 
+fn no_common_type() -> Error {
+    Error::invalid("the elements have no type in common")
+}
+
 fn mismatch(from: &Type, to: &Type) -> Error {
     if from.describe() == to.describe() {
         Error::invalid(format!("{to} is needed, and the elements do not fit it"))
@@ -116,6 +120,13 @@ fn elements<'a>(
         return Ok((element, Vec::new()));
     }
     let converted = convert_each(values, to)?;
+    // Each element may have gained a large default, and what follows walks them all.
+    Budget::default().charge(
+        converted
+            .iter()
+            .map(Value::weight)
+            .fold(0, usize::saturating_add),
+    )?;
     if !to.has_any() {
         return Ok((to.without_optional(), converted));
     }
@@ -128,10 +139,21 @@ fn elements<'a>(
     if types.is_empty() {
         return Ok((Type::Any, converted));
     }
-    let element =
-        unify(&types).ok_or_else(|| Error::invalid("the elements have no type in common"))?;
+    let element = unify(&types).ok_or_else(no_common_type)?;
     let converted = convert_each(converted.iter(), &element)?;
-    Ok((element, converted))
+    if !element.has_any() || !converted.iter().all(Value::is_wholly_known) {
+        return Ok((element, converted));
+    }
+    // Each element has filled in `Any` for itself, and they have to agree.
+    let mut types = converted
+        .iter()
+        .map(Value::ty)
+        .filter(|ty| *ty != Type::Any);
+    let first = types.next().unwrap_or(element);
+    if types.any(|ty| ty != first) {
+        return Err(no_common_type());
+    }
+    Ok((first, converted))
 }
 
 fn convert_each<'a>(values: impl Iterator<Item = &'a Value>, to: &Type) -> Result<Vec<Value>> {

@@ -109,14 +109,14 @@ fn unify_indexed(types: &[&Type]) -> Option<Type> {
     elements.collect::<Option<_>>().map(Type::Tuple)
 }
 
-/// The last resort is one of the given types: a list rather than a set.
+/// The last resort is one of the given types: a list rather than a set, and a map rather than an
+/// object.
 fn choose_collection(types: &[&Type]) -> Option<Type> {
-    let mut candidates: Vec<&Type> = types
-        .iter()
-        .copied()
-        .filter(|ty| ty.element().is_some())
-        .collect();
-    candidates.sort_by_key(|ty| (matches!(ty, Type::Set(_)), reluctance(ty)));
+    let has_map = types.iter().any(|ty| matches!(ty, Type::Map(_)));
+    let is_candidate =
+        |ty: &&Type| ty.element().is_some() || (has_map && matches!(ty, Type::Object(_)));
+    let mut candidates: Vec<&Type> = types.iter().copied().filter(is_candidate).collect();
+    candidates.sort_by_key(|ty| (matches!(ty, Type::Set(_) | Type::Object(_)), reluctance(ty)));
     candidates.dedup();
     candidates
         .into_iter()

@@ -5,7 +5,7 @@ use hcl::Expr;
 use super::Interpreter;
 use crate::eval::error::At;
 use crate::eval::{Error, Result};
-use crate::value::{self, Data, Marks, Type, Value};
+use crate::value::{self, Data, Items, Marks, Type, Value};
 
 impl<'e> Interpreter<'_, 'e> {
     fn loop_name(&self, name: &str) -> Option<&Value> {
@@ -78,19 +78,32 @@ impl<'e> Interpreter<'_, 'e> {
             }
             Data::Unknown(_) => Value::UNKNOWN,
             Data::Tuple(items) => Value::tuple(self.splat_items(items, each, value.marks())?),
-            Data::List(items) | Data::Set(items) if items.is_empty() => {
-                Value::list(self.splat_type(items.element_type(), each)?, [])
-            }
             Data::List(items) | Data::Set(items) => {
-                let items = Value::tuple(self.splat_items(items, each, value.marks())?);
-                self.charge(items.weight(), each)?;
-                items.convert(&Type::list(Type::Any)).at(each)?
+                match self.strictly(|this| this.splat_list(items, each, value.marks())) {
+                    Ok(list) => list,
+                    Err(error) => self
+                        .fail(error)
+                        .map(|()| Value::unknown(Type::list(Type::Any)))?,
+                }
             }
             _ => {
                 Value::tuple(self.splat_items(std::slice::from_ref(&value), each, value.marks())?)
             }
         };
         Ok(result.marked(value.marks()))
+    }
+
+    fn splat_list(&mut self, items: &Items, each: Expr<'e>, marks: Marks) -> Result<Value> {
+        if items.is_empty() {
+            return Ok(Value::list(
+                self.splat_type(items.element_type(), each)?,
+                [],
+            ));
+        }
+        let results = Value::tuple(self.splat_items(items, each, marks)?);
+        results
+            .convert_within(&Type::list(Type::Any), self.work.budget())
+            .at(each)
     }
 
     fn splat_type(&mut self, element: &Type, each: Expr<'e>) -> Result<Type> {

@@ -3,6 +3,7 @@
 use hcl::Expr;
 
 use super::Interpreter;
+use super::failure::Attempt;
 use crate::eval::error::At;
 use crate::eval::{Error, Result};
 use crate::value::{Type, Value, unify};
@@ -14,13 +15,13 @@ impl<'e> Interpreter<'_, 'e> {
         condition: Expr<'e>,
         branches: [Expr<'e>; 2],
     ) -> Result<Value> {
-        let condition = self.primitive(condition, &Type::Bool, "a condition")?;
+        let condition = self.primitive_once_known(condition, &Type::Bool, "a condition")?;
         let then = self.attempt(|this| this.evaluate(branches[0]))?;
         let otherwise = self.attempt(|this| this.evaluate(branches[1]))?;
         let (first, second) = (&then.value, &otherwise.value);
         let marks = condition.marks() | first.marks() | second.marks();
         self.charge(first.weight() + second.weight(), expr)?;
-        let ty = common_type(first, second).ok_or_else(|| {
+        let ty = common_type(&then, &otherwise).ok_or_else(|| {
             let (first, second) = (first.describe(), second.describe());
             Error::invalid(
                 expr,
@@ -37,18 +38,20 @@ impl<'e> Interpreter<'_, 'e> {
     }
 }
 
-fn common_type(first: &Value, second: &Value) -> Option<Type> {
-    match (first.ty(), second.ty()) {
-        (Type::Any, other) if first.is_null() => Some(other),
-        (other, Type::Any) if second.is_null() => Some(other),
+fn common_type(then: &Attempt, otherwise: &Attempt) -> Option<Type> {
+    match (then.value.ty(), otherwise.value.ty()) {
+        (Type::Any, other) if then.value.is_null() => Some(other),
+        (other, Type::Any) if otherwise.value.is_null() => Some(other),
         (Type::Any, _) | (_, Type::Any) => Some(Type::Any),
-        types => unify([&types.0, &types.1]).or_else(|| {
+        (first, second) => unify([&first, &second]).or_else(|| {
             // Terraform knows the types of resources' attributes, and they may well fit.
-            let is_vague = |value: &Value, ty: &Type| !value.is_wholly_known() && ty.has_any();
-            let may_fit = types.0.is_sequence() == types.1.is_sequence()
-                && !types.0.is_primitive()
-                && !types.1.is_primitive();
-            (may_fit && (is_vague(first, &types.0) || is_vague(second, &types.1)))
+            let is_vague = |branch: &Attempt, ty: &Type| {
+                branch.failure.is_none() && !branch.value.is_wholly_known() && ty.has_any()
+            };
+            let may_fit = first.is_sequence() == second.is_sequence()
+                && !first.is_primitive()
+                && !second.is_primitive();
+            (may_fit && (is_vague(then, &first) || is_vague(otherwise, &second)))
                 .then_some(Type::Any)
         }),
     }

@@ -114,6 +114,16 @@ impl<'s, 'e> Interpreter<'s, 'e> {
         self.require(&value, ty, role).at(expr)
     }
 
+    /// Like [`Self::primitive`], where Terraform does not look at the type of an unknown value.
+    fn primitive_once_known(&mut self, expr: Expr<'e>, ty: &Type, role: &str) -> Result<Value> {
+        let value = self.evaluate(expr)?;
+        if value.is_known() {
+            self.require(&value, ty, role).at(expr)
+        } else {
+            Ok(value)
+        }
+    }
+
     fn require(&self, value: &Value, ty: &Type, role: &str) -> value::Result<Value> {
         if value.is_null() {
             return Err(value::Error::invalid(format!("{role} must not be null")));
@@ -132,9 +142,11 @@ impl<'s, 'e> Interpreter<'s, 'e> {
                     self.charge(text.len(), part)?;
                     joined.text.push_str(text);
                 }
-                None => {
-                    joined.push(&self.primitive(part, &Type::String, "a part of a template")?)
-                }
+                None => joined.push(&self.primitive_once_known(
+                    part,
+                    &Type::String,
+                    "a part of a template",
+                )?),
             }
         }
         Ok(joined.finish())
