@@ -2,7 +2,6 @@
 
 use query::testing::Test;
 use rlint_sdk::schema::{BlockSchema, TypeKind};
-use rlint_sdk::values::Row;
 
 use super::*;
 
@@ -26,6 +25,17 @@ fn what_the_provider_accepts_is_valid() {
 resource "aws_lb_listener" "any_case" { protocol = "https" }
 resource "aws_instance" "not_set" { instance_type = "" }
 resource "aws_networkfirewall_resource_policy" "lines" { policy = "{\n}\n" }
+"#,
+    );
+}
+
+#[test]
+fn a_beanstalk_name_has_only_inner_hyphens() {
+    Test::new(&RULESET).check(
+        r#"
+resource "aws_elastic_beanstalk_environment" "a" { name = "-api" }
+#                                                         ^^^^^^
+resource "aws_elastic_beanstalk_environment" "b" { name = "api-1" }
 "#,
     );
 }
@@ -86,15 +96,9 @@ fn each_kind_has_its_own_types() {
 }
 
 #[test]
-fn every_pattern_compiles_and_every_list_refuses_junk() {
-    let module = common::testing::module_of_every_row(&VALUES, r#""?junk?""#);
-    let findings = Test::new(&RULESET).run(&module).findings;
-    let has_list =
-        |row: &Row| row.constraint.contains("\"enum\"") || row.constraint.contains("\"list\"");
-    for row in VALUES.rows().filter(has_list) {
-        assert!(
-            findings.iter().any(|finding| finding.rule == row.rule),
-            "{row:?}"
-        );
-    }
+fn every_row_is_usable() {
+    common::testing::check_every_row(&VALUES, |module| {
+        let findings = Test::new(&RULESET).run(module).findings;
+        findings.into_iter().map(|finding| finding.rule).collect()
+    });
 }

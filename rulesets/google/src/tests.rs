@@ -1,7 +1,6 @@
 //! Tests of the generated data, through the rules that use it.
 
 use query::testing::Test;
-use rlint_sdk::values::Row;
 
 use super::*;
 
@@ -31,15 +30,9 @@ resource "google_compute_resource_policy" "b" { name = "p-" }
 }
 
 #[test]
-fn every_pattern_compiles_and_every_list_refuses_junk() {
-    let module = common::testing::module_of_every_row(&VALUES, r#""?junk?""#);
-    let findings = Test::new(&RULESET).run(&module).findings;
-    let has_list =
-        |row: &Row| row.constraint.contains("\"enum\"") || row.constraint.contains("\"list\"");
-    for row in VALUES.rows().filter(has_list) {
-        assert!(
-            findings.iter().any(|finding| finding.rule == row.rule),
-            "{row:?}"
-        );
-    }
+fn every_row_is_usable() {
+    common::testing::check_every_row(&VALUES, |module| {
+        let findings = Test::new(&RULESET).run(module).findings;
+        findings.into_iter().map(|finding| finding.rule).collect()
+    });
 }

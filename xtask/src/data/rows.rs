@@ -40,12 +40,13 @@ pub fn files(
             .resource(&resource)
             .and_then(|block| block.attribute_at(&attribute));
         constraint.secret |= argument.is_some_and(|argument| argument.sensitive);
-        match enforced {
-            Some(enforced) => constraint = with_provider(constraint, enforced),
-            None if argument.is_some_and(|argument| argument.optional) => {
-                allow_empty(&mut constraint)
-            }
-            None => {}
+        let mut takes_empty = argument.is_some_and(|argument| argument.optional);
+        if let Some(enforced) = enforced {
+            constraint = with_provider(constraint, enforced);
+            takes_empty &= enforced.values.is_empty() && enforced.min_length.is_none();
+        }
+        if takes_empty {
+            allow_empty(&mut constraint);
         }
         if let Some(list) = constraint.list.clone().filter(|_| !references.is_empty()) {
             lists
@@ -80,19 +81,13 @@ fn with_model(mut constraint: Constraint, model: Constraint) -> Constraint {
 /// Where the provider has a limit of its own, whatever that lets through is valid.
 fn with_provider(ours: Constraint, provider: &Constraint) -> Constraint {
     if provider.values.is_empty() {
-        let mut wider = ours;
-        if provider.min.or(provider.max).is_some() {
-            wider.min = wider.min.zip(provider.min).map(|(a, b)| a.min(b));
-            wider.max = wider.max.zip(provider.max).map(|(a, b)| a.max(b));
-        }
-        if let Some(max) = provider.max_length {
-            wider.max_length = wider.max_length.map(|own| own.max(max));
-            wider.min_length = wider.min_length.min(provider.min_length);
-            if provider.min_length.is_none() {
-                allow_empty(&mut wider);
-            }
-        }
-        return wider;
+        return Constraint {
+            min: widened(ours.min, provider.min, f64::min),
+            max: widened(ours.max, provider.max, f64::max),
+            min_length: widened(ours.min_length, provider.min_length, usize::min),
+            max_length: widened(ours.max_length, provider.max_length, usize::max),
+            ..ours
+        };
     }
     // Another release of the provider may take the values that this one does not.
     let is_listed = |value: &String| {
@@ -123,6 +118,10 @@ fn with_provider(ours: Constraint, provider: &Constraint) -> Constraint {
         secret: ours.secret,
         ..Constraint::default()
     }
+}
+
+fn widened<T: Copy>(ours: Option<T>, provider: Option<T>, wider: fn(T, T) -> T) -> Option<T> {
+    ours.map(|own| provider.map_or(own, |other| wider(own, other)))
 }
 
 /// Providers read "" in an optional argument as "not set", and many modules rely on that.
@@ -159,6 +158,7 @@ mod tests {
 
     #[test]
     fn the_wider_bounds_hold() {
+        assert_eq!(merged(r#"{"max":9}"#, r#"{"min":1}"#), r#"{"max":9.0}"#);
         assert_eq!(
             merged(r#"{"min":1,"max":12}"#, r#"{"min":2,"max":24}"#),
             r#"{"min":1.0,"max":24.0}"#

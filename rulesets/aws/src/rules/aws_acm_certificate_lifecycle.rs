@@ -15,7 +15,11 @@ fn check(ctx: &mut Context) {
             !setting.value.is_known() || setting.value.as_bool() == Some(true)
         };
         if !certificate.attributes_at(SETTING).iter().any(may_be_set) {
-            ctx.report(certificate.header, "a certificate in use cannot be replaced; set `create_before_destroy = true` in its `lifecycle` block");
+            ctx.report(
+                certificate.header,
+                "a certificate in use cannot be replaced; set `create_before_destroy = true` \
+                 in its `lifecycle` block",
+            );
         }
     }
 }

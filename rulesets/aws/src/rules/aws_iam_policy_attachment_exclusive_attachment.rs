@@ -14,7 +14,11 @@ pub const RULE: Rule = Rule::new(
 
 fn check(ctx: &mut Context) {
     for resource in ctx.blocks(Query::resource("aws_iam_policy_attachment")) {
-        ctx.report(resource.header, "this detaches the policy from everything it does not list; use `aws_iam_role_policy_attachment`, or its twin for users or groups");
+        ctx.report(
+            resource.header,
+            "this detaches the policy from everything it does not list; use \
+             `aws_iam_role_policy_attachment`, or its twin for users or groups",
+        );
     }
 }
 

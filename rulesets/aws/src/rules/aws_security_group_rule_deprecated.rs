@@ -14,7 +14,11 @@ pub const RULE: Rule = Rule::new(
 
 fn check(ctx: &mut Context) {
     for resource in ctx.blocks(Query::resource("aws_security_group_rule")) {
-        ctx.report(resource.header, "use `aws_vpc_security_group_ingress_rule` or `aws_vpc_security_group_egress_rule` instead");
+        ctx.report(
+            resource.header,
+            "use `aws_vpc_security_group_ingress_rule` or `aws_vpc_security_group_egress_rule` \
+             instead",
+        );
     }
 }
 

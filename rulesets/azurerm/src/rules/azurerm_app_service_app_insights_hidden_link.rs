@@ -46,7 +46,13 @@ fn check(ctx: &mut Context) {
     for app in ctx.blocks(query).iter().filter(|app| uses_insights(app)) {
         let missing = links_not_ignored(app).join(", ");
         if !missing.is_empty() {
-            ctx.report(app.header, format!("Application Insights adds tags that each plan would remove; add {missing} to `ignore_changes`"));
+            ctx.report(
+                app.header,
+                format!(
+                    "Application Insights adds tags that each plan would remove; add {missing} \
+                     to `ignore_changes`"
+                ),
+            );
         }
     }
 }

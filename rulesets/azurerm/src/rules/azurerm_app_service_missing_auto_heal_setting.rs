@@ -26,7 +26,11 @@ fn check(ctx: &mut Context) {
     for app in ctx.blocks(Query::resources(WEB_APPS).block(SETTING)) {
         let has_site_config = !app.blocks_at("site_config").is_empty();
         if has_site_config && app.blocks_at(SETTING).is_empty() && !app.may_have_more(SETTING) {
-            ctx.report(app.header, "this app is not restarted when it fails; add `auto_heal_setting` to its `site_config`");
+            ctx.report(
+                app.header,
+                "this app is not restarted when it fails; add `auto_heal_setting` to its \
+                 `site_config`",
+            );
         }
     }
 }

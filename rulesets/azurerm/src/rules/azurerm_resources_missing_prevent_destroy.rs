@@ -34,12 +34,13 @@ fn check(ctx: &mut Context) {
         resources.iter().map(String::as_str).collect()
     };
     types.retain(|name| !exclude.iter().any(|excluded| excluded == name));
-    if types.is_empty() {
-        return;
-    }
     for resource in ctx.blocks(Query::resources(types).written(SETTING)) {
         if resource.attributes_at(SETTING).is_empty() {
-            ctx.report(resource.header, "destroying this resource loses its data; set `prevent_destroy` in its `lifecycle` block");
+            ctx.report(
+                resource.header,
+                "destroying this resource loses its data; set `prevent_destroy` in its \
+                 `lifecycle` block",
+            );
         }
     }
 }

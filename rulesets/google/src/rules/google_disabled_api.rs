@@ -48,7 +48,13 @@ fn check_service(ctx: &mut Context, resource_type: &str, service: &str) {
             .flatten()
             .is_some_and(|enabled| enabled.is_empty())
         {
-            ctx.report(resource.header, format!("{service} is not enabled in this project; add a `google_project_service` for it"));
+            ctx.report(
+                resource.header,
+                format!(
+                    "{service} is not enabled in this project; add a `google_project_service` \
+                     for it"
+                ),
+            );
         }
     }
 }
