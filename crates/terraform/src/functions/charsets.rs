@@ -13,6 +13,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 /// Terraform takes IANA's names and `encoding_rs` those of browsers, for which Latin-1 and ASCII
 /// mean Windows-1252. So only names that are the same to both go to the crate.
 enum Charset {
+    Ascii,
     Latin1,
     /// With a byte order mark; big-endian without one.
     MarkedUtf16,
@@ -34,6 +35,7 @@ fn charset(call: &Call) -> Outcome<Charset> {
             .any(|start| name.starts_with(start));
     match (name.as_str(), Encoding::for_label(name.as_bytes())) {
         ("iso-8859-1" | "latin1", _) => Ok(Charset::Latin1),
+        ("us-ascii", _) => Ok(Charset::Ascii),
         ("utf-16", _) => Ok(Charset::MarkedUtf16),
         (_, Some(encoding)) if is_shared(encoding) => Ok(Charset::Other(encoding)),
         (_, None) if !may_be_listed => {
@@ -61,7 +63,8 @@ fn encode(call: &Call) -> Outcome {
     call.charge(3 * text.len())?;
     Ok(to_base64(match charset(call)? {
         Charset::Latin1 if mem::is_str_latin1(text) => mem::encode_latin1_lossy(text).into_owned(),
-        Charset::Latin1 => return Err(unfit()),
+        Charset::Ascii if text.is_ascii() => text.into(),
+        Charset::Ascii | Charset::Latin1 => return Err(unfit()),
         Charset::MarkedUtf16 if text.is_empty() => Vec::new(),
         Charset::MarkedUtf16 => utf16("\u{feff}", u16::to_be_bytes),
         Charset::Other(encoding) if encoding == UTF_16BE => utf16("", u16::to_be_bytes),
@@ -75,16 +78,20 @@ fn encode(call: &Call) -> Outcome {
 
 fn decode(call: &Call) -> Outcome {
     let (charset, bytes) = (charset(call)?, from_base64(call)?);
+    let not_text = || invalid("the bytes are not text in that character set");
     call.charge(3 * bytes.len())?;
     let (encoding, bytes) = match (charset, &*bytes) {
-        (Charset::Latin1, bytes) => return Ok(Value::string(mem::decode_latin1(bytes))),
+        (Charset::Ascii, bytes) if !bytes.is_ascii() => return Err(not_text()),
+        (Charset::Ascii | Charset::Latin1, bytes) => {
+            return Ok(Value::string(mem::decode_latin1(bytes)));
+        }
         (Charset::MarkedUtf16, [0xff, 0xfe, rest @ ..]) => (UTF_16LE, rest),
         (Charset::MarkedUtf16, [0xfe, 0xff, rest @ ..] | rest) => (UTF_16BE, rest),
         (Charset::Other(encoding), bytes) => (encoding, bytes),
     };
     let (text, _) = encoding.decode_without_bom_handling(bytes);
     if text.contains(char::REPLACEMENT_CHARACTER) {
-        return Err(invalid("the bytes are not text in that character set"));
+        return Err(not_text());
     }
     (!is_in_doubt(encoding, &text))
         .then(|| Value::string(text))

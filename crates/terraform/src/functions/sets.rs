@@ -10,7 +10,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         filter_first(call, true)
     })
     .variadic(),
-    Function::new("setproduct", &[ANY.container(); 2], Kind::Any, setproduct).variadic(),
+    Function::new("setproduct", &[ANY.container()], Kind::Any, setproduct).variadic(),
     Function::new("setsubtract", &[SET; 2], SET.kind, |call| {
         filter_first(call, false)
     }),
@@ -68,6 +68,9 @@ fn filter_first(call: &Call, shared: bool) -> Outcome {
 }
 
 fn setproduct(call: &Call) -> Outcome {
+    if call.args.len() < 2 {
+        return Err(invalid("a product needs at least two collections"));
+    }
     let (mut types, mut factors) = (Vec::new(), Vec::new());
     for (index, arg) in call.args.iter().enumerate() {
         call.items(index)?;

@@ -110,10 +110,19 @@ fn quote(text: &str, out: &mut String) {
         match character {
             '"' | '\\' | '\n' | '\r' | '\t' => out.extend(character.escape_default()),
             _ if character.is_ascii_control() => _ = write!(out, "\\x{:02x}", u32::from(character)),
-            _ => out.push(character),
+            _ if is_printable(character) => out.push(character),
+            ..='\u{ffff}' => _ = write!(out, "\\u{:04x}", u32::from(character)),
+            _ => _ = write!(out, "\\U{:08x}", u32::from(character)),
         }
     }
     out.push('"');
+}
+
+/// Go prints what Rust does, and combining marks too.
+fn is_printable(character: char) -> bool {
+    character.is_ascii()
+        || character.escape_debug().len() == 1
+        || unicode_normalization::char::is_combining_mark(character)
 }
 
 /// The number as `%.10g` writes it.

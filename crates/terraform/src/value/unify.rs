@@ -39,6 +39,13 @@ pub fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
     } else {
         None
     };
+    // Collections of one kind have their elements' common type, or none.
+    if all(|ty| matches!(ty, Type::List(_)))
+        || all(|ty| matches!(ty, Type::Set(_)))
+        || all(|ty| matches!(ty, Type::Map(_)))
+    {
+        return unified.filter(|unified| accepts_all(unified, &types));
+    }
     unified
         .filter(|unified| accepts_all(unified, &types))
         .or_else(|| choose_collection(&types))

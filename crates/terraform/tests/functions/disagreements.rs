@@ -20,7 +20,23 @@ fn functions() {
         index(try(uuid()), tostring(null))                              => unknown
         cidrsubnets("0.0.0.0/8", 1)                                     => error
         merge({}, sensitive(tomap(null)))                               => {}
+        setproduct(try(uuid()))                                         => unknown
+        setproduct([1])                                                 => error
+        yamldecode("a: |\n  x\n  \u2028")                               => { a = "x\n" }
         true ? [1] : regex("(a)", uuid())                               => ["1"]
     "#,
     );
+}
+
+#[test]
+fn conversions() {
+    check(r#"
+        textdecodebase64("/w==", "US-ASCII")                            => error
+        textencodebase64("a", "us-ascii")                               => "YQ=="
+        templatestring(upper("a"), try(uuid()))                         => unknown
+        issensitive(try(sensitive(uuid())))                             => unknown
+        issensitive(convert({ a = 1, b = sensitive(2) }, object({ a = number }))) => true
+        true ? tolist([{ a = 1 }]) : tolist([{ a = 1, b = [2] }])       => error
+        tolist(toset([["e"], ["\u00a0"], ["\ufeff"]]))[2]               => ["e"]
+    "#);
 }

@@ -70,6 +70,13 @@ impl<'e> Interpreter<'_, 'e> {
         } = call;
         let run = match function.name() {
             "templatestring" if !arguments.get(0).is_none_or(is_reference) => {
+                // Terraform looks at the first argument only once the variables are known.
+                if let Some(Ok(variables)) =
+                    arguments.get(1).map(|variables| self.evaluate(variables))
+                    && !variables.is_known()
+                {
+                    return Some(Ok(Value::unknown(Type::String).marked(variables.marks())));
+                }
                 let message =
                     "`templatestring` takes a reference to the template, such as `local.text`";
                 return Some(Err(Error::invalid(expr, message)));
@@ -95,7 +102,7 @@ impl<'e> Interpreter<'_, 'e> {
         for argument in arguments.iter() {
             match self.strictly(|this| this.evaluate(argument)) {
                 Ok(value) if value.is_wholly_known() => return Ok(value),
-                Ok(value) => return Ok(Value::UNKNOWN.marked(value.deep_marks())),
+                Ok(_) => return Ok(Value::UNKNOWN),
                 Err(error) if error.is_catchable() => last_failure = error.message,
                 Err(error) => return Err(error),
             }
@@ -136,8 +143,10 @@ impl<'e> Interpreter<'_, 'e> {
         if !value.is_known() {
             return Ok(Value::UNKNOWN.marked(value.marks()));
         }
+        let marks = value.deep_marks();
         value
             .convert_within(&ty, self.work.budget())
+            .map(|converted| converted.marked(marks))
             .map_err(|error| error.within("`convert`"))
             .at(expr)
     }

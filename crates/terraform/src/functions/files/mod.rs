@@ -37,7 +37,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ),
     Function::new(
         "templatestring",
-        &[STRING, VARIABLES],
+        &[ANY.nullable(), VARIABLES],
         Kind::String,
         templatestring,
     ),
@@ -126,5 +126,13 @@ fn templatefile(call: &Call) -> Outcome {
 }
 
 fn templatestring(call: &Call) -> Outcome {
-    Ok(render(call, call.str(0), variables(call)?)?.convert(&Type::String)?)
+    let source = call.args[0].convert(&Type::String)?;
+    Ok(render(
+        call,
+        source
+            .as_str()
+            .ok_or_else(|| call.wrong_type(0, "a string"))?,
+        variables(call)?,
+    )?
+    .convert(&Type::String)?)
 }

@@ -23,7 +23,7 @@ pub(super) fn yamldecode(call: &Call) -> Outcome {
         return Err(Inexact);
     }
     // The crate panics on a block scalar without a final line break.
-    let is_unterminated = !source.ends_with(['\n', '\r']);
+    let is_unterminated = !source.ends_with(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']);
     let terminated = [source, if is_unterminated { "\n" } else { "" }].concat();
     let mut parser = Parser::new();
     parser.set_input(terminated.as_bytes());
