@@ -1,12 +1,9 @@
 //! The example ruleset, as WASM and as a native library.
 
-use std::env;
-use std::sync::Arc;
-
-use rlint::plugin::{Fault, Host, Plugin};
+use rlint::plugin::{Fault, Host};
 use serde_json::json;
 
-use crate::support::{Folder, acme, lint, settings};
+use crate::support::{Folder, acme, lint, native_acme, settings};
 
 const MODULE: &str = r#"
 resource "acme_queue" "jobs" {
@@ -21,18 +18,12 @@ resource "acme_queue" "jobs" {
 }
 "#;
 
-/// Cargo builds the library beside this test, because the example is a dev-dependency.
-fn native() -> Arc<Plugin> {
-    let name = libloading::library_filename("rlint_ruleset_acme");
-    let path = env::current_exe().unwrap().with_file_name(name);
-    Host::default().load_native(&path).unwrap()
-}
-
 #[test]
 fn wasm_and_native_find_the_same() {
     let labels = json!({"enabled": true, "options": {"labels": ["team"]}});
     let settings = settings(json!({"rules": {"acme_queue_missing_labels": labels}}));
-    let [from_wasm, from_native] = [acme(), &native()].map(|plugin| {
+    let native = Host::default().load_native(&native_acme()).unwrap();
+    let [from_wasm, from_native] = [acme(), &native].map(|plugin| {
         assert_eq!(plugin.name(), "acme");
         let (findings, errors) = lint(&[plugin.configure(settings.clone()).unwrap()], MODULE);
         assert_eq!(errors, []);

@@ -1,6 +1,7 @@
 //! The plugin host, with real guests.
 
 mod bad_guests;
+mod command;
 mod example;
 mod install;
 mod lookup;

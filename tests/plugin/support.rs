@@ -23,6 +23,12 @@ pub fn acme() -> &'static Arc<Plugin> {
     &LOADED
 }
 
+/// Cargo builds the library beside this test, because the example is a dev-dependency.
+pub fn native_acme() -> PathBuf {
+    let name = libloading::library_filename("rlint_ruleset_acme");
+    std::env::current_exe().unwrap().with_file_name(name)
+}
+
 pub struct Folder(TempDir);
 
 impl Folder {

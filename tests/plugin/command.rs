@@ -1,0 +1,45 @@
+//! Plugins as the command line loads them.
+
+use std::process::Command;
+
+use crate::support::{Folder, native_acme};
+
+const MODULE: &[u8] = b"resource \"acme_queue\" \"a\" {\n  tier = \"gold\"\n}\n";
+
+/// The exit status, and all that was printed.
+fn run(folder: &Folder, config: &str, flag: &str) -> (Option<i32>, String) {
+    folder.write("main.tf", MODULE);
+    folder.write(".tflint.hcl", config.as_bytes());
+    let output = Command::new(env!("CARGO_BIN_EXE_rlint"))
+        .arg(flag)
+        .current_dir(folder.path())
+        .env_remove("TFLINT_CONFIG_FILE")
+        .env("TFLINT_PLUGIN_DIR", folder.path())
+        .output()
+        .unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat());
+    (output.status.code(), printed.unwrap())
+}
+
+#[test]
+fn a_plugin_that_does_not_load_is_an_error_that_names_it() {
+    let folder = Folder::new();
+    let wat = r#"(module (import "env" "now" (func)))"#;
+    folder.with("bad", &wat::parse_str(wat).unwrap());
+    let (status, printed) = run(&folder, "", "--enable-plugin=bad");
+    assert_eq!(status, Some(1));
+    assert!(
+        printed.contains("plugin \"bad\" imports `env.now`"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn a_flag_loads_a_native_library_and_a_retired_rule_is_a_note() {
+    let library = format!("--native-plugin={}", native_acme().display());
+    let config = r#"rule "acme_queue_invalid_zone" { enabled = true }"#;
+    let (status, printed) = run(&Folder::new(), config, &library);
+    assert_eq!(status, Some(2));
+    assert!(printed.contains("acme_queue_invalid_tier"), "{printed}");
+    assert!(printed.contains("acme_queue_invalid_zone"), "{printed}");
+}
