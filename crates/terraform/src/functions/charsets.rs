@@ -1,6 +1,6 @@
 //! Base64 of text in character sets other than UTF-8.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, mem};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252, mem};
 
 use super::encodings::{from_base64, to_base64};
 use super::prelude::*;
@@ -90,7 +90,9 @@ fn decode(call: &Call) -> Outcome {
         (Charset::Other(encoding), bytes) => (encoding, bytes),
     };
     let (text, _) = encoding.decode_without_bom_handling(bytes);
-    if text.contains(char::REPLACEMENT_CHARACTER) {
+    // Windows-1252 assigns no byte to a control character beyond ASCII.
+    let is_unassigned = encoding == WINDOWS_1252 && is_in_doubt(encoding, &text);
+    if is_unassigned || text.contains(char::REPLACEMENT_CHARACTER) {
         return Err(not_text());
     }
     (!is_in_doubt(encoding, &text))

@@ -13,7 +13,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("coalesce", &[CANDIDATE], Kind::Any, coalesce).variadic(),
     Function::new("coalescelist", &[CANDIDATE], Kind::Any, coalescelist).variadic(),
     Function::new("contains", &[ANY.partly_known(); 2], Kind::Bool, contains),
-    Function::new("index", &[ANY.partly_known(); 2], Kind::Number, index),
+    Function::new("index", &[ANY.partly_known(); 2], Kind::Any, index),
     Function::new(
         "length",
         &[ANY.container().maybe_unknown()],

@@ -34,6 +34,8 @@ fn conversions() {
         textdecodebase64("/w==", "US-ASCII")                            => error
         textencodebase64("a", "us-ascii")                               => "YQ=="
         templatestring(upper("a"), try(uuid()))                         => unknown
+        textdecodebase64("gQ==", "windows-1252")                        => error
+        index(["a"], try(uuid())) == true                               => unknown
         issensitive(try(sensitive(uuid())))                             => unknown
         issensitive(convert({ a = 1, b = sensitive(2) }, object({ a = number }))) => true
         true ? tolist([{ a = 1 }]) : tolist([{ a = 1, b = [2] }])       => error
