@@ -5,12 +5,13 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use hcl::{Expr, File};
-use terraform::eval::Evaluator;
+use terraform::eval::{Configuration, Evaluator};
 use terraform::value::Type;
 use terraform::{Module, Sources};
 
+use crate::support::arguments::{self, Argument};
 use crate::support::providers::{self, ProviderUses};
-use crate::{Configured, Finding, Place, Rule};
+use crate::{Configured, Finding, Place, Preset, Rule};
 
 /// The module to check.
 #[derive(Clone)]
@@ -18,6 +19,15 @@ pub struct Subject<'a> {
     /// The root module with its inputs.
     pub evaluator: Evaluator<'a>,
     pub sources: &'a Sources,
+    pub supplied: Supplied<'a>,
+}
+
+/// What the engine knows about a module beyond its own files.
+#[derive(Clone, Default)]
+pub struct Supplied<'a> {
+    /// The module [with the files](Module::with_generated) that Terragrunt writes into it. The
+    /// strict rules check this one instead, and report nothing in those files.
+    pub completed: Option<&'a Configuration<'a>>,
 }
 
 /// The findings of `rules` in one module, in no order.
@@ -25,19 +35,47 @@ pub fn check<'a, 'r>(
     rules: impl IntoIterator<Item = &'r Configured>,
     subject: Subject<'a>,
 ) -> Vec<Finding<'a>> {
-    let Subject { evaluator, sources } = subject;
+    if subject.evaluator.module().files().is_empty() {
+        return Vec::new();
+    }
+    let Some(completed) = subject.supplied.completed else {
+        return run(rules, subject);
+    };
+    let (strict, others): (Vec<_>, Vec<_>) = rules
+        .into_iter()
+        .partition(|configured| configured.rule.preset == Preset::Strict);
+    let evaluator = completed.root();
     let module = evaluator.module();
+    let mut findings = run(
+        strict,
+        Subject {
+            evaluator,
+            ..subject.clone()
+        },
+    );
+    findings.retain(|found| !matches!(found.place, Place::At(at) if module.is_generated(at.file)));
+    findings.extend(run(others, subject));
+    findings
+}
+
+fn run<'a, 'r>(
+    rules: impl IntoIterator<Item = &'r Configured>,
+    subject: Subject<'a>,
+) -> Vec<Finding<'a>> {
     let mut rules = rules.into_iter().peekable();
-    let Some(first) = rules.peek().filter(|_| !module.files().is_empty()) else {
+    let Some(first) = rules.peek() else {
         return Vec::new();
     };
     let mut ctx = Context {
-        module,
-        evaluator,
-        sources,
+        module: subject.evaluator.module(),
+        evaluator: subject.evaluator,
+        sources: subject.sources,
+        supplied: subject.supplied,
         rule: first.rule,
         findings: Vec::new(),
         provider_uses: OnceCell::new(),
+        any_input: OnceCell::new(),
+        arguments: OnceCell::new(),
     };
     for configured in rules {
         ctx.rule = configured.rule;
@@ -50,9 +88,12 @@ pub(crate) struct Context<'a> {
     pub module: &'a Module,
     pub evaluator: Evaluator<'a>,
     pub sources: &'a Sources,
+    pub supplied: Supplied<'a>,
     rule: &'static Rule,
     findings: Vec<Finding<'a>>,
     provider_uses: OnceCell<Rc<ProviderUses<'a>>>,
+    any_input: OnceCell<Evaluator<'a>>,
+    arguments: OnceCell<Rc<[Argument<'a>]>>,
 }
 
 impl<'a> Context<'a> {
@@ -66,6 +107,8 @@ impl<'a> Context<'a> {
             message: message.into(),
             place: place.into(),
             fix: None,
+            callers: Vec::new(),
+            is_secret: false,
         })
     }
 
@@ -91,6 +134,18 @@ impl<'a> Context<'a> {
             .as_str()
             .filter(|_| !value.is_secret())
             .map(|text| text.to_owned().into())
+    }
+
+    /// The module with every variable unknown, so that a finding holds for any input.
+    pub fn any_input(&self) -> Evaluator<'a> {
+        let root = || self.evaluator.configuration().root_for_any_input();
+        self.any_input.get_or_init(root).clone()
+    }
+
+    /// Every argument at any depth, and every local value.
+    pub fn arguments(&self) -> Rc<[Argument<'a>]> {
+        let all = || arguments::all(&self.any_input()).into();
+        Rc::clone(self.arguments.get_or_init(all))
     }
 
     pub fn provider_uses(&self) -> Rc<ProviderUses<'a>> {

@@ -11,6 +11,10 @@ pub struct Finding<'a> {
     pub message: String,
     pub place: Place<'a>,
     pub fix: Option<Fix>,
+    /// For a finding in a called module: each argument that passed the value down, then its use.
+    pub callers: Vec<Location<'a>>,
+    /// Whether the source lines at `place` must not be shown.
+    pub is_secret: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -11,7 +11,7 @@ mod support;
 #[cfg(test)]
 mod testing;
 
-pub use context::{Subject, check};
+pub use context::{Subject, Supplied, check};
 pub use finding::{Finding, Fix, Place};
 pub use rule::{Configured, Options, Preset, Rule};
 

@@ -10,7 +10,7 @@ use hcl::{File, Patch};
 use terraform::eval::{Configuration, Environment, Options};
 use terraform::{Dialect, Sources};
 
-use crate::{Configured, Finding, Place, Rule, Subject};
+use crate::{Configured, Finding, Place, Rule, Subject, Supplied};
 
 pub(crate) struct Checked {
     rule: Configured,
@@ -99,6 +99,7 @@ impl Checked {
         let subject = Subject {
             evaluator: configuration.root(),
             sources: &sources,
+            supplied: Supplied::default(),
         };
         crate::check([&self.rule], subject)
             .into_iter()

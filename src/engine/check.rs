@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rules::{Place, Subject};
+use rules::{Place, Subject, Supplied};
 use terraform::eval::Configuration;
 
 use super::annotations::Annotations;
@@ -55,6 +55,7 @@ impl Engine {
             Subject {
                 evaluator: evaluator.clone(),
                 sources,
+                supplied: Supplied::default(),
             },
         );
         let from_plugins = plugin::check(&job.profile.plugins, &evaluator);
@@ -101,6 +102,10 @@ impl Engine {
 
 fn built_in_finding(finding: rules::Finding, job: &Job) -> Finding {
     let location = match finding.place {
+        Place::At(location) if finding.is_secret => Location {
+            excerpt: None,
+            ..location.into()
+        },
         Place::At(location) => location.into(),
         Place::Absent { name, start, end } => Location {
             file: terraform::join(&job.module.folder.path, name)
@@ -120,7 +125,7 @@ fn built_in_finding(finding: rules::Finding, job: &Job) -> Finding {
         severity: finding.rule.severity,
         message: finding.message,
         location,
-        callers: Vec::new(),
+        callers: finding.callers.into_iter().map(Location::from).collect(),
         fixable: finding.fix.is_some(),
         fixed: false,
     }

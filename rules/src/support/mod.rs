@@ -1,7 +1,9 @@
 //! Logic that several rules share.
 
+pub mod arguments;
 pub mod declarations;
 pub mod deletion;
+pub mod guard;
 pub mod module_source;
 pub mod providers;
 pub mod rewrite;

@@ -122,6 +122,11 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Whether [`Self::with`] or an instance gave `name` a value.
+    pub fn binds(&self, name: &str) -> bool {
+        self.bound(name).is_some()
+    }
+
     pub(super) fn bound(&self, name: &str) -> Option<&Value> {
         let mut bindings = std::iter::successors(self.innermost.as_deref(), |binding| {
             binding.outer.as_deref()

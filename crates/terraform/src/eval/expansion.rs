@@ -1,6 +1,6 @@
 //! The instances that `count`, `for_each`, `dynamic` and module calls make.
 
-use hcl::Expr;
+use hcl::Attribute;
 
 use super::Evaluator;
 use crate::value::{Data, Type, Value};
@@ -102,13 +102,15 @@ impl<'a> Evaluator<'a> {
     pub fn dynamic_instances(&self, dynamic: &Block<'a>) -> Option<Vec<Self>> {
         let collection = self.value(dynamic.attribute("for_each")?.value());
         collection.known_len()?;
-        let renamed = dynamic
-            .attribute("iterator")
-            .map(|iterator| iterator.value());
-        let name = renamed
-            .and_then(Expr::as_variable)
-            .unwrap_or(dynamic.name());
+        let name = iterator_name(dynamic);
         Some(self.bind_each(name, iterators(&collection).take(MAX_INSTANCES)))
+    }
+
+    /// Any one instance of the content of a `dynamic` block: its iterator is unknown.
+    #[must_use]
+    pub fn in_dynamic(&self, dynamic: &Block<'a>) -> Self {
+        let any = iterator(Value::UNKNOWN, Value::UNKNOWN);
+        self.with(iterator_name(dynamic), any)
     }
 
     fn bind_each(&self, name: &'a str, values: impl Iterator<Item = Value>) -> Vec<Self> {
@@ -132,6 +134,13 @@ impl<'a> Evaluator<'a> {
             }
         }
     }
+}
+
+fn iterator_name<'a>(dynamic: &Block<'a>) -> &'a str {
+    let renamed = dynamic.attribute("iterator").map(Attribute::value);
+    // In JSON that may be an argument as well as a block, the name is read as text.
+    let name = renamed.and_then(|name| name.as_variable().or(name.as_str()));
+    name.unwrap_or(dynamic.name())
 }
 
 fn mentions(block: &Block, name: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::path::Path;
 
-use hcl::Expr;
+use hcl::{Attribute, Expr};
 use rustc_hash::FxHashMap;
 
 use super::error::At;
@@ -87,6 +87,15 @@ impl Scope for Evaluator<'_> {
 }
 
 impl Evaluator<'_> {
+    /// The value of a definition that [`Module::local`](crate::Module::local) gave, shared with
+    /// all that read it. Its error is marked as inherited even if it is the local's own.
+    pub fn evaluate_local(&self, local: Attribute) -> Result<Value> {
+        let value = self
+            .configuration()
+            .metered(|work| self.local(local.name(), local.value(), work));
+        value.unwrap_or(Ok(Value::UNKNOWN))
+    }
+
     fn local(&self, name: &str, at: Expr, work: &Work) -> Option<Result<Value>> {
         let local = self.module().local(name)?;
         Some(

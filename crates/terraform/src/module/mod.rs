@@ -21,7 +21,7 @@ pub use provider::ProviderRef;
 pub use settings::Settings;
 
 use crate::LoadError;
-use crate::sources::{is_named, is_override};
+use crate::sources::{is_module_file, is_named, is_override, join, parse};
 
 type Files = Vec<Arc<File>>;
 
@@ -39,6 +39,8 @@ pub struct Module {
     twins: Files,
     other_names: Vec<OsString>,
     errors: Vec<LoadError>,
+    generated: Files,
+    has_unknown_text: bool,
 }
 
 impl Module {
@@ -57,7 +59,40 @@ impl Module {
             twins,
             other_names,
             errors,
+            generated: Vec::new(),
+            has_unknown_text: false,
         }
+    }
+
+    /// This module once a tool such as Terragrunt has written `files` into its folder, each given
+    /// as its name and text, and each replacing a file of that name. With `has_unknown_text` it
+    /// writes more, so the result [is broken](Self::is_broken).
+    #[must_use]
+    pub fn with_generated<'t>(
+        &self,
+        files: impl IntoIterator<Item = (&'t str, &'t str)>,
+        has_unknown_text: bool,
+    ) -> Self {
+        let generated: Files = files
+            .into_iter()
+            .filter(|(name, _)| is_module_file(name.as_ref()))
+            .map(|(name, text)| parse(&join(&self.folder, name), text.to_owned()))
+            .collect();
+        let is_kept = |own: &&Arc<File>| generated.iter().all(|new| new.name() != own.name());
+        let kept = self.files().iter().filter(is_kept);
+        let mut files: Files = kept.chain(&generated).cloned().collect();
+        files.sort_by(|left, right| left.name().cmp(right.name()));
+        let (twins, other_names) = (self.twins.clone(), self.other_names.clone());
+        Self {
+            generated,
+            has_unknown_text: has_unknown_text || self.is_broken(),
+            ..Self::new(self.folder.clone(), files, twins, other_names, Vec::new())
+        }
+    }
+
+    /// Whether `file` came from [`Self::with_generated`].
+    pub fn is_generated(&self, file: &File) -> bool {
+        self.generated.iter().any(|own| std::ptr::eq(&**own, file))
     }
 
     fn declarations(&self) -> &Declarations<'_> {
@@ -98,7 +133,7 @@ impl Module {
 
     /// Whether some text was left out, so that nothing can be called unused or missing.
     pub fn is_broken(&self) -> bool {
-        !self.errors.is_empty()
+        !self.errors.is_empty() || self.has_unknown_text
     }
 
     /// The owner of a file of this module, for what has to outlive the module.

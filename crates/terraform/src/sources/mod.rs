@@ -132,10 +132,14 @@ impl Sources {
     }
 
     fn parse(&self, path: &Path) -> Result<Arc<File>, LoadError> {
-        let (name, text) = (path.to_string_lossy(), self.text(path)?);
-        Ok(Arc::new(match name.ends_with(".json") {
-            true => File::parse_json(name, text, crate::module::json_shape),
-            false => File::parse(name, text),
-        }))
+        Ok(parse(path, self.text(path)?))
     }
+}
+
+pub(crate) fn parse(path: &Path, text: String) -> Arc<File> {
+    let name = path.to_string_lossy();
+    Arc::new(match name.ends_with(".json") {
+        true => File::parse_json(name, text, crate::module::json_shape),
+        false => File::parse(name, text),
+    })
 }

@@ -30,7 +30,8 @@ fn functions() {
 
 #[test]
 fn conversions() {
-    check(r#"
+    check(
+        r#"
         textdecodebase64("/w==", "US-ASCII")                            => error
         textencodebase64("a", "us-ascii")                               => "YQ=="
         templatestring(upper("a"), try(uuid()))                         => unknown
@@ -40,5 +41,6 @@ fn conversions() {
         issensitive(convert({ a = 1, b = sensitive(2) }, object({ a = number }))) => true
         true ? tolist([{ a = 1 }]) : tolist([{ a = 1, b = [2] }])       => error
         tolist(toset([["e"], ["\u00a0"], ["\ufeff"]]))[2]               => ["e"]
-    "#);
+    "#,
+    );
 }
