@@ -5,6 +5,7 @@
 //! [`report`], which [`output`] writes in any of its formats.
 
 pub mod cli;
+pub mod cloud;
 pub mod config;
 pub mod engine;
 pub mod output;
@@ -12,5 +13,6 @@ mod paths;
 pub mod plugin;
 pub mod report;
 mod suggest;
+pub mod tls;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -83,6 +83,12 @@ pub struct Args {
     /// Load and turn on a plugin that is a native library; it runs with your rights
     #[arg(long, value_name = "FILE", help_heading = "Rules")]
     pub native_plugin: Vec<PathBuf>,
+    /// Ask no cloud, whatever `deep_check` says [also: RLINT_DEEP_CHECK=0]
+    #[arg(long, help_heading = "Rules")]
+    pub no_deep_check: bool,
+    /// Let a third-party plugin with `deep_check` ask the cloud what exists
+    #[arg(long, value_name = "PLUGIN", help_heading = "Rules")]
+    pub allow_cloud: Vec<String>,
     /// Also run the rules that tflint lacks
     #[arg(long, help_heading = "Rules")]
     pub strict: bool,
@@ -200,6 +206,9 @@ impl Args {
             variables: self.var.clone(),
             strict: self.strict,
             opentofu: self.opentofu,
+            no_deep_check: self.no_deep_check
+                || std::env::var("RLINT_DEEP_CHECK").is_ok_and(|on| on == "0" || on == "false"),
+            allow_cloud: self.allow_cloud.clone(),
         }
     }
 }

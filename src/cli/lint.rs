@@ -71,6 +71,7 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
         outcome.failed |= !forced && worst >= Some(args.minimum_failure_severity);
         outcome.report.append(report);
     }
+    outcome.report.append(engine.cloud_report());
     Ok(outcome)
 }
 

@@ -48,6 +48,10 @@ pub struct Flags {
     pub variables: Vec<String>,
     pub strict: bool,
     pub opentofu: bool,
+    /// Treats every `deep_check` as false.
+    pub no_deep_check: bool,
+    /// The third-party plugins that may ask the cloud.
+    pub allow_cloud: Vec<String>,
 }
 
 /// One tflint config file.

@@ -37,7 +37,8 @@ impl Profile {
                 .into_iter()
                 .filter(|rule| !rule.retired);
             listed.extend(rules.map(|rule| ListedRule {
-                enabled: self.plugin_settings.enables(&rule.name, rule.enabled) && !rule.deep,
+                enabled: self.plugin_settings.enables(&rule.name, rule.enabled)
+                    && (!rule.deep || configured.checks_deep()),
                 summary: rule.about.lines().next().unwrap_or_default().into(),
                 name: rule.name,
                 severity: rule.severity,

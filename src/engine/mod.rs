@@ -15,13 +15,15 @@ mod workers;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use terraform::eval::Environment;
 use terraform::{Dialect, Sources};
 
+use crate::cloud::Cloud;
 use crate::config::{Flags, Lookup};
 use crate::paths::Start;
-use crate::plugin::Host;
+use crate::plugin::{CloudPolicy, Host};
 use crate::report::{Error, Report};
 pub use annotations::{FILE_MARKER, LINE_MARKER};
 pub use catalogue::ListedRule;
@@ -55,6 +57,7 @@ pub struct Engine {
     workers: Workers,
     lookup: Lookup,
     profiles: Profiles,
+    cloud: Arc<Cloud>,
     terraform_sources: Sources,
     opentofu_sources: Sources,
 }
@@ -68,7 +71,12 @@ impl Engine {
             let metadata = folder.join(".").metadata();
             metadata.map_err(|error| Error::io("work in", &options.folder, &error))?;
         }
+        let cloud = Arc::<Cloud>::default();
         let mut host = Host::default();
+        host.cloud_policy = (!options.flags.no_deep_check).then(|| CloudPolicy {
+            cloud: cloud.clone(),
+            allowed: options.flags.allow_cloud.clone(),
+        });
         for library in &options.native_plugins {
             let plugin = host.load_native(&start.absolute(&folder.join(library)))?;
             options.flags.enable_plugins.push(plugin.name().into());
@@ -81,6 +89,7 @@ impl Engine {
             profiles: Profiles::new(options.flags, host),
             terraform_sources: Sources::new("", Dialect::Terraform),
             opentofu_sources: Sources::new("", Dialect::OpenTofu),
+            cloud,
             start,
             folder,
         })
@@ -103,6 +112,11 @@ impl Engine {
     /// One report for each job, in the same order.
     pub fn lint(&self, jobs: &[Job]) -> Vec<Report> {
         self.workers.map(jobs, |job| self.check(job))
+    }
+
+    /// What `deep_check` could not ask so far. It is the run's, since modules share their requests.
+    pub fn cloud_report(&self) -> Report {
+        self.cloud.report()
     }
 
     fn sources(&self, job: &Job) -> &Sources {

@@ -2,26 +2,18 @@
 
 use std::sync::Arc;
 
-use query::Problem;
+use query::{Problem, World};
 use rlint_sdk::Host;
 use rlint_sdk::protocol::{self, OptionProblem, Options, Report, Request, Settings};
 use serde_json::Value;
 
+use super::grant::Grant;
 use super::loaded::Configuration;
 use super::{Error, Fault, Plugin};
+use crate::cloud::{Access, AwsOptions};
 
 /// Keys of any plugin block that are rlint's business.
 const HOST_KEYS: [&str; 5] = ["enabled", "source", "version", "signing_key", "signature"];
-
-/// How `deep_check` reaches an AWS account. No guest sees them.
-const AWS_KEYS: [&str; 6] = [
-    "access_key",
-    "secret_key",
-    "region",
-    "profile",
-    "shared_credentials_file",
-    "assume_role",
-];
 
 pub struct Configured {
     plugin: Arc<Plugin>,
@@ -32,28 +24,40 @@ pub struct Configured {
     pub problems: Vec<OptionProblem>,
     /// Remarks for standard error.
     pub notes: Vec<String>,
+    access: Option<Access>,
 }
 
 impl Plugin {
     /// Applies a config. `settings.options` is the plugin's whole block.
     pub fn configure(self: &Arc<Self>, mut settings: Settings) -> Result<Configured, Error> {
         let (mut problems, mut notes) = (Vec::new(), Vec::new());
-        match take_deep_check(&mut settings.options) {
-            Some(false) => {}
-            Some(true) => notes.push(format!(
-                "plugin \"{}\": `deep_check` is not available yet, so its deep rules do not run",
-                self.name
-            )),
-            None => problems.push(OptionProblem {
+        settings
+            .options
+            .retain(|key, _| !HOST_KEYS.contains(&key.as_str()));
+        let asked_for = self.take_cloud_options(&mut settings.options);
+        let asked_for = asked_for.unwrap_or_else(|message| {
+            problems.push(OptionProblem {
                 rule: None,
-                message: "`deep_check` must be true or false".into(),
-            }),
-        }
-        settings.deep_check = false;
-        settings.options.retain(|key, _| {
-            let key = key.as_str();
-            !(HOST_KEYS.contains(&key) || (self.name == "aws" && AWS_KEYS.contains(&key)))
+                message,
+            });
+            None
         });
+        let access = match (asked_for, &self.grant) {
+            (None, _) | (_, Grant::Off) => None,
+            (Some(aws), Grant::Given(cloud)) => Some(Access {
+                cloud: cloud.clone(),
+                aws,
+            }),
+            (Some(_), Grant::Withheld) => {
+                notes.push(format!(
+                    "the deep rules of plugin \"{0}\" do not run; pass --allow-cloud={0} to let \
+                     it ask the cloud",
+                    self.name
+                ));
+                None
+            }
+        };
+        settings.deep_check = access.is_some();
 
         let configuration = protocol::encode(&Request::Configure(settings)).into();
         let mut interests = self.interests(&configuration)?;
@@ -67,13 +71,30 @@ impl Plugin {
             addresses: interests.addresses,
             problems,
             notes,
+            access,
         })
+    }
+
+    /// Removes the keys that no guest sees. Without `deep_check = true` they are not needed.
+    fn take_cloud_options(&self, options: &mut Options) -> Result<Option<AwsOptions>, String> {
+        let deep_check = take_deep_check(options);
+        let aws = match self.name == "aws" {
+            true => AwsOptions::take(options)?,
+            false => AwsOptions::default(),
+        };
+        let deep_check = deep_check.ok_or("`deep_check` must be true or false")?;
+        Ok(deep_check.then_some(aws))
     }
 }
 
 impl Configured {
     pub fn plugin(&self) -> &Plugin {
         &self.plugin
+    }
+
+    /// Whether its deep rules run.
+    pub fn checks_deep(&self) -> bool {
+        self.access.is_some()
     }
 }
 
@@ -94,6 +115,13 @@ impl query::Plugin for Configured {
             Problem::Malformed(reason) => Fault::Malformed(reason),
         };
         fault.of(self.plugin.name())
+    }
+
+    fn world(&self) -> World<'_> {
+        World {
+            cloud: self.access.as_ref().map(|access| access as _),
+            ..World::default()
+        }
     }
 }
 

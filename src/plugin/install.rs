@@ -107,12 +107,7 @@ impl<'a> Assets<'a> {
     fn new(release: &'a Release) -> Result<Self, Fault> {
         let (host, repository) = release.source.split_once('/').unwrap_or_default();
         let is_local = (host.parse::<SocketAddr>()).is_ok_and(|address| address.ip().is_loopback());
-        // This fails only if there is a provider already.
-        #[expect(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but is the one provider built in"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        crate::tls::install_provider();
         let builder = Client::builder()
             .user_agent(concat!("rlint/", env!("CARGO_PKG_VERSION")))
             .timeout(TIMEOUT);

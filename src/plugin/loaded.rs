@@ -7,6 +7,7 @@ use rlint_sdk::schema::{BlockSchema, TypeKind};
 use rlint_sdk::{Host, NoModule, RuleInfo};
 use serde::de::DeserializeOwned;
 
+use super::grant::Grant;
 use super::runtime::{Instance, Program};
 use super::{Error, Fault};
 
@@ -15,6 +16,7 @@ pub(super) type Configuration = Arc<[u8]>;
 
 pub struct Plugin {
     pub(super) name: String,
+    pub(super) grant: Grant,
     manifest: Manifest,
     program: Box<dyn Program>,
     /// There are never more instances than threads that called at once.
@@ -32,6 +34,7 @@ impl Plugin {
     pub(super) fn start(name: &str, program: Box<dyn Program>) -> Result<Self, Error> {
         let mut plugin = Self {
             name: name.into(),
+            grant: Grant::default(),
             manifest: Manifest::default(),
             program,
             idle: Mutex::default(),

@@ -5,6 +5,7 @@
 
 mod configured;
 mod error;
+mod grant;
 mod install;
 mod loaded;
 mod locate;
@@ -18,6 +19,7 @@ use terraform::eval::Evaluator;
 
 pub use configured::Configured;
 pub use error::{Error, Fault};
+pub use grant::CloudPolicy;
 pub use install::{Installed, install};
 pub use loaded::Plugin;
 pub use locate::{Release, Spec, folder};
@@ -30,12 +32,14 @@ pub type Outcome<'a> = query::Outcome<'a, Error>;
 
 /// Checks a root module, and the modules that it calls.
 pub fn check<'a>(plugins: &[Configured], root: &Evaluator<'a>) -> Outcome<'a> {
-    query::check(plugins, root, query::World::default())
+    query::check(plugins, root)
 }
 
 /// The plugins of one run. It costs nothing until one is loaded.
 #[derive(Default)]
 pub struct Host {
+    /// Set it before loading a plugin. Without one, `deep_check` is off.
+    pub cloud_policy: Option<CloudPolicy>,
     engines: Engines,
     native: Vec<Arc<Plugin>>,
     loaded: Mutex<FxHashMap<Spec, Result<Arc<Plugin>, Error>>>,
@@ -60,7 +64,8 @@ impl Host {
         let program = Library::open(path).map_err(|fault| fault.of(&label))?;
         let mut plugin = Plugin::start(&label, program)?;
         plugin.name = plugin.manifest().name.clone();
-        Ok(self.native.push_mut(Arc::new(plugin)).clone())
+        let plugin = self.admit(plugin, false);
+        Ok(self.native.push_mut(plugin).clone())
     }
 
     /// Loads a plugin, once however many configs name it.
@@ -88,6 +93,13 @@ impl Host {
             false => spec.read().and_then(|wasm| self.engines.compile(&wasm)),
         };
         let program = program.map_err(|fault| fault.of(&spec.name))?;
-        Plugin::start(&spec.name, program).map(Arc::new)
+        Ok(self.admit(Plugin::start(&spec.name, program)?, spec.is_official()))
+    }
+
+    fn admit(&self, mut plugin: Plugin, is_official: bool) -> Arc<Plugin> {
+        if let Some(policy) = &self.cloud_policy {
+            plugin.grant = policy.grant(&plugin.name, is_official);
+        }
+        Arc::new(plugin)
     }
 }

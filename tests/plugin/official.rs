@@ -25,14 +25,14 @@ fn any_version_is_the_embedded_one() {
 }
 
 #[test]
-fn deep_check_and_credentials_are_accepted_with_a_note() {
+fn the_host_keeps_deep_check_and_credentials_from_the_guest() {
     let aws = Host::default().load(&Folder::new().spec("aws")).unwrap();
     let options = json!({"deep_check": true, "secret_key": "s", "assume_role": {"role_arn": "r"}});
     let configured = aws
         .configure(settings(json!({"options": options})))
         .unwrap();
     assert_eq!(configured.problems, []);
-    assert!(configured.notes[0].contains("deep_check"));
+    assert!(!configured.checks_deep());
 
     let module =
         "resource \"aws_instance\" \"a\" {\n  ami = \"ami-1\"\n  instance_type = \"t3.mirco\"\n}\n";

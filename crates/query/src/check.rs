@@ -31,6 +31,9 @@ pub trait Plugin {
     fn check(&self, request: &Request, host: &mut dyn Host) -> Result<Report, Self::Error>;
 
     fn error(&self, problem: Problem) -> Self::Error;
+
+    /// What it may learn beyond the module.
+    fn world(&self) -> World<'_>;
 }
 
 /// What is wrong with a report.
@@ -70,11 +73,7 @@ pub struct Outcome<'a, E> {
 }
 
 /// A plugin that fails costs only its own findings in that module instance.
-pub fn check<'a, P: Plugin>(
-    plugins: &[P],
-    root: &Evaluator<'a>,
-    world: World,
-) -> Outcome<'a, P::Error> {
+pub fn check<'a, P: Plugin>(plugins: &[P], root: &Evaluator<'a>) -> Outcome<'a, P::Error> {
     let (mut findings, mut errors) = (Vec::new(), Vec::new());
     if plugins.iter().all(|plugin| plugin.addresses().is_empty()) {
         return Outcome { findings, errors };
@@ -94,7 +93,7 @@ pub fn check<'a, P: Plugin>(
             let mut session = Session {
                 module,
                 index,
-                world,
+                world: plugin.world(),
                 shown,
             };
             match plugin.check(&Request::Check { addresses }, &mut session) {

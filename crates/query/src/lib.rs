@@ -9,10 +9,12 @@ mod check;
 mod files;
 mod lines;
 mod patterns;
+mod providers;
 mod secrets;
 mod session;
 pub mod testing;
 mod values;
 
 pub use check::{Finding, Fix, Outcome, Plugin, Problem, check};
+pub use providers::ProviderBlock;
 pub use session::{Cloud, World};

@@ -5,12 +5,11 @@ use jiff::tz::TimeZone;
 use rlint_sdk::protocol::{self, Outcome, Question};
 use rlint_sdk::{self as sdk, CloudLookup, Query, Range, Select};
 use serde::Serialize;
-use terraform::ProviderRef;
 use terraform::eval::Evaluator;
 
 use crate::addresses::Index;
 use crate::blocks::{Copier, Shown};
-use crate::{lines, patterns};
+use crate::{ProviderBlock, lines, patterns};
 
 /// What a plugin may learn that is not in the module.
 #[derive(Clone, Copy, Default)]
@@ -60,32 +59,26 @@ impl sdk::Host for Session<'_, '_> {
 impl Session<'_, '_> {
     fn blocks(&mut self, query: &Query) -> Vec<sdk::Block> {
         let mut copies = Vec::new();
-        for top in self.index.find(&query.addresses).into_values().flatten() {
-            let (shown, expand) = (&mut self.shown, !query.unexpanded);
-            let scopes = match expand {
-                true => self.module.instances(top),
-                false => vec![self.module.unexpanded(top)],
-            };
-            let mut copier = Copier { shown, top, expand };
-            copies.extend(scopes.iter().map(|scope| copier.copy(&query.select, scope)));
+        let shown = &mut self.shown;
+        match query.called_modules {
+            false => copies = copy_blocks(self.module, self.index, query, shown),
+            true => self.module.walk(&mut |module| {
+                let index = Index::new(module.module());
+                copies.append(&mut copy_blocks(module, &index, query, shown));
+            }),
         }
         copies
     }
 
     fn provider(&mut self, address: &str, select: &Select) -> sdk::Provider {
-        let (name, alias) = match address.split_once('.') {
-            Some((name, alias)) => (name, Some(alias)),
-            None => (address, None),
-        };
-        let wanted = ProviderRef { name, alias };
-        match self.module.provider(wanted) {
-            Some((top, scope)) => {
+        match ProviderBlock::find(self.module, address) {
+            ProviderBlock::Written(top, scope) => {
                 let (shown, expand) = (&mut self.shown, true);
                 let mut copier = Copier { shown, top, expand };
-                sdk::Provider::Configured(copier.copy(select, &scope.unexpanded(top)))
+                sdk::Provider::Configured(copier.copy(select, &scope))
             }
-            None if is_implied(self.module, wanted) => sdk::Provider::Empty,
-            None => sdk::Provider::Unknown,
+            ProviderBlock::Implied => sdk::Provider::Empty,
+            ProviderBlock::Unknown => sdk::Provider::Unknown,
         }
     }
 
@@ -106,14 +99,20 @@ impl Session<'_, '_> {
     }
 }
 
-/// Whether a configuration that has no block is Terraform's empty default. An alias is not, and
-/// the block may be in a file that did not load.
-fn is_implied(module: &Evaluator, wanted: ProviderRef) -> bool {
-    if wanted.name.is_empty() || wanted.alias.is_some() || module.module().is_broken() {
-        return false;
+fn copy_blocks<'a>(
+    module: &Evaluator<'a>,
+    index: &Index<'a>,
+    query: &Query,
+    shown: &mut Shown<'a>,
+) -> Vec<sdk::Block> {
+    let (mut copies, expand) = (Vec::new(), !query.unexpanded);
+    for top in index.find(&query.addresses).into_values().flatten() {
+        let scopes = match expand {
+            true => module.instances(top),
+            false => vec![module.unexpanded(top)],
+        };
+        let mut copier = Copier { shown, top, expand };
+        copies.extend(scopes.iter().map(|scope| copier.copy(&query.select, scope)));
     }
-    module.caller().is_none_or(|(caller, call)| {
-        let passed = call.passed_providers().find(|(name, _)| *name == wanted);
-        is_implied(caller, passed.map_or(wanted, |(_, passed)| passed))
-    })
+    copies
 }

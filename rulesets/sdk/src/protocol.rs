@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::schema::{ProviderInfo, TypeKind};
-use crate::{Finding, Query, Range, Safety, Select, Severity};
+use crate::{Block, Finding, Query, Range, Safety, Select, Severity, Value};
 
 /// The version of the protocol that this SDK speaks.
 pub const VERSION: u32 = 1;
@@ -168,6 +168,26 @@ pub struct CloudLookup {
     pub provider: String,
     /// The resource's own `region`, if it sets one.
     pub region: Option<String>,
+    /// The resource's own `project`, if it sets one.
+    pub project: Option<String>,
     /// The IDs or names to look for.
     pub names: Vec<String>,
+}
+
+impl CloudLookup {
+    /// Looks for `name` where `resource` will be. Its `region` and `project` count if the query
+    /// asked for them; if one is unknown there is no telling where to look.
+    pub fn for_resource(resource: &Block, operation: &str, name: &str) -> Option<Self> {
+        let own = |argument| match resource.attribute(argument).map(|found| &found.value) {
+            None | Some(Value::Null) => Some(None),
+            Some(value) => Some(Some(value.as_str()?.to_owned()).filter(|text| !text.is_empty())),
+        };
+        Some(Self {
+            operation: operation.into(),
+            provider: resource.provider.clone(),
+            region: own("region")?,
+            project: own("project")?,
+            names: vec![name.into()],
+        })
+    }
 }

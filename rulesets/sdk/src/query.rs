@@ -51,6 +51,8 @@ pub struct Query {
     pub select: Select,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unexpanded: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub called_modules: bool,
 }
 
 impl Query {
@@ -117,6 +119,13 @@ impl Query {
     /// once. `count.index`, `each` and iterators are then unknown.
     pub fn unexpanded(mut self) -> Self {
         self.unexpanded = true;
+        self
+    }
+
+    /// Also returns the blocks of every module instance beneath this one. They are there to be
+    /// read: a finding belongs in the module that is being checked.
+    pub fn with_called_modules(mut self) -> Self {
+        self.called_modules = true;
         self
     }
 }

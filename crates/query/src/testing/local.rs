@@ -3,20 +3,23 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use rlint_sdk::protocol::{self, Interests, Outcome, Report, Request, Settings};
-use rlint_sdk::{CloudLookup, Guest, Host, NoModule, Ruleset};
+use rlint_sdk::protocol::{self, Interests, Outcome, Report, Request};
+use rlint_sdk::{CloudLookup, Guest, Host, NoModule};
 use terraform::eval::Evaluator;
 
-use crate::{Cloud, Plugin, Problem};
+use super::Test;
+use crate::{Cloud, Plugin, Problem, World};
 
-pub struct Local {
+pub struct Local<'t> {
+    test: &'t Test,
     guest: RefCell<Guest>,
     addresses: Vec<String>,
 }
 
-impl Local {
+impl<'t> Local<'t> {
     /// Fails with what is wrong with the options.
-    pub fn start(ruleset: &'static Ruleset, settings: &Settings) -> Result<Self, Vec<String>> {
+    pub fn start(test: &'t Test) -> Result<Self, Vec<String>> {
+        let (ruleset, settings) = (test.ruleset, &test.settings);
         assert!(
             ruleset.tables_are_sorted(),
             "sort each table's rows by resource type"
@@ -35,11 +38,15 @@ impl Local {
                 .collect());
         }
         let guest = RefCell::new(guest);
-        Ok(Self { guest, addresses })
+        Ok(Self {
+            test,
+            guest,
+            addresses,
+        })
     }
 }
 
-impl Plugin for Local {
+impl Plugin for Local<'_> {
     type Error = String;
 
     fn addresses(&self) -> &[String] {
@@ -53,6 +60,13 @@ impl Plugin for Local {
 
     fn error(&self, (Problem::Failed(reason) | Problem::Malformed(reason)): Problem) -> String {
         reason
+    }
+
+    fn world(&self) -> World<'_> {
+        World {
+            today: self.test.today.as_deref(),
+            cloud: Some(&self.test.account),
+        }
     }
 }
 

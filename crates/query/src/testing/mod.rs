@@ -26,7 +26,6 @@ use rlint_sdk::protocol::{Options, RuleSettings, Settings};
 use terraform::eval::{self, Configuration, Environment};
 use terraform::{Dialect, Sources};
 
-use crate::World;
 pub use checked::{Checked, Found};
 use local::{Account, Local};
 
@@ -114,9 +113,7 @@ impl Test {
 
     /// What is wrong with the options.
     pub fn problems(&self) -> Vec<String> {
-        Local::start(self.ruleset, &self.settings)
-            .err()
-            .unwrap_or_default()
+        Local::start(self).err().unwrap_or_default()
     }
 
     /// Checks `source` as `main.tf`, and requires findings at exactly the ranges that lines of
@@ -144,7 +141,7 @@ impl Test {
     /// Checks `source` as `main.tf`, whatever the findings.
     #[track_caller]
     pub fn run(&self, source: &str) -> Checked {
-        let plugin = Local::start(self.ruleset, &self.settings).expect("the options are valid");
+        let plugin = Local::start(self).expect("the options are valid");
         let mut sources = Sources::new(FOLDER, Dialect::default());
         for (path, text) in self.files_with(source) {
             sources.set_text(path, carets::strip(text).0);
@@ -158,11 +155,7 @@ impl Test {
         if let Some(error) = module.errors().iter().chain(configuration.errors()).next() {
             panic!("the module does not load: {error:?}");
         }
-        let world = World {
-            today: self.today.as_deref(),
-            cloud: Some(&self.account),
-        };
-        let outcome = crate::check(&[plugin], &configuration.root(), world);
+        let outcome = crate::check(&[plugin], &configuration.root());
         assert!(outcome.errors.is_empty(), "{:?}", outcome.errors);
         let (text, _) = carets::strip(source);
         Checked::new(self.clone(), text, outcome.findings)

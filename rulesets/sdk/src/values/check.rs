@@ -1,14 +1,17 @@
 //! The one checker behind every value rule.
 
+use std::cell::RefCell;
+
+use super::existence::Wanted;
 use super::{Constraint, Row, ValueTable};
 use crate::protocol::Question;
-use crate::{Attribute, Block, CloudLookup, Context, Query, Range, Value};
+use crate::{Attribute, Block, Context, Query, Range, Value};
 
 /// A known value, and the resource that it is in.
-struct Subject<'a> {
-    resource: &'a Block,
-    value: &'a str,
-    range: Range,
+pub(super) struct Subject<'a> {
+    pub resource: &'a Block,
+    pub value: &'a str,
+    pub range: Range,
 }
 
 impl ValueTable {
@@ -27,13 +30,15 @@ impl ValueTable {
             Ok(answers) => answers,
             Err(reason) => return ctx.report.errors.push(reason),
         };
+        let wanted = RefCell::default();
         for (rows, resources) in groups.iter().zip(&answers) {
             for row in rows {
                 ctx.run(row.rule, self.severity, &|| self.about(row), &|ctx| {
-                    self.check_row(ctx, row, resources)
+                    self.check_row(ctx, row, resources, &mut wanted.borrow_mut())
                 });
             }
         }
+        self.check_existence(ctx, &wanted.into_inner());
     }
 
     fn query(&self, rows: &[Row]) -> Query {
@@ -41,7 +46,13 @@ impl ValueTable {
         Query::resource(rows[0].resource).attributes(paths.chain(self.deep.then_some("region")))
     }
 
-    fn check_row(&self, ctx: &mut Context, row: &Row, resources: &[Block]) {
+    fn check_row(
+        &self,
+        ctx: &mut Context,
+        row: &Row,
+        resources: &[Block],
+        wanted: &mut Vec<Wanted>,
+    ) {
         let mut found: Vec<(&Block, &Attribute)> = Vec::new();
         for resource in resources {
             let attributes = resource.attributes_at(row.attribute).into_iter();
@@ -66,15 +77,12 @@ impl ValueTable {
                 None => return ctx.fail(format!("the table has no list `{name}`")),
             },
         };
-        let subjects = subjects(&found, constraint.each);
-        for subject in &subjects {
+        for subject in &subjects(&found, constraint.each) {
             let mut matches = |pattern: &str, text: &str| ctx.matches(pattern, text);
             for message in constraint.violations(row.attribute, subject.value, list, &mut matches) {
                 ctx.report(subject.range, message);
             }
-        }
-        if let Some(operation) = &constraint.operation {
-            check_existence(ctx, row, &constraint, operation, &subjects);
+            wanted.extend(Wanted::new(*row, &constraint, subject));
         }
     }
 }
@@ -95,42 +103,4 @@ fn subjects<'a>(found: &[(&'a Block, &'a Attribute)], each: bool) -> Vec<Subject
         }
     }
     subjects
-}
-
-fn check_existence(
-    ctx: &mut Context,
-    row: &Row,
-    constraint: &Constraint,
-    operation: &str,
-    subjects: &[Subject],
-) {
-    let lookup = |subject: &Subject| {
-        let name = constraint.judged(subject.value).filter(|n| !n.is_empty())?;
-        // Under an unknown region there is no telling where to look.
-        let region = match subject.resource.attribute("region").map(|a| &a.value) {
-            None | Some(Value::Null) => None,
-            Some(region) => Some(region.as_str()?.into()),
-        };
-        Some(CloudLookup {
-            operation: operation.into(),
-            provider: subject.resource.provider.clone(),
-            region,
-            names: vec![name.into()],
-        })
-    };
-    let (asked, lookups): (Vec<_>, Vec<_>) = (subjects.iter())
-        .filter_map(|subject| Some((subject, lookup(subject)?)))
-        .unzip();
-    if lookups.is_empty() {
-        return;
-    }
-    for (subject, existing) in asked.into_iter().zip(ctx.cloud(lookups)) {
-        if existing.is_some_and(|names| names.is_empty()) {
-            let (value, attribute) = (constraint.show(subject.value), row.attribute);
-            let message = format!(
-                "`{attribute}` names {value}, which does not exist in this account and region"
-            );
-            ctx.report(subject.range, message);
-        }
-    }
 }

@@ -47,6 +47,9 @@ pub struct Constraint {
     /// The [`crate::CloudLookup::operation`] that must find the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub operation: Option<String>,
+    /// `TYPE.argument`: a value that such a resource gives as its name need not exist yet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub created_by: Option<String>,
     /// Whether the attribute is a list, whose elements are judged.
     #[serde(skip_serializing_if = "Not::not")]
     pub each: bool,

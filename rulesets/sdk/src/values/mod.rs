@@ -2,6 +2,7 @@
 
 mod check;
 mod constraint;
+mod existence;
 mod table;
 
 pub use constraint::{Constraint, nearest};

@@ -1,0 +1,195 @@
+//! Which account and region a provider configuration stands for.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::files::{Kind, Workspace};
+use super::options::Options;
+use super::region::Region;
+use crate::cloud::failure::{Failure, Stop};
+use crate::cloud::provider::{Arguments, Provider};
+use crate::cloud::variable;
+
+static ROLE_ARN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("^arn:aws[a-z-]*:iam::[0-9]{12}:role/[!-~]+$").expect("the pattern is valid")
+});
+
+/// All that decides the credentials and the region, validated. It holds secrets, so is not `Debug`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Account {
+    pub region: Option<Region>,
+    pub keys: Option<Keys>,
+    pub profile: Option<String>,
+    /// The text of the shared files, weakest first.
+    pub config_files: Vec<String>,
+    pub credentials_files: Vec<String>,
+    pub web_identity: Option<WebIdentity>,
+    /// Each is assumed with the credentials of the one before.
+    pub roles: Vec<Role>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Keys {
+    pub access_key: String,
+    pub secret_key: String,
+    pub token: Option<String>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Role {
+    pub role_arn: String,
+    pub external_id: Option<String>,
+    pub policy: Option<String>,
+    pub session_name: Option<String>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct WebIdentity {
+    pub role: Role,
+    pub token_file: PathBuf,
+}
+
+/// A provider block under the plugin's options.
+struct Settings<'s, 'a> {
+    block: Arguments<'a>,
+    options: &'s Options,
+    /// The options override the root module's blocks, and only fill the gaps in others.
+    options_win: bool,
+}
+
+impl Account {
+    /// `own_region` is the resource's.
+    pub fn new(
+        provider: &Provider,
+        options: &Options,
+        own_region: Option<&str>,
+    ) -> Result<Self, Stop> {
+        let settings = Settings {
+            block: provider.arguments()?,
+            options,
+            options_win: !provider.is_in_called_module(),
+        };
+        let block = &settings.block;
+        let region = match own_region {
+            Some(region) => Some(region.into()),
+            None => settings.choose(options.region.clone(), block.text("region"))?,
+        };
+        let workspace = Workspace::around(provider.root_folder());
+        Ok(Self {
+            region: region.as_deref().map(Region::parse).transpose()?,
+            keys: settings.keys()?,
+            profile: settings.choose(options.profile.clone(), block.text("profile"))?,
+            config_files: workspace.read(Kind::Config, &block.texts("shared_config_files")?)?,
+            credentials_files: workspace.read(Kind::Credentials, &settings.credentials_files()?)?,
+            web_identity: settings.web_identity(&workspace)?,
+            roles: settings.roles()?,
+        })
+    }
+}
+
+impl Settings<'_, '_> {
+    fn choose<T>(
+        &self,
+        option: Option<T>,
+        written: Result<Option<T>, Stop>,
+    ) -> Result<Option<T>, Stop> {
+        match option {
+            Some(_) if self.options_win => Ok(option),
+            _ => Ok(written?.or(option)),
+        }
+    }
+
+    fn keys(&self) -> Result<Option<Keys>, Stop> {
+        let Self { block, options, .. } = self;
+        let access_key = self.choose(options.access_key.clone(), block.secret("access_key"))?;
+        let secret_key = self.choose(options.secret_key.clone(), block.secret("secret_key"))?;
+        // A session token belongs to the key beside it.
+        let token = match access_key == options.access_key {
+            true => None,
+            false => block.secret("token")?,
+        };
+        match (access_key, secret_key) {
+            (None, None) => Ok(None),
+            (Some(access_key), Some(secret_key)) => Ok(Some(Keys {
+                access_key,
+                secret_key,
+                token,
+            })),
+            _ => {
+                let cause = "only one of `access_key` and `secret_key` is set";
+                Err(Failure::new(cause, "Set both or neither").into())
+            }
+        }
+    }
+
+    fn credentials_files(&self) -> Result<Vec<String>, Stop> {
+        let written = || {
+            let mut paths = self.block.texts("shared_credentials_files")?;
+            // Its name before version 4 of the provider.
+            paths.extend(self.block.text("shared_credentials_file")?);
+            Ok(Some(paths).filter(|paths| !paths.is_empty()))
+        };
+        let option = self.options.shared_credentials_file.clone();
+        let paths = self.choose(option.map(|path| vec![path]), written())?;
+        Ok(paths.unwrap_or_default())
+    }
+
+    fn roles(&self) -> Result<Vec<Role>, Stop> {
+        let written = || {
+            let blocks = self.block.blocks("assume_role")?;
+            let roles: Vec<_> = blocks.iter().map(Role::read).collect::<Result<_, _>>()?;
+            Ok(Some(roles).filter(|roles| !roles.is_empty()))
+        };
+        let option = self.options.assume_role.clone();
+        let roles = self.choose(option.map(|role| vec![role]), written())?;
+        // Without an ARN the provider assumes no role.
+        let roles = roles.into_iter().flatten();
+        (roles.filter(|role| !role.role_arn.is_empty()))
+            .map(Role::validated)
+            .collect()
+    }
+
+    fn web_identity(&self, workspace: &Workspace) -> Result<Option<WebIdentity>, Stop> {
+        let Some(block) = self.block.blocks("assume_role_with_web_identity")?.pop() else {
+            return Ok(None);
+        };
+        let mut role = Role::read(&block)?;
+        if role.role_arn.is_empty() {
+            role.role_arn = variable("AWS_ROLE_ARN").unwrap_or_default();
+        }
+        let token_file = match block.text("web_identity_token_file")? {
+            Some(path) => workspace.small_file(&path)?,
+            None => variable("AWS_WEB_IDENTITY_TOKEN_FILE").map(PathBuf::from),
+        };
+        let unknown = || Stop::Unknown("the token of `assume_role_with_web_identity`".into());
+        Ok(Some(WebIdentity {
+            token_file: token_file.ok_or_else(unknown)?,
+            role: role.validated()?,
+        }))
+    }
+}
+
+impl Role {
+    fn read(block: &Arguments) -> Result<Self, Stop> {
+        Ok(Self {
+            role_arn: block.secret("role_arn")?.unwrap_or_default(),
+            external_id: block.secret("external_id")?,
+            policy: block.secret("policy")?,
+            // It is often made from the time, and does not decide the account.
+            session_name: block.secret("session_name").unwrap_or_default(),
+        })
+    }
+
+    fn validated(self) -> Result<Self, Stop> {
+        match ROLE_ARN.is_match(&self.role_arn) {
+            true => Ok(self),
+            false => Err(Failure::new("`role_arn` is not an IAM role's ARN", "Correct it").into()),
+        }
+    }
+
+    pub fn session_name(&self) -> &str {
+        self.session_name.as_deref().unwrap_or("rlint")
+    }
+}

@@ -1,0 +1,84 @@
+//! Leads aws-config's requests through rlint's transport, and remembers how the last one failed.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use aws_smithy_runtime_api::client::http::{
+    HttpClient, HttpConnector, HttpConnectorFuture, HttpConnectorSettings, SharedHttpConnector,
+};
+use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
+use aws_smithy_runtime_api::client::result::ConnectorError;
+use aws_smithy_runtime_api::client::runtime_components::RuntimeComponents;
+
+use super::response;
+use crate::cloud::failure::Failure;
+use crate::cloud::http::Transport;
+
+#[derive(Clone)]
+pub struct Connector {
+    transport: Arc<Transport>,
+    /// A shorter limit than the transport's, as for the instance metadata service.
+    timeout: Option<Duration>,
+    last_failure: Arc<Mutex<Option<Failure>>>,
+}
+
+impl Connector {
+    pub fn new(transport: Arc<Transport>) -> Self {
+        Self {
+            transport,
+            timeout: None,
+            last_failure: Arc::default(),
+        }
+    }
+
+    /// It is safe to show, which aws-config's own errors are not.
+    pub fn last_failure(&self) -> MutexGuard<'_, Option<Failure>> {
+        (self.last_failure.lock()).expect("nothing panics with the lock")
+    }
+
+    async fn send(self, request: HttpRequest) -> Result<HttpResponse, ConnectorError> {
+        let request = request.try_into_http1x().map_err(unusable)?;
+        let request = request.map(|body| body.bytes().unwrap_or_default().to_vec());
+        let mut request = reqwest::Request::try_from(request).map_err(unusable)?;
+        *request.timeout_mut() = self.timeout;
+
+        let outcome = self.transport.send_once(request).await;
+        *self.last_failure() = match &outcome {
+            Ok(response) if response.status().is_success() => None,
+            Ok(response) => Some(response::failure(response)),
+            Err(failure) => Some(failure.clone()),
+        };
+        let response = outcome.map_err(|failure| ConnectorError::io(failure.cause.into()))?;
+        response.map(Into::into).try_into().map_err(unusable)
+    }
+}
+
+impl HttpClient for Connector {
+    fn http_connector(
+        &self,
+        settings: &HttpConnectorSettings,
+        _: &RuntimeComponents,
+    ) -> SharedHttpConnector {
+        SharedHttpConnector::new(Self {
+            timeout: settings.read_timeout(),
+            ..self.clone()
+        })
+    }
+}
+
+impl HttpConnector for Connector {
+    fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
+        HttpConnectorFuture::new(self.clone().send(request))
+    }
+}
+
+impl fmt::Debug for Connector {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Connector")
+    }
+}
+
+fn unusable(error: impl std::error::Error + Send + Sync + 'static) -> ConnectorError {
+    ConnectorError::other(error.into(), None)
+}

@@ -1,0 +1,75 @@
+//! Asks AWS, over the query protocol that EC2, IAM, RDS and ElastiCache share.
+
+mod account;
+mod connector;
+mod files;
+mod operations;
+mod options;
+mod region;
+mod request;
+mod response;
+mod session;
+
+use std::sync::{Arc, OnceLock};
+
+use super::failure::Failure;
+use super::http::{self, Names, Transport};
+use super::memo::Memo;
+pub use account::Account;
+pub use operations::Operation;
+pub use options::Options;
+use region::Region;
+use session::Session;
+
+#[derive(Default)]
+pub struct Client {
+    transport: OnceLock<Result<Arc<Transport>, Failure>>,
+    sessions: Memo<Account, Result<Arc<Session>, Failure>>,
+    /// By access key. A failure belongs to the credentials that met it.
+    outcomes: Memo<(String, Question), Result<Names, Failure>>,
+    /// By account. An answer serves every role in it.
+    answers: Memo<(String, Question), Names>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Question {
+    action: &'static str,
+    region: Region,
+    /// For an operation that is asked about one object at a time.
+    name: Option<String>,
+}
+
+impl Client {
+    /// Whether `operation` finds the object `name`.
+    pub async fn has(
+        &self,
+        account: &Account,
+        operation: &'static Operation,
+        name: &str,
+    ) -> Result<bool, Failure> {
+        let start = || Transport::new("AWS_CA_BUNDLE").map(Arc::new);
+        let transport = self.transport.get_or_init(start).clone()?;
+        let sign_in = async || Session::start(account, &transport).await.map(Arc::new);
+        let session = self.sessions.get(account.clone(), sign_in).await?;
+
+        let name = operation.service.normalize(name);
+        let question = Question {
+            action: operation.action,
+            region: session.region.serving(operation.service),
+            name: operation.by_name.is_some().then(|| name.clone()),
+        };
+        let page = async |token: Option<&str>| {
+            let request = request::signed(&transport, &session, operation, &question, token)?;
+            let response = transport.send(request, response::is_throttled).await?;
+            response::page(operation, &response)
+        };
+        let key = |owner: &str| (owner.to_owned(), question.clone());
+        let ask = async || {
+            let every_page = async || http::every_page(&page).await;
+            self.answers.try_get(key(session.owner()), every_page).await
+        };
+        let access_key = session.credentials.access_key_id();
+        let names = self.outcomes.get(key(access_key), ask).await?;
+        Ok(names.contains(&name))
+    }
+}

@@ -1,0 +1,80 @@
+//! Why a question to a cloud got no answer.
+//!
+//! Servers echo requests in their messages, and credential programs print what they like. So no
+//! text of theirs is quoted, but for an error code that is a plain word.
+
+use std::fmt::Display;
+
+use reqwest::StatusCode;
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// A clause, such as "the call was denied".
+    pub cause: String,
+    /// A sentence without its full stop.
+    pub remedy: &'static str,
+    /// Such as an error code. Failures that differ only in this are one error.
+    pub detail: Option<String>,
+}
+
+pub enum Stop {
+    /// The lookup is left out with a note, since this, such as "`region`", is not known.
+    Unknown(String),
+    /// The lookup is left out, as nothing says where to look.
+    Nowhere,
+    Failed(Failure),
+}
+
+impl Failure {
+    pub fn new(cause: impl Into<String>, remedy: &'static str) -> Self {
+        Self {
+            cause: cause.into(),
+            remedy,
+            detail: None,
+        }
+    }
+
+    /// Adds the status of a response, and its error code unless that could be anything else.
+    pub fn answered(mut self, status: StatusCode, code: &str) -> Self {
+        let is_word = |c: char| c.is_ascii_alphabetic() || matches!(c, '.' | '_');
+        self.detail = Some(
+            match (1..=64).contains(&code.len()) && code.chars().all(is_word) {
+                true => format!("HTTP {} {code}", status.as_u16()),
+                false => format!("HTTP {}", status.as_u16()),
+            },
+        );
+        self
+    }
+
+    pub fn unreachable(reason: impl Display) -> Self {
+        let remedy = "Check the network, and any proxy, CA bundle or endpoint in the environment";
+        Self {
+            detail: Some(reason.to_string()),
+            ..Self::new("the API could not be reached", remedy)
+        }
+    }
+
+    pub fn garbled() -> Self {
+        Self::new(
+            "the answer is not one that the API gives",
+            "Check any proxy or endpoint that the environment sets",
+        )
+    }
+
+    /// A refusal that is neither about credentials nor about permissions.
+    pub fn refused(status: StatusCode, code: &str) -> Self {
+        Self::new("the call failed", "Try again later").answered(status, code)
+    }
+
+    /// A value from the linted files that is not `kind`, such as "an AWS region".
+    pub fn invalid(value: &str, kind: &str) -> Self {
+        let start: String = value.chars().take(64).collect();
+        Self::new(format!("{start:?} is not {kind}"), "Correct it")
+    }
+}
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}

@@ -1,0 +1,195 @@
+//! The way out for every request to one cloud, those for credentials too: proxies, CA bundles,
+//! time-outs, retries and paging.
+
+use std::collections::{HashMap, HashSet};
+use std::error::Error;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+use std::{fs, iter};
+
+use reqwest::redirect::Policy;
+use reqwest::{Certificate, Client, Request, RequestBuilder, StatusCode, Url};
+use tokio::sync::Semaphore;
+
+use super::failure::Failure;
+use super::variable;
+
+const TIMEOUT_VARIABLE: &str = "RLINT_DEEP_CHECK_TIMEOUT";
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+
+const MAX_IN_FLIGHT: usize = 16;
+const ATTEMPTS_WHEN_BUSY: u32 = 6;
+const ATTEMPTS_WHEN_UNREACHABLE: u32 = 3;
+/// Each further pause is twice as long.
+const FIRST_PAUSE: Duration = Duration::from_millis(200);
+
+const MAX_BODY_BYTES: usize = 64 << 20;
+const MAX_PAGES: usize = 10_000;
+
+/// The header of a body that [`form`] made.
+pub const FORM: (&str, &str) = ("content-type", "application/x-www-form-urlencoded");
+
+pub type Response = http::Response<Vec<u8>>;
+
+/// The names in every page of an answer.
+pub type Names = Arc<HashSet<String>>;
+
+pub struct Page {
+    pub names: Vec<String>,
+    /// What asks for the next page, if there is one.
+    pub token: Option<String>,
+}
+
+pub struct Transport {
+    pub client: Client,
+    /// For one attempt at one request.
+    pub timeout: Duration,
+    in_flight: Semaphore,
+    /// The origins that were given up on, so that no other request waits for them.
+    unreachable: Mutex<HashMap<String, Failure>>,
+}
+
+impl Transport {
+    /// `bundle_variable` may name a PEM file whose certificates replace the system's.
+    pub fn new(bundle_variable: &str) -> Result<Self, Failure> {
+        crate::tls::install_provider();
+        let timeout = timeout()?;
+        let mut builder = Client::builder()
+            .user_agent(concat!("rlint/", env!("CARGO_PKG_VERSION")))
+            .redirect(Policy::none())
+            .connect_timeout(CONNECT_TIMEOUT)
+            .timeout(timeout);
+        if let Some(path) = variable(bundle_variable) {
+            let certificates = read_bundle(&path).ok_or_else(|| {
+                let cause = format!("{bundle_variable} names no file of PEM certificates");
+                Failure::new(cause, "Correct it")
+            })?;
+            builder = builder.tls_certs_only(certificates);
+        }
+        Ok(Self {
+            client: builder.build().map_err(unreachable)?,
+            timeout,
+            in_flight: Semaphore::new(MAX_IN_FLIGHT),
+            unreachable: Mutex::default(),
+        })
+    }
+
+    /// Sends a request until the server is no longer busy, by its status or by `is_throttled`.
+    /// The last response is returned whatever its status.
+    pub async fn send(
+        &self,
+        request: RequestBuilder,
+        is_throttled: impl Fn(&Response) -> bool,
+    ) -> Result<Response, Failure> {
+        let request = request.build().map_err(unreachable)?;
+        let origin = request.url().origin().ascii_serialization();
+        let _turn = self.in_flight.acquire().await;
+        let (mut attempts, mut misses) = (0, 0);
+        loop {
+            if let Some(failure) = self.unreachable().get(&origin) {
+                return Err(failure.clone());
+            }
+            attempts += 1;
+            let copy = request.try_clone().expect("no body is a stream");
+            match self.send_once(copy).await {
+                Ok(response) => {
+                    let is_busy = is_busy(response.status()) || is_throttled(&response);
+                    if !is_busy || attempts >= ATTEMPTS_WHEN_BUSY {
+                        return Ok(response);
+                    }
+                }
+                Err(failure) => {
+                    misses += 1;
+                    if misses == ATTEMPTS_WHEN_UNREACHABLE {
+                        return Err(self.unreachable().entry(origin).or_insert(failure).clone());
+                    }
+                }
+            }
+            // The jitter keeps requests that were throttled together from returning together.
+            let pause = FIRST_PAUSE * (1 << (attempts - 1));
+            tokio::time::sleep(pause.mul_f64(0.5 + fastrand::f64() / 2.0)).await;
+        }
+    }
+
+    pub async fn send_once(&self, request: Request) -> Result<Response, Failure> {
+        let mut source = self.client.execute(request).await.map_err(unreachable)?;
+        let mut response = Response::default();
+        *response.status_mut() = source.status();
+        *response.headers_mut() = source.headers().clone();
+        while let Some(chunk) = source.chunk().await.map_err(unreachable)? {
+            response.body_mut().extend_from_slice(&chunk);
+            if response.body().len() > MAX_BODY_BYTES {
+                return Err(Failure::garbled());
+            }
+        }
+        Ok(response)
+    }
+
+    fn unreachable(&self) -> MutexGuard<'_, HashMap<String, Failure>> {
+        (self.unreachable.lock()).expect("nothing panics with the lock")
+    }
+}
+
+/// Asks for pages, each by the token of the last, until one has no token.
+pub async fn every_page(
+    page: impl AsyncFn(Option<&str>) -> Result<Page, Failure>,
+) -> Result<Names, Failure> {
+    let (mut names, mut tokens) = (HashSet::new(), HashSet::new());
+    let mut token = None;
+    while tokens.len() < MAX_PAGES && tokens.insert(token.clone()) {
+        let page = page(token.as_deref()).await?;
+        names.extend(page.names);
+        token = page.token.filter(|token| !token.is_empty());
+        if token.is_none() {
+            return Ok(Arc::new(names));
+        }
+    }
+    Err(Failure::garbled())
+}
+
+/// The URL in the first of `variables` that is set, or else `default`.
+pub fn endpoint(variables: &[&str], default: &str) -> Result<Url, Failure> {
+    let set = (variables.iter()).find_map(|&name| Some((name, variable(name)?)));
+    let (name, text) = set.unwrap_or(("the endpoint", default.into()));
+    let url = Url::parse(&text).ok();
+    url.filter(|url| matches!(url.scheme(), "http" | "https"))
+        .ok_or_else(|| Failure::new(format!("{name} is not an HTTP or HTTPS URL"), "Correct it"))
+}
+
+pub fn form<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    let mut form = form_urlencoded::Serializer::new(String::new());
+    form.extend_pairs(pairs).finish()
+}
+
+fn is_busy(status: StatusCode) -> bool {
+    matches!(status.as_u16(), 408 | 429 | 500 | 502..=504)
+}
+
+fn timeout() -> Result<Duration, Failure> {
+    let Some(seconds) = variable(TIMEOUT_VARIABLE) else {
+        return Ok(DEFAULT_TIMEOUT);
+    };
+    match seconds.parse::<f64>() {
+        Ok(seconds) if seconds > 0.0 && seconds <= 3600.0 => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err(Failure::new(
+            format!("{TIMEOUT_VARIABLE} is not a number of seconds up to 3600"),
+            "Correct it",
+        )),
+    }
+}
+
+fn read_bundle(path: &str) -> Option<Vec<Certificate>> {
+    let certificates = Certificate::from_pem_bundle(&fs::read(path).ok()?).ok()?;
+    (!certificates.is_empty()).then_some(certificates)
+}
+
+/// Only the innermost cause is told, since the outer ones quote URLs, which may hold passwords.
+fn unreachable(error: reqwest::Error) -> Failure {
+    if error.is_timeout() {
+        return Failure::unreachable("timed out");
+    }
+    let error: &dyn Error = &error.without_url();
+    let causes = iter::successors(Some(error), |&error| error.source());
+    Failure::unreachable(causes.last().unwrap_or(error))
+}

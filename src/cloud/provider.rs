@@ -1,0 +1,127 @@
+//! Reads the provider configuration that a resource uses.
+
+use std::fmt;
+use std::path::Path;
+
+use query::ProviderBlock;
+use terraform::Block;
+use terraform::eval::Evaluator;
+use terraform::value::Value;
+
+use super::failure::Stop;
+use crate::report::Location;
+
+pub struct Provider<'p, 'a> {
+    address: &'p str,
+    module: &'p Evaluator<'a>,
+    block: ProviderBlock<'a>,
+}
+
+/// The arguments of a block; there are none without one. An empty string counts as unset.
+pub struct Arguments<'a>(Option<(Block<'a>, Evaluator<'a>)>);
+
+impl<'p, 'a> Provider<'p, 'a> {
+    /// The configuration that `module` calls `address`.
+    pub fn find(module: &'p Evaluator<'a>, address: &'p str) -> Self {
+        Self {
+            address,
+            module,
+            block: ProviderBlock::find(module, address),
+        }
+    }
+
+    pub fn arguments(&self) -> Result<Arguments<'a>, Stop> {
+        match &self.block {
+            ProviderBlock::Written(block, scope) => {
+                Ok(Arguments(Some(((*block).clone(), scope.clone()))))
+            }
+            ProviderBlock::Implied => Ok(Arguments(None)),
+            ProviderBlock::Unknown => Err(Stop::Unknown("its configuration".into())),
+        }
+    }
+
+    pub fn is_in_called_module(&self) -> bool {
+        matches!(&self.block, ProviderBlock::Written(_, scope) if !scope.is_root())
+    }
+
+    /// Where Terraform runs, and so where relative paths start.
+    pub fn root_folder(&self) -> &'a Path {
+        let mut root = self.module;
+        while let Some((caller, _)) = root.caller() {
+            root = caller;
+        }
+        root.module().folder()
+    }
+}
+
+impl fmt::Display for Provider<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.block {
+            ProviderBlock::Written(block, _) => {
+                let Location { file, start, .. } = block.header().into();
+                write!(f, "the provider at {file}:{}", start.line)
+            }
+            _ => {
+                let folder = self.root_folder().display();
+                write!(f, "provider `{}` of \"{folder}\"", self.address)
+            }
+        }
+    }
+}
+
+impl<'a> Arguments<'a> {
+    /// A string that messages may show. A sensitive one is as good as unknown.
+    pub fn text(&self, name: &str) -> Result<Option<String>, Stop> {
+        string(name, &self.value(name))
+    }
+
+    /// A string that no message shows.
+    pub fn secret(&self, name: &str) -> Result<Option<String>, Stop> {
+        string(name, &self.value(name).unmarked())
+    }
+
+    pub fn texts(&self, name: &str) -> Result<Vec<String>, Stop> {
+        let value = self.value(name);
+        match value.as_items() {
+            _ if value.is_null() => Ok(Vec::new()),
+            Some(items) if !value.is_secret() => (items.iter())
+                .filter_map(|item| string(name, item).transpose())
+                .collect(),
+            _ => Err(unknown(name)),
+        }
+    }
+
+    /// The nested blocks of one type, written or generated.
+    pub fn blocks(&self, kind: &str) -> Result<Vec<Self>, Stop> {
+        let Some((block, scope)) = &self.0 else {
+            return Ok(Vec::new());
+        };
+        let mut dynamic = block.blocks_named("dynamic").filter(|b| b.name() == kind);
+        if dynamic.any(|dynamic| scope.dynamic_instances(&dynamic).is_none()) {
+            return Err(unknown(kind));
+        }
+        let nested = scope.nested_blocks(block, kind).into_iter();
+        Ok(nested.map(|nested| Self(Some(nested))).collect())
+    }
+
+    fn value(&self, name: &str) -> Value {
+        let written = self.0.as_ref().and_then(|(block, scope)| {
+            let attribute = block.attribute(name)?;
+            Some(scope.value(attribute.value()))
+        });
+        written.unwrap_or(Value::NULL)
+    }
+}
+
+fn string(name: &str, value: &Value) -> Result<Option<String>, Stop> {
+    let number = || value.as_number().map(ToString::to_string);
+    match value.as_str().map(String::from).or_else(number) {
+        _ if value.is_null() => Ok(None),
+        Some(text) if !value.is_secret() => Ok(Some(text).filter(|text| !text.is_empty())),
+        _ => Err(unknown(name)),
+    }
+}
+
+fn unknown(name: &str) -> Stop {
+    Stop::Unknown(format!("`{name}`"))
+}

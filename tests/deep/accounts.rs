@@ -1,0 +1,146 @@
+//! Where a resource is looked up, and how often.
+
+use crate::aws_stand_in::{answer, scope, simple};
+use crate::lab::{INSTANCE, Lab};
+use crate::server::{Reply, Request};
+
+const TWO_REGIONS: &str = r#"
+provider "aws" {
+  alias  = "tokyo"
+  region = "ap-northeast-1"
+}
+provider "aws" {
+  alias  = "ohio"
+  region = "us-east-2"
+}
+"#;
+
+/// Each region has one object of every kind, named after it.
+fn by_region(request: &Request) -> Reply {
+    answer(request, &[&format!("ami-{}", scope(request).region)])
+}
+
+fn instance(name: &str, setting: &str, region: &str) -> String {
+    format!("resource \"aws_instance\" \"{name}\" {{\n {setting}\n ami = \"ami-{region}\"\n}}\n")
+}
+
+#[test]
+fn each_alias_is_asked_in_its_own_region() {
+    let main = |tokyo, ohio| {
+        instance("a", "provider = aws.tokyo", tokyo)
+            + &instance("b", "provider = aws.ohio", ohio)
+            + TWO_REGIONS
+    };
+    let lab = Lab::aws(&main("ap-northeast-1", "us-east-2"), by_region);
+    assert_eq!(lab.assert_clean().len(), 2);
+    lab.repository
+        .write("main.tf", main("us-east-2", "ap-northeast-1"));
+    assert_eq!(lab.lint().places(), ["main.tf:3", "main.tf:7"]);
+}
+
+#[test]
+fn a_called_module_uses_the_provider_that_it_is_passed() {
+    let call = |name| {
+        format!(
+            "module \"{name}\" {{\n source = \"./child\"\n ami = \"ami-us-east-2\"\n \
+             providers = {{ aws = aws.{name} }}\n}}\n"
+        )
+    };
+    let lab = Lab::aws(&(call("tokyo") + &call("ohio") + TWO_REGIONS), by_region);
+    let child = "variable \"ami\" {}\nresource \"aws_instance\" \"a\" { ami = var.ami }";
+    lab.repository.write("child/main.tf", child);
+    assert_eq!(lab.lint().places(), ["main.tf:3"]);
+}
+
+#[test]
+fn the_resource_wins_over_the_plugin_and_that_over_the_provider() {
+    let main = instance("a", "region = \"us-west-2\"", "us-west-2")
+        + &instance("b", "", "sa-east-1")
+        + "provider \"aws\" { region = var.unknown }\nvariable \"unknown\" {}";
+    let lab = Lab::aws(&main, by_region);
+    lab.configure_aws("region = \"sa-east-1\"");
+    assert_eq!(lab.assert_clean().len(), 2);
+}
+
+#[test]
+fn an_account_that_is_not_known_is_skipped_with_a_note() {
+    let settings = [
+        ("region = var.unknown", "`region`"),
+        ("region = sensitive(\"hunter2\")", "`region`"),
+        ("profile = var.unknown", "`profile`"),
+        ("access_key = var.unknown", "`access_key`"),
+        ("assume_role { role_arn = var.unknown }", "`role_arn`"),
+        (
+            "dynamic \"assume_role\" {\n for_each = var.unknown\n content {}\n}",
+            "`assume_role`",
+        ),
+    ];
+    for (setting, what) in settings {
+        let main = format!("provider \"aws\" {{\n{setting}\n}}\nvariable \"unknown\" {{}}\n");
+        let lab = Lab::aws(&(main + INSTANCE), simple);
+        let run = lab.lint();
+        assert_eq!((run.status, lab.cloud.take_requests().len()), (0, 0));
+        let note = format!("the provider at main.tf:1: {what} is not known");
+        assert!(run.stderr.contains(&note), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_hundred_modules_cost_as_many_requests_as_one() {
+    let lab = Lab::aws(INSTANCE, simple);
+    assert_eq!(lab.assert_clean().len(), 1);
+    for number in 0..100 {
+        let main = format!("resource \"aws_instance\" \"a\" {{ subnet_id = \"subnet-{number}\" }}");
+        let provider = ["", "\nprovider \"aws\" { region = \"eu-west-1\" }"][number % 2];
+        lab.repository
+            .write(&format!("m{number}/main.tf"), main + provider);
+    }
+    assert_eq!(lab.lint_with(&[".", "--max-workers=8"]).places().len(), 100);
+    assert_eq!(lab.cloud.take_requests().len(), 1);
+}
+
+#[test]
+fn roles_in_one_account_share_an_answer_and_other_accounts_do_not() {
+    let roles = [
+        ("A", "111111111111"),
+        ("B", "111111111111"),
+        ("C", "222222222222"),
+    ];
+    let main = roles.map(|(name, account)| {
+        format!(
+            "resource \"aws_instance\" \"{name}\" {{\n provider = aws.{name}\n subnet_id = \"present\"\n}}\n\
+             provider \"aws\" {{\n alias = \"{name}\"\n \
+             assume_role {{ role_arn = \"arn:aws:iam::{account}:role/{name}\" }}\n}}\n"
+        )
+    });
+    let lab = Lab::aws(&main.concat(), |request: &Request| {
+        match scope(request).access_key {
+            "ASIAC" => answer(request, &["other"]),
+            _ => simple(request),
+        }
+    });
+    assert_eq!(lab.lint().places(), ["main.tf:19"]);
+    let requests = lab.cloud.take_requests();
+    assert_eq!(
+        requests
+            .iter()
+            .filter(|r| scope(r).service == "ec2")
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn iam_is_asked_once_for_all_regions() {
+    let main = ["tokyo", "ohio"].map(|name| {
+        format!(
+            "resource \"aws_instance\" \"{name}\" {{\n provider = aws.{name}\n \
+             iam_instance_profile = \"present\"\n}}\n"
+        )
+    });
+    let requests = Lab::aws(&(main.concat() + TWO_REGIONS), simple).assert_clean();
+    assert_eq!(
+        Vec::from_iter(requests.iter().map(|r| scope(r).region)),
+        ["us-east-1"]
+    );
+}
