@@ -1,6 +1,6 @@
 //! Changes to a file's text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Span;
 
@@ -30,38 +30,44 @@ impl Edit {
 
 /// Edits of one text that do not overlap.
 #[derive(Clone, Debug, Default)]
-pub struct Patch(BTreeMap<Span, String>);
+pub struct Patch {
+    edits: BTreeMap<Span, String>,
+    claimed: BTreeSet<Span>,
+}
 
 impl Patch {
-    /// Takes all of `edits`, or none if one of them clashes with another.
+    /// Takes all of `edits`, or none. Together they claim the text from the first to the last,
+    /// since what they put around a piece of it may be wrong once that piece changes.
     pub fn add(&mut self, edits: &[Edit]) -> bool {
-        for (index, edit) in edits.iter().enumerate() {
-            if self.clashes(edit.span) {
-                for added in &edits[..index] {
-                    self.0.remove(&added.span);
-                }
-                return false;
-            }
-            self.0.insert(edit.span, edit.text.clone());
+        let mut spans: Vec<_> = edits.iter().map(|edit| edit.span).collect();
+        spans.sort_unstable();
+        let (Some(first), Some(&last)) = (spans.first(), spans.last()) else {
+            return true;
+        };
+        let claim = first.to(last);
+        let (before, after) = (
+            self.claimed.range(..claim).next_back(),
+            self.claimed.range(claim..).next(),
+        );
+        let is_free = spans.is_sorted_by(|&earlier, &later| precedes(earlier, later))
+            && before.is_none_or(|&before| precedes(before, claim))
+            && after.is_none_or(|&after| precedes(claim, after))
+            && !spans.iter().any(|span| self.edits.contains_key(span));
+        if is_free {
+            self.claimed.insert(claim);
+            self.edits
+                .extend(edits.iter().map(|edit| (edit.span, edit.text.clone())));
         }
-        true
-    }
-
-    /// Two insertions at one place clash too, since nothing says which comes first.
-    fn clashes(&self, span: Span) -> bool {
-        let before = self.0.range(..span).next_back();
-        let after = self.0.range(span..).next();
-        before.is_some_and(|(before, _)| before.end > span.start)
-            || after.is_some_and(|(&after, _)| after.start < span.end || after == span)
+        is_free
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.edits.is_empty()
     }
 
     /// The spans that are replaced, in order, each with its new text.
     pub fn edits(&self) -> impl Iterator<Item = (Span, &str)> {
-        self.0.iter().map(|(&span, text)| (span, text.as_str()))
+        self.edits.iter().map(|(&span, text)| (span, text.as_str()))
     }
 
     pub fn apply(&self, text: &str) -> String {
@@ -73,4 +79,44 @@ impl Patch {
         }
         result + &text[copied..]
     }
+
+    /// Tells where a byte of the patched text was in the old one. New text counts as being at the
+    /// start of what it replaced.
+    pub(crate) fn origins(&self) -> impl Fn(u32) -> u32 + use<> {
+        let mut last = (Span::default(), Span::default());
+        let mut moves = vec![last];
+        for (old, text) in self.edits() {
+            let start = last.1.end + (old.start - last.0.end);
+            last = (
+                old,
+                Span {
+                    start,
+                    end: start + text.len() as u32,
+                },
+            );
+            moves.push(last);
+        }
+        move |offset| {
+            let (old, new) = moves[moves.partition_point(|(_, new)| new.start <= offset) - 1];
+            offset
+                .checked_sub(new.end)
+                .map_or(old.start, |past| old.end + past)
+        }
+    }
+}
+
+/// Leaves out an edit that clashes with an earlier one.
+impl FromIterator<Edit> for Patch {
+    fn from_iter<I: IntoIterator<Item = Edit>>(edits: I) -> Self {
+        let mut patch = Self::default();
+        for edit in edits {
+            patch.add(&[edit]);
+        }
+        patch
+    }
+}
+
+/// Of two insertions at one place, nothing says which comes first.
+fn precedes(earlier: Span, later: Span) -> bool {
+    earlier.end <= later.start && earlier != later
 }

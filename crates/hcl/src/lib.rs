@@ -16,6 +16,7 @@
 mod edit;
 mod expr;
 mod file;
+pub mod format;
 mod json;
 mod native;
 mod operator;

@@ -7,6 +7,7 @@ mod deprecated_lookup;
 mod documented_outputs;
 mod documented_variables;
 mod empty_list_equality;
+mod format;
 mod json_syntax;
 mod map_duplicate_keys;
 mod module_pinned_source;
@@ -29,6 +30,7 @@ pub(crate) static RULES: &[&crate::Rule] = &[
     &documented_outputs::RULE,
     &documented_variables::RULE,
     &empty_list_equality::RULE,
+    &format::RULE,
     &json_syntax::RULE,
     &map_duplicate_keys::RULE,
     &module_pinned_source::RULE,

@@ -23,7 +23,7 @@ const CONTINUES_NAME: [bool; 256] = {
 
 /// The length of the name that `text` starts with, or 0.
 #[inline]
-pub(super) fn identifier_length(text: &str) -> usize {
+pub(crate) fn identifier_length(text: &str) -> usize {
     let bytes = text.as_bytes();
     if matches!(bytes.first(), Some(b'0'..=b'9' | b'-')) {
         return 0;
@@ -45,6 +45,26 @@ fn unicode_identifier_length(text: &str) -> usize {
     }
     text.find(|c| c != '-' && !unicode_ident::is_xid_continue(c))
         .unwrap_or(text.len())
+}
+
+/// The length of the number that `text` starts with. Like Terraform it takes every dot that a digit
+/// or an exponent follows, so that `1.2.3` is one bad number and not an index.
+#[inline]
+pub(crate) fn number_length(text: &[u8]) -> usize {
+    let (mut scanned, mut length) = (0, 0);
+    loop {
+        match text[scanned..] {
+            [b'.', ..] => {
+                scanned += 1;
+                continue;
+            }
+            [b'0'..=b'9', ..] => scanned += 1,
+            [b'e' | b'E', b'0'..=b'9', ..] => scanned += 2,
+            [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => scanned += 3,
+            _ => return length,
+        }
+        length = scanned;
+    }
 }
 
 impl<'a> Parser<'a> {
@@ -161,24 +181,8 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// Consumes the number at the cursor. Like Terraform it takes every dot that a digit or an
-    /// exponent follows, so that `1.2.3` is one bad number and not an index.
     pub(super) fn number_token(&mut self) -> &'a str {
-        let rest = self.rest();
-        let (mut scanned, mut length) = (0, 0);
-        loop {
-            match rest[scanned..] {
-                [b'.', ..] => {
-                    scanned += 1;
-                    continue;
-                }
-                [b'0'..=b'9', ..] => scanned += 1,
-                [b'e' | b'E', b'0'..=b'9', ..] => scanned += 2,
-                [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => scanned += 3,
-                _ => break,
-            }
-            length = scanned;
-        }
+        let length = number_length(self.rest());
         self.advance(length);
         &self.source[self.at - length..self.at]
     }

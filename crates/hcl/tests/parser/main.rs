@@ -1,6 +1,7 @@
 //! The parser through its public API.
 
 mod errors;
+mod format;
 mod json;
 mod native;
 mod oracle;
