@@ -1,5 +1,7 @@
 use crate::prelude::*;
-use crate::support::rewrite::{around, needs_parens, role, touches_name};
+use crate::support::rewrite::{
+    Role, around, is_single_resource, needs_parens, role, runs_together,
+};
 
 rule! {
     /// Finds strings that hold one interpolation and nothing else.
@@ -25,7 +27,10 @@ fn check(ctx: &mut Context) {
         let ExprKind::Wrapped(inner) = expr.kind() else {
             continue;
         };
-        let pieces = if needs_parens(inner, role(expr)) || touches_name(expr) {
+        let role = role(expr);
+        let reads_as_instance = role == Role::Base && is_single_resource(ctx.module, inner);
+        let pieces = if needs_parens(inner, role) || runs_together(inner, expr) || reads_as_instance
+        {
             ["(", ")"]
         } else {
             ["", ""]
@@ -51,8 +56,9 @@ locals {
   c = { "${x}" = "${x[*].y}"[0] }
 #       ^^^^^^
 #                ^^^^^^^^^^^
-  d = "${x}"-1
+  d = "${x}"-1 + "${x.0}".1
 #     ^^^^^^
+#                ^^^^^^^^
   e = "${x &&
 #     ^^^^^^^
   y}"
@@ -65,7 +71,7 @@ locals {
   a = x ? 1 : 2
   b = (x + 1) * 3
   c = { (x) = (x[*].y)[0] }
-  d = (x)-1
+  d = (x)-1 + (x.0).1
   e = (x &&
   y)
   f = ["${x}${y}", " ${~x}", "$${x}", "%{if x}y%{endif}"]

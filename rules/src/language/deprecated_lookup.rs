@@ -1,5 +1,5 @@
 use crate::prelude::*;
-use crate::support::rewrite::{Role, around, needs_parens, role};
+use crate::support::rewrite::{Role, around, is_single_resource, needs_parens, role};
 
 rule! {
     /// Finds `lookup` without a default.
@@ -28,7 +28,9 @@ fn check(ctx: &mut Context) {
             continue;
         }
         let arguments: Vec<_> = call.arguments.iter().collect();
-        let (open, middle) = if needs_parens(arguments[0], Role::Base) {
+        let (open, middle) = if needs_parens(arguments[0], Role::Base)
+            || is_single_resource(ctx.module, arguments[0])
+        {
             ("(", ")[")
         } else {
             ("", "[")
@@ -76,6 +78,36 @@ locals {
   b = (x ? y : z)["k"]
   c = { (x["k"]) = lookup(x, "k", 1) }
   d = lookup(x, y...)
+}"#,
+    );
+}
+
+#[test]
+fn a_key_does_not_become_an_instance_key() {
+    check_rule(
+        &RULE,
+        r#"
+resource "r" "one" {}
+data "d" "one" {}
+resource "r" "many" { for_each = var.x }
+locals {
+  a = lookup(r.one, "id")
+#     ^^^^^^^^^^^^^^^^^^^
+  b = lookup(data.d.one, "id")
+#     ^^^^^^^^^^^^^^^^^^^^^^^^
+  c = lookup(r.many, "id")
+#     ^^^^^^^^^^^^^^^^^^^^
+}"#,
+    )
+    .fixes_to(
+        r#"
+resource "r" "one" {}
+data "d" "one" {}
+resource "r" "many" { for_each = var.x }
+locals {
+  a = (r.one)["id"]
+  b = (data.d.one)["id"]
+  c = r.many["id"]
 }"#,
     );
 }

@@ -43,11 +43,37 @@ fn check(ctx: &mut Context) {
             file.at(bracket),
             "the root of this file is an array; make it one object",
         )
-        .fix(
-            Safety::Safe,
-            is_one_object.then(|| vec![Edit::replace(root, inside.trim())]),
-        );
+        .fix(Safety::Safe, is_one_object.then(|| unwrap(root, inside)));
     }
+}
+
+/// Deletes the brackets, and the indentation that they gave the object's lines.
+fn unwrap(array: Span, inside: &str) -> Vec<Edit> {
+    let (opening, object) = inside
+        .trim_end()
+        .split_at(inside.len() - inside.trim_start().len());
+    let start = array.start as usize + 1 + opening.len();
+    let indent = opening.rsplit_once('\n').map_or("", |(_, indent)| indent);
+    let lines = object.match_indices('\n').map(|(newline, _)| newline + 1);
+    let indents = lines.filter(|&line| object[line..].starts_with(indent));
+    let indents = indents.map(|line| (start + line, start + line + indent.len()));
+    let brackets = [
+        (array.start as usize, start),
+        (start + object.len(), array.end as usize),
+    ];
+    let spans = brackets.into_iter().chain(indents);
+    spans
+        .map(|(start, end)| Edit::delete(Span::new(start, end)))
+        .collect()
+}
+
+#[test]
+fn the_object_moves_left() {
+    check_rule(
+        &RULE,
+        "# file: a.tf.json\n  [\n# ^\n  {\n    \"locals\": {}\n  }\n]\n",
+    )
+    .fixes_to("  {\n  \"locals\": {}\n}");
 }
 
 #[test]

@@ -39,8 +39,12 @@ fn check(ctx: &mut Context) {
                 "module `{}` is cloned with its history; add `depth=1` to its source",
                 call.name()
             );
+            let can_clone = repository
+                .parameter("ref")
+                .is_some_and(|revision| is_branch_or_tag(&revision));
+            let edit = set_depth(source).filter(|_| can_clone);
             ctx.report(source.location(), message)
-                .fix(Safety::Safe, set_depth(source).map(|edit| vec![edit]));
+                .fix(Safety::Safe, edit.map(|edit| vec![edit]));
         }
     }
 }
@@ -50,6 +54,17 @@ fn is_commit(revision: &str) -> bool {
         && revision
             .bytes()
             .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+/// A shallow clone names its revision with `git clone --branch`, which takes nothing else.
+fn is_branch_or_tag(revision: &str) -> bool {
+    let is_qualified = ["refs/", "tags/", "heads/", "origin/"]
+        .iter()
+        .any(|prefix| revision.starts_with(prefix));
+    !is_qualified
+        && revision != "HEAD"
+        && !revision.contains(['~', '^'])
+        && !is_commit(&revision.to_ascii_lowercase())
 }
 
 fn set_depth(source: Expr) -> Option<Edit> {
@@ -82,4 +97,17 @@ module "b" { source = "github.com/o/n?ref=00ff" }"#,
 module "a" { source = "github.com/o/n?depth=1&ref=v1" }
 module "b" { source = "github.com/o/n?ref=00ff" }"#,
     );
+}
+
+#[test]
+fn what_git_cannot_clone_by_name_stays() {
+    check_rule(
+        &RULE,
+        r#"
+module "a" { source = "github.com/o/n?ref=tags/v1" }
+#                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+module "b" { source = "github.com/o/n?ref=00FF" }
+#                     ^^^^^^^^^^^^^^^^^^^^^^^^^"#,
+    )
+    .has_no_fix();
 }

@@ -25,9 +25,10 @@ rule! {
     /// ```
     ///
     /// The fix deletes the declaration with its comments. It is unsafe for a variable, which callers
-    /// may set; for an alias, which the state may need; and for `external`, `http` and
-    /// `archive_file` data sources, which do something when read. There is none for what a test
-    /// file or the other dialect's file reads, or for a data source with a condition.
+    /// may set; for an alias, which the state may need; for a local that fails on purpose, as in
+    /// `ok ? null : file("why")`; and for `external`, `http`, `archive_file` and
+    /// `aws_lambda_invocation` data sources, which do something when read. There is none for what a
+    /// test file or the other dialect's file reads, or for a data source with a condition.
     name: "terraform_unused_declarations",
     severity: Warning,
     preset: Recommended,
@@ -86,7 +87,11 @@ fn declarations(
         let is_overridden = module
             .local(local.name())
             .is_some_and(|last| last.value() != local.value());
-        let safety = (!is_overridden).then_some(Safety::Safe);
+        let safety = match is_assertion(local.value()) {
+            _ if is_overridden => None,
+            true => Some(Safety::Unsafe),
+            false => Some(Safety::Safe),
+        };
         (
             Address::Local(local.name()),
             Declaration {
@@ -99,7 +104,7 @@ fn declarations(
     let data = module.data_sources().map(|block| {
         let safety = match block.type_name() {
             _ if block.blocks_named("lifecycle").next().is_some() => None,
-            "external" | "http" | "archive_file" => Some(Safety::Unsafe),
+            "external" | "http" | "archive_file" | "aws_lambda_invocation" => Some(Safety::Unsafe),
             _ => Some(Safety::Safe),
         };
         (
@@ -115,6 +120,22 @@ fn declarations(
         ))
     });
     variables.chain(locals).chain(data).chain(aliases)
+}
+
+/// Before Terraform had conditions, people stopped a plan with a call that fails, in one branch.
+fn is_assertion(value: Expr) -> bool {
+    let fails = |branch: Expr| match branch.without_parens().kind() {
+        ExprKind::Call(call)
+            if matches!(call.name, "file" | "tobool" | "tonumber" | "parseint") =>
+        {
+            let message = call.arguments.get(0).map(Expr::kind);
+            matches!(message, Some(ExprKind::String(_) | ExprKind::Template(_)))
+        }
+        _ => false,
+    };
+    value.descendants().any(|expr| {
+        matches!(expr.kind(), ExprKind::Conditional { then, otherwise, .. } if fails(then) || fails(otherwise))
+    })
 }
 
 fn declared<'a>(block: &Block<'a>, safety: Option<Safety>) -> Declaration<'a> {

@@ -1,6 +1,7 @@
 //! What a fix must know to move an expression without changing its meaning.
 
 use hcl::File;
+use terraform::{Module, references};
 
 use crate::prelude::*;
 
@@ -33,12 +34,7 @@ pub fn needs_parens(moved: Expr, role: Role) -> bool {
     let by_precedence = match moved.kind() {
         ExprKind::Parens(_) => return false,
         ExprKind::Binary { .. } | ExprKind::Conditional { .. } => role != Role::Free,
-        ExprKind::Unary { .. }
-        | ExprKind::Splat { .. }
-        | ExprKind::Number(_)
-        | ExprKind::Index {
-            legacy: Some(_), ..
-        } => {
+        ExprKind::Unary { .. } | ExprKind::Splat { .. } | ExprKind::Number(_) => {
             matches!(role, Role::Base | Role::ObjectKey)
         }
         _ => role == Role::ObjectKey,
@@ -54,11 +50,45 @@ pub fn needs_parens(moved: Expr, role: Role) -> bool {
     by_precedence || needs_brackets || starts_with_for
 }
 
-/// Whether a name put in the place of `expr` would run into the text beside it, as in `"${a}"-1`.
-pub fn touches_name(expr: Expr) -> bool {
-    let (text, span) = (expr.file().text(), expr.span().range());
+/// Whether `expr` names a whole resource or data source that has no instances. Terraform takes an
+/// index directly after that for an instance key, and refuses it.
+pub fn is_single_resource(module: &Module, expr: Expr) -> bool {
+    let root = expr.descendants().next();
+    let whole = references(root.into_iter()).find(|reference| reference.expr() == expr);
+    let Some(reference) = whole else {
+        return false;
+    };
+    let names: Vec<_> = [reference.root]
+        .into_iter()
+        .chain(reference.names())
+        .collect();
+    let block = match &names[..] {
+        ["data", labels @ ..] => module.block(Kind::Data, labels),
+        ["ephemeral", labels @ ..] => module.block(Kind::Ephemeral, labels),
+        labels => module.block(Kind::Resource, labels),
+    };
+    block.is_some_and(|block| {
+        block
+            .attribute("for_each")
+            .or(block.attribute("count"))
+            .is_none()
+    })
+}
+
+/// Whether `moved`, put in the place of `outer`, would run into the text beside it, as in
+/// `"${a}"-1` and `"${a.0}".1`.
+pub fn runs_together(moved: Expr, outer: Expr) -> bool {
+    let (text, span) = (outer.file().text(), outer.span().range());
+    let ends_in_number = matches!(
+        moved.kind(),
+        ExprKind::Index {
+            legacy: Some(_),
+            ..
+        }
+    );
     let joins = |c: char| c.is_alphanumeric() || c == '_';
-    text[..span.start].ends_with(joins) || text[span.end..].starts_with(|c| joins(c) || c == '-')
+    text[..span.start].ends_with(joins)
+        || text[span.end..].starts_with(|c| joins(c) || c == '-' || (c == '.' && ends_in_number))
 }
 
 /// Edits that replace the text of `outer` around the expressions in `kept` by `pieces`, one more
