@@ -2,12 +2,13 @@
 //!
 //! [`cli`] turns arguments into a run of the [`engine`], which finds the modules, gives each its
 //! [`config`] and checks it with the built-in rules and each [`plugin`]. The result is a
-//! [`report`], which [`output`] writes in any of its formats.
+//! [`report`], which [`output`] writes in any of its formats. [`fix`] mends the files.
 
 pub mod cli;
 pub mod cloud;
 pub mod config;
 pub mod engine;
+pub mod fix;
 pub mod output;
 mod paths;
 pub mod plugin;

@@ -29,7 +29,7 @@ pub enum Place<'a> {
 }
 
 /// Edits of the file that the finding is in. New lines end in `\n` whatever the file uses.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
     pub safety: Safety,
     pub edits: Vec<Edit>,

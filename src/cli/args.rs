@@ -9,8 +9,9 @@ use clap::{ArgGroup, CommandFactory, Parser, ValueHint};
 
 use crate::config::{CallModules, Flags};
 use crate::engine::Targets;
+use crate::fix;
 use crate::output::Format;
-use crate::report::Severity;
+use crate::report::{Safety, Severity};
 
 const EXIT_STATUS: &str = "\
 Exit status: 0 if nothing was found, 2 if there are findings, 1 if there was an error.";
@@ -92,6 +93,16 @@ pub struct Args {
     /// Also run the rules that tflint lacks
     #[arg(long, help_heading = "Rules")]
     pub strict: bool,
+
+    /// Apply the fixes that keep the meaning
+    #[arg(long, help_heading = "Fixes")]
+    pub fix: bool,
+    /// With --fix or --diff, also take the fixes that may change the meaning
+    #[arg(long, help_heading = "Fixes")]
+    pub unsafe_fixes: bool,
+    /// Print the fixes as a diff and write nothing; the report goes to standard error
+    #[arg(long, help_heading = "Fixes")]
+    pub diff: bool,
 
     /// The format of the report on standard output
     #[arg(short, long, help_heading = "Report")]
@@ -189,6 +200,20 @@ impl Args {
             (true, true) => Targets::Recursive,
             (true, false) => Targets::Folder,
         }
+    }
+
+    /// How to fix, if at all.
+    pub fn fixing(&self) -> Option<fix::Options> {
+        let folder = self.chdir.clone().unwrap_or_default();
+        (self.fix || self.diff).then(|| fix::Options {
+            least_safe: if self.unsafe_fixes {
+                Safety::Unsafe
+            } else {
+                Safety::Safe
+            },
+            within: self.paths.iter().map(|path| folder.join(path)).collect(),
+            previews: self.diff,
+        })
     }
 
     /// The flags that change what a config says.

@@ -51,6 +51,21 @@ impl Console {
         }
     }
 
+    /// The same on standard error alone, for when standard output holds something else.
+    pub fn report_aside(self, report: &Report) -> Status {
+        self.notes(&report.notes);
+        let color = self.colors(io::stderr());
+        to_stderr(|out| {
+            self.format.write(report, color, out)?;
+            self.format.write_other_errors(report, color, out)
+        });
+        if report.errors.is_empty() {
+            Status::Clean
+        } else {
+            Status::Error
+        }
+    }
+
     pub fn notes(self, notes: impl IntoIterator<Item = impl AsRef<str>>) {
         to_stderr(|out| {
             let mut notes = notes.into_iter();

@@ -6,6 +6,7 @@ use std::io::{BufWriter, Write};
 
 use super::args::{Args, ReportFile};
 use super::{Console, Status};
+use crate::fix;
 use crate::output::Format;
 use crate::report::{Error, Report};
 
@@ -37,7 +38,12 @@ pub fn run(args: &Args, console: Console) -> Status {
     report.errors.extend(lost);
 
     let format = args.format.or(format).unwrap_or_default();
-    match console.with_format(format).report(&report) {
+    let console = console.with_format(format);
+    let status = match args.diff {
+        true => console.report_aside(&report),
+        false => console.report(&report),
+    };
+    match status {
         Status::Clean if failed => Status::Findings,
         status => status,
     }
@@ -59,7 +65,20 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
         });
     }
 
-    let reports = engine.lint(&plan.jobs);
+    let reports = match args.fixing() {
+        Some(options) => {
+            let fix::Outcome { reports, diff } = fix::run(&mut engine, &plan.jobs, &options);
+            console.print(|out| out.write_all(diff.as_bytes()))?;
+            reports
+        }
+        None => {
+            console.notes(
+                args.unsafe_fixes
+                    .then_some("--unsafe-fixes does nothing without --fix or --diff"),
+            );
+            engine.lint(&plan.jobs)
+        }
+    };
     let mut outcome = Outcome {
         report: plan.report,
         failed: false,

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use rules::{Place, Subject, Supplied};
+use terraform::Module;
 use terraform::eval::Configuration;
 
 use super::annotations::Annotations;
 use super::{Engine, Job};
 use crate::plugin;
-use crate::report::{Error, Finding, Location, Report, RuleInfo};
+use crate::report::{Error, Finding, Fix, Location, Report, RuleInfo};
 
 impl Engine {
     /// The job's module with its inputs and the modules that it calls, and the faults in them.
@@ -40,7 +41,7 @@ impl Engine {
         )
     }
 
-    pub(super) fn check(&self, job: &Job) -> Report {
+    pub(super) fn check<T>(&self, job: &Job, then: impl FnOnce(&Module, Report) -> T) -> T {
         let (configuration, mut report) = self.load(job);
         let evaluator = configuration.root();
         let (module, sources) = (evaluator.module(), self.sources(job));
@@ -70,7 +71,7 @@ impl Engine {
         report.findings = findings
             .filter_map(|finding| self.admit(finding, job, &annotations))
             .collect();
-        report
+        then(module, report)
     }
 
     /// Drops what is filtered out, excluded or ignored, and gives the rest the project's severity.
@@ -101,6 +102,7 @@ impl Engine {
 }
 
 fn built_in_finding(finding: rules::Finding, job: &Job) -> Finding {
+    let parses = matches!(finding.place, Place::At(at) if at.file.errors().is_empty());
     let location = match finding.place {
         Place::At(location) if finding.is_secret => Location {
             excerpt: None,
@@ -126,12 +128,22 @@ fn built_in_finding(finding: rules::Finding, job: &Job) -> Finding {
         message: finding.message,
         location,
         callers: finding.callers.into_iter().map(Location::from).collect(),
-        fixable: finding.fix.is_some(),
+        fix: finding.fix.filter(|_| parses),
         fixed: false,
     }
 }
 
 fn plugin_finding(finding: query::Finding) -> Finding {
+    // A plugin writes native syntax.
+    let file = finding.location.file;
+    let fix = finding
+        .fix
+        .filter(|_| !file.is_json() && file.errors().is_empty());
+    let fix = fix.map(|query::Fix { safety, edits }| Fix {
+        safety,
+        edits,
+        is_module_specific: false,
+    });
     Finding {
         rule: RuleInfo {
             name: finding.rule.into(),
@@ -142,7 +154,7 @@ fn plugin_finding(finding: query::Finding) -> Finding {
         message: finding.message,
         location: finding.location.into(),
         callers: finding.callers.into_iter().map(Location::from).collect(),
-        fixable: finding.fix.is_some(),
+        fix,
         fixed: false,
     }
 }

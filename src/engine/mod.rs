@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use terraform::eval::Environment;
-use terraform::{Dialect, Sources};
+use terraform::{Dialect, Module, Sources};
 
 use crate::cloud::Cloud;
 use crate::config::{Flags, Lookup};
@@ -111,7 +111,23 @@ impl Engine {
 
     /// One report for each job, in the same order.
     pub fn lint(&self, jobs: &[Job]) -> Vec<Report> {
-        self.workers.map(jobs, |job| self.check(job))
+        self.workers
+            .map(jobs, |job| self.check(job, |_, report| report))
+    }
+
+    /// The same, but hands each report to `then` with the module as it was read.
+    pub fn lint_then<T: Send>(
+        &self,
+        jobs: &[&Job],
+        then: impl Fn(&Job, &Module, Report) -> T + Sync,
+    ) -> Vec<T> {
+        self.workers.map(jobs, |job| {
+            self.check(job, |module, report| then(job, module, report))
+        })
+    }
+
+    pub(crate) fn start(&self) -> &Start {
+        &self.start
     }
 
     /// What `deep_check` could not ask so far. It is the run's, since modules share their requests.

@@ -63,7 +63,7 @@ fn issues<S: Serializer>(findings: &[Finding], serializer: S) -> Result<S::Ok, S
         message: &finding.message,
         range: &finding.location,
         callers: &finding.callers,
-        fixable: finding.fixable,
+        fixable: finding.fix.is_some(),
         fixed: finding.fixed,
     }))
 }

@@ -10,7 +10,7 @@ use codespan_reporting::term::termcolor::Ansi;
 use codespan_reporting::term::{self, Config};
 
 use super::{name, printable};
-use crate::report::{Error, Excerpt, Finding, Location, Severity};
+use crate::report::{Error, Excerpt, Finding, Location, Safety, Severity};
 
 pub fn write_findings(findings: &[Finding], color: bool, out: &mut impl Write) -> io::Result<()> {
     for finding in findings {
@@ -31,11 +31,9 @@ pub fn write_findings(findings: &[Finding], color: bool, out: &mut impl Write) -
             );
             notes.push(format!("used at {}", place(used)));
         }
-        if finding.fixable {
-            diagnostic
-                .notes
-                .push(if finding.fixed { "fixed" } else { "fixable" }.into());
-        }
+        diagnostic
+            .notes
+            .extend(fix_state(finding).map(String::from));
         if !finding.rule.link.is_empty() {
             diagnostic
                 .notes
@@ -77,7 +75,19 @@ pub fn write_errors<'a>(
     Ok(())
 }
 
-/// For example `3 findings in 2 files: 1 error, 2 warnings`.
+const FIXED: &str = "fixed";
+const FIXABLE: &str = "fixable with --fix";
+const UNSAFELY_FIXABLE: &str = "fixable with --fix --unsafe-fixes";
+
+fn fix_state(finding: &Finding) -> Option<&'static str> {
+    finding.fix.as_ref().map(|fix| match fix.safety {
+        _ if finding.fixed => FIXED,
+        Safety::Safe => FIXABLE,
+        Safety::Unsafe => UNSAFELY_FIXABLE,
+    })
+}
+
+/// For example `3 findings in 2 files: 1 error, 2 warnings; 1 fixed`.
 fn summary(findings: &[Finding]) -> String {
     let count = |number: usize, noun: &str| {
         format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -95,8 +105,18 @@ fn summary(findings: &[Finding]) -> String {
             (number > 0).then(|| count(number, name(severity)))
         })
         .collect();
+    let fixes: String = [FIXED, FIXABLE, UNSAFELY_FIXABLE]
+        .into_iter()
+        .filter_map(|state| {
+            let number = findings
+                .iter()
+                .filter(|finding| fix_state(finding) == Some(state))
+                .count();
+            (number > 0).then(|| format!("; {number} {state}"))
+        })
+        .collect();
     let (findings, files) = (count(findings.len(), "finding"), count(files, "file"));
-    format!("{findings} in {files}: {}", severities.join(", "))
+    format!("{findings} in {files}: {}{fixes}", severities.join(", "))
 }
 
 fn place(location: &Location) -> String {

@@ -65,18 +65,18 @@ impl From<hcl::Location<'_>> for Location {
 /// sensitive variable.
 fn may_be_secret(excerpt: &Excerpt, hcl::Location { file, span }: hcl::Location) -> bool {
     let is_sensitive_here = |variable: hcl::Block| {
-        let is_near = file.is_json() || variable.span().contains(span);
-        let mut settings = variable.body().attributes();
-        is_near
-            && settings.any(|setting| {
-                matches!(setting.name(), "sensitive" | "ephemeral")
-                    && setting.value().source() != "false"
-            })
+        (file.is_json() || variable.span().contains(span)) && is_sensitive(variable)
     };
     file.name().contains(".tfvars")
         || excerpt.text.contains("secret_key")
         || (excerpt.text.contains("default")
             && file.body().blocks_named("variable").any(is_sensitive_here))
+}
+
+pub(crate) fn is_sensitive(variable: hcl::Block) -> bool {
+    variable.body().attributes().any(|setting| {
+        matches!(setting.name(), "sensitive" | "ephemeral") && setting.value().source() != "false"
+    })
 }
 
 impl Location {

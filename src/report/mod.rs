@@ -7,8 +7,10 @@ use std::cmp::Ordering;
 use std::path::Path;
 use std::{fmt, io};
 
+pub(crate) use location::is_sensitive;
 pub use location::{Excerpt, Location, Position};
-pub use rlint_sdk::Severity;
+pub use rlint_sdk::{Safety, Severity};
+pub use rules::Fix;
 use terraform::LoadError;
 
 /// What reports say about a rule, whichever ruleset it comes from.
@@ -31,7 +33,8 @@ pub struct Finding {
     pub location: Location,
     /// For a finding in a called module: each argument that passed the value down, then its use.
     pub callers: Vec<Location>,
-    pub fixable: bool,
+    pub fix: Option<Fix>,
+    /// Whether this run wrote the fix.
     pub fixed: bool,
 }
 

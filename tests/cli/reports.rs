@@ -28,7 +28,11 @@ fn sample() -> Report {
         message: "\"t9\" ]]> 100%\n::error::\u{1b}[0m".into(),
         location,
         callers: Vec::new(),
-        fixable: severity == Severity::Warning,
+        fix: (severity == Severity::Warning).then(|| rlint::report::Fix {
+            safety: rlint::report::Safety::Safe,
+            edits: Vec::new(),
+            is_module_specific: false,
+        }),
         fixed: false,
     };
     let mut called = finding(

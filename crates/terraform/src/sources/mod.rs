@@ -137,9 +137,13 @@ impl Sources {
 }
 
 pub(crate) fn parse(path: &Path, text: String) -> Arc<File> {
-    let name = path.to_string_lossy();
-    Arc::new(match name.ends_with(".json") {
+    Arc::new(parse_file(&path.to_string_lossy(), text))
+}
+
+/// Parses a module's file in the syntax that its name calls for.
+pub fn parse_file(name: &str, text: String) -> File {
+    match name.ends_with(".json") {
         true => File::parse_json(name, text, crate::module::json_shape),
         false => File::parse(name, text),
-    })
+    }
 }

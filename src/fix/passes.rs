@@ -1,0 +1,207 @@
+//! Lints and fixes in memory until nothing is left to fix, then writes the files or their diff.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rlint_sdk::Safety;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::draft::Draft;
+use super::propose::{Proposal, Proposer};
+use super::{Guard, diff, write};
+use crate::engine::{Engine, Job};
+use crate::report::{Error, Finding, Report};
+
+/// Fixes that need more passes undo each other or never end. A pass that only shortens files does
+/// not count: a chain of unused locals takes one for each link, and it must end.
+pub const MAX_PASSES: usize = 32;
+
+pub struct Options {
+    pub least_safe: Safety,
+    /// The files and folders that may be written; if there are none, any.
+    pub within: Vec<PathBuf>,
+    /// Whether to give a diff and write nothing.
+    pub previews: bool,
+}
+
+pub struct Outcome {
+    /// One for each job, in the same order.
+    pub reports: Vec<Report>,
+    pub diff: String,
+}
+
+/// How far the fixing of one module has come.
+#[derive(Default)]
+struct Progress {
+    /// Nothing before the first pass.
+    report: Option<Report>,
+    counted_passes: usize,
+    /// What keeps all its files from being written.
+    failure: Option<Error>,
+}
+
+struct Fixing {
+    modules: Vec<Progress>,
+    /// In the order of their first fix, so that a use leaves the disk before its declaration does.
+    drafts: Vec<Draft>,
+    by_real_path: FxHashMap<PathBuf, usize>,
+}
+
+pub fn run(engine: &mut Engine, jobs: &[Job], options: &Options) -> Outcome {
+    let start = engine.start().clone();
+    let proposer = Proposer {
+        within: options
+            .within
+            .iter()
+            .map(|path| start.absolute(path))
+            .collect(),
+        least_safe: options.least_safe,
+        guard: Guard::default(),
+        start,
+    };
+    let mut fixing = Fixing {
+        modules: jobs.iter().map(|_| Progress::default()).collect(),
+        drafts: Vec::new(),
+        by_real_path: FxHashMap::default(),
+    };
+    let mut pending: Vec<_> = (0..jobs.len()).collect();
+    while !pending.is_empty() {
+        let batch: Vec<_> = pending.iter().map(|&index| &jobs[index]).collect();
+        let passes = engine.lint_then(&batch, |job, module, mut report| {
+            (proposer.propose(job, module, &mut report), report)
+        });
+        let mut changed = BTreeSet::new();
+        for (index, (proposed, report)) in pending.into_iter().zip(passes) {
+            let progress = &mut fixing.modules[index];
+            progress.add(report, options);
+            match proposed.and_then(|proposals| progress.count(&jobs[index], proposals)) {
+                Ok(proposals) => {
+                    changed.extend(proposals.into_iter().map(|it| fixing.accept(index, it)))
+                }
+                Err(error) => progress.failure = Some(error),
+            }
+        }
+        pending = fixing.show(changed, engine);
+    }
+    fixing.finish(&proposer, options)
+}
+
+impl Progress {
+    /// A later pass adds only what the fixes before it brought to light and it fixes in turn. A
+    /// preview leaves that out, as it is in no file.
+    fn add(&mut self, mut later: Report, options: &Options) {
+        let Some(report) = &mut self.report else {
+            self.report = Some(later);
+            return;
+        };
+        fn identity(finding: &Finding) -> [&str; 3] {
+            [&finding.location.file, &finding.rule.name, &finding.message]
+        }
+        let known: FxHashSet<_> = report.findings.iter().map(identity).collect();
+        later.findings.retain(|finding| {
+            finding.fixed && !options.previews && !known.contains(&identity(finding))
+        });
+        report.findings.append(&mut later.findings);
+    }
+
+    fn count(&mut self, job: &Job, proposals: Vec<Proposal>) -> Result<Vec<Proposal>, Error> {
+        let only_shortens = proposals.iter().all(|it| it.after.len() < it.before.len());
+        self.counted_passes += usize::from(!only_shortens);
+        if self.counted_passes > MAX_PASSES {
+            let folder = job.module.folder.path.display();
+            return Err(Error::new(format!(
+                "Cannot fix the module in {folder}: its fixes do not settle in {MAX_PASSES} passes. Use --only to find the rule at fault."
+            )));
+        }
+        Ok(proposals)
+    }
+}
+
+impl Fixing {
+    /// Gives the index of the draft. Of several modules that share a file, the first has its way,
+    /// and the others see the result in the next pass.
+    fn accept(&mut self, job: usize, proposal: Proposal) -> usize {
+        let Proposal {
+            name,
+            real,
+            before,
+            after,
+        } = proposal;
+        let index = *self
+            .by_real_path
+            .entry(real.clone())
+            .or_insert(self.drafts.len());
+        if index == self.drafts.len() {
+            self.drafts.push(Draft {
+                name: name.clone(),
+                real,
+                original: before,
+                text: after,
+                readers: BTreeSet::new(),
+            });
+        } else if self.drafts[index].text == before {
+            self.drafts[index].text = after;
+        }
+        self.drafts[index].readers.insert((job, name));
+        index
+    }
+
+    /// Hands the changed drafts to the engine, and gives the jobs to lint again.
+    fn show(&self, changed: BTreeSet<usize>, engine: &mut Engine) -> Vec<usize> {
+        let mut jobs = BTreeSet::new();
+        for draft in changed.into_iter().map(|index| &self.drafts[index]) {
+            for (job, name) in &draft.readers {
+                engine.set_text(Path::new(name), &draft.text);
+                jobs.insert(*job);
+            }
+        }
+        jobs.into_iter()
+            .filter(|&job| self.modules[job].failure.is_none())
+            .collect()
+    }
+
+    fn finish(mut self, proposer: &Proposer, options: &Options) -> Outcome {
+        // A shared file goes with the first of its modules.
+        let mut by_job = BTreeMap::<usize, Vec<&Draft>>::new();
+        for draft in &self.drafts {
+            if let Some(&(job, _)) = draft.readers.first() {
+                by_job.entry(job).or_default().push(draft);
+            }
+        }
+        let (mut diffs, mut written) = (BTreeMap::new(), FxHashSet::default());
+        for (job, drafts) in by_job {
+            let mut readers = drafts.iter().flat_map(|draft| &draft.readers);
+            if let Some(failure) = readers.find_map(|&(job, _)| self.modules[job].failure.clone()) {
+                self.modules[job].failure = Some(failure);
+            } else if options.previews {
+                let named = drafts
+                    .iter()
+                    .map(|draft| (proposer.start.relative(&draft.real), draft));
+                diffs.extend(named.map(|(path, draft)| {
+                    (path.clone(), diff::unified(draft, &path.to_string_lossy()))
+                }));
+            } else if let Err(failure) = write::write_all(&drafts) {
+                self.modules[job].failure = Some(failure);
+            } else {
+                written.extend(
+                    drafts
+                        .iter()
+                        .flat_map(|draft| &draft.readers)
+                        .map(|(_, name)| name),
+                );
+            }
+        }
+        let report = |progress: Progress| {
+            let mut report = progress.report.unwrap_or_default();
+            report.errors.extend(progress.failure);
+            for finding in &mut report.findings {
+                finding.fixed &= written.contains(&finding.location.file);
+            }
+            report
+        };
+        Outcome {
+            reports: self.modules.into_iter().map(report).collect(),
+            diff: diffs.into_values().collect(),
+        }
+    }
+}

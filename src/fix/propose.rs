@@ -1,0 +1,138 @@
+//! One pass over one module: which of its fixes may be applied, and the text that they give.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use hcl::File;
+use rlint_sdk::Safety;
+use terraform::Module;
+
+use super::{Guard, apply};
+use crate::engine::Job;
+use crate::paths::Start;
+use crate::report::{Error, Finding, Report};
+
+pub struct Proposer {
+    pub start: Start,
+    pub guard: Guard,
+    pub least_safe: Safety,
+    /// The absolute files and folders that may be written; if there are none, any.
+    pub within: Vec<PathBuf>,
+}
+
+pub struct Proposal {
+    pub name: String,
+    pub real: PathBuf,
+    pub before: String,
+    pub after: String,
+}
+
+impl Proposer {
+    /// Marks as `fixed` the findings that the proposals mend, or leave for the next pass.
+    pub fn propose(
+        &self,
+        job: &Job,
+        module: &Module,
+        report: &mut Report,
+    ) -> Result<Vec<Proposal>, Error> {
+        report.sort();
+        let mut proposals = Vec::new();
+        for findings in report
+            .findings
+            .chunk_by_mut(|a, b| a.location.file == b.location.file)
+        {
+            let has_fix = findings.iter().any(|finding| finding.fix.is_some());
+            let Some(file) = module.file(&findings[0].location.file).filter(|_| has_fix) else {
+                continue;
+            };
+            let path = Path::new(file.name());
+            let real = path
+                .canonicalize()
+                .map_err(|cause| Error::io("fix", path, &cause))?;
+            let hindrance = self.hindrance(job, module, path, &real);
+            for finding in &mut *findings {
+                let Some(fix) = finding
+                    .fix
+                    .as_ref()
+                    .filter(|fix| fix.safety <= self.least_safe)
+                else {
+                    continue;
+                };
+                let note = |reason: &dyn Display| format!("{} is not fixed: {reason}", file.name());
+                if let Some(hindrance) = hindrance {
+                    report.notes.push(note(&hindrance));
+                } else if let Some(refusal) = self.guard.refusal(path, fix) {
+                    report.notes.push(note(&refusal));
+                    finding.fix = None;
+                } else {
+                    finding.fixed = true;
+                }
+            }
+            proposals.extend(proposal(file, real, findings)?);
+        }
+        Ok(proposals)
+    }
+
+    /// What keeps this run from writing the file at all.
+    fn hindrance(
+        &self,
+        job: &Job,
+        module: &Module,
+        path: &Path,
+        real: &Path,
+    ) -> Option<&'static str> {
+        let path = self.start.absolute(path);
+        if module.is_broken() {
+            Some("its module has an error")
+        } else if !self.within.is_empty()
+            && !self.within.iter().any(|named| path.starts_with(named))
+        {
+            Some("it is not among the arguments")
+        } else if job
+            .module
+            .project
+            .as_ref()
+            .is_some_and(|project| project.excludes(real))
+        {
+            Some("it is a link to an excluded file")
+        } else {
+            None
+        }
+    }
+}
+
+fn proposal(
+    file: &File,
+    real: PathBuf,
+    findings: &mut [Finding],
+) -> Result<Option<Proposal>, Error> {
+    let chosen = || findings.iter().filter(|finding| finding.fixed);
+    let fixes: Vec<_> = chosen()
+        .flat_map(|finding| &finding.fix)
+        .map(|fix| &fix.edits[..])
+        .collect();
+    if fixes.is_empty() {
+        return Ok(None);
+    }
+    let after = apply(file.name(), file.text(), &fixes).map_err(|invalid| {
+        let mut rules: Vec<_> = chosen().map(|finding| &*finding.rule.name).collect();
+        rules.sort_unstable();
+        rules.dedup();
+        let (name, rules) = (file.name(), rules.join(" or "));
+        Error::new(format!(
+            "Cannot fix {name}: {invalid}. This is a fault in {rules}."
+        ))
+    })?;
+    if after == file.text() {
+        findings
+            .iter_mut()
+            .for_each(|finding| finding.fixed = false);
+        return Ok(None);
+    }
+    Ok(Some(Proposal {
+        name: file.name().to_owned(),
+        real,
+        before: file.text().to_owned(),
+        after,
+    }))
+}

@@ -1,0 +1,95 @@
+//! Replaces files so that a failure at any moment leaves each one whole.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use tempfile::TempPath;
+
+use super::draft::Draft;
+use crate::report::Error;
+
+/// Writes all the drafts of one module, or none if one cannot be: a declaration may have been
+/// deleted from one file only because its use was deleted from another.
+pub fn write_all(drafts: &[&Draft]) -> Result<(), Error> {
+    let failed = |draft: &Draft, cause| Error::io("fix", Path::new(&draft.name), &cause);
+    let staged = drafts
+        .iter()
+        .map(|draft| stage(draft).map_err(|cause| failed(draft, cause)));
+    let staged = staged.collect::<Result<Vec<_>, _>>()?;
+    // After the slow part, to leave another writer the least time.
+    for draft in drafts {
+        check_unchanged(draft).map_err(|cause| failed(draft, cause))?;
+    }
+    for (draft, copy) in drafts.iter().zip(staged) {
+        copy.persist(&draft.real)
+            .map_err(|cause| failed(draft, cause.error))?;
+    }
+    Ok(())
+}
+
+/// Puts the new text in a hidden file beside the old one, which goes away if it is dropped.
+fn stage(draft: &Draft) -> io::Result<TempPath> {
+    let folder = draft.real.parent().unwrap_or(Path::new("."));
+    let mut copy = tempfile::Builder::new()
+        .prefix(".rlint-")
+        .tempfile_in(folder)?;
+    let file = copy.as_file_mut();
+    file.write_all(draft.text.as_bytes())?;
+    let old = fs::metadata(&draft.real)?;
+    keep_owner(file, &old);
+    file.set_permissions(old.permissions())?;
+    file.sync_all()?;
+    Ok(copy.into_temp_path())
+}
+
+/// Only root can give a file away, and others can only choose among their groups.
+#[cfg(unix)]
+fn keep_owner(file: &File, old: &Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    _ = fchown(file, Some(old.uid()), None);
+    _ = fchown(file, None, Some(old.gid()));
+}
+
+#[cfg(not(unix))]
+fn keep_owner(_: &File, _: &Metadata) {}
+
+fn check_unchanged(draft: &Draft) -> io::Result<()> {
+    // Opened for writing too, since a rename would replace even a read-only file.
+    let mut file = File::options().read(true).write(true).open(&draft.real)?;
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    match bytes == draft.original.as_bytes() {
+        true => Ok(()),
+        false => Err(io::Error::other(
+            "it changed while rlint ran; run rlint again",
+        )),
+    }
+}
+
+#[test]
+fn a_file_that_changed_holds_back_its_whole_module() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = ["a.tf", "b.tf"].map(|name| Draft {
+        name: name.into(),
+        real: folder.path().join(name),
+        original: "old".into(),
+        text: "new".into(),
+        readers: Default::default(),
+    });
+    let on_disk = || [&first, &second].map(|draft| fs::read_to_string(&draft.real).unwrap());
+    fs::write(&first.real, "old").unwrap();
+    fs::write(&second.real, "own").unwrap();
+
+    let error = write_all(&[&first, &second]).unwrap_err();
+    assert!(
+        error.message.starts_with("Cannot fix b.tf: it changed"),
+        "{error}"
+    );
+    assert_eq!(on_disk(), ["old", "own"]);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+
+    fs::write(&second.real, "old").unwrap();
+    write_all(&[&first, &second]).unwrap();
+    assert_eq!(on_disk(), ["new", "new"]);
+}
