@@ -51,18 +51,21 @@ pub fn run(args: &Args, console: Console) -> Status {
 
 fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
     let mut engine = super::engine(args)?;
-    let plan = engine.plan(&args.targets());
+    let mut plan = engine.plan(&args.targets());
     if args.verbose || env::var("TFLINT_LOG").is_ok_and(|level| is_verbose(&level)) {
         console.notes(plan.explain());
     }
     // As in tflint, `--recursive` has no one config that could speak for the run.
     let format = plan.format.filter(|_| !args.recursive);
-    if let Err(error) = engine.check_rule_flags(&plan.profiles) {
-        return Ok(Outcome {
-            report: error.into(),
-            failed: false,
-            format,
-        });
+    match engine.check_rule_flags(&plan.profiles) {
+        Ok(notes) => plan.report.notes.extend(notes),
+        Err(error) => {
+            return Ok(Outcome {
+                report: error.into(),
+                failed: false,
+                format,
+            });
+        }
     }
 
     let reports = match args.fixing() {

@@ -43,6 +43,7 @@ impl Engine {
 
     pub(super) fn check<T>(&self, job: &Job, then: impl FnOnce(&Module, Report) -> T) -> T {
         let (configuration, mut report) = self.load(job);
+        report.errors.extend_from_slice(&job.profile.failures);
         let evaluator = configuration.root();
         let (module, sources) = (evaluator.module(), self.sources(job));
 

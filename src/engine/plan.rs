@@ -90,7 +90,8 @@ impl Engine {
     /// The job for the working folder, whether or not it holds a module.
     pub fn working_job(&mut self) -> Result<Job, Error> {
         let module = self.assign(Folder::read(&self.folder)?, &Targets::Folder)?;
-        self.job(module)
+        let job = self.job(module)?;
+        job.profile.failures.first().cloned().map_or(Ok(job), Err)
     }
 
     /// The config files that apply to the targets.

@@ -20,6 +20,8 @@ pub struct Profile {
     pub plugins: Vec<Configured>,
     /// What every plugin is told about its rules.
     pub plugin_settings: Settings,
+    /// Why enabled plugins did not load. The other rules run without them.
+    pub failures: Vec<Error>,
     pub notes: Vec<String>,
 }
 
@@ -78,8 +80,11 @@ impl Profiles {
         formats.all(|format| format == Some(first)).then_some(first)
     }
 
+    /// Whether every config and every plugin loaded, so that all rule names are known.
     pub fn all_resolved(&self) -> bool {
-        self.configs.values().all(Result::is_ok) && self.profiles.values().all(Result::is_ok)
+        let is_whole = |profile: &Arc<Profile>| profile.failures.is_empty();
+        self.configs.values().all(Result::is_ok)
+            && (self.profiles.values()).all(|profile| profile.as_ref().is_ok_and(is_whole))
     }
 
     /// The plugins that the module's config enables, but for the built-in one.
@@ -132,10 +137,15 @@ impl Profile {
         host: &Host,
     ) -> Result<Self, Error> {
         let plugin_settings = plugin_settings(&config, flags);
-        let plugins = specs
-            .iter()
-            .map(|spec| start_plugin(spec, &config, &plugin_settings, host));
-        let plugins: Vec<_> = plugins.collect::<Result<_, _>>()?;
+        let (mut plugins, mut failures) = (Vec::new(), Vec::new());
+        for spec in specs {
+            match start_plugin(spec, &config, &plugin_settings, host) {
+                Ok(plugin) => {
+                    plugins.push(check_options(plugin, &config.plugins[&spec.name], &config)?)
+                }
+                Err(failure) => failures.push(failure),
+            }
+        }
         let strict = flags.strict
             || module
                 .project
@@ -152,15 +162,17 @@ impl Profile {
             rules,
             plugins,
             plugin_settings,
+            failures,
             notes: Vec::new(),
         };
 
         let names = RuleNames::of([&profile]);
-        let mut notes = names.check_config(&profile.config)?;
-        module
-            .project
-            .iter()
-            .try_for_each(|project| names.check_project(project))?;
+        let mut notes = Vec::new();
+        // A plugin that did not load may be the one that has a rule.
+        if profile.failures.is_empty() {
+            notes = names.check_config(&profile.config)?;
+            (module.project.iter()).try_for_each(|project| names.check_project(project))?;
+        }
         notes.extend_from_slice(&profile.config.notes);
         notes.extend(
             profile
@@ -189,10 +201,16 @@ fn start_plugin(
         options: block.options.clone(),
         ..settings.clone()
     };
-    let plugin = (host
-        .load(spec)
-        .and_then(|plugin| plugin.configure(settings)))
-    .map_err(|error| block.error("Plugin not available", error.to_string()))?;
+    host.load(spec)
+        .and_then(|plugin| plugin.configure(settings))
+        .map_err(|error| block.error("Plugin not available", error.to_string()))
+}
+
+fn check_options(
+    plugin: Configured,
+    block: &PluginBlock,
+    config: &Config,
+) -> Result<Configured, Error> {
     match plugin.problems.first() {
         None => Ok(plugin),
         Some(OptionProblem {

@@ -24,20 +24,20 @@ struct Verdict<'n> {
 
 impl Engine {
     /// A rule that a flag names must belong to one of the run's configs, not to all of them.
-    pub fn check_rule_flags(&self, profiles: &[Arc<Profile>]) -> Result<(), Error> {
+    /// Gives a note for each rule that a flag enables and that no longer exists.
+    pub fn check_rule_flags(&self, profiles: &[Arc<Profile>]) -> Result<Vec<String>, Error> {
         // A config that did not load may be the one that has the rule.
         if profiles.is_empty() || !self.profiles.all_resolved() {
-            return Ok(());
+            return Ok(Vec::new());
         }
         let names = RuleNames::of(profiles.iter().map(|profile| &**profile));
-        match names
-            .judge(self.profiles.flags.rule_names())?
-            .unknown
-            .first()
-        {
-            Some(name) => Err(Error::new(names.complaint(name)?)),
-            None => Ok(()),
+        let flags = &self.profiles.flags;
+        let Verdict { unknown, retired } = names.judge(flags.rule_names())?;
+        if let Some(name) = unknown.first() {
+            return Err(Error::new(names.complaint(name)?));
         }
+        let enabled = (retired.into_iter()).filter(|name| !flags.disable_rules.contains(name));
+        Ok(enabled.map(retired_note).collect())
     }
 }
 
@@ -69,9 +69,7 @@ impl<'a> RuleNames<'a> {
         let enabled = retired
             .into_iter()
             .filter(|name| config.rules[name].enabled);
-        Ok(enabled
-            .map(|name| format!("the rule {name} is retired and finds nothing"))
-            .collect())
+        Ok(enabled.map(retired_note).collect())
     }
 
     /// A project spans configs, so a name may be from a plugin that this one does not enable. It is
@@ -140,6 +138,10 @@ impl<'a> RuleNames<'a> {
         let plugins = self.plugins.iter().map(|plugin| plugin.name());
         plugins.chain(self.built_in.then_some(BUILT_IN_PLUGIN))
     }
+}
+
+fn retired_note(rule: String) -> String {
+    format!("the rule {rule} is retired and finds nothing")
 }
 
 fn is_named_for(rule: &str, ruleset: &str) -> bool {

@@ -22,12 +22,15 @@ fn run(folder: &Folder, config: &str, flag: &str) -> (Option<i32>, String) {
 }
 
 #[test]
-fn a_plugin_that_does_not_load_is_an_error_that_names_it() {
+fn a_plugin_that_does_not_load_is_an_error_beside_the_other_findings() {
     let folder = Folder::new();
     let wat = r#"(module (import "env" "now" (func)))"#;
     folder.with("bad", &wat::parse_str(wat).unwrap());
-    let (status, printed) = run(&folder, "", "--enable-plugin=bad");
+    let config = r#"rule "bad_one" { enabled = true }"#;
+    let (status, printed) = run(&folder, config, "--enable-plugin=bad");
     assert_eq!(status, Some(1));
+    assert!(printed.contains("terraform_required_version"), "{printed}");
+    assert!(!printed.contains("No enabled plugin"), "{printed}");
     assert!(
         printed.contains("plugin \"bad\" imports `env.now`"),
         "{printed}"
@@ -42,4 +45,20 @@ fn a_flag_loads_a_native_library_and_a_retired_rule_is_a_note() {
     assert_eq!(status, Some(2));
     assert!(printed.contains("acme_queue_invalid_tier"), "{printed}");
     assert!(printed.contains("acme_queue_invalid_zone"), "{printed}");
+}
+
+#[test]
+fn a_retired_rule_is_a_note_when_a_flag_enables_it() {
+    let folder = Folder::new();
+    folder.with("acme", include_bytes!("acme.wasm"));
+    for (flag, is_noted) in [
+        ("only", true),
+        ("enable-rule", true),
+        ("disable-rule", false),
+    ] {
+        let flag = format!("--{flag}=acme_queue_invalid_zone");
+        let (status, printed) = run(&folder, r#"plugin "acme" { enabled = true }"#, &flag);
+        assert_ne!(status, Some(1), "{printed}");
+        assert_eq!(printed.contains("is retired"), is_noted, "{printed}");
+    }
 }
