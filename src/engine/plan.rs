@@ -87,6 +87,25 @@ impl Engine {
         plan
     }
 
+    /// The job that a file argument in `folder` would give, where the files from
+    /// [`Engine::set_text`] count too. There is none if the folder is excluded or holds no module.
+    pub fn module_job(&mut self, folder: &Path) -> Result<Option<Job>, Error> {
+        let files = self.terraform_sources.list(folder);
+        let mut files = files.map_err(|error| Error::io("read", folder, &error))?;
+        files.sort_unstable();
+        files.dedup();
+        let folder = Folder {
+            path: folder.to_owned(),
+            files,
+            subfolders: Vec::new(),
+        };
+        if folder.module_files().next().is_none() {
+            return Ok(None);
+        }
+        let module = self.assign_unless_excluded(folder, &Targets::Paths(Vec::new()))?;
+        module.map(|module| self.job(module)).transpose()
+    }
+
     /// The job for the working folder, whether or not it holds a module.
     pub fn working_job(&mut self) -> Result<Job, Error> {
         let module = self.assign(Folder::read(&self.folder)?, &Targets::Folder)?;
