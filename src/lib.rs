@@ -9,6 +9,7 @@ pub mod cloud;
 pub mod config;
 pub mod engine;
 pub mod fix;
+pub mod lsp;
 pub mod output;
 mod paths;
 pub mod plugin;

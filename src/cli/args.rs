@@ -156,6 +156,9 @@ pub struct Args {
         help_heading = "Commands"
     )]
     pub eval: Vec<String>,
+    /// Serve an editor over standard input and output
+    #[arg(long, group = "command", help_heading = "Commands")]
+    pub langserver: bool,
     /// Rewrite an old tflint config in today's form
     #[arg(long, group = "command", help_heading = "Commands")]
     pub migrate_config: bool,

@@ -55,6 +55,10 @@ fn dispatch(args: &Args, console: Console) -> Result<Status, Error> {
         describe::explain(rule, args, console)
     } else if !args.eval.is_empty() {
         describe::evaluate(args, console)
+    } else if args.langserver {
+        let stopped = |cause| Error::new(format!("The language server stopped: {cause}"));
+        crate::lsp::serve(options(args)).map_err(stopped)?;
+        Ok(Status::Clean)
     } else if args.migrate_config {
         maintain::migrate_config(args, console)
     } else if args.init {
@@ -72,12 +76,16 @@ fn dispatch(args: &Args, console: Console) -> Result<Status, Error> {
 }
 
 fn engine(args: &Args) -> Result<Engine, Error> {
-    Engine::new(Options {
+    Engine::new(options(args))
+}
+
+fn options(args: &Args) -> Options {
+    Options {
         folder: args.chdir.clone().unwrap_or_default(),
         config: args.config.clone(),
         flags: args.flags(),
         filter: args.filter.clone(),
         max_workers: args.max_workers,
         native_plugins: args.native_plugin.clone(),
-    })
+    }
 }

@@ -1,0 +1,175 @@
+//! Code actions: a finding's fix, the comments that ignore it, and all of a file's safe fixes.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use hcl::{Edit, File};
+use lsp_types::{
+    CodeAction, CodeActionKind, CodeActionParams, Diagnostic, DocumentChanges, OneOf,
+    OptionalVersionedTextDocumentIdentifier, Range, TextDocumentEdit, Uri, WorkspaceEdit,
+};
+use rlint_sdk::Safety;
+
+use super::capabilities::Client;
+use super::document::Document;
+use super::ignore;
+use super::session::Session;
+use crate::fix::{self, Guard};
+use crate::report::Finding;
+
+pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.rlint");
+
+/// Each action parses the file, and a selection may hold thousands of findings.
+const MAX_FINDINGS: usize = 10;
+
+pub fn offer(session: &mut Session, params: &CodeActionParams) -> Vec<CodeAction> {
+    let uri = &params.text_document.uri;
+    // `source` asks for `source.fixAll.rlint` too.
+    let is_asked = |kind: CodeActionKind| {
+        let kind = format!("{}.", kind.as_str());
+        let mut asked = params.context.only.as_ref()?.iter();
+        Some(asked.any(|it| kind.starts_with(&format!("{}.", it.as_str()))))
+    };
+    let mut actions = Vec::new();
+    if is_asked(CodeActionKind::QUICKFIX) != Some(false) {
+        actions.extend(
+            quick_fixes(session, uri, params.range)
+                .into_iter()
+                .flatten(),
+        );
+    }
+    // It lints again, which is too much for every move of the cursor.
+    if is_asked(FIX_ALL) == Some(true) {
+        actions.extend(fix_all(session, uri));
+    }
+    actions
+}
+
+/// The actions for the findings on the lines of `range`.
+fn quick_fixes(session: &Session, uri: &Uri, range: Range) -> Option<Vec<CodeAction>> {
+    let (path, document, analysis) = session.find(uri)?;
+    let rules = &analysis.profile.as_ref()?.config.rules;
+    let problems = analysis.problems.get(path)?.iter().filter(|problem| {
+        let Range { start, end } = problem.diagnostic.range;
+        start.line <= range.end.line && range.start.line <= end.line
+    });
+    let findings = problems.filter_map(|it| Some((it.finding.as_ref()?, &it.diagnostic)));
+    let findings: Vec<_> = findings.take(MAX_FINDINGS).collect();
+    let name = &findings.first()?.0.location.file;
+    // JSON has no comments, and is never written.
+    if name.ends_with(".json") {
+        return None;
+    }
+
+    let file = File::parse(name, &*document.text);
+    let action = |title, edits: &[Edit], diagnostic: &Diagnostic| {
+        let text = fix::apply(name, &document.text, &[edits]).ok()?;
+        Some(CodeAction {
+            diagnostics: Some(vec![diagnostic.clone()]),
+            ..rewrite(
+                title,
+                CodeActionKind::QUICKFIX,
+                document,
+                &text,
+                &session.client,
+            )?
+        })
+    };
+    let (mut fixes, mut ignores, guard) = (Vec::new(), Vec::new(), Guard::default());
+    for (finding, diagnostic) in findings {
+        let rule = &*finding.rule.name;
+        if let Some(fix) = allowed_fix(finding, &guard) {
+            let is_safe = fix.safety == Safety::Safe;
+            let mark = if is_safe { "Fix" } else { "Unsafe fix" };
+            let title = format!("{mark}: {}", finding.message);
+            fixes.extend(
+                action(title, &fix.edits, diagnostic).map(|action| CodeAction {
+                    is_preferred: Some(is_safe),
+                    ..action
+                }),
+            );
+        }
+        if rules.get(rule).is_none_or(|block| block.ignorable) {
+            let on_line = ignore::on_line(&file, rule, finding.location.bytes.start);
+            let on_line = on_line.map(|edit| (edit, "on this line"));
+            for (edit, reach) in on_line
+                .into_iter()
+                .chain([(ignore::in_file(&file, rule), "in this file")])
+            {
+                let title = format!("Ignore {rule} {reach}");
+                let is_new =
+                    |new: &CodeAction| ignores.iter().all(|it: &CodeAction| it.edit != new.edit);
+                ignores.extend(action(title, &[edit], diagnostic).filter(is_new));
+            }
+        }
+    }
+    fixes.append(&mut ignores);
+    Some(fixes)
+}
+
+/// What `rlint --fix FILE` would make of the buffer.
+fn fix_all(session: &mut Session, uri: &Uri) -> Option<CodeAction> {
+    let (path, document, _) = session.find(uri)?;
+    let (path, mut text) = (path.to_owned(), document.text.clone());
+    let (name, guard) = (session.workspace.start.relative(&path), Guard::default());
+    let mut counted_passes = 0;
+    loop {
+        let findings = session.workspace.findings_to_fix(&path, &text)?;
+        let own = findings
+            .iter()
+            .filter(|it| Path::new(&it.location.file) == name);
+        let fixes = own.filter_map(|finding| allowed_fix(finding, &guard));
+        let safe = fixes.filter(|fix| fix.safety == Safety::Safe);
+        let edits: Vec<_> = safe.map(|fix| &*fix.edits).collect();
+        let fixed = fix::apply(&name.to_string_lossy(), &text, &edits).ok()?;
+        if fixed == text {
+            break;
+        }
+        counted_passes += usize::from(fixed.len() >= text.len());
+        if counted_passes > fix::MAX_PASSES {
+            return None;
+        }
+        text = fixed;
+    }
+    let (_, document, _) = session.find(uri)?;
+    let title = "Apply all of rlint's safe fixes".into();
+    rewrite(title, FIX_ALL, document, &text, &session.client)
+}
+
+fn allowed_fix<'a>(finding: &'a Finding, guard: &Guard) -> Option<&'a rules::Fix> {
+    let path = Path::new(&finding.location.file);
+    (finding.fix.as_ref()).filter(|fix| guard.refusal(path, fix).is_none())
+}
+
+/// The action that turns the buffer into `text`, unless it is that already.
+fn rewrite(
+    title: String,
+    kind: CodeActionKind,
+    document: &Document,
+    text: &str,
+    client: &Client,
+) -> Option<CodeAction> {
+    let (uri, edits) = (
+        document.uri.clone(),
+        document.edits_to(text, client.encoding),
+    );
+    if edits.is_empty() {
+        return None;
+    }
+    let edit = match client.checks_versions {
+        true => WorkspaceEdit {
+            document_changes: Some(DocumentChanges::Edits(vec![TextDocumentEdit {
+                text_document: OptionalVersionedTextDocumentIdentifier::new(uri, document.version),
+                edits: edits.into_iter().map(OneOf::Left).collect(),
+            }])),
+            ..WorkspaceEdit::default()
+        },
+        false => WorkspaceEdit::new(HashMap::from([(uri, edits)])),
+    };
+    Some(CodeAction {
+        title,
+        kind: Some(kind),
+        edit: Some(edit),
+        ..CodeAction::default()
+    })
+}

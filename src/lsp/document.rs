@@ -1,0 +1,61 @@
+//! A buffer that is open in the editor.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use lsp_types::{TextDocumentContentChangeEvent, TextEdit, Uri};
+use similar::{DiffTag, TextDiff};
+
+use super::positions::{Encoding, Positions};
+
+/// After this, a diff is still right, but no longer the smallest.
+const DIFF_TIME: Duration = Duration::from_millis(200);
+
+/// By absolute path.
+pub type Documents = BTreeMap<PathBuf, Document>;
+
+pub struct Document {
+    /// As the editor spells it.
+    pub uri: Uri,
+    pub version: i32,
+    pub text: String,
+}
+
+impl Document {
+    pub fn change(&mut self, change: TextDocumentContentChangeEvent, encoding: Encoding) {
+        let Some(range) = change.range else {
+            self.text = change.text;
+            return;
+        };
+        let positions = Positions::new(&self.text, encoding);
+        let (start, end) = (positions.offset(range.start), positions.offset(range.end));
+        self.text.replace_range(start..end.max(start), &change.text);
+    }
+
+    /// Edits of only the lines that differ from `wanted`, so that the cursor and marks stay.
+    pub fn edits_to(&self, wanted: &str, encoding: Encoding) -> Vec<TextEdit> {
+        let positions = Positions::new(&self.text, encoding);
+        let diff = (TextDiff::configure().timeout(DIFF_TIME)).diff_lines(&*self.text, wanted);
+        let (mut edits, mut offset) = (Vec::new(), 0);
+        for step in diff.ops() {
+            let old = step.old_range().filter_map(|line| diff.old_slice(line));
+            let bytes = offset..offset + old.map(str::len).sum::<usize>();
+            if step.tag() != DiffTag::Equal {
+                let new = step.new_range().filter_map(|line| diff.new_slice(line));
+                edits.push(TextEdit::new(positions.range(&bytes), new.collect()));
+            }
+            offset = bytes.end;
+        }
+        edits
+    }
+}
+
+/// The folder of the module that a `.tf`, `.tofu` or `.tfvars` file stands for, as in `rlint FILE`.
+pub fn module_of(path: &Path) -> Option<&Path> {
+    let name = path.file_name()?;
+    let text = name.to_string_lossy();
+    let holds_values = text.ends_with(".tfvars") || text.ends_with(".tfvars.json");
+    path.parent()
+        .filter(|_| holds_values || terraform::is_module_file(name))
+}

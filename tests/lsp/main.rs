@@ -1,0 +1,9 @@
+//! The language server, as an editor drives it.
+
+mod actions;
+mod configs;
+mod deep_check;
+mod diagnostics;
+mod editor;
+mod modules;
+mod protocol;
