@@ -58,12 +58,16 @@ impl Value {
                 Type::List(element) | Type::Set(element),
             ) => {
                 let has_bare_null = **element == Type::Any && items.contains(&Value::NULL);
-                let (element, items) = elements(items.iter(), items.element_type(), element)?;
-                if has_bare_null && element != Type::Any && !element.is_primitive() {
-                    return Err(Error::invalid(
-                        "a bare `null` has no type in common with a collection",
-                    ));
+                if has_bare_null && self.ty().converted(to).is_none() && self.is_wholly_known() {
+                    return Err(no_common_type());
                 }
+                let may_convert_twice = matches!(to, Type::List(_));
+                let (element, items) = elements(
+                    items.iter(),
+                    items.element_type(),
+                    element,
+                    may_convert_twice,
+                )?;
                 if matches!(to, Type::List(_)) {
                     Value::list(element, items)
                 } else {
@@ -72,7 +76,7 @@ impl Value {
             }
             (Data::Map(entries) | Data::Object(entries), Type::Map(element)) => {
                 let (element, values) =
-                    elements(entries.values(), entries.element_type(), element)?;
+                    elements(entries.values(), entries.element_type(), element, true)?;
                 Value::map(element, entries.keys().cloned().zip(values))
             }
             (Data::Tuple(items), Type::Tuple(types)) => tuple(items, types)?,
@@ -112,6 +116,7 @@ fn elements<'a>(
     values: impl ExactSizeIterator<Item = &'a Value>,
     from: &Type,
     to: &Type,
+    may_convert_twice: bool,
 ) -> Result<(Type, Vec<Value>)> {
     if values.len() == 0 {
         let element = from
@@ -144,16 +149,25 @@ fn elements<'a>(
     if !element.has_any() || !converted.iter().all(Value::is_wholly_known) {
         return Ok((element, converted));
     }
-    // Each element has filled in `Any` for itself, and they have to agree.
-    let mut types = converted
+    // Each element has filled in `Any` for itself, and they have to agree. Except in a set, a
+    // second conversion may make them.
+    let mut types: Vec<Type> = converted
         .iter()
         .map(Value::ty)
-        .filter(|ty| *ty != Type::Any);
-    let first = types.next().unwrap_or(element);
-    if types.any(|ty| ty != first) {
-        return Err(no_common_type());
+        .filter(|ty| *ty != Type::Any)
+        .collect();
+    types.dedup();
+    match &types[..] {
+        [] => Ok((element, converted)),
+        [only] => Ok((only.clone(), converted)),
+        _ => {
+            let element = unify(&types)
+                .filter(|unified| may_convert_twice && !unified.has_any())
+                .ok_or_else(no_common_type)?;
+            let converted = convert_each(converted.iter(), &element)?;
+            Ok((element, converted))
+        }
     }
-    Ok((first, converted))
 }
 
 fn convert_each<'a>(values: impl Iterator<Item = &'a Value>, to: &Type) -> Result<Vec<Value>> {

@@ -6,8 +6,8 @@ use super::{Attribute, Text, Type};
 
 /// The most specific type to which all of `types` may convert, if there is one.
 ///
-/// Beside a primitive type, `Any` is expected to become that type. Beside a collection it makes
-/// the result `Any`, since it could be a list as well as a tuple.
+/// `Any` takes the type of the others if they are primitive or of several kinds, and else makes the
+/// result `Any`.
 pub fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
     let mut types: Vec<&Type> = types.into_iter().collect();
     types.dedup();
@@ -16,19 +16,26 @@ pub fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
     }
     let has_any = types.contains(&&Type::Any);
     types.retain(|ty| **ty != Type::Any);
+    let (first, kind) = (*types.first()?, std::mem::discriminant::<Type>);
+    let is_one_kind = types.iter().all(|ty| kind(ty) == kind(first));
     let all = |is: fn(&Type) -> bool| types.iter().all(|ty| is(ty));
+    let any = |is: fn(&Type) -> bool| types.iter().any(|ty| is(ty));
 
     if all(Type::is_primitive) {
-        let first = *types.first()?;
-        let unified = if types.iter().all(|ty| *ty == first) {
-            first
-        } else {
-            &Type::String
-        };
-        return types.contains(&unified).then(|| unified.clone());
+        let unified = if is_one_kind { first } else { &Type::String };
+        return (types.contains(&unified).then(|| unified.clone()))
+            .or(has_any.then_some(Type::Any));
+    }
+    if any(|ty| matches!(ty, Type::Object(_))) && any(|ty| matches!(ty, Type::Tuple(_))) {
+        return None;
     }
     if has_any {
-        return Some(Type::Any);
+        let chosen = if is_one_kind {
+            None
+        } else {
+            choose_collection(&types)
+        };
+        return chosen.or(Some(Type::Any));
     }
     let unified = if all(|ty| matches!(ty, Type::Map(_) | Type::Object(_))) {
         unify_keyed(&types)
@@ -40,10 +47,7 @@ pub fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
         None
     };
     // Collections of one kind have their elements' common type, or none.
-    if all(|ty| matches!(ty, Type::List(_)))
-        || all(|ty| matches!(ty, Type::Set(_)))
-        || all(|ty| matches!(ty, Type::Map(_)))
-    {
+    if is_one_kind && first.element().is_some() {
         return unified.filter(|unified| accepts_all(unified, &types));
     }
     unified

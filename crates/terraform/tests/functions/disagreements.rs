@@ -44,3 +44,23 @@ fn conversions() {
     "#,
     );
 }
+
+#[test]
+fn common_types() {
+    check(
+        r#"
+        tomap({ a = toset([]), b = ["a", null] })                       => tomap({ a = toset([]), b = toset(["a", null]) })
+        tolist([toset([]), [1, 2]])[1]                                  => toset([1, 2])
+        toset([toset([]), [1, 2]])                                      => error
+        tolist([[1], null, tolist([2])])[0]                             => tolist([1])
+        coalesce(["a"], null, tolist(["b"]))                            => tolist(["a"])
+        coalesce(["a"], convert(try(uuid()), list(any)))                => tolist(["a"])
+        ([1, 9][*][try(uuid())])[0]                                     => unknown
+        nonsensitive(false ? 1 : sensitive(null))                       => null
+        true ? [{ a = 1 }, { a = "x" }] : csvdecode("b,c\n1,2")         => unknown
+        true ? "a" : (tobool(null) ? [1] : [2])                         => error
+        false ? { for v in ["a", "a"] : v => [v] } : { a = 1 }          => error
+        false ? { a = 1, b = try(uuid()) } : tomap({ a = ["x"] })       => unknown
+    "#,
+    );
+}

@@ -53,6 +53,10 @@ impl<'e> Interpreter<'_, 'e> {
             Data::Unknown(Type::Any) => self
                 .require(key, &Type::Any, "a key")
                 .map(|_| Value::UNKNOWN),
+            // Terraform looks no further while it does not know the key's type.
+            _ if !base.is_null() && matches!(key.data(), Data::Unknown(Type::Any)) => {
+                Ok(Value::UNKNOWN)
+            }
             Data::Set(_) | Data::Unknown(Type::Set(_)) => Err(value::Error::invalid(
                 "a set has no indexes; convert it with `tolist`, or use `for`",
             )),

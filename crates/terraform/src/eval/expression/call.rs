@@ -141,7 +141,7 @@ impl<'e> Interpreter<'_, 'e> {
             [0, 1].map(|index| arguments.get(index).expect("the arguments were counted"));
         let (value, ty) = (self.evaluate(value)?, parse_type(ty)?);
         if !value.is_known() {
-            return Ok(Value::UNKNOWN.marked(value.marks()));
+            return Ok(Value::unknown(ty.without_optional()).marked(value.marks()));
         }
         let marks = value.deep_marks();
         value

@@ -6,7 +6,7 @@ use super::Interpreter;
 use super::failure::Attempt;
 use crate::eval::error::At;
 use crate::eval::{Error, Result};
-use crate::value::{Type, Value, unify};
+use crate::value::{Data, Type, Value, unify};
 
 impl<'e> Interpreter<'_, 'e> {
     pub(super) fn conditional(
@@ -15,44 +15,71 @@ impl<'e> Interpreter<'_, 'e> {
         condition: Expr<'e>,
         branches: [Expr<'e>; 2],
     ) -> Result<Value> {
-        let condition = self.primitive_once_known(condition, &Type::Bool, "a condition")?;
+        let condition = match self.primitive_once_known(condition, &Type::Bool, "a condition") {
+            Ok(condition) => condition,
+            Err(error) => self.fail(error).map(|()| Value::UNKNOWN)?,
+        };
         let then = self.attempt(|this| this.evaluate(branches[0]))?;
         let otherwise = self.attempt(|this| this.evaluate(branches[1]))?;
         let (first, second) = (&then.value, &otherwise.value);
         let marks = condition.marks() | first.marks() | second.marks();
         self.charge(first.weight() + second.weight(), expr)?;
-        let ty = common_type(&then, &otherwise).ok_or_else(|| {
-            let (first, second) = (first.describe(), second.describe());
-            Error::invalid(
-                expr,
-                format!("the two results, {first} and {second}, have no type in common"),
-            )
-        })?;
-        let chosen = match condition.as_bool() {
-            Some(true) => self.commit(then)?,
-            Some(false) => self.commit(otherwise)?,
-            None if first.is_null() && second.is_null() => then.value,
+        let ty = match common_type(first, second) {
+            Some(ty) => ty,
+            None if may_fit(&then, &otherwise) => return Ok(Value::UNKNOWN.marked(marks)),
+            None => {
+                let (first, second) = (first.describe(), second.describe());
+                return Err(Error::invalid(
+                    expr,
+                    format!("the two results, {first} and {second}, have no type in common"),
+                ));
+            }
+        };
+        let (chosen, other) = match condition.as_bool() {
+            Some(true) => (self.commit(then)?, otherwise.value),
+            Some(false) => (self.commit(otherwise)?, then.value),
+            None if first.is_null() && second.is_null() => (then.value, otherwise.value),
             None => return Ok(Value::unknown(ty).marked(marks)),
         };
+        if converts_twice(&chosen, &other, &ty) {
+            return Ok(Value::unknown(ty).marked(marks));
+        }
         Ok(chosen.convert(&ty).at(expr)?.marked(marks))
     }
 }
 
-fn common_type(then: &Attempt, otherwise: &Attempt) -> Option<Type> {
-    match (then.value.ty(), otherwise.value.ty()) {
-        (Type::Any, other) if then.value.is_null() => Some(other),
-        (other, Type::Any) if otherwise.value.is_null() => Some(other),
+fn common_type(first: &Value, second: &Value) -> Option<Type> {
+    let is_bare_null = |value: &Value| value.is_null() && value.marks().is_empty();
+    match (first.ty(), second.ty()) {
+        (Type::Any, other) if is_bare_null(first) => Some(other),
+        (other, Type::Any) if is_bare_null(second) => Some(other),
         (Type::Any, _) | (_, Type::Any) => Some(Type::Any),
-        (first, second) => unify([&first, &second]).or_else(|| {
-            // Terraform knows the types of resources' attributes, and they may well fit.
-            let is_vague = |branch: &Attempt, ty: &Type| {
-                branch.failure.is_none() && !branch.value.is_wholly_known() && ty.has_any()
-            };
-            let may_fit = first.is_sequence() == second.is_sequence()
-                && !first.is_primitive()
-                && !second.is_primitive();
-            (may_fit && (is_vague(then, &first) || is_vague(otherwise, &second)))
-                .then_some(Type::Any)
-        }),
+        (first, second) => unify([&first, &second]),
     }
+}
+
+/// Terraform knows the types of resources' attributes, and with those the results may well fit.
+fn may_fit(then: &Attempt, otherwise: &Attempt) -> bool {
+    let is_vague = |branch: &Attempt| {
+        branch.failure.is_none() && !branch.value.is_wholly_known() && branch.value.ty().has_any()
+    };
+    let (first, second) = (then.value.ty(), otherwise.value.ty());
+    first.is_sequence() == second.is_sequence()
+        && !first.is_primitive()
+        && !second.is_primitive()
+        && (is_vague(then) || is_vague(otherwise))
+}
+
+/// Whether a tuple or object of mixed parts meets a list or map, and its parts' own common type is
+/// not yet the result's. Terraform then skips the first conversion, and often fails in the second.
+fn converts_twice(chosen: &Value, other: &Value, result: &Type) -> bool {
+    if !matches!(chosen.data(), Data::Tuple(_) | Data::Object(_))
+        || !matches!(other.ty(), Type::List(_) | Type::Map(_))
+    {
+        return false;
+    }
+    let (ty, mut parts) = (chosen.ty(), Vec::new());
+    ty.for_each_part(|part| parts.push(part));
+    parts.dedup();
+    parts.len() > 1 && unify(parts).is_some_and(|own| Some(&own) != result.element())
 }

@@ -54,7 +54,7 @@ impl<'e> Interpreter<'_, 'e> {
             };
             let group = groups.entry(key.clone()).or_default();
             if !group.is_empty() && !looped.groups() {
-                return Err(Error::invalid(
+                return this.fail(Error::invalid(
                     key_expr,
                     "two elements give the same key; write `...` after the value to group them",
                 ));
