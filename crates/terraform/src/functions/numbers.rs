@@ -64,7 +64,7 @@ fn log(call: &Call) -> Outcome {
 fn pow(call: &Call) -> Outcome {
     let (base, power) = (float(call, 0)?, float(call, 1)?);
     let nearest = base.powf(power);
-    let result = if !nearest.is_finite() || base == 0.0 || base == 1.0 {
+    let result = if !nearest.is_finite() || base == 0.0 || base.abs() == 1.0 {
         nearest
     } else if power == 0.5 {
         base.sqrt()

@@ -122,6 +122,12 @@ fn elements<'a>(
         let element = from
             .converted(to)
             .ok_or_else(|| mismatch(from, to).within("in the elements"))?;
+        // Only a bare `Any` is filled in from the type of elements that are not there.
+        let element = if *to == Type::Any {
+            element
+        } else {
+            to.without_optional()
+        };
         return Ok((element, Vec::new()));
     }
     let converted = convert_each(values, to)?;
