@@ -47,7 +47,7 @@ impl Failure {
     }
 
     pub fn unreachable(reason: impl Display) -> Self {
-        let remedy = "Check the network, and any proxy, CA bundle or endpoint in the environment";
+        let remedy = "Check the network, the region, and any proxy, CA bundle or endpoint";
         Self {
             detail: Some(reason.to_string()),
             ..Self::new("the API could not be reached", remedy)

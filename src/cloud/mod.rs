@@ -13,6 +13,8 @@ mod memo;
 mod progress;
 mod provider;
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::sync::{Arc, OnceLock};
 
 use futures_util::future::join_all;
@@ -23,6 +25,7 @@ use tokio::runtime::{self, Runtime};
 use crate::report::Report;
 pub(crate) use aws::Options as AwsOptions;
 use failure::{Failure, Stop};
+use http::Names;
 use ledger::{Call, Ledger};
 use progress::Progress;
 use provider::Provider;
@@ -30,7 +33,7 @@ use provider::Provider;
 /// The clouds, for one run. Nothing is started or looked up before the first question.
 #[derive(Default)]
 pub struct Cloud {
-    runtime: OnceLock<Result<Runtime, Failure>>,
+    runtime: OnceLock<io::Result<Runtime>>,
     aws: aws::Client,
     google: google::Client,
     ledger: Ledger,
@@ -43,7 +46,19 @@ pub(crate) struct Access {
     pub aws: AwsOptions,
 }
 
-/// Where to look, and with which operation.
+type Wanted<'l> = BTreeSet<&'l str>;
+type Answer = Result<Names, Failure>;
+
+/// A lookup without its names.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Place<'l> {
+    operation: &'l str,
+    provider: &'l str,
+    region: Option<&'l str>,
+    project: Option<&'l str>,
+}
+
+/// A place, validated and resolved.
 enum Target {
     Aws(&'static aws::Operation, Box<aws::Account>),
     Google(google::Project),
@@ -57,26 +72,25 @@ impl Cloud {
         self.ledger.report()
     }
 
-    /// The threads that wait for answers drive it, so it has none of its own.
-    fn runtime(&self) -> Result<&Runtime, Failure> {
-        let start = || {
-            let runtime = runtime::Builder::new_current_thread().enable_all().build();
-            runtime.map_err(Failure::unreachable)
-        };
-        (self.runtime.get_or_init(start).as_ref()).map_err(Failure::clone)
+    /// The threads that wait for answers drive the runtime, so it has none of its own.
+    fn wait_for(&self, answers: Vec<impl Future<Output = Answer>>) -> Vec<Answer> {
+        if answers.is_empty() {
+            return Vec::new();
+        }
+        let start = || runtime::Builder::new_current_thread().enable_all().build();
+        match self.runtime.get_or_init(start) {
+            Ok(runtime) => runtime.block_on(join_all(answers)),
+            Err(error) => vec![Err(Failure::unreachable(error)); answers.len()],
+        }
     }
 
-    async fn existing(&self, target: &Target, names: &[String]) -> Result<Vec<String>, Failure> {
+    /// What exists, of at least `names`.
+    async fn existing(&self, target: &Target, names: &Wanted<'_>) -> Answer {
         let _waiting = self.progress.start();
-        let exists = async |name: &String| match target {
-            Target::Aws(operation, account) => self.aws.has(account, operation, name).await,
-            Target::Google(project) => self.google.is_enabled(project, name).await,
-        };
-        let mut existing = Vec::new();
-        for (name, exists) in names.iter().zip(join_all(names.iter().map(exists)).await) {
-            existing.extend(exists?.then(|| name.clone()));
+        match target {
+            Target::Aws(operation, account) => self.aws.existing(account, operation, names).await,
+            Target::Google(project) => self.google.enabled(project).await,
         }
-        Ok(existing)
     }
 }
 
@@ -91,54 +105,79 @@ impl Drop for Cloud {
 
 impl query::Cloud for Access {
     fn existing(&self, module: &Evaluator, lookups: &[CloudLookup]) -> Vec<Option<Vec<String>>> {
-        let cloud = &*self.cloud;
-        let mut answers = vec![None; lookups.len()];
-        let mut questions = Vec::new();
-        for (lookup, answer) in lookups.iter().zip(&mut answers) {
-            let provider = Provider::find(module, &lookup.provider);
-            let call = Call::new(&lookup.operation, &provider);
-            match self.target(lookup, &provider, module) {
-                Ok(target) => questions.push((call, target, &lookup.names, answer)),
-                Err(stop) => cloud.ledger.record(call, stop),
-            }
+        let mut batches = BTreeMap::<_, Wanted>::new();
+        for lookup in lookups {
+            let names = batches.entry(Place::of(lookup)).or_default();
+            names.extend(lookup.names.iter().map(String::as_str));
         }
-        if questions.is_empty() {
-            return answers;
-        }
-        let asked = (questions.iter()).map(|(_, target, names, _)| cloud.existing(target, names));
-        let results = match cloud.runtime() {
-            Ok(runtime) => runtime.block_on(join_all(asked)),
-            Err(failure) => vec![Err(failure); questions.len()],
+        let found = self.ask(module, &batches);
+        let answer = |lookup: &CloudLookup| {
+            let existing = found.get(&Place::of(lookup))?;
+            let names = lookup.names.iter().filter(|name| existing.contains(*name));
+            Some(names.cloned().collect())
         };
-        for ((call, .., answer), result) in questions.into_iter().zip(results) {
-            match result {
-                Ok(existing) => *answer = Some(existing),
-                Err(failure) => cloud.ledger.record(call, failure.into()),
-            }
-        }
-        answers
+        lookups.iter().map(answer).collect()
     }
 }
 
 impl Access {
+    /// Asks in all places at once. Why one has no answer goes in the ledger.
+    fn ask<'l>(
+        &self,
+        module: &Evaluator,
+        batches: &BTreeMap<Place<'l>, Wanted>,
+    ) -> BTreeMap<Place<'l>, Names> {
+        let cloud = &*self.cloud;
+        let (mut calls, mut answers) = (Vec::new(), Vec::new());
+        for (&place, names) in batches {
+            let provider = Provider::find(module, place.provider);
+            let call = Call::new(place.operation, &provider);
+            match self.target(place, &provider, module) {
+                Ok(target) => {
+                    calls.push((place, call));
+                    answers.push(async move { cloud.existing(&target, names).await });
+                }
+                Err(stop) => cloud.ledger.record(call, stop),
+            }
+        }
+        let mut found = BTreeMap::new();
+        for ((place, call), answer) in calls.into_iter().zip(cloud.wait_for(answers)) {
+            match answer {
+                Ok(names) => _ = found.insert(place, names),
+                Err(failure) => cloud.ledger.record(call, failure.into()),
+            }
+        }
+        found
+    }
+
     fn target(
         &self,
-        lookup: &CloudLookup,
+        place: Place,
         provider: &Provider,
         module: &Evaluator,
     ) -> Result<Target, Stop> {
-        if let Some(operation) = aws::Operation::named(&lookup.operation) {
-            let account = aws::Account::new(provider, &self.aws, lookup.region.as_deref())?;
+        if let Some(operation) = aws::Operation::named(place.operation) {
+            let account = aws::Account::new(provider, &self.aws, place.region)?;
             Ok(Target::Aws(operation, account.into()))
-        } else if lookup.operation == google::OPERATION {
-            // A finding on a whole resource of a called module is never reported.
-            if !module.is_root() {
-                return Err(Stop::Nowhere);
-            }
-            google::Project::new(provider, lookup.project.as_deref()).map(Target::Google)
-        } else {
+        } else if place.operation != google::OPERATION {
             let remedy = "Upgrade rlint, or tell the plugin's author";
             Err(Failure::new("rlint has no such operation", remedy).into())
+        } else if module.is_root() {
+            google::Project::new(provider, place.project).map(Target::Google)
+        } else {
+            // A finding on a whole resource of a called module is never reported.
+            Err(Stop::Nowhere)
+        }
+    }
+}
+
+impl<'l> Place<'l> {
+    fn of(lookup: &'l CloudLookup) -> Self {
+        Self {
+            operation: &lookup.operation,
+            provider: &lookup.provider,
+            region: lookup.region.as_deref(),
+            project: lookup.project.as_deref(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::aws_stand_in::{scope, simple};
 use crate::lab::{ACCESS_KEY, INSTANCE, Lab, SECRET};
-use crate::server::{Reply, Request};
+use crate::server::{Reply, Request, Server};
 
 const ROLE: &str = "arn:aws:iam::111111111111:role/";
 
@@ -127,6 +127,19 @@ fn web_identity_from_the_environment_or_the_provider() {
     let block = format!("assume_role_with_web_identity {{ role_arn = \"{ROLE}BLOCK\" }}");
     lab.repository.write("main.tf", with_provider(&block));
     assert_eq!(signer(&lab), "ASIABLOCK");
+}
+
+#[test]
+fn a_containers_role() {
+    let keys = serde_json::json!({
+        "AccessKeyId": "ASIATASK", "SecretAccessKey": SECRET, "Token": SECRET,
+        "Expiration": "2999-01-01T00:00:00Z",
+    });
+    let agent = Server::start(move |_: &Request| Reply("200", keys.to_string()));
+    let mut lab = Lab::new(INSTANCE, simple);
+    lab.set("AWS_REGION", "eu-west-1")
+        .set("AWS_CONTAINER_CREDENTIALS_FULL_URI", &agent.url);
+    assert_eq!(signer(&lab), "ASIATASK");
 }
 
 #[test]

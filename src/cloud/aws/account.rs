@@ -178,7 +178,7 @@ impl Role {
             external_id: block.secret("external_id")?,
             policy: block.secret("policy")?,
             // It is often made from the time, and does not decide the account.
-            session_name: block.secret("session_name").unwrap_or_default(),
+            session_name: block.text("session_name").unwrap_or_default(),
         })
     }
 

@@ -43,11 +43,12 @@ impl Connector {
         let mut request = reqwest::Request::try_from(request).map_err(unusable)?;
         *request.timeout_mut() = self.timeout;
 
+        let path = request.url().path().to_owned();
         let outcome = self.transport.send_once(request).await;
         *self.last_failure() = match &outcome {
             Ok(response) if response.status().is_success() => None,
-            Ok(response) => Some(response::failure(response)),
-            Err(failure) => Some(failure.clone()),
+            Ok(response) => Some(while_signing_in(&path, response::failure(response))),
+            Err(failure) => Some(while_signing_in(&path, failure.clone())),
         };
         let response = outcome.map_err(|failure| ConnectorError::io(failure.cause.into()))?;
         response.map(Into::into).try_into().map_err(unusable)
@@ -79,6 +80,28 @@ impl fmt::Debug for Connector {
     }
 }
 
+pub fn no_credentials() -> Failure {
+    let remedy = "Set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY";
+    Failure::new("no credentials were found", remedy)
+}
+
+/// Instance metadata is the last resort, and on a CI machine in another cloud something else
+/// answers at its address.
+fn while_signing_in(path: &str, mut failure: Failure) -> Failure {
+    if path.starts_with("/latest/") {
+        return no_credentials();
+    }
+    failure.cause += " while signing in or in sts:AssumeRole";
+    failure
+}
+
 fn unusable(error: impl std::error::Error + Send + Sync + 'static) -> ConnectorError {
     ConnectorError::other(error.into(), None)
+}
+
+#[test]
+fn a_refusal_of_instance_metadata_means_no_credentials() {
+    let cause = |path| while_signing_in(path, Failure::garbled()).cause;
+    assert_eq!(cause("/latest/api/token"), no_credentials().cause);
+    assert!(cause("/").contains("signing in"));
 }

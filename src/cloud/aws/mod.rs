@@ -12,9 +12,12 @@ mod session;
 
 use std::sync::{Arc, OnceLock};
 
+use futures_util::future::join_all;
+
 use super::failure::Failure;
 use super::http::{self, Names, Transport};
 use super::memo::Memo;
+use super::{Answer, Wanted};
 pub use account::Account;
 pub use operations::Operation;
 pub use options::Options;
@@ -26,7 +29,7 @@ pub struct Client {
     transport: OnceLock<Result<Arc<Transport>, Failure>>,
     sessions: Memo<Account, Result<Arc<Session>, Failure>>,
     /// By access key. A failure belongs to the credentials that met it.
-    outcomes: Memo<(String, Question), Result<Names, Failure>>,
+    outcomes: Memo<(String, Question), Answer>,
     /// By account. An answer serves every role in it.
     answers: Memo<(String, Question), Names>,
 }
@@ -40,36 +43,51 @@ struct Question {
 }
 
 impl Client {
-    /// Whether `operation` finds the object `name`.
-    pub async fn has(
+    /// Those of `names` that `operation` finds.
+    pub(super) async fn existing(
         &self,
         account: &Account,
         operation: &'static Operation,
-        name: &str,
-    ) -> Result<bool, Failure> {
+        names: &Wanted<'_>,
+    ) -> Answer {
         let start = || Transport::new("AWS_CA_BUNDLE").map(Arc::new);
         let transport = self.transport.get_or_init(start).clone()?;
         let sign_in = async || Session::start(account, &transport).await.map(Arc::new);
         let session = self.sessions.get(account.clone(), sign_in).await?;
 
-        let name = operation.service.normalize(name);
-        let question = Question {
-            action: operation.action,
-            region: session.region.serving(operation.service),
-            name: operation.by_name.is_some().then(|| name.clone()),
+        let find = async |written: &&str| {
+            let name = operation.service.normalize(written);
+            let question = Question {
+                action: operation.action,
+                region: session.region.serving(operation.service),
+                name: operation.by_name.is_some().then(|| name.clone()),
+            };
+            let listed = self.ask(&transport, &session, operation, question).await?;
+            Ok(listed.contains(&name).then(|| written.to_string()))
         };
+        let found = join_all(names.iter().map(find)).await.into_iter();
+        let found: Result<_, _> = found.filter_map(Result::transpose).collect();
+        found.map(Arc::new)
+    }
+
+    async fn ask(
+        &self,
+        transport: &Transport,
+        session: &Session,
+        operation: &Operation,
+        question: Question,
+    ) -> Answer {
         let page = async |token: Option<&str>| {
-            let request = request::signed(&transport, &session, operation, &question, token)?;
+            let request = request::signed(transport, session, operation, &question, token)?;
             let response = transport.send(request, response::is_throttled).await?;
             response::page(operation, &response)
         };
         let key = |owner: &str| (owner.to_owned(), question.clone());
-        let ask = async || {
+        let ask_account = async || {
             let every_page = async || http::every_page(&page).await;
             self.answers.try_get(key(session.owner()), every_page).await
         };
         let access_key = session.credentials.access_key_id();
-        let names = self.outcomes.get(key(access_key), ask).await?;
-        Ok(names.contains(&name))
+        self.outcomes.get(key(access_key), ask_account).await
     }
 }

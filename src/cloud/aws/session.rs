@@ -13,7 +13,7 @@ use aws_credential_types::provider::{self, ProvideCredentials};
 use aws_runtime::env_config::file::{EnvConfigFileKind, EnvConfigFiles};
 
 use super::account::{Account, Keys, Role, WebIdentity};
-use super::connector::Connector;
+use super::connector::{Connector, no_credentials};
 use super::region::Region;
 use crate::cloud::failure::Failure;
 use crate::cloud::http::Transport;
@@ -144,18 +144,12 @@ impl<'a> SignIn<'a> {
     fn explain(&self, error: &CredentialsError) -> Failure {
         let last_failure = self.connector.last_failure().take();
         match (error, &self.account.profile, last_failure) {
-            (CredentialsError::CredentialsNotLoaded(_), None, _) => Failure::new(
-                "no credentials were found",
-                "Set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY",
-            ),
+            (CredentialsError::CredentialsNotLoaded(_), None, _) => no_credentials(),
             (CredentialsError::CredentialsNotLoaded(_), Some(profile), _) => Failure::new(
                 format!("no credentials were found for the profile {profile:?}"),
                 "Add it to ~/.aws, or set another `profile` in the plugin block",
             ),
-            (.., Some(mut failure)) => {
-                failure.cause += " while signing in or assuming a role (sts:AssumeRole)";
-                failure
-            }
+            (.., Some(failure)) => failure,
             (CredentialsError::InvalidConfiguration(_), ..) => {
                 not_obtained("the profile or the environment sets up credentials wrongly")
             }

@@ -8,10 +8,10 @@ use serde::de::DeserializeOwned;
 use tokio::sync::OnceCell;
 
 use super::failure::{Failure, Stop};
-use super::http::{self, Names, Page, Response, Transport};
+use super::http::{self, Page, Response, Transport};
 use super::memo::Memo;
 use super::provider::Provider;
-use super::variable;
+use super::{Answer, variable};
 use credentials::Token;
 
 /// What guests call the operation.
@@ -35,7 +35,7 @@ pub struct Project(String);
 #[derive(Default)]
 pub struct Client {
     session: OnceCell<Result<Session, Failure>>,
-    enabled: Memo<Project, Result<Names, Failure>>,
+    enabled: Memo<Project, Answer>,
 }
 
 struct Session {
@@ -78,14 +78,13 @@ impl Project {
 }
 
 impl Client {
-    pub async fn is_enabled(&self, project: &Project, service: &str) -> Result<bool, Failure> {
+    pub async fn enabled(&self, project: &Project) -> Answer {
         let list = async || {
             let session = self.session.get_or_init(Session::start).await;
             let session = session.as_ref().map_err(Failure::clone)?;
             http::every_page(async |token| session.page(project, token).await).await
         };
-        let enabled = self.enabled.get(project.clone(), list).await?;
-        Ok(enabled.contains(service))
+        self.enabled.get(project.clone(), list).await
     }
 }
 
