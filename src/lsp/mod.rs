@@ -8,6 +8,7 @@ mod actions;
 mod analysis;
 mod capabilities;
 mod document;
+mod files;
 mod hover;
 mod ignore;
 mod positions;

@@ -22,7 +22,7 @@ use crate::report::Error;
 /// Edits that follow each other this closely are a burst, of which only the last is linted.
 const BURST_GAP: Duration = Duration::from_millis(1);
 /// The quiet after which the modules that were not edited are linted too. Any of them may read the
-/// edited file, through a call, a `varfile` or a link.
+/// edited file, through a call or a `varfile`.
 const PAUSE: Duration = Duration::from_millis(150);
 
 pub struct Session {

@@ -76,8 +76,10 @@ impl Workspace {
     fn check(&self, job: &Job) -> Report {
         let mut report = self.engine.lint(slice::from_ref(job)).remove(0);
         report.notes.extend_from_slice(&job.profile.notes);
-        let flags = self.engine.check_rule_flags(slice::from_ref(&job.profile));
-        report.errors.extend(flags.err());
+        match self.engine.check_rule_flags(slice::from_ref(&job.profile)) {
+            Ok(notes) => report.notes.extend(notes),
+            Err(error) => report.errors.push(error),
+        }
         report
     }
 

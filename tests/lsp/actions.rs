@@ -144,10 +144,7 @@ fn fix_all_gives_what_the_command_line_gives() {
         .unwrap();
     assert_eq!(fixed, editor.read("main.tf"));
     editor.edit("main.tf", &fixed);
-    assert_eq!(
-        editor.actions("main.tf", 0, Some("source")),
-        [(); 0].map(|()| Value::Null)
-    );
+    assert_eq!(editor.actions("main.tf", 0, Some("source")).len(), 0);
 }
 
 #[test]

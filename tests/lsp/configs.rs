@@ -67,6 +67,22 @@ fn a_broken_config_is_shown_until_it_is_mended() {
 }
 
 #[test]
+fn a_missing_plugin_is_shown_beside_the_findings() {
+    let config = only("typed_variables") + "plugin \"absent\" { enabled = true }\n";
+    let mut editor = Editor::new(&[(".tflint.hcl", &config)], &[]);
+    editor.open_with("main.tf", &format!("\n{UNTYPED}"));
+    editor.open_with(".tflint.hcl", "# not saved yet");
+    assert_eq!(
+        editor.problems(),
+        [
+            ".tflint.hcl:2 error",
+            "main.tf:1 typed_variables",
+            "main.tf:0 error"
+        ]
+    );
+}
+
+#[test]
 fn a_bad_flag_is_shown() {
     for (flag, cause) in [
         ("--config=absent.hcl", "absent.hcl"),

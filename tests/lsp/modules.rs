@@ -90,6 +90,7 @@ fn an_error_in_a_called_module_is_shown_once() {
 fn unsaved_values_count() {
     for (name, flag) in [
         ("terraform.tfvars", "--force"),
+        ("dev.values", "--var-file=dev.values"),
         ("envs/dev.tfvars", "--var-file=envs/dev.tfvars"),
     ] {
         let files = [("main.tf", INSTANCE), (name, "size = \"t3.micro\"\n")];
