@@ -6,6 +6,7 @@ mod differential;
 mod docs;
 mod evaluate;
 mod guests;
+mod mistakes;
 
 use std::path::Path;
 
@@ -26,6 +27,8 @@ enum Task {
     Evaluate(evaluate::Args),
     /// Rebuild the embedded WASM rulesets
     Guests(guests::Args),
+    /// Plant mistakes in real modules, and count those that Terraform, rlint and tflint find
+    Mistakes(mistakes::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -36,6 +39,7 @@ fn main() -> anyhow::Result<()> {
         Task::Docs(args) => docs::run(args),
         Task::Evaluate(args) => evaluate::run(args),
         Task::Guests(args) => guests::run(args),
+        Task::Mistakes(args) => mistakes::run(args),
     }
 }
 

@@ -43,7 +43,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn release_build() -> anyhow::Result<PathBuf> {
+pub fn release_build() -> anyhow::Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
     let status = cargo
         .args(["build", "--release", "--bin", "rlint"])

@@ -5,10 +5,10 @@ mod lists;
 mod models;
 mod pack;
 mod probe;
-mod provider;
+pub mod provider;
 mod rows;
-mod schema;
-mod sources;
+pub mod schema;
+pub mod sources;
 
 use std::collections::BTreeMap;
 use std::fs;
