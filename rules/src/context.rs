@@ -9,6 +9,7 @@ use terraform::eval::{Configuration, Evaluator};
 use terraform::value::Type;
 use terraform::{Module, Sources};
 
+use crate::schema::{Mistake, Schemas};
 use crate::support::arguments::{self, Argument};
 use crate::support::providers::{self, ProviderUses};
 use crate::{Configured, Finding, Place, Preset, Rule};
@@ -28,6 +29,7 @@ pub struct Supplied<'a> {
     /// The module [with the files](Module::with_generated) that Terragrunt writes into it. The
     /// strict rules check this one instead, and report nothing in those files.
     pub completed: Option<&'a Configuration<'a>>,
+    pub schemas: Option<&'a Schemas>,
 }
 
 /// The findings of `rules` in one module, in no order.
@@ -76,6 +78,7 @@ fn run<'a, 'r>(
         provider_uses: OnceCell::new(),
         any_input: OnceCell::new(),
         arguments: OnceCell::new(),
+        schema_mistakes: None,
     };
     for configured in rules {
         ctx.rule = configured.rule;
@@ -94,6 +97,8 @@ pub(crate) struct Context<'a> {
     provider_uses: OnceCell<Rc<ProviderUses<'a>>>,
     any_input: OnceCell<Evaluator<'a>>,
     arguments: OnceCell<Rc<[Argument<'a>]>>,
+    /// What the first schema rule found for the others.
+    pub schema_mistakes: Option<Vec<Mistake<'a>>>,
 }
 
 impl<'a> Context<'a> {

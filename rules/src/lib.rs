@@ -7,6 +7,7 @@ mod context;
 mod finding;
 mod language;
 mod rule;
+pub mod schema;
 mod support;
 #[cfg(test)]
 mod testing;
@@ -15,9 +16,9 @@ pub use context::{Subject, Supplied, check};
 pub use finding::{Finding, Fix, Place};
 pub use rule::{Configured, Options, Preset, Rule};
 
-/// Every rule, in order of name.
+/// Every rule: those of the language, then those that concern a provider.
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    language::RULES.iter().copied()
+    language::RULES.iter().copied().chain(schema::rules())
 }
 
 pub fn find(name: &str) -> Option<&'static Rule> {

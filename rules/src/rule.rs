@@ -47,6 +47,11 @@ impl Rule {
         })
     }
 
+    /// The start of its name, such as `terraform` or `aws`.
+    pub fn ruleset(&self) -> &'static str {
+        self.name.split('_').next().unwrap_or(self.name)
+    }
+
     /// One sentence on what the rule finds.
     pub fn summary(&self) -> &'static str {
         self.doc_comment.lines().next().unwrap_or_default().trim()

@@ -164,7 +164,8 @@ impl Checked {
 
 #[test]
 fn every_page_has_examples_that_hold() {
-    for rule in crate::all() {
+    // The examples that need a schema are run by tests/cli/schema.rs.
+    for rule in crate::all().filter(|rule| !crate::schema::needs_schema(rule)) {
         let page = rule.doc_lines().collect::<Vec<_>>().join("\n");
         let mut verdicts = Vec::new();
         for (info, example) in page

@@ -93,6 +93,9 @@ pub struct Args {
     /// Also run the rules that tflint lacks
     #[arg(long, help_heading = "Rules")]
     pub strict: bool,
+    /// Check the providers in this output of `terraform providers schema -json`
+    #[arg(long, value_name = "FILE", help_heading = "Rules")]
+    pub provider_schema: Vec<PathBuf>,
 
     /// Apply the fixes that keep the meaning
     #[arg(long, help_heading = "Fixes")]
@@ -233,6 +236,7 @@ impl Args {
             var_files: self.var_file.clone(),
             variables: self.var.clone(),
             strict: self.strict,
+            provider_schemas: self.provider_schema.clone(),
             opentofu: self.opentofu,
             no_deep_check: self.no_deep_check
                 || std::env::var("RLINT_DEEP_CHECK").is_ok_and(|on| on == "0" || on == "false"),

@@ -47,6 +47,7 @@ pub struct Flags {
     pub var_files: Vec<PathBuf>,
     pub variables: Vec<String>,
     pub strict: bool,
+    pub provider_schemas: Vec<PathBuf>,
     pub opentofu: bool,
     /// Treats every `deep_check` as false.
     pub no_deep_check: bool,

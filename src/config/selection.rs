@@ -2,6 +2,7 @@
 
 use clap::ValueEnum;
 use rules::Rule;
+use rules::schema::CUSTOM_RULESET;
 
 use super::{BUILT_IN_PLUGIN, Config, Flags, choice};
 use crate::report::Error;
@@ -29,24 +30,33 @@ impl Config {
         self.plugins[BUILT_IN_PLUGIN].enabled
     }
 
+    /// The built-in rules of the enabled plugins. Those for `--provider-schema` need none.
+    pub fn available_rules(&self) -> impl Iterator<Item = &'static Rule> {
+        rules::all().filter(|rule| match rule.ruleset() {
+            CUSTOM_RULESET => true,
+            BUILT_IN_PLUGIN | "terragrunt" => self.has_built_in_rules(),
+            cloud => self.plugins.get(cloud).is_some_and(|block| block.enabled),
+        })
+    }
+
     /// The built-in rules that run.
     pub fn built_in_rules(&self, flags: &Flags, strict: bool) -> Result<Vec<&'static Rule>, Error> {
-        if !self.has_built_in_rules() {
-            return Ok(Vec::new());
-        }
-        let preset = self
-            .preset()?
-            .or((!self.disabled_by_default).then_some(Preset::All));
+        let written = self.has_built_in_rules().then(|| self.preset());
+        let preset =
+            (written.transpose()?.flatten()).or((!self.disabled_by_default).then_some(Preset::All));
         let runs = |rule: &&Rule| {
             self.choice_for(rule.name, flags)
                 .unwrap_or(match rule.preset {
                     rules::Preset::Recommended => preset.is_some(),
                     rules::Preset::All => preset == Some(Preset::All),
+                    rules::Preset::Strict if rule.ruleset() == CUSTOM_RULESET => {
+                        !flags.provider_schemas.is_empty()
+                    }
                     rules::Preset::Strict => strict,
                     rules::Preset::Named => false,
                 })
         };
-        Ok(rules::all().filter(runs).collect())
+        Ok(self.available_rules().filter(runs).collect())
     }
 
     /// Reads the built-in plugin's block, whose only key is `preset`.

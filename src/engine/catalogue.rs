@@ -18,7 +18,7 @@ pub struct ListedRule {
 impl Profile {
     /// The rules of the enabled plugins, by name.
     pub fn listed_rules(&self) -> Result<Vec<ListedRule>, Error> {
-        let built_in = rules::all().filter(|_| self.config.has_built_in_rules());
+        let built_in = self.config.available_rules();
         let mut listed: Vec<_> = built_in
             .map(|rule| ListedRule {
                 name: rule.name.into(),

@@ -7,7 +7,7 @@ use terraform::Module;
 use terraform::eval::Configuration;
 
 use super::annotations::Annotations;
-use super::{Engine, Job};
+use super::{Engine, Job, schemas};
 use crate::plugin;
 use crate::report::{Error, Finding, Fix, Location, Report, RuleInfo};
 
@@ -52,18 +52,23 @@ impl Engine {
             annotations.read(file, &mut report.errors);
         }
 
-        let found = rules::check(
-            &job.profile.rules,
+        let mut found = rules::check(
+            job.rules(),
             Subject {
                 evaluator: evaluator.clone(),
                 sources,
-                supplied: Supplied::default(),
+                supplied: Supplied {
+                    schemas: Some(&job.profile.schemas),
+                    ..Supplied::default()
+                },
             },
         );
         let from_plugins = plugin::check(&job.profile.plugins, &evaluator);
         report
             .errors
             .extend(from_plugins.errors.into_iter().map(Error::from));
+        (report.errors).extend(job.profile.schemas.faults().map(Error::new));
+        found.retain(|finding| !schemas::repeats(finding, &from_plugins.findings));
 
         let findings = (found
             .into_iter()

@@ -11,6 +11,7 @@ mod filter;
 mod plan;
 mod profile;
 mod rule_names;
+mod schemas;
 mod workers;
 
 use std::num::NonZeroUsize;
@@ -32,6 +33,7 @@ use filter::Filter;
 pub use plan::{Assignment, Job, Plan};
 pub use profile::Profile;
 use profile::Profiles;
+use schemas::Providers;
 pub use workers::STACK_SIZE;
 use workers::Workers;
 
@@ -81,12 +83,13 @@ impl Engine {
             let plugin = host.load_native(&start.absolute(&folder.join(library)))?;
             options.flags.enable_plugins.push(plugin.name().into());
         }
+        let providers = Providers::read(&options.flags.provider_schemas, &start.absolute(&folder))?;
         Ok(Self {
             environment: Environment::new(start.path(), std::env::vars_os()),
             filter: Filter::new(&options.filter)?,
             workers: Workers::new(options.max_workers),
             lookup: Lookup::new(start.clone(), &folder, options.config),
-            profiles: Profiles::new(options.flags, host),
+            profiles: Profiles::new(options.flags, host, providers),
             terraform_sources: Sources::new("", Dialect::Terraform),
             opentofu_sources: Sources::new("", Dialect::OpenTofu),
             cloud,

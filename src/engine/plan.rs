@@ -23,6 +23,16 @@ pub struct Assignment {
 pub struct Job {
     pub module: Assignment,
     pub profile: Arc<Profile>,
+    /// The rules of the profile that cannot judge this module.
+    pub(super) exempt_from: Vec<&'static str>,
+}
+
+impl Job {
+    /// The built-in rules that run.
+    pub fn rules(&self) -> impl Iterator<Item = &rules::Configured> {
+        let rules = self.profile.rules.iter();
+        rules.filter(|configured| !self.exempt_from.contains(&configured.rule.name))
+    }
 }
 
 #[derive(Default)]
@@ -74,6 +84,7 @@ impl Engine {
                 Err(error) => plan.report.errors.push(error),
             }
         }
+        self.exempt_pinned_modules(&mut plan.jobs);
         plan.format = self.profiles.common_format();
         plan.profiles = self.profiles.resolved().collect();
         plan.report.notes.extend(
@@ -139,6 +150,7 @@ impl Engine {
         Ok(Job {
             profile: self.profiles.resolve(&module)?,
             module,
+            exempt_from: Vec::new(),
         })
     }
 

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use rules::schema::Schemas;
 use rustc_hash::FxHashMap;
 
 use super::Assignment;
 use super::rule_names::RuleNames;
+use super::schemas::Providers;
 use crate::config::{BUILT_IN_PLUGIN, Config, Flags, PluginBlock};
 use crate::output::Format;
 use crate::plugin::{self, Configured, Host, OptionProblem, Release, RuleSettings, Settings, Spec};
@@ -18,6 +20,7 @@ pub struct Profile {
     /// The built-in rules that run.
     pub rules: Vec<rules::Configured>,
     pub plugins: Vec<Configured>,
+    pub schemas: Schemas,
     /// What every plugin is told about its rules.
     pub plugin_settings: Settings,
     /// Why enabled plugins did not load. The other rules run without them.
@@ -37,15 +40,17 @@ struct Key {
 pub struct Profiles {
     pub flags: Flags,
     host: Host,
+    providers: Providers,
     configs: FxHashMap<Option<PathBuf>, Result<Arc<Config>, Error>>,
     profiles: FxHashMap<Key, Result<Arc<Profile>, Error>>,
 }
 
 impl Profiles {
-    pub fn new(flags: Flags, host: Host) -> Self {
+    pub fn new(flags: Flags, host: Host, providers: Providers) -> Self {
         Self {
             flags,
             host,
+            providers,
             configs: Default::default(),
             profiles: Default::default(),
         }
@@ -59,7 +64,15 @@ impl Profiles {
             plugins: specs(&config, module),
         };
         let resolve = |key: &Key| {
-            Profile::new(config, module, &key.plugins, &self.flags, &self.host).map(Arc::new)
+            Profile::new(
+                config,
+                module,
+                &key.plugins,
+                &self.flags,
+                &self.host,
+                &mut self.providers,
+            )
+            .map(Arc::new)
         };
         self.profiles.entry(key).or_insert_with_key(resolve).clone()
     }
@@ -135,6 +148,7 @@ impl Profile {
         specs: &[Spec],
         flags: &Flags,
         host: &Host,
+        providers: &mut Providers,
     ) -> Result<Self, Error> {
         let plugin_settings = plugin_settings(&config, flags);
         let (mut plugins, mut failures) = (Vec::new(), Vec::new());
@@ -155,9 +169,10 @@ impl Profile {
             .built_in_rules(flags, strict)?
             .into_iter()
             .map(|rule| configure(rule, &config));
-        let rules = rules.collect::<Result<_, _>>()?;
+        let rules: Vec<_> = rules.collect::<Result<_, _>>()?;
         let mut profile = Self {
             evaluation: config.evaluation(),
+            schemas: providers.select(&plugins, &rules),
             config,
             rules,
             plugins,

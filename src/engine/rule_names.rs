@@ -1,5 +1,6 @@
 //! Refuses rule names that no enabled plugin has, since a mistyped one would do nothing.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Engine, Profile};
@@ -13,6 +14,7 @@ const SUMMARY: &str = "Unknown rule";
 /// The rules of the enabled plugins of some profiles.
 pub struct RuleNames<'a> {
     built_in: bool,
+    available: BTreeSet<&'static str>,
     plugins: Vec<&'a Plugin>,
 }
 
@@ -45,13 +47,18 @@ impl<'a> RuleNames<'a> {
     pub fn of(profiles: impl IntoIterator<Item = &'a Profile>) -> Self {
         let mut names = Self {
             built_in: false,
+            available: BTreeSet::new(),
             plugins: Vec::new(),
         };
         for profile in profiles {
             names.built_in |= profile.config.has_built_in_rules();
-            names
-                .plugins
-                .extend(profile.plugins.iter().map(|configured| configured.plugin()));
+            (names.available).extend(profile.config.available_rules().map(|rule| rule.name));
+            names.plugins.extend(
+                profile
+                    .plugins
+                    .iter()
+                    .map(|configured| &**configured.plugin()),
+            );
         }
         names
     }
@@ -102,7 +109,7 @@ impl<'a> RuleNames<'a> {
     }
 
     fn judge<'n>(&self, names: impl Iterator<Item = &'n String>) -> Result<Verdict<'n>, Error> {
-        let is_built_in = |name: &str| self.built_in_names().any(|known| known == name);
+        let is_built_in = |name: &str| self.available.contains(name);
         let mut unknown: Vec<_> = names.filter(|name| !is_built_in(name)).collect();
         let mut retired = Vec::new();
         for plugin in &self.plugins {
@@ -125,13 +132,8 @@ impl<'a> RuleNames<'a> {
         let known = rules
             .iter()
             .map(|rule| rule.name.as_str())
-            .chain(self.built_in_names());
+            .chain(self.available.iter().copied());
         Ok(suggest::nearest(name, known).map(str::to_owned))
-    }
-
-    fn built_in_names<'n>(&self) -> impl Iterator<Item = &'n str> {
-        let enabled = self.built_in;
-        rules::all().filter(move |_| enabled).map(|rule| rule.name)
     }
 
     fn rulesets(&self) -> impl Iterator<Item = &str> {

@@ -88,7 +88,7 @@ impl Plugin {
 }
 
 impl Configured {
-    pub fn plugin(&self) -> &Plugin {
+    pub fn plugin(&self) -> &Arc<Plugin> {
         &self.plugin
     }
 

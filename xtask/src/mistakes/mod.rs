@@ -47,9 +47,8 @@ pub fn run(args: Args) -> Result<()> {
     let sources = Sources {
         cache: std::path::absolute(cache)?,
     };
-    let rlint = (args.rlint).map_or_else(crate::bench::release_build, |path| {
-        Ok(path.canonicalize()?)
-    })?;
+    let rlint =
+        (args.rlint).map_or_else(crate::bench::release_build, |path| Ok(path.canonicalize()?))?;
     let tools = Tools::new(&sources, args.tflint, rlint)?;
 
     let mut candidates = Module::find(&args.folders)?;

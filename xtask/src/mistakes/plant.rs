@@ -114,7 +114,8 @@ impl Planter<'_> {
             ExprKind::Variable(root) => self.reference(root, expr),
             ExprKind::Call(call) => {
                 // Half of the calls lose all their arguments, and half get two more.
-                let (Some(first), Some(last)) = (call.arguments.get(0), call.arguments.iter().last())
+                let (Some(first), Some(last)) =
+                    (call.arguments.get(0), call.arguments.iter().last())
                 else {
                     return;
                 };
@@ -193,8 +194,8 @@ impl Planter<'_> {
     fn add(&mut self, kind: Kind, span: Span, text: String) {
         let (file, block) = (self.block.file(), self.block.span());
         let line = |offset| file.position(offset).line as usize;
-        let last = line(block.end) + text.matches('\n').count()
-            - file.text()[span].matches('\n').count();
+        let last =
+            line(block.end) + text.matches('\n').count() - file.text()[span].matches('\n').count();
         self.mistakes.push(Mistake {
             kind,
             file: file.name().into(),

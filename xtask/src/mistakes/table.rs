@@ -14,7 +14,9 @@ pub struct Outcome {
 }
 
 pub fn print(outcomes: &[Outcome]) {
-    println!("\n| mistake | planted | `terraform validate` | of those, rlint | of those, tflint | rlint alone |");
+    println!(
+        "\n| mistake | planted | `terraform validate` | of those, rlint | of those, tflint | rlint alone |"
+    );
     println!("|---|--:|--:|--:|--:|--:|");
     for kind in BTreeSet::from_iter(outcomes.iter().map(|outcome| outcome.kind)) {
         let of_kind = outcomes.iter().filter(|outcome| outcome.kind == kind);

@@ -133,7 +133,12 @@ fn lint(program: &Path, flags: &[&str], config: &str, module: &Module) -> Result
     module.write(folder.path())?;
     fs::write(folder.path().join(".tflint.hcl"), config)?;
     let mut command = Command::new(program);
-    let report = json_of(command.current_dir(&folder).arg("--format=json").args(flags))?;
+    let report = json_of(
+        command
+            .current_dir(&folder)
+            .arg("--format=json")
+            .args(flags),
+    )?;
 
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let remark = |entry: &Value| Remark {

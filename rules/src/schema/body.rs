@@ -1,0 +1,246 @@
+//! Checks the arguments and nested blocks that a block holds.
+
+use hcl::{Attribute, ExprKind, Location};
+use rlint_sdk::values::nearest;
+use rustc_hash::FxHashMap;
+use terraform::Block;
+use terraform::eval::Evaluator;
+
+use super::model::{Member, Shape, Syntax};
+use super::objects::{Object, Objects};
+use super::{Notes, Problem, suggestion, values};
+
+/// The names that are Terraform's own at the top of a block. A `_` block holds the provider's
+/// arguments of those names.
+const META: &[&str] = &[
+    "count",
+    "for_each",
+    "provider",
+    "depends_on",
+    "lifecycle",
+    "connection",
+    "provisioner",
+    "_",
+];
+const PROVIDER_META: &[&str] = &["alias", "version", "for_each", "_"];
+
+pub fn check<'a>(
+    object: &Object<'a>,
+    objects: &Objects<'a>,
+    evaluator: &Evaluator<'a>,
+    notes: &mut Notes<'a, '_>,
+) {
+    let Object { block, shape, .. } = *object;
+    let is_provider = block.kind() == "provider";
+    let body = Body {
+        name: block.type_name(),
+        shape,
+        evaluator: evaluator.unexpanded(block),
+        objects,
+        is_deprecated: shape.deprecated,
+        notes,
+    };
+    match is_provider {
+        // It stands for a configuration that is made elsewhere.
+        true if sets_nothing(block) => {}
+        true => body.check(block, PROVIDER_META),
+        false => body.check(block, META),
+    }
+}
+
+fn sets_nothing(provider: &Block) -> bool {
+    let mut names = provider.attributes().map(Attribute::name);
+    names.all(|name| PROVIDER_META.contains(&name)) && provider.blocks().next().is_none()
+}
+
+struct Body<'a, 'b, 'm> {
+    /// What messages call it.
+    name: &'a str,
+    shape: &'a Shape,
+    evaluator: Evaluator<'a>,
+    objects: &'b Objects<'a>,
+    /// Whether this or an enclosing block is, which one finding says for all that it holds.
+    is_deprecated: bool,
+    notes: &'b mut Notes<'a, 'm>,
+}
+
+/// How often each member is written.
+type Tally<'a> = FxHashMap<&'a str, Count>;
+
+#[derive(Clone, Copy, Default)]
+struct Count {
+    blocks: usize,
+    /// It is an argument, a `dynamic` block, or a mistake that has its finding already.
+    is_settled: bool,
+}
+
+impl<'a> Body<'a, '_, '_> {
+    fn check(mut self, block: &Block<'a>, meta: &[&str]) {
+        let mut tally = Tally::default();
+        let mut nested: Vec<_> = block.blocks().collect();
+        for attribute in block.attributes().filter(|it| !meta.contains(&it.name())) {
+            let name = attribute.name();
+            if !self.is_json_blocks(attribute) {
+                self.argument(attribute, &mut tally);
+            } else if !nested.iter().any(|it| it.kind() == name) {
+                nested.extend(block.blocks_named(name));
+            }
+        }
+        for inner in nested.iter().filter(|it| !meta.contains(&it.kind())) {
+            self.block(inner, &mut tally);
+        }
+        let escapes = block.blocks_named("_").next().is_some();
+        if !escapes && !self.evaluator.module().is_broken() {
+            self.missing(block.header(), &tally);
+        }
+    }
+
+    /// In JSON, only the schema tells blocks from an argument.
+    fn is_json_blocks(&self, attribute: Attribute) -> bool {
+        let is_block = |member: &Member| member.syntax == Syntax::Block;
+        attribute.file().is_json()
+            && (self.shape.members.get(attribute.name())).is_some_and(is_block)
+            && matches!(
+                attribute.value().kind(),
+                ExprKind::Null | ExprKind::Object(_) | ExprKind::Tuple(_)
+            )
+    }
+
+    fn argument(&mut self, attribute: Attribute<'a>, tally: &mut Tally<'a>) {
+        let (name, at) = (attribute.name(), attribute.file().at(attribute.name_span()));
+        let Some(member) = self.member("argument", name, at, tally) else {
+            return;
+        };
+        let count = tally.entry(name).or_default();
+        if member.syntax == Syntax::Block {
+            count.is_settled = true;
+            let message = format!("`{name}` is a block, not an argument; write `{name} {{ … }}`");
+            self.notes.add(Problem::UnknownArgument, at, message);
+            return;
+        }
+        let value = values::evaluate(attribute.value(), &self.evaluator, self.objects);
+        if !value.is_null() {
+            count.is_settled = true;
+            if self.is_settable(name, member, at) {
+                values::check(name, member, attribute.value(), &value, self.notes);
+            }
+        }
+    }
+
+    fn block(&mut self, block: &Block<'a>, tally: &mut Tally<'a>) {
+        let written = block.written();
+        let label = (written.labels().next()).filter(|_| block.kind() == "dynamic");
+        let (name, span) =
+            label.map_or((block.kind(), written.kind_span()), |it| (it.text, it.span));
+        let at = written.file().at(span);
+        let Some(member) = self.member("block", name, at, tally) else {
+            return;
+        };
+        let count = tally.entry(name).or_default();
+        let Some((_, shape)) =
+            (member.inner.as_ref()).filter(|_| member.syntax != Syntax::Argument)
+        else {
+            count.is_settled = true;
+            let message = format!("`{name}` is an argument, not a block; write `{name} = …`");
+            self.notes.add(Problem::UnknownArgument, at, message);
+            return;
+        };
+        if !self.is_settable(name, member, at) {
+            return;
+        }
+        let content = if label.is_some() {
+            count.is_settled = true;
+            self.content(block)
+        } else {
+            count.blocks += 1;
+            if let Some(most) = member.most.filter(|&most| count.blocks == most + 1) {
+                let message = format!("`{}` takes at most {}", self.name, blocks(most, name));
+                self.notes
+                    .add(Problem::InvalidValue, block.header(), message);
+            }
+            Some((block.clone(), self.evaluator.clone()))
+        };
+        if let Some((content, evaluator)) = content {
+            let body = Body {
+                name,
+                shape,
+                evaluator,
+                objects: self.objects,
+                is_deprecated: self.is_deprecated || member.deprecated,
+                notes: self.notes,
+            };
+            body.check(&content, &[]);
+        }
+    }
+
+    /// What a `dynamic` block generates. Terraform never reads it if `for_each` is empty.
+    fn content(&self, dynamic: &Block<'a>) -> Option<(Block<'a>, Evaluator<'a>)> {
+        let collection = self.evaluator.value(dynamic.attribute("for_each")?.value());
+        let content = dynamic.blocks_named("content").next()?;
+        (collection.known_len() != Some(0)).then(|| (content, self.evaluator.in_dynamic(dynamic)))
+    }
+
+    /// The member called `name`. If there is none, the one that was meant is not also missing.
+    fn member(
+        &mut self,
+        noun: &str,
+        name: &str,
+        at: Location<'a>,
+        tally: &mut Tally<'a>,
+    ) -> Option<&'a Member> {
+        let members = &self.shape.members;
+        let found = members.get(name);
+        if found.is_none() {
+            let mut settable: Vec<_> = members.iter().filter(|(_, it)| !it.read_only).collect();
+            // Of two names that are equally near, the first wins.
+            settable.sort_by_key(|(_, member)| member.least == 0);
+            let meant = nearest(name, settable.iter().map(|(name, _)| name.as_str()));
+            if let Some(meant) = meant {
+                tally.entry(meant).or_default().is_settled = true;
+            }
+            let advice = suggestion(meant);
+            let message = format!("`{}` has no {noun} `{name}`{advice}", self.name);
+            let is_secret = meant.is_some_and(|meant| members[meant].sensitive);
+            self.notes
+                .add(Problem::UnknownArgument, at, message)
+                .is_secret = is_secret;
+        }
+        found
+    }
+
+    /// Notes a member that is read-only or deprecated.
+    fn is_settable(&mut self, name: &str, member: &Member, at: Location<'a>) -> bool {
+        let (problem, state) = if member.read_only {
+            (Problem::UnknownArgument, "read-only: the provider sets it")
+        } else if member.deprecated && !self.is_deprecated {
+            (Problem::DeprecatedArgument, "deprecated")
+        } else {
+            return true;
+        };
+        let message = format!("`{name}` of `{}` is {state}", self.name);
+        self.notes.add(problem, at, message).is_secret = member.sensitive;
+        !member.read_only
+    }
+
+    fn missing(&mut self, header: Location<'a>, tally: &Tally) {
+        for (name, member) in self.shape.members.iter().filter(|(_, it)| it.least > 0) {
+            let count = tally.get(name.as_str()).copied().unwrap_or_default();
+            if count.is_settled || count.blocks >= member.least {
+                continue;
+            }
+            let needed = match member.syntax {
+                Syntax::Block => blocks(member.least, name),
+                _ => format!("a value for `{name}`"),
+            };
+            let message = format!("`{}` needs {needed}", self.name);
+            self.notes.add(Problem::MissingArgument, header, message);
+        }
+    }
+}
+
+fn blocks(count: usize, name: &str) -> String {
+    match count {
+        1 => format!("one `{name}` block"),
+        _ => format!("{count} `{name}` blocks"),
+    }
+}
