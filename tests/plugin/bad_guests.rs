@@ -243,3 +243,29 @@ fn is_not_called_for_a_module_without_its_blocks() {
     let plugins = [plugin.configure(Settings::default()).unwrap()];
     assert_eq!(lint(&plugins, MODULE), (vec![], vec![]));
 }
+
+#[test]
+fn a_fix_that_breaks_the_file_or_never_ends_is_not_written() {
+    for (text, cause) in [("{", "would not parse"), ("# again\n", "do not settle")] {
+        let fix = json!({"safety": "safe", "edits": [{"range": [0, 0, 0], "text": text}]});
+        let finding = json!({"rule": "bad_rule", "severity": "error", "message": "m", "range": [0, 0, 8], "fix": fix});
+        let wat = replying(&json!({"Ok": {"findings": [finding]}}).to_string());
+        let folder = Folder::new();
+        folder.with("bad", &wat::parse_str(wat).unwrap());
+        let file = folder.write("main.tf", MODULE.as_bytes());
+
+        let run = std::process::Command::new(env!("CARGO_BIN_EXE_rlint"))
+            .args(["--fix", "--enable-plugin=bad"])
+            .current_dir(folder.path())
+            .env_clear()
+            .env("TFLINT_PLUGIN_DIR", folder.path())
+            .output()
+            .unwrap();
+        let told = String::from_utf8_lossy(&run.stderr);
+        assert!(
+            run.status.code() == Some(1) && told.contains(cause),
+            "{told}"
+        );
+        assert_eq!(std::fs::read_to_string(file).unwrap(), MODULE);
+    }
+}

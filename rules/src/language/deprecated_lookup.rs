@@ -46,11 +46,13 @@ fn check(ctx: &mut Context) {
             &arguments,
             &[&[open_key, open].concat(), middle, close],
         );
+        // `terraform fmt` turns `a[true]` into `a[]`.
+        let is_keyword = matches!(arguments[1].kind(), ExprKind::Bool(_) | ExprKind::Null);
         ctx.report(
             expr.location(),
             "`lookup` without a default is deprecated; write `map[key]`, or give a default",
         )
-        .fix(Safety::Safe, edits.filter(|_| !call.expands));
+        .fix(Safety::Safe, edits.filter(|_| !call.expands && !is_keyword));
     }
 }
 
@@ -69,6 +71,8 @@ locals {
 #       ^^^^^^^^^^^^^^
   d = lookup(x, y...)
 #     ^^^^^^^^^^^^^^^
+  e = lookup(x, true)
+#     ^^^^^^^^^^^^^^^
 }"#,
     )
     .fixes_to(
@@ -78,6 +82,7 @@ locals {
   b = (x ? y : z)["k"]
   c = { (x["k"]) = lookup(x, "k", 1) }
   d = lookup(x, y...)
+  e = lookup(x, true)
 }"#,
     );
 }

@@ -26,14 +26,24 @@ rule! {
     ///
     /// The fix deletes the declaration with its comments. It is unsafe for a variable, which callers
     /// may set; for an alias, which the state may need; for a local that fails on purpose, as in
-    /// `ok ? null : file("why")`; and for `external`, `http`, `archive_file` and
-    /// `aws_lambda_invocation` data sources, which do something when read. There is none for what a
-    /// test file or the other dialect's file reads, or for a data source with a condition.
+    /// `ok ? null : file("why")`; and for data sources that do something when read, such as
+    /// `external`, `http` and `archive_file`. There is none for what a test file or the other
+    /// dialect's file reads, or for a data source with a condition.
     name: "terraform_unused_declarations",
     severity: Warning,
     preset: Recommended,
     fix: Safe,
 }
+
+/// Data sources that run something, write a file or create an account.
+const ACTS_WHEN_READ: [&str; 6] = [
+    "archive_file",
+    "aws_lambda_invocation",
+    "external",
+    "google_bigquery_default_service_account",
+    "google_storage_project_service_account",
+    "http",
+];
 
 struct Declaration<'a> {
     at: Location<'a>,
@@ -104,7 +114,7 @@ fn declarations(
     let data = module.data_sources().map(|block| {
         let safety = match block.type_name() {
             _ if block.blocks_named("lifecycle").next().is_some() => None,
-            "external" | "http" | "archive_file" | "aws_lambda_invocation" => Some(Safety::Unsafe),
+            kind if ACTS_WHEN_READ.contains(&kind) => Some(Safety::Unsafe),
             _ => Some(Safety::Safe),
         };
         (
@@ -193,6 +203,12 @@ locals {
   b = 2
 }
 
+#############
+# Outputs
+#############
+# About w
+data "x" "w" {}
+#^^^^^^^^^^^
 locals { c = local.used }
 
 output "o" { value = local.c }
@@ -210,6 +226,9 @@ locals {
   used = 1 # stays
 }
 
+#############
+# Outputs
+#############
 locals { c = local.used }
 
 output "o" { value = local.c }

@@ -43,14 +43,16 @@ fn line_start(text: &str, offset: usize) -> Option<usize> {
     (matches!(before, "" | "\u{feff}") || before.ends_with('\n')).then_some(before.len())
 }
 
-/// Comments that reach the top of the file stay: they may be a licence or cover the whole file.
+/// Comments that reach the top of the file stay: they may be a licence or cover the whole file. So
+/// does a heading that ends in a ruled line, which is about a whole section.
 fn start_of_comments_above(file: &File, item_line: usize) -> usize {
     let text = file.text();
     let mut start = item_line;
     for comment in file.comments_in(Span::new(0, item_line)).rev() {
         let between = &text[comment.span.end as usize..start];
         let line_ends = between.matches('\n').count() + usize::from(comment.text.ends_with('\n'));
-        let is_attached = between.trim().is_empty() && line_ends == 1;
+        let is_attached =
+            between.trim().is_empty() && line_ends == 1 && !is_ruled_line(comment.text);
         match line_start(text, comment.span.start as usize).filter(|_| is_attached) {
             Some(line) if !text[..line].ends_with('\n') => return item_line,
             Some(line) => start = line,
@@ -58,6 +60,10 @@ fn start_of_comments_above(file: &File, item_line: usize) -> usize {
         }
     }
     start
+}
+
+fn is_ruled_line(comment: &str) -> bool {
+    comment.len() > 8 && comment.bytes().all(|byte| b"#/*-=_ \r\n".contains(&byte))
 }
 
 /// The offset after the line end that follows an item. Only comments can stand before that.

@@ -7,7 +7,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::spacing::has_space;
 use super::token::{Kind, Token, tokens};
 use crate::file::after_bom;
-use crate::{Edit, Span};
+use crate::{Edit, MAX_FILE_BYTES, Span};
 
 const INDENT: usize = 2;
 
@@ -30,7 +30,8 @@ impl Gap {
     }
 }
 
-/// The gaps of a valid text that are out of style, in order.
+/// The gaps of a valid text that are out of style, in order. There are none if the style would
+/// make the text too large to read, as aligning many lines with one very long line does.
 pub(super) fn wrong_gaps(text: &str) -> Vec<Gap> {
     let tokens = tokens(text);
     let mut layout = Layout {
@@ -45,6 +46,10 @@ pub(super) fn wrong_gaps(text: &str) -> Vec<Gap> {
         .for_each(|line| layout.separate(line.tokens.clone()));
     layout.align(&lines, |line| line.assign);
     layout.align(&lines, |line| line.comment);
+
+    if layout.spaces.iter().sum::<usize>() > MAX_FILE_BYTES {
+        return Vec::new();
+    }
 
     let (mut gaps, mut start) = (Vec::new(), after_bom(text) as u32);
     let mut check = |span: Span, line, wanted_spaces| {

@@ -123,3 +123,13 @@ fn what_terraform_would_damage_stays() {
         assert_eq!(formatted(text), text);
     }
 }
+
+#[test]
+fn a_file_that_alignment_would_blow_up_stays() {
+    let text = format!(
+        "a = [\n\"{}\", # wide\n{}]\n",
+        "x".repeat(20_000),
+        "1, # narrow\n".repeat(20_000)
+    );
+    assert!(formatted(&text) == text);
+}
