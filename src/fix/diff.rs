@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hcl::{Body, Edit, Expr, ExprKind, Patch};
+use hcl::{Block, Body, Edit, Expr, ExprKind, Patch};
 use similar::TextDiff;
 
 use super::draft::Draft;
@@ -32,7 +32,9 @@ pub fn unified(draft: &Draft, name: &str) -> String {
 fn without_secrets(name: &str, text: &str) -> String {
     let file = terraform::parse_file(name, text.to_owned());
     let mut secrets = Vec::new();
-    add_secrets(file.body(), &mut secrets);
+    for top in file.body().blocks() {
+        add_secrets(top, top.body(), &mut secrets);
+    }
     let is_literal = |expr: &Expr| match expr.kind() {
         ExprKind::String(text) => !text.is_empty(),
         kind => matches!(kind, ExprKind::Number(_)),
@@ -54,18 +56,18 @@ fn without_secrets(name: &str, text: &str) -> String {
     Patch::from_iter(literals.map(hide)).apply(text)
 }
 
-/// The values that the report's excerpts leave out too.
-fn add_secrets<'a>(body: Body<'a>, secrets: &mut Vec<Expr<'a>>) {
-    secrets.extend(body.attribute("secret_key").map(|key| key.value()));
-    for block in body.blocks() {
-        if block.kind() == "variable" && is_sensitive(block) {
-            secrets.extend(
-                block
-                    .body()
-                    .attribute("default")
-                    .map(|default| default.value()),
-            );
-        }
-        add_secrets(block.body(), secrets);
+/// `top` is the top-level block that `body` is, or is in.
+fn add_secrets<'a>(top: Block, body: Body<'a>, secrets: &mut Vec<Expr<'a>>) {
+    let is_secret = |name| match top.kind() {
+        "provider" | "terraform" => query::is_credential(name),
+        "variable" => name == "default" && is_sensitive(top),
+        _ => name == "secret_key",
+    };
+    let attributes = body
+        .attributes()
+        .filter(|attribute| is_secret(attribute.name()));
+    secrets.extend(attributes.map(|attribute| attribute.value()));
+    for nested in body.blocks() {
+        add_secrets(top, nested.body(), secrets);
     }
 }

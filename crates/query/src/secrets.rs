@@ -12,13 +12,16 @@ const CREDENTIAL_WORDS: [&str; 7] = [
     "token",
 ];
 
+/// Whether a provider's or backend's argument of this name holds a credential.
+pub fn is_credential(name: &str) -> bool {
+    // A backend's plain `key` is the path of its state.
+    name != "key" && name.split('_').any(|word| CREDENTIAL_WORDS.contains(&word))
+}
+
 /// Whether the argument `name`, at any depth of the top-level block `top`, holds a secret.
 pub fn is_secret(top: &Block, name: &str) -> bool {
     match top.kind() {
-        // A backend's plain `key` is the path of its state.
-        "provider" | "terraform" => {
-            name != "key" && name.split('_').any(|word| CREDENTIAL_WORDS.contains(&word))
-        }
+        "provider" | "terraform" => is_credential(name),
         "variable" => {
             let is_set = |flag| {
                 top.attribute(flag)
