@@ -1,0 +1,19 @@
+//! Any text is a config or an error, and so are the options of its rules.
+
+#![no_main]
+
+use std::path::Path;
+
+use rlint::config::{Config, Flags};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let name = rlint_fuzz::name_for(text, ".tflint");
+    let Ok(config) = Config::parse(Path::new(&name), text.to_owned()) else {
+        return;
+    };
+    let flags = Flags::default();
+    let config = config.with_flags(&flags);
+    for rule in config.built_in_rules(&flags, true).unwrap_or_default() {
+        let _ = rule.configure(&config.options_for(rule.name));
+    }
+});
