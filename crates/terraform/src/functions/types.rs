@@ -27,5 +27,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 fn convert(call: &Call, to: Type) -> Outcome {
     call.charge(call.args[0].weight())?;
-    Ok(call.args[0].convert(&to)?)
+    let converted = call.args[0].convert(&to)?;
+    // Terraform forgets the element type of an unknown argument.
+    Ok(if converted.is_known() { converted } else { Value::unknown(to).marked(converted.marks()) })
 }

@@ -52,6 +52,7 @@ fn common_types() {
         tomap({ a = toset([]), b = ["a", null] })                       => tomap({ a = toset([]), b = toset(["a", null]) })
         pow(-1, 1e30)                                                   => 1
         convert(regexall("(a)(b)", ""), list(tuple([string, any]))) == convert([], list(tuple([string, any]))) => true
+        transpose(tomap(uuid() == "" ? tomap({ a = "x" }) : tomap({ b = "y" }))) => unknown
         tolist([toset([]), [1, 2]])[1]                                  => toset([1, 2])
         toset([toset([]), [1, 2]])                                      => error
         tolist([[1], null, tolist([2])])[0]                             => tolist([1])
