@@ -121,5 +121,8 @@ pub fn check_variables(module: &Module) -> Vec<LoadError> {
             .filter(|_| summary == "Invalid type" || variable.marks().is_empty());
         Some(module.error_at(shown.unwrap_or(block.header()), summary, error.sentence()))
     });
-    errors.collect()
+    module
+        .variable_errors
+        .get_or_init(|| errors.collect())
+        .clone()
 }

@@ -8,7 +8,7 @@ mod settings;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use hcl::{Attribute, File, Location};
 use rustc_hash::FxHashSet;
@@ -41,6 +41,8 @@ pub struct Module {
     errors: Vec<LoadError>,
     generated: Files,
     has_unknown_text: bool,
+    /// Filled by [`crate::eval::check_variables`], once for all callers.
+    pub(crate) variable_errors: OnceLock<Vec<LoadError>>,
 }
 
 impl Module {
@@ -61,6 +63,7 @@ impl Module {
             errors,
             generated: Vec::new(),
             has_unknown_text: false,
+            variable_errors: OnceLock::new(),
         }
     }
 

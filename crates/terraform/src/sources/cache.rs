@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use crate::Module;
 
 /// Nothing says which use of a module is its last, so the oldest go once their text passes this.
-/// Few repositories are so large; in one that is, memory stays flat and some files are read again.
-const KEPT_TEXT_BYTES: usize = 16 << 20;
+/// Few repositories call so much; in one that does, memory stays flat and some files are read again.
+const KEPT_TEXT_BYTES: usize = 4 << 20;
 
 #[derive(Default)]
 pub(super) struct Cache(Mutex<Kept>);

@@ -1,4 +1,4 @@
-//! Reads modules from folders, once each. All file access for `.tf` files is here.
+//! Reads modules from folders. All file access for `.tf` files is here.
 
 mod cache;
 mod names;
@@ -50,18 +50,21 @@ impl Sources {
         &self.base
     }
 
-    /// The module in `folder`. It fails only if the folder cannot be listed; every other fault is
-    /// in [`Module::errors`].
+    /// The module in `folder`, kept for its other callers. It fails only if the folder cannot be
+    /// listed; every other fault is in [`Module::errors`].
     pub fn module(&self, folder: &Path) -> io::Result<Arc<Module>> {
-        match self.cache.get(folder) {
-            Some(module) => Ok(module),
-            None => Ok(self.listed_module(folder, &self.list(folder)?)),
+        if let Some(module) = self.cache.get(folder) {
+            return Ok(module);
         }
+        let names = self.list(folder)?;
+        Ok(self.cache.get_or_load(folder, || self.load(folder, &names)))
     }
 
-    /// The same, for a caller that has already listed the folder's files.
+    /// A root module whose files are already listed. Most are called by nothing, so it is not kept.
     pub fn listed_module(&self, folder: &Path, names: &[OsString]) -> Arc<Module> {
-        self.cache.get_or_load(folder, || self.load(folder, names))
+        self.cache
+            .get(folder)
+            .unwrap_or_else(|| Arc::new(self.load(folder, names)))
     }
 
     /// The text of any file, unsaved changes included.

@@ -57,7 +57,8 @@ impl Value {
                 Data::List(items) | Data::Set(items) | Data::Tuple(items),
                 Type::List(element) | Type::Set(element),
             ) => {
-                let has_bare_null = **element == Type::Any && items.contains(&Value::NULL);
+                let is_bare_null = |item: &Value| matches!(item.data, Data::Null(Type::Any));
+                let has_bare_null = **element == Type::Any && items.iter().any(is_bare_null);
                 if has_bare_null && self.ty().converted(to).is_none() && self.is_wholly_known() {
                     return Err(no_common_type());
                 }

@@ -53,6 +53,8 @@ fn common_types() {
         pow(-1, 1e30)                                                   => 1
         convert(regexall("(a)(b)", ""), list(tuple([string, any]))) == convert([], list(tuple([string, any]))) => true
         transpose(tomap(uuid() == "" ? tomap({ a = "x" }) : tomap({ b = "y" }))) => unknown
+        convert(abs("x"), list(any)) || true                            => true
+        tolist([sensitive(null), toset(["a"])])                         => error
         tolist([toset([]), [1, 2]])[1]                                  => toset([1, 2])
         toset([toset([]), [1, 2]])                                      => error
         tolist([[1], null, tolist([2])])[0]                             => tolist([1])

@@ -139,7 +139,7 @@ impl<'e> Interpreter<'_, 'e> {
     fn convert(&mut self, expr: Expr, arguments: Exprs<'e>) -> Result<Value> {
         let [value, ty] =
             [0, 1].map(|index| arguments.get(index).expect("the arguments were counted"));
-        let (value, ty) = (self.evaluate(value)?, parse_type(ty)?);
+        let (value, ty) = (self.strictly(|this| this.evaluate(value))?, parse_type(ty)?);
         if !value.is_known() {
             return Ok(Value::unknown(ty.without_optional()).marked(value.marks()));
         }
