@@ -204,7 +204,7 @@ fn tflint(arguments: &[&str], folders: &[PathBuf]) -> Result<Cost> {
     measure("tflint".as_ref(), arguments, folders)
 }
 
-fn release_build() -> Result<PathBuf> {
+pub fn release_build() -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
     let status = cargo
         .args(["build", "--release", "--bin", "rlint"])
