@@ -35,10 +35,6 @@ fn without_secrets(name: &str, text: &str) -> String {
     for top in file.body().blocks() {
         add_secrets(top, top.body(), &mut secrets);
     }
-    let is_literal = |expr: &Expr| match expr.kind() {
-        ExprKind::String(text) => !text.is_empty(),
-        kind => matches!(kind, ExprKind::Number(_)),
-    };
     let literals = secrets
         .into_iter()
         .flat_map(Expr::descendants)
@@ -54,6 +50,17 @@ fn without_secrets(name: &str, text: &str) -> String {
         )
     };
     Patch::from_iter(literals.map(hide)).apply(text)
+}
+
+/// An index, as in `config[0].token`, is part of a name.
+fn is_literal(expr: &Expr) -> bool {
+    let is_index =
+        matches!(expr.parent().map(Expr::kind), Some(ExprKind::Index { key, .. }) if key == *expr);
+    match expr.kind() {
+        _ if is_index => false,
+        ExprKind::String(text) => !text.is_empty(),
+        kind => matches!(kind, ExprKind::Number(_)),
+    }
 }
 
 /// `top` is the top-level block that `body` is, or is in.

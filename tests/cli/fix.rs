@@ -108,13 +108,14 @@ fn a_diff_is_alone_on_standard_output_and_writes_nothing() {
 
 #[test]
 fn a_diff_hides_secrets() {
-    let text = "variable \"a\" {\n  sensitive = true\n  default   = \"hunter2\"\n}\nprovider \"aws\" { token = \"hunter2\" }\n";
+    let text = "variable \"a\" {\n  sensitive = true\n  default   = \"hunter2\"\n}\nprovider \"aws\" { token = \"hunter2${a[0]}\" }\n";
     let run = Repository::new(&[("main.tf", text)]).run(&[ONLY_UNUSED, "--diff", "--unsafe-fixes"]);
     assert!(
         run.stdout.contains("-  default   = (sensitive)\n"),
         "{}",
         run.stdout
     );
+    assert!(run.stdout.contains("\"(sensitive)${a[0]}\""));
     assert!(!(run.stdout + &run.stderr).contains("hunter2"));
 }
 
