@@ -1,10 +1,11 @@
 //! What a rule sees, and the loop that runs the rules.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use hcl::{Expr, File};
+use rlint_sdk::values::nearest;
 use terraform::eval::{Configuration, Evaluator};
 use terraform::value::Type;
 use terraform::{Module, Sources};
@@ -76,6 +77,7 @@ fn run<'a, 'r>(
         rule: first.rule,
         findings: Vec::new(),
         provider_uses: OnceCell::new(),
+        hints_given: Cell::new(0),
         any_input: OnceCell::new(),
         arguments: OnceCell::new(),
         schema_mistakes: None,
@@ -95,6 +97,7 @@ pub(crate) struct Context<'a> {
     rule: &'static Rule,
     findings: Vec<Finding<'a>>,
     provider_uses: OnceCell<Rc<ProviderUses<'a>>>,
+    hints_given: Cell<usize>,
     any_input: OnceCell<Evaluator<'a>>,
     arguments: OnceCell<Rc<[Argument<'a>]>>,
     /// What the first schema rule found for the others.
@@ -151,6 +154,17 @@ impl<'a> Context<'a> {
     pub fn arguments(&self) -> Rc<[Argument<'a>]> {
         let all = || arguments::all(&self.any_input()).into();
         Rc::clone(self.arguments.get_or_init(all))
+    }
+
+    /// "; did you mean …?" for a mistyped name, or nothing.
+    pub fn hint<'n>(&self, name: &str, known: impl Iterator<Item = &'n str>) -> String {
+        // Each hint compares with every known name, and a flood of findings has another cause.
+        const MOST_HINTS: usize = 200;
+        let given = self.hints_given.replace(self.hints_given.get() + 1);
+        let nearest = (given < MOST_HINTS).then(|| nearest(name, known)).flatten();
+        nearest.map_or_else(String::new, |nearest| {
+            format!("; did you mean `{nearest}`?")
+        })
     }
 
     pub fn provider_uses(&self) -> Rc<ProviderUses<'a>> {

@@ -125,6 +125,22 @@ impl Checked {
         assert_eq!(found, expected);
     }
 
+    /// Asserts that each of `phrases` is part of a message.
+    #[track_caller]
+    pub fn says(&self, phrases: &[&str]) -> &Self {
+        let messages = self.findings(|finding| Some(finding.message)).join("\n");
+        for phrase in phrases {
+            assert!(messages.contains(phrase), "{phrase} is not in: {messages}");
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(&self, phrase: &str) {
+        let messages = self.findings(|finding| Some(finding.message)).join("\n");
+        assert!(!messages.contains(phrase), "{messages}");
+    }
+
     /// Fixes the first file until nothing is left to fix, and asserts its text.
     #[track_caller]
     pub fn fixes_to(mut self, expected: &str) {

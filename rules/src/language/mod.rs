@@ -6,20 +6,29 @@ mod deprecated_interpolation;
 mod deprecated_lookup;
 mod documented_outputs;
 mod documented_variables;
+mod duplicate_declaration;
 mod empty_list_equality;
 mod format;
+mod invalid_expression;
+mod invalid_function_call;
 mod json_syntax;
 mod map_duplicate_keys;
+mod module_arguments;
 mod module_pinned_source;
 mod module_shallow_clone;
 mod module_version;
 mod naming_convention;
+mod reference_cycle;
 mod required_providers;
 mod required_version;
 mod standard_module_structure;
+mod tfvars_undeclared;
 mod typed_variables;
+mod undefined_provider;
+mod undefined_reference;
 mod unused_declarations;
 mod unused_required_providers;
+mod variable_validation;
 mod workspace_remote;
 
 pub(crate) static RULES: &[&crate::Rule] = &[
@@ -29,19 +38,28 @@ pub(crate) static RULES: &[&crate::Rule] = &[
     &deprecated_lookup::RULE,
     &documented_outputs::RULE,
     &documented_variables::RULE,
+    &duplicate_declaration::RULE,
     &empty_list_equality::RULE,
     &format::RULE,
+    &invalid_expression::RULE,
+    &invalid_function_call::RULE,
     &json_syntax::RULE,
     &map_duplicate_keys::RULE,
+    &module_arguments::RULE,
     &module_pinned_source::RULE,
     &module_shallow_clone::RULE,
     &module_version::RULE,
     &naming_convention::RULE,
+    &reference_cycle::RULE,
     &required_providers::RULE,
     &required_version::RULE,
     &standard_module_structure::RULE,
+    &tfvars_undeclared::RULE,
     &typed_variables::RULE,
+    &undefined_provider::RULE,
+    &undefined_reference::RULE,
     &unused_declarations::RULE,
     &unused_required_providers::RULE,
+    &variable_validation::RULE,
     &workspace_remote::RULE,
 ];

@@ -9,6 +9,8 @@ use terraform::eval::{self, Evaluator};
 use terraform::value::Value;
 use terraform::{Block, Kind};
 
+use super::mentions::{self, Mention};
+
 /// What Terraform makes of an argument's expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -41,6 +43,7 @@ pub struct Argument<'a> {
     pub role: Role,
     pub site: Rc<Site<'a>>,
     outcome: OnceCell<eval::Result<Value>>,
+    mentions: OnceCell<Vec<Mention<'a>>>,
 }
 
 impl<'a> Site<'a> {
@@ -66,7 +69,17 @@ impl<'a> Site<'a> {
     }
 }
 
-impl Argument<'_> {
+impl<'a> Argument<'a> {
+    /// The references that need a declaration.
+    pub fn mentions(&self) -> &[Mention<'a>] {
+        self.mentions.get_or_init(|| match self.role {
+            Role::Value | Role::Dependencies => {
+                mentions::of(self.attribute.value(), &self.site.evaluator)
+            }
+            _ => Vec::new(),
+        })
+    }
+
     /// The value for any input. It is evaluated once, for all rules.
     pub fn outcome(&self) -> &eval::Result<Value> {
         self.outcome.get_or_init(|| match self.site.block {
@@ -123,6 +136,7 @@ impl<'a> Walk<'a> {
             role,
             site: Rc::clone(site),
             outcome: OnceCell::new(),
+            mentions: OnceCell::new(),
         });
     }
 

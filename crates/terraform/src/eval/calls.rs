@@ -22,6 +22,8 @@ pub(super) struct Callee {
     /// One for each `module` block. Set while loading, when an evaluator already borrows this.
     calls: Vec<OnceCell<Callee>>,
     is_ignored: bool,
+    /// Whether every call that leads here has a local source.
+    pub is_local: bool,
 }
 
 impl Callee {
@@ -36,15 +38,20 @@ impl Callee {
             path,
             calls,
             is_ignored: false,
+            is_local: true,
         }
+    }
+
+    /// What one of this module's own `module` blocks leads to, if that is to be looked into.
+    pub fn followed_by<'a>(&'a self, call: &'a Block<'a>) -> Option<&'a Callee> {
+        let at = self.module.blocks(Kind::Module).element_offset(call)?;
+        self.calls[at].get().filter(|callee| !callee.is_ignored)
     }
 
     /// The calls to look into.
     pub fn followed(&self) -> impl Iterator<Item = (&Block<'_>, &Callee)> {
-        let calls = self.module.blocks(Kind::Module).iter().zip(&self.calls);
-        calls.filter_map(|(call, callee)| {
-            Some((call, callee.get().filter(|callee| !callee.is_ignored)?))
-        })
+        let calls = self.module.blocks(Kind::Module).iter();
+        calls.filter_map(|call| Some((call, self.followed_by(call)?)))
     }
 }
 
@@ -147,6 +154,7 @@ impl<'a> Loader<'a> {
         let is_ignored = caller.is_root() && self.options.ignored_modules.contains(source);
         Some(Callee {
             is_ignored,
+            is_local: caller.callee().is_local && is_local(source),
             ..Callee::new(module, path)
         })
     }

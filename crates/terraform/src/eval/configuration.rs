@@ -4,7 +4,8 @@ use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hcl::File;
+use hcl::{Attribute, File};
+use rustc_hash::FxHashMap;
 
 use super::calls::{Callee, Loader};
 use super::inputs::Inputs;
@@ -27,6 +28,7 @@ pub struct Configuration<'a> {
     errors: Vec<LoadError>,
     notes: Vec<String>,
     workspace: OnceCell<Value>,
+    test_files: OnceCell<Vec<Arc<File>>>,
     unspent: Cell<usize>,
 }
 
@@ -50,6 +52,7 @@ impl<'a> Configuration<'a> {
             errors,
             notes: Vec::new(),
             workspace: OnceCell::new(),
+            test_files: OnceCell::new(),
             unspent: Cell::new(TOTAL_BUDGET),
         };
         let (errors, notes) = Loader::run(sources, options, &configuration.root());
@@ -72,6 +75,25 @@ impl<'a> Configuration<'a> {
     /// The files of values that were read, weakest first.
     pub fn var_files(&self) -> &[Arc<File>] {
         &self.inputs.files
+    }
+
+    /// The values in those files that nothing overrides, by name.
+    pub fn file_inputs(&self) -> FxHashMap<&str, Attribute<'_>> {
+        let inputs = &self.inputs;
+        let values = inputs
+            .files
+            .iter()
+            .flat_map(|file| file.body().attributes());
+        values
+            .map(|value| (value.name(), value))
+            .filter(|(name, _)| !inputs.is_incomplete && !inputs.assigned.contains(*name))
+            .collect()
+    }
+
+    /// The root module's [test files](Sources::test_files), read on the first call.
+    pub fn test_files(&self, sources: &Sources) -> &[Arc<File>] {
+        self.test_files
+            .get_or_init(|| sources.test_files(&self.root.module))
     }
 
     /// The root module with its inputs. Keep it, or clones of it: they share what was evaluated.

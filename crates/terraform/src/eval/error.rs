@@ -19,6 +19,8 @@ pub struct Error {
     pub span: Span,
     /// Whether the fault lies in a local or variable that the expression only reads.
     pub inherited: bool,
+    /// Whether the function call at `span` failed, rather than a use of its result.
+    pub is_of_call: bool,
 }
 
 impl Error {
@@ -29,6 +31,7 @@ impl Error {
             file: at.file.name().to_owned(),
             span: at.span,
             inherited: false,
+            is_of_call: false,
         }
     }
 
@@ -59,6 +62,15 @@ impl Error {
                 self.kind,
                 ErrorKind::Limit | ErrorKind::Cycle | ErrorKind::Reference
             )
+    }
+
+    /// Notes that this came out of evaluating `call`.
+    pub(super) fn leaving(self, call: Expr) -> Self {
+        let is_own = self.span == call.span() && !self.inherited;
+        Self {
+            is_of_call: self.is_of_call || is_own,
+            ..self
+        }
     }
 
     pub(super) fn inherit(self) -> Self {

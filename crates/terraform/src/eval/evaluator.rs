@@ -160,6 +160,21 @@ impl<'a> Evaluator<'a> {
             .map(|(evaluator, call)| (evaluator, *call))
     }
 
+    /// Any one instance of the local module that the call `name` makes, if it is followed and has
+    /// files. An empty folder is likely a submodule that is not checked out.
+    pub fn local_callee(&self, name: &str) -> Option<Self> {
+        let call = self.module().block(Kind::Module, &[name])?;
+        let callee = self.callee().followed_by(call)?;
+        (callee.is_local && !callee.module.files().is_empty())
+            .then(|| self.top_level().unexpanded(call).enter(call, callee))
+    }
+
+    /// The same by the call's block. Of blocks that share a name, only the last has one.
+    pub fn local_callee_of(&self, call: &Block) -> Option<Self> {
+        let callee = self.local_callee(call.name())?;
+        (callee.caller()?.1.header() == call.header()).then_some(callee)
+    }
+
     /// This module instance, its caller, and so on up to the root.
     pub(super) fn lineage(&self) -> impl Iterator<Item = &Evaluator<'a>> {
         std::iter::successors(Some(self), |evaluator| Some(evaluator.caller()?.0))
@@ -168,11 +183,7 @@ impl<'a> Evaluator<'a> {
     /// The `provider` block that configures what this module calls `wanted`, and where to evaluate
     /// it: one that the call passes, the module's own, or a default one that it inherits.
     pub fn provider(&self, wanted: ProviderRef) -> Option<(&'a Block<'a>, Evaluator<'a>)> {
-        let own = self
-            .module()
-            .blocks(Kind::Provider)
-            .iter()
-            .find(|block| block.defined_provider() == wanted);
+        let own = self.module().provider(wanted);
         let own = own.map(|block| (block, self.top_level()));
         let Some((caller, call)) = self.caller() else {
             return own;
@@ -181,15 +192,9 @@ impl<'a> Evaluator<'a> {
             return caller.provider(passed);
         }
         match own {
-            Some((block, _)) if sets_something(block) => own,
+            Some((block, _)) if block.configures() => own,
             _ if wanted.alias.is_some() => own,
             _ => caller.provider(wanted).or(own),
         }
     }
-}
-
-/// In a called module, an empty `provider` block only stands for the caller's.
-fn sets_something(provider: &Block) -> bool {
-    let mut names = provider.attributes().map(|attribute| attribute.name());
-    names.any(|name| !matches!(name, "alias" | "version")) || provider.blocks().next().is_some()
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hcl::{File, Shape};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Environment, Options, Variable, constant};
 use crate::value::{ErrorKind, Value};
@@ -16,6 +16,8 @@ pub(super) struct Inputs {
     /// The strongest value of each name. One that could not be read is unknown.
     pub values: FxHashMap<String, Value>,
     pub files: Vec<Arc<File>>,
+    /// The names that `--var` and the config set, which no file can override.
+    pub assigned: FxHashSet<String>,
     pub errors: Vec<LoadError>,
     /// Whether a file could not be read in full, so that any variable may have another value.
     pub is_incomplete: bool,
@@ -53,6 +55,7 @@ impl Inputs {
                 .errors
                 .push(LoadError::unlocated("Invalid variable assignment", detail));
         };
+        self.assigned.insert(name.to_owned());
         match module.variable(name) {
             Some(variable) => self.add_text(Variable(variable), text, &format!("`{name}`")),
             None if module.is_broken() => {}

@@ -84,6 +84,10 @@ impl Scope for Evaluator<'_> {
     fn folder(&self) -> Option<&Path> {
         Some(&self.configuration().folder)
     }
+
+    fn is_for_any_checkout(&self) -> bool {
+        self.instance.for_any_input
+    }
 }
 
 impl Evaluator<'_> {

@@ -27,6 +27,11 @@ pub trait Scope {
     /// The folder that functions read files from. Without one, no function may be called.
     fn folder(&self) -> Option<&Path>;
 
+    /// Whether a value has to hold wherever the module lies and whichever files a build adds.
+    fn is_for_any_checkout(&self) -> bool {
+        false
+    }
+
     /// The result of a function that Terraform does not have, or `None` if there is no such one.
     fn call(&self, _name: &str, _arguments: &[Value]) -> Option<value::Result<Value>> {
         None

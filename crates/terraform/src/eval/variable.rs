@@ -37,6 +37,10 @@ impl<'a> Variable<'a> {
         }
     }
 
+    pub fn is_nullable(self) -> bool {
+        self.flag("nullable") != Some(false)
+    }
+
     pub fn marks(self) -> Marks {
         let mark = |name, mark| {
             if self.flag(name) == Some(true) {
@@ -56,17 +60,16 @@ impl<'a> Variable<'a> {
     /// The variable's value when it is given `input`, or nothing.
     pub fn value(self, input: Option<Value>, budget: &Budget) -> Result<Value> {
         let ty = self.ty()?;
-        let value =
-            match input.filter(|input| !input.is_null() || self.flag("nullable") != Some(false)) {
-                Some(input) => input.convert_within(&ty, budget).map_err(|error| {
-                    let place =
-                        format_args!("the value of `var.{}` does not fit its type", self.0.name());
-                    Error::new(self.0.header(), error.within(place))
-                })?,
-                None => self
-                    .default(&ty, budget)?
-                    .unwrap_or_else(|| Value::unknown(ty.without_optional())),
-            };
+        let value = match input.filter(|input| !input.is_null() || self.is_nullable()) {
+            Some(input) => input.convert_within(&ty, budget).map_err(|error| {
+                let place =
+                    format_args!("the value of `var.{}` does not fit its type", self.0.name());
+                Error::new(self.0.header(), error.within(place))
+            })?,
+            None => self
+                .default(&ty, budget)?
+                .unwrap_or_else(|| Value::unknown(ty.without_optional())),
+        };
         Ok(value.marked(self.marks()))
     }
 

@@ -1,6 +1,19 @@
 //! A block with its overrides merged.
 
+use std::collections::BTreeMap;
+
 use hcl::{Attribute, Location};
+
+const CALL_META_ARGUMENTS: [&str; 8] = [
+    "_",
+    "count",
+    "depends_on",
+    "for_each",
+    "ignore_nested_deprecations",
+    "providers",
+    "source",
+    "version",
+];
 
 /// A block as Terraform sees it. The header is the original's; an argument is where it was written.
 #[derive(Clone, Debug)]
@@ -59,6 +72,23 @@ impl<'a> Block<'a> {
         self.layers()
             .rev()
             .find_map(|layer| layer.body().attribute(name))
+    }
+
+    /// Whether the argument `name` is set.
+    pub fn has(&self, name: &str) -> bool {
+        self.attribute(name).is_some()
+    }
+
+    /// The arguments of this module call that set variables, by name.
+    pub fn inputs(&self) -> BTreeMap<&'a str, Attribute<'a>> {
+        let mut inputs: BTreeMap<_, _> = (self.attributes().map(|input| (input.name(), input)))
+            .filter(|(name, _)| !CALL_META_ARGUMENTS.contains(name))
+            .collect();
+        // A block named `_` holds arguments that are never taken for meta-arguments.
+        for escaped in self.layers().flat_map(|it| it.body().blocks_named("_")) {
+            inputs.extend(escaped.body().attributes().map(|it| (it.name(), it)));
+        }
+        inputs
     }
 
     pub fn attributes(&self) -> impl Iterator<Item = Attribute<'a>> + '_ {

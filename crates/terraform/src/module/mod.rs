@@ -170,9 +170,18 @@ impl Module {
 
     /// The data sources, with those inside `check` blocks.
     pub fn data_sources(&self) -> impl Iterator<Item = &Block<'_>> {
-        self.blocks(Kind::Data)
-            .iter()
-            .chain(&self.declarations().checked_data)
+        self.blocks(Kind::Data).iter().chain(self.checked_data())
+    }
+
+    /// The data sources inside `check` blocks.
+    pub fn checked_data(&self) -> &[Block<'_>] {
+        &self.declarations().checked_data
+    }
+
+    /// The module's own block for a provider configuration.
+    pub fn provider(&self, wanted: ProviderRef) -> Option<&Block<'_>> {
+        let mut providers = self.blocks(Kind::Provider).iter();
+        providers.find(|block| block.defined_provider() == wanted)
     }
 
     /// The last block of this kind with these labels.

@@ -1,5 +1,7 @@
 //! Names of provider configurations.
 
+use std::fmt;
+
 use hcl::{Expr, ExprKind};
 
 use super::Block;
@@ -40,6 +42,13 @@ impl<'a> ProviderRef<'a> {
     }
 }
 
+impl fmt::Display for ProviderRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)?;
+        self.alias.map_or(Ok(()), |alias| write!(f, ".{alias}"))
+    }
+}
+
 impl<'a> Block<'a> {
     /// The configuration that this resource, data source or action uses: its `provider` argument,
     /// else the default one of its type's prefix.
@@ -62,6 +71,13 @@ impl<'a> Block<'a> {
                 .attribute("alias")
                 .and_then(|alias| alias.value().as_str()),
         }
+    }
+
+    /// Whether this `provider` block sets anything. In a called module, an empty one only stands
+    /// for the caller's.
+    pub fn configures(&self) -> bool {
+        let mut names = self.attributes().map(|attribute| attribute.name());
+        names.any(|name| !matches!(name, "alias" | "version")) || self.blocks().next().is_some()
     }
 
     /// The `providers` of this module call: the child's name for each, and the caller's.

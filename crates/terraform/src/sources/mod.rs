@@ -12,8 +12,8 @@ use std::sync::Arc;
 use hcl::File;
 use rustc_hash::FxHashMap;
 
-pub use names::{Dialect, is_module_file, join};
-pub(crate) use names::{is_named, is_override};
+pub(crate) use names::is_named;
+pub use names::{Dialect, is_module_file, is_override, join};
 pub use read::read_text;
 
 use crate::{LoadError, Module};

@@ -49,7 +49,8 @@ fn name_of(path: &str) -> Option<Name<'_>> {
     Name::parse(path.rsplit(std::path::is_separator).next()?.as_bytes())
 }
 
-pub(crate) fn is_override(path: &str) -> bool {
+/// Whether the file at `path` is merged into what the others declare.
+pub fn is_override(path: &str) -> bool {
     name_of(path).is_some_and(|name| name.stem == b"override" || name.stem.ends_with(b"_override"))
 }
 

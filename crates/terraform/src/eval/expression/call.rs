@@ -7,7 +7,8 @@ use super::embedded::Host;
 use crate::eval::error::At;
 use crate::eval::{Error, Result, parse_type};
 use crate::functions::{self, Function};
-use crate::value::{Data, Type, Value};
+use crate::references;
+use crate::value::{Data, ErrorKind, Type, Value};
 
 impl<'e> Interpreter<'_, 'e> {
     pub(super) fn call(&mut self, expr: Expr, call: Call<'e>) -> Result<Value> {
@@ -50,6 +51,9 @@ impl<'e> Interpreter<'_, 'e> {
             in_template: self.in_template,
         };
         match function {
+            Ok(function) if self.scope.is_for_any_checkout() && tells_checkout(function, expr) => {
+                Ok(Value::UNKNOWN)
+            }
             Ok(function) => function.call(arguments, &host),
             Err(unknown) => self
                 .scope
@@ -103,6 +107,7 @@ impl<'e> Interpreter<'_, 'e> {
             match self.strictly(|this| this.evaluate(argument)) {
                 Ok(value) if value.is_wholly_known() => return Ok(value),
                 Ok(_) => return Ok(Value::UNKNOWN),
+                Err(error) if self.may_yet_succeed(&error) => return Ok(Value::UNKNOWN),
                 Err(error) if error.is_catchable() => last_failure = error.message,
                 Err(error) => return Err(error),
             }
@@ -131,9 +136,14 @@ impl<'e> Interpreter<'_, 'e> {
         match self.strictly(|this| this.each(arguments)) {
             Ok(values) if values.iter().all(Value::is_wholly_known) => Ok(true.into()),
             Ok(_) => Ok(Value::unknown(Type::Bool)),
+            Err(error) if self.may_yet_succeed(&error) => Ok(Value::unknown(Type::Bool)),
             Err(error) if error.is_catchable() => Ok(false.into()),
             Err(error) => Err(error),
         }
+    }
+
+    fn may_yet_succeed(&self, error: &Error) -> bool {
+        error.kind == ErrorKind::MissingFile && self.scope.is_for_any_checkout()
     }
 
     fn convert(&mut self, expr: Expr, arguments: Exprs<'e>) -> Result<Value> {
@@ -149,6 +159,17 @@ impl<'e> Interpreter<'_, 'e> {
             .map(|converted| converted.marked(marks))
             .map_err(|error| error.within("`convert`"))
             .at(expr)
+    }
+}
+
+/// Whether the result of `call` depends on which files exist, or on where the module lies.
+fn tells_checkout(function: &Function, call: Expr) -> bool {
+    match function.name() {
+        "abspath" | "fileexists" | "fileset" => true,
+        "basename" | "dirname" | "regex" | "regexall" | "split" => {
+            references(call.descendants()).any(|reference| reference.root == "path")
+        }
+        _ => false,
     }
 }
 

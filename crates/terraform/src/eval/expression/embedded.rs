@@ -117,6 +117,10 @@ impl Scope for TemplateScope<'_> {
         self.outer.folder()
     }
 
+    fn is_for_any_checkout(&self) -> bool {
+        self.outer.is_for_any_checkout()
+    }
+
     fn call(&self, name: &str, arguments: &[Value]) -> Option<Result<Value>> {
         self.outer.call(name, arguments)
     }

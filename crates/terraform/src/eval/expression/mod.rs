@@ -80,7 +80,7 @@ impl<'s, 'e> Interpreter<'s, 'e> {
             ExprKind::Index { base, key, .. } => self.index(expr, base, key),
             ExprKind::Splat { source, each, .. } => self.splat(source, each),
             ExprKind::SplatItem => Ok(self.splat_item.clone()),
-            ExprKind::Call(call) => self.call(expr, call),
+            ExprKind::Call(call) => self.call(expr, call).map_err(|error| error.leaving(expr)),
             ExprKind::Tuple(items) => self.each(items).map(Value::tuple),
             ExprKind::Object(items) => self.object(items),
             ExprKind::For(looped) => self.for_expression(looped),

@@ -1,0 +1,242 @@
+use terraform::value::{Data, Type, Value};
+
+use crate::prelude::*;
+use crate::support::arguments::{Argument, Role};
+use crate::support::failures;
+use crate::support::guard::{is_caught, may_not_run};
+use crate::support::mentions::{Mention, Target, step_after};
+
+rule! {
+    /// Finds expressions that fail for any input.
+    ///
+    /// Each variable is an unknown value of its type, so a failure that only a default causes is not
+    /// reported. Nor is one inside `try` or `can`, or in a branch or loop that may not run. The rule
+    /// also finds a `count` or `for_each` of the wrong type, and a missing or surplus instance key,
+    /// which on a resource Terraform refuses even there.
+    ///
+    /// ```hcl,bad
+    /// variable "database" { type = object({ port = number }) }
+    /// output "port" { value = var.database.prot }
+    /// ```
+    ///
+    /// ```hcl,good
+    /// variable "database" { type = object({ port = number }) }
+    /// output "port" { value = var.database.port }
+    /// ```
+    ///
+    /// A module whose `required_version` excludes 1.0 and later is left alone.
+    name: "terraform_invalid_expression",
+    severity: Error,
+    preset: Strict,
+}
+
+fn check(ctx: &mut Context) {
+    if failures::is_for_old_releases(ctx.module) {
+        return;
+    }
+    for argument in ctx.arguments().iter() {
+        if let Some((at, error)) = failures::own(argument).filter(|(_, error)| !error.is_of_call) {
+            ctx.report(at, &error.message);
+        }
+        if let Some(message) = bad_repetition(argument) {
+            ctx.report(argument.attribute.value().location(), message);
+        }
+        // What could not be read may override `count` and `for_each`.
+        if !ctx.module.is_broken() {
+            for mention in argument.mentions() {
+                check_instance_key(ctx, argument, mention);
+            }
+        }
+    }
+}
+
+fn bad_repetition(argument: &Argument) -> Option<String> {
+    let fault = match argument.attribute.name() {
+        "count" => bad_count,
+        "for_each" => bad_for_each,
+        _ => return None,
+    };
+    let kind = argument.site.block.as_ref()?.kind();
+    let is_meta = argument.site.outer.is_none()
+        && matches!(kind, "resource" | "data" | "ephemeral" | "module");
+    let value = argument.outcome().as_ref().ok().filter(|_| is_meta)?;
+    fault(value).or_else(|| {
+        // The marks of a computed value can be a guess on the cautious side.
+        let is_variable = matches!(argument.attribute.value().kind(),
+            ExprKind::GetAttr { base, .. } if base.as_variable() == Some("var"));
+        let is_shown = argument.attribute.name() == "for_each";
+        (is_shown && is_variable && !value.marks().is_empty())
+            .then(|| "`for_each` cannot be sensitive or ephemeral: its keys are shown".to_owned())
+    })
+}
+
+fn bad_count(value: &Value) -> Option<String> {
+    let found = match value.convert(&Type::Number) {
+        Ok(count) if !count.is_null() => {
+            let is_bad = count.as_number()?.to_usize().is_none();
+            is_bad.then_some("this one")?
+        }
+        _ => value.describe(),
+    };
+    Some(format!(
+        "`count` needs a whole number from zero, not {found}"
+    ))
+}
+
+fn bad_for_each(value: &Value) -> Option<String> {
+    let found = match value.data() {
+        Data::Map(_) | Data::Object(_) => return None,
+        Data::Unknown(Type::Any | Type::Map(_) | Type::Object(_) | Type::Set(_)) => return None,
+        Data::Set(items) => {
+            let is_bad = |item: &&Value| item.is_known() && item.as_str().is_none();
+            format!("a set that holds {}", items.iter().find(is_bad)?.describe())
+        }
+        _ if !value.is_null() && value.ty().is_sequence() => {
+            format!("{}; convert it with `toset` or `for`", value.describe())
+        }
+        _ => value.describe().to_owned(),
+    };
+    Some(format!(
+        "`for_each` needs a map or a set of strings, not {found}"
+    ))
+}
+
+fn check_instance_key<'a>(ctx: &mut Context<'a>, argument: &Argument, mention: &Mention<'a>) {
+    let Target::Block(kind @ (Kind::Resource | Kind::Data | Kind::Ephemeral | Kind::Module), block) =
+        mention.target
+    else {
+        return;
+    };
+    let Some(step) = step_after(mention.address) else {
+        return;
+    };
+    let repetition = ["count", "for_each"].into_iter().find(|it| block.has(it));
+    let (is_call, address) = (kind == Kind::Module, mention.address.source());
+    let message = match (step.kind(), repetition) {
+        // A call's instances are a map like any other, whose keys may follow a dot.
+        (ExprKind::GetAttr { .. }, Some("for_each")) if is_call => return,
+        (ExprKind::GetAttr { .. }, Some(_)) if argument.role != Role::Value => return,
+        (ExprKind::GetAttr { .. }, Some(name)) => {
+            format!("`{address}` sets `{name}`, so it needs an instance key in brackets")
+        }
+        (ExprKind::Index { key, .. }, None) if is_instance_key(key, is_call) => {
+            format!("`{address}` sets no `count` or `for_each`, so it takes no instance key")
+        }
+        _ => return,
+    };
+    // Terraform checks the fixed steps after a resource before it evaluates anything.
+    let is_checked_early = !is_call && mention.address.next_step().is_some();
+    let runs = || {
+        argument.role == Role::Value
+            && !(is_caught(step) || may_not_run(step) || argument.site.never_runs())
+    };
+    if is_checked_early || runs() {
+        let whole = mention.reference.expr().span().max(step.span());
+        ctx.report(step.file().at(whole), message);
+    }
+}
+
+/// Another key may be the name of an attribute or output.
+fn is_instance_key(key: Expr, is_call: bool) -> bool {
+    match key.kind() {
+        ExprKind::Number(_) => true,
+        ExprKind::String(_) => !is_call,
+        _ => key.source() == "count.index",
+    }
+}
+
+#[test]
+fn one_finding_where_the_failure_is() {
+    check_rule(
+        &RULE,
+        r#"
+variable "db" {
+  type    = object({ port = number })
+  default = null
+}
+locals {
+  a = 1 + var.db.prot
+#         ^^^^^^^^^^^
+  b = local.a * var.db.port
+  c = upper("a") + 1
+#     ^^^^^^^^^^
+  d = upper([])
+  e = { var.gone = 1 }
+  f = [try([][0], 1), var.db.port > 1 ? [][0] : 1, [for x in [] : [][0]]]
+  g = local.g
+}
+resource "x" "a" {
+  dynamic "never" {
+    for_each = []
+    content { a = [][0] }
+  }
+  dynamic "maybe" {
+    for_each = x.b.list
+    content { a = maybe.valeu }
+#                 ^^^^^^^^^^^
+  }
+}
+resource "x" "b" {}"#,
+    );
+}
+
+#[test]
+fn what_a_checkout_lacks_proves_nothing() {
+    check_rule(
+        &RULE,
+        r#"
+locals {
+  a = split("/", path.module)[1]
+  b = split("/", abspath("."))[99]
+  c = { prod = 1 }[terraform.workspace]
+}"#,
+    );
+}
+
+#[test]
+fn instance_keys() {
+    check_rule(
+        &RULE,
+        r#"
+resource "x" "one" {}
+resource "x" "many" { count = 2 }
+module "one" { source = "a/b/c" }
+module "list" { count = 2 }
+module "map" { for_each = {} }
+resource "x" "reader" {
+  count = 1
+  a = [x.many.id, try(x.one[0].id, 1), x.one[count.index]]
+#      ^^^^^^^^^
+#                     ^^^^^^^^^^^
+#                                      ^^^^^^^^^^^^^^^^^^
+  b = [module.list.id, module.one[0].id]
+#      ^^^^^^^^^^^^^^
+#                      ^^^^^^^^^^^^^^^^
+  c = [x.many[*].id, x.many.0.id, x.one[*].id, x.one[x.one.key], module.map.a.id]
+  d = [module.one["id"], try(module.one[0].id, 1), x.one.on ? module.list.id : 1]
+  lifecycle { replace_triggered_by = [x.many.id] }
+}"#,
+    );
+}
+
+#[test]
+fn count_and_for_each() {
+    let module = |argument: &str| {
+        let variables = "variable \"on\" { type = bool }\nvariable \"key\" { sensitive = true }";
+        format!("{variables}\nmodule \"a\" {{\n{argument}\n")
+    };
+    for (name, bad, good) in [
+        ("count", "var.on", "var.on ? 1 : 0"),
+        ("count", "-1", "\"2\""),
+        ("count", "1.5", "var.key"),
+        ("count", "null", "0"),
+        ("for_each", "[]", "toset([])"),
+        ("for_each", "toset([1])", "{ a = null }"),
+        ("for_each", "toset([\"a\", null])", "toset([\"a\"])"),
+        ("for_each", "var.key", "nonsensitive(var.key)"),
+    ] {
+        check_rule(&RULE, &(module(&format!("{name} = {good}")) + "}"));
+        let carets = format!("#{} {}", " ".repeat(name.len() + 1), "^".repeat(bad.len()));
+        check_rule(&RULE, &(module(&format!("{name} = {bad}\n{carets}")) + "}"));
+    }
+}

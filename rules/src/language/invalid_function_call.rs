@@ -1,0 +1,151 @@
+use std::path::Path;
+
+use hcl::Call;
+use terraform::eval::Error;
+use terraform::value::ErrorKind;
+use terraform::{functions, join, references};
+
+use crate::prelude::*;
+use crate::support::arguments::{Argument, Role};
+use crate::support::failures;
+use crate::support::guard::{catches, is_caught};
+use crate::support::mentions::is_in_type;
+
+rule! {
+    /// Finds function calls that fail for any input.
+    ///
+    /// An unknown function, a wrong number of arguments, and a provider's function without its entry
+    /// in `required_providers` are reported in any branch. Other failures are reported where the call
+    /// certainly runs, with each variable an unknown value of its type.
+    ///
+    /// ```hcl,bad
+    /// locals { subnet = cidrsubnet("10.0.0.0/24", 2, 4) }
+    /// ```
+    ///
+    /// ```hcl,good
+    /// locals { subnet = cidrsubnet("10.0.0.0/24", 2, 3) }
+    /// ```
+    ///
+    /// A build may make a file before Terraform runs, so the only absent file that counts is a template
+    /// under `path.module`. Calls inside `try` and `can` are left alone, and so is a module whose
+    /// `required_version` excludes 1.0 and later.
+    name: "terraform_invalid_function_call",
+    severity: Error,
+    preset: Strict,
+}
+
+fn check(ctx: &mut Context) {
+    if failures::is_for_old_releases(ctx.module) {
+        return;
+    }
+    for argument in ctx.arguments().iter().filter(|it| it.role == Role::Value) {
+        let mut failure = None;
+        for (expr, call) in calls(argument.attribute.value()) {
+            let failure = *failure.get_or_insert_with(|| failures::own(argument));
+            let failure = failure.filter(|(at, error)| error.is_of_call && at.span == expr.span());
+            let message = fault_in_form(ctx, call).or_else(|| {
+                let (_, error) = failure.filter(|_| !catches(expr))?;
+                counts(ctx, argument, call, error).then(|| error.message.clone())
+            });
+            if let Some(message) = message.filter(|_| !is_caught(expr) && !is_in_type(expr)) {
+                ctx.report(expr.location(), message);
+            }
+        }
+    }
+}
+
+fn calls(expr: Expr<'_>) -> impl Iterator<Item = (Expr<'_>, Call<'_>)> {
+    expr.descendants().filter_map(|expr| match expr.kind() {
+        ExprKind::Call(call) => Some((expr, call)),
+        _ => None,
+    })
+}
+
+/// What is wrong with a call whatever the values of its arguments.
+fn fault_in_form(ctx: &Context, call: Call) -> Option<String> {
+    if let Some(rest) = call.name.strip_prefix("provider::")
+        && let Some((provider, _)) = rest.split_once("::")
+        && ctx.module.settings().required_provider(provider).is_none()
+        && !ctx.module.is_broken()
+    {
+        let name = call.name;
+        return Some(format!(
+            "`{name}` needs an entry for `{provider}` in `required_providers`"
+        ));
+    }
+    let checked = functions::lookup(call.name).and_then(|function| match call.expands {
+        true => Ok(()),
+        false => function.check_arity(call.arguments.len()),
+    });
+    checked.err().map(|error| error.message)
+}
+
+fn counts(ctx: &Context, argument: &Argument, call: Call, error: &Error) -> bool {
+    if error.kind != ErrorKind::MissingFile {
+        return true;
+    }
+    let is_template = matches!(call.name, "templatefile" | "core::templatefile");
+    let Some(path) = call.arguments.get(0).filter(|_| is_template) else {
+        return false;
+    };
+    let starts_at_module = references(path.descendants())
+        .any(|reference| reference.root == "path" && reference.name() == Some("module"));
+    let path = argument.site.evaluator.value(path);
+    let path = path.as_str().map(|path| join(Path::new("."), path));
+    let folder = ctx.sources.base().join(ctx.module.folder());
+    // If the template exists, what is absent is a file that it reads.
+    starts_at_module
+        && path.is_some_and(|path| !path.starts_with("..") && !folder.join(path).exists())
+}
+
+#[test]
+fn names_and_counts_in_any_branch() {
+    check_rule(
+        &RULE,
+        r#"
+terraform {
+  required_providers { aws = {} }
+}
+variable "on" { type = list(bool) }
+locals {
+  a = var.on[0] ? lenght([]) : lower("a", "b")
+#                 ^^^^^^^^^^
+#                              ^^^^^^^^^^^^^^^
+  b = [provider::aws::f(1), provider::gcp::f(1)]
+#                           ^^^^^^^^^^^^^^^^^^^
+  c = [try(later(), 1), max([1]...), convert([], list(object({ a = optional(string) })))]
+}"#,
+    );
+}
+
+#[test]
+fn the_call_that_fails_and_not_those_around_it() {
+    check_rule(
+        &RULE,
+        r#"
+variable "names" { type = list(string) }
+locals {
+  a = trimspace(upper(var.names))
+#               ^^^^^^^^^^^^^^^^
+  b = lower(local.a)
+  c = upper("a") + abs([][0])
+  d = length(var.names) > 0 ? tonumber("x") : 0
+  e = lower(["a", "b"]...)
+#     ^^^^^^^^^^^^^^^^^^^^
+  f = try(tonumber("x"))
+}"#,
+    );
+}
+
+#[test]
+fn only_releases_before_one_are_skipped() {
+    let module = |version| {
+        format!("terraform {{ required_version = \"{version}\" }}\nlocals {{ a = list() }}\n")
+    };
+    for version in ["~> 0.12", "0.14.3", ">= 0.12, < 1.0", "<= 0.15"] {
+        check_rule(&RULE, &module(version));
+    }
+    for version in [">= 0.12", "< 1.1", "~> 1.3", "> 1.0", "!= 1.0.0"] {
+        check_rule(&RULE, &(module(version) + "#            ^^^^^^"));
+    }
+}

@@ -1,0 +1,119 @@
+use rlint_sdk::values::nearest;
+use terraform::Module;
+use terraform::eval::Variable;
+
+use crate::prelude::*;
+
+rule! {
+    /// Finds arguments that a local module does not take, and variables that its call leaves unset.
+    ///
+    /// ```hcl,bad
+    /// module "app" {
+    ///   source  = "./app"
+    ///   replica = 2
+    /// }
+    ///
+    /// # file: app/main.tf
+    /// variable "replicas" {}
+    /// ```
+    ///
+    /// ```hcl,good
+    /// module "app" {
+    ///   source   = "./app"
+    ///   replicas = 2
+    /// }
+    ///
+    /// # file: app/main.tf
+    /// variable "replicas" {}
+    /// ```
+    name: "terraform_module_arguments",
+    severity: Error,
+    preset: Strict,
+}
+
+fn check(ctx: &mut Context) {
+    for call in ctx.module.blocks(Kind::Module) {
+        if let Some(callee) = ctx.any_input().local_callee_of(call)
+            && !callee.module().is_broken()
+        {
+            check_call(ctx, call, callee.module());
+        }
+    }
+}
+
+fn check_call<'a>(ctx: &mut Context<'a>, call: &Block<'a>, callee: &Module) {
+    let (inputs, module) = (call.inputs(), call.name());
+    let mut unset: Vec<_> = (callee.blocks(Kind::Variable).iter())
+        .filter(|variable| !inputs.contains_key(variable.name()))
+        .collect();
+    for block in call
+        .blocks()
+        .filter(|it| !matches!(it.kind(), "lifecycle" | "_"))
+    {
+        let name = block
+            .written()
+            .label(0)
+            .filter(|_| block.kind() == "dynamic");
+        let name = name.unwrap_or(block.kind());
+        unset.retain(|variable| variable.name() != name);
+        let message = format!("module `{module}` takes no blocks; a variable is set with `=`");
+        ctx.report(block.header(), message);
+    }
+    for (name, input) in inputs {
+        if callee.variable(name).is_some() {
+            continue;
+        }
+        // A misspelt name is one mistake, so the variable that was meant does not count as unset.
+        let meant = nearest(name, unset.iter().map(|variable| variable.name()));
+        let meant = unset.extract_if(.., |it| Some(it.name()) == meant).next();
+        let hint = meant.map(|variable| format!("; did you mean `{}`?", variable.name()));
+        let hint = hint.unwrap_or_default();
+        let message = format!("module `{module}` has no variable `{name}`{hint}");
+        ctx.report(input.location(), message).is_secret =
+            meant.is_some_and(|variable| !Variable(variable).marks().is_empty());
+    }
+    // What could not be read may override the call.
+    if !ctx.module.is_broken() {
+        for variable in unset.iter().filter(|variable| !variable.has("default")) {
+            let message = format!("module `{module}` needs a value for `{}`", variable.name());
+            ctx.report(call.header(), message);
+        }
+    }
+}
+
+#[test]
+fn surplus_and_missing() {
+    check_rule(
+        &RULE,
+        r#"
+module "a" {
+#^^^^^^^^^
+  source     = "./app"
+  count      = 1
+  depends_on = []
+  imgae      = "x"
+# ^^^^^^^^^^^^^^^^
+  tags {}
+# ^^^^
+  _ { owner = null }
+}
+module "remote" {
+  source = "a/b/c"
+  any    = 1
+}
+module "empty" {
+  source = "./submodule"
+  any    = 1
+}
+# file: submodule/README.md
+# file: app/main.tf
+variable "image" {}
+variable "tags" {}
+variable "owner" {}
+variable "port" {}
+variable "size" {}
+# file: app/override.tf
+variable "size" { default = 1 }"#,
+    )
+    .says(&["did you mean `image`?", "needs a value for `port`"]);
+}

@@ -1,0 +1,292 @@
+use hcl::File;
+use terraform::{Module, is_module_file, join};
+
+use crate::prelude::*;
+use crate::support::arguments::{Argument, Role};
+use crate::support::guard::is_caught;
+use crate::support::mentions::{self, Mention, Target, attribute_name, step_after};
+
+rule! {
+    /// Finds references to what is not declared.
+    ///
+    /// That includes `count`, `each` and `self` where they do not exist, and an output that a local
+    /// module lacks. `try` and `can` excuse only the last, since Terraform resolves names before it
+    /// evaluates anything. In test files, the assertions of runs without a `module` block are checked.
+    ///
+    /// ```hcl,bad
+    /// variable "region" {}
+    /// output "zone" { value = "${var.regoin}a" }
+    /// ```
+    ///
+    /// ```hcl,good
+    /// variable "region" {}
+    /// output "zone" { value = "${var.region}a" }
+    /// ```
+    name: "terraform_undefined_reference",
+    severity: Error,
+    preset: Strict,
+}
+
+fn check(ctx: &mut Context) {
+    for argument in ctx.arguments().iter() {
+        for mention in argument.mentions() {
+            check_mention(ctx, mention, is_evaluated(argument));
+        }
+    }
+    for file in ctx.evaluator.configuration().test_files(ctx.sources) {
+        if !may_test_another_module(ctx, file) {
+            check_test_file(ctx, file);
+        }
+    }
+}
+
+fn is_evaluated(argument: &Argument) -> bool {
+    argument.role == Role::Value
+}
+
+fn check_mention<'a>(ctx: &mut Context<'a>, mention: &Mention<'a>, is_evaluated: bool) {
+    let root = mention.reference.root;
+    let message = match mention.target {
+        Target::Block(Kind::Module, call) if is_evaluated => {
+            return check_output(ctx, mention.address, call);
+        }
+        Target::Block(..) | Target::Local(_) => return,
+        Target::Undeclared(_) if ctx.module.is_broken() => return,
+        Target::Undeclared(kind) => undeclared(ctx, mention, kind),
+        Target::OutOfPlace => match root {
+            "count" => "`count` exists only in a block that sets `count`",
+            "each" => "`each` exists only in a block that sets `for_each`",
+            _ => "`self` exists only in a provisioner, connection or postcondition",
+        }
+        .to_owned(),
+        // The word is not quoted: it may be a password that lacks its quotes.
+        Target::Word => "this name means nothing here; text needs quotes, and a reference a \
+                         prefix such as `var.`"
+            .to_owned(),
+        Target::Malformed(form) => format!("`{root}` must be followed by {form}"),
+    };
+    ctx.report(mention.reference.expr().location(), message);
+}
+
+fn undeclared(ctx: &Context, mention: &Mention, kind: Option<Kind>) -> String {
+    let address = mention.address.source();
+    let hint = match kind {
+        None => ctx.hint(
+            mention.name(),
+            ctx.module.written_locals().map(|it| it.name()),
+        ),
+        Some(kind) => {
+            let ty = match mention.address.kind() {
+                ExprKind::GetAttr { base, .. } => attribute_name(base).or(base.as_variable()),
+                _ => None,
+            };
+            let is_alike = |it: &&Block| kind.label_count() == 1 || Some(it.type_name()) == ty;
+            let alike = ctx.module.blocks(kind).iter().filter(is_alike);
+            ctx.hint(mention.name(), alike.map(Block::name))
+        }
+    };
+    format!("`{address}` is not declared{hint}")
+}
+
+fn check_output<'a>(ctx: &mut Context<'a>, address: Expr<'a>, call: &Block) {
+    let Some(callee) = ctx.any_input().local_callee(call.name()) else {
+        return;
+    };
+    let callee = callee.module();
+    if let Some((at, name)) = output_read(address, call)
+        && lacks_output(callee, name)
+        && !is_caught(at)
+    {
+        let hint = ctx.hint(name, callee.blocks(Kind::Output).iter().map(Block::name));
+        let message = format!("module `{}` has no output `{name}`{hint}", call.name());
+        ctx.report(at.file().at(address.span().to(at.span())), message);
+    }
+}
+
+fn lacks_output(module: &Module, name: &str) -> bool {
+    !module.is_broken() && module.block(Kind::Output, &[name]).is_none()
+}
+
+/// The step after `module.name` and its instance key that selects an output, and the output's name.
+fn output_read<'a>(address: Expr<'a>, call: &Block) -> Option<(Expr<'a>, &'a str)> {
+    let (is_list, is_map) = (call.has("count"), call.has("for_each"));
+    let first = step_after(address)?;
+    let step = match first.kind() {
+        ExprKind::Splat { each, .. } if !is_map => each.descendants().next()?.next_step()?,
+        ExprKind::Index { .. } if is_list || is_map => first.next_step()?,
+        ExprKind::GetAttr { .. } if is_map => first.next_step()?,
+        _ if is_list || is_map => return None,
+        _ => first,
+    };
+    match step.kind() {
+        ExprKind::Index { key, .. } => Some((step, key.as_str()?)),
+        _ => Some((step, attribute_name(step)?)),
+    }
+}
+
+/// A `tests` folder with Terraform files of its own may be where its tests are run.
+fn may_test_another_module(ctx: &Context, file: &File) -> bool {
+    let folder = join(file.name().as_ref(), "..");
+    folder != ctx.module.folder()
+        && (ctx.sources.list(&folder).unwrap_or_default().iter()).any(|name| is_module_file(name))
+}
+
+fn check_test_file<'a>(ctx: &mut Context<'a>, file: &'a File) {
+    let (module, scope) = (ctx.module, ctx.any_input());
+    let runs = (file.body().blocks_named("run"))
+        .filter(|run| run.body().blocks_named("module").next().is_none());
+    let arguments = runs
+        .flat_map(|run| run.body().blocks_named("assert"))
+        .flat_map(|assert| assert.body().attributes());
+    for mention in arguments.flat_map(|argument| mentions::of(argument.value(), &scope)) {
+        match (mention.reference.root, mention.reference.name()) {
+            ("output", Some(name)) if lacks_output(module, name) => {
+                let hint = ctx.hint(name, module.blocks(Kind::Output).iter().map(Block::name));
+                let message = format!("the module has no output `{name}`{hint}");
+                ctx.report(mention.reference.expr().location(), message);
+            }
+            ("output" | "var" | "run" | "check", _) => {}
+            _ => check_mention(ctx, &mention, true),
+        }
+    }
+}
+
+#[test]
+fn each_kind_of_name_needs_its_declaration() {
+    check_rule(
+        &RULE,
+        r#"
+variable "region" { type = list(string) }
+resource "x" "web" {
+  a = [var.regoin, try(local.a[0], 1), data.x.web.id, x.wbe.id]
+#      ^^^^^^^^^^
+#                      ^^^^^^^^^^
+#                                      ^^^^^^^^^^^^^
+#                                                     ^^^^^^^^
+  b = [word, var["region"], path.home, data.x]
+#      ^^^^
+#            ^^^^^^^^^^^^^
+#                           ^^^^^^^^^
+#                                      ^^^^^^
+  c = [path.root, tofu.workspace, resource.x.web, convert(1, list(string)), data.x.checked]
+  depends_on = [module.gone]
+#               ^^^^^^^^^^^
+  provider = x.west
+  lifecycle { ignore_changes = [tags.name] }
+}
+check "c" {
+  data "x" "checked" {}
+}
+moved {
+  from = x.old
+  to   = x.older
+}"#,
+    )
+    .says(&["did you mean `region`?", "did you mean `web`?"]);
+}
+
+#[test]
+fn bound_names_end_with_their_block() {
+    check_rule(
+        &RULE,
+        r#"
+resource "x" "a" {
+  count = count.index
+#         ^^^^^^^^^^^
+  a     = [count.index, each.key, self.id]
+#                       ^^^^^^^^
+#                                 ^^^^^^^
+  dynamic "rule" {
+    for_each = rule.value
+#              ^^^^^^^^^^
+    content {
+      dynamic "step" {
+        for_each = rule.value
+        iterator = it
+        content { a = [it.key, rule.key, step.key] }
+#                                        ^^^^^^^^
+      }
+    }
+  }
+  provisioner "remote-exec" {
+    when = destroy
+    connection { host = self.ip }
+  }
+}"#,
+    );
+}
+
+#[test]
+fn json_iterators_at_any_depth() {
+    check_rule(
+        &RULE,
+        r#"
+# file: main.tf.json
+{ "resource": { "x": { "a": { "outer": {
+  "//": "${comment}",
+  "dynamic": { "rule": { "for_each": [], "iterator": "it", "content": {
+    "a": "${it.key}-${rule.key}"
+#                     ^^^^^^^^
+  } } } } } } } }"#,
+    );
+}
+
+#[test]
+fn overridden_text_and_broken_modules_are_left_alone() {
+    check_rule(
+        &RULE,
+        r#"
+locals { a = var.gone }
+output "a" { value = var.gone }
+# file: override.tf
+locals { a = 1 }
+output "a" { value = local.a }"#,
+    );
+    check_rule(&RULE, "locals { a = var.a }\nvariable \"a\" { = }");
+}
+
+#[test]
+fn outputs_of_local_modules() {
+    check_rule(
+        &RULE,
+        r#"
+module "one" { source = "./net" }
+module "list" {
+  source = "./net"
+  count  = 1
+}
+module "map" {
+  source   = "./net"
+  for_each = {}
+}
+locals {
+  a = [module.one.id, module.map.key.id, module.map[*].key, try(module.one.gone, 1)]
+  b = module.one["gone"]
+#     ^^^^^^^^^^^^^^^^^^
+  c = module.list[*].gone
+#     ^^^^^^^^^^^^^^^^^^^
+  d = module.map[local.a].gone
+#     ^^^^^^^^^^^^^^^^^^^^^^^^
+}
+# file: net/main.tf
+output "id" { value = 1 }"#,
+    );
+}
+
+#[test]
+fn assertions_of_tests() {
+    let test = r#"
+output "id" { value = 1 }
+# file: tests/a.tftest.hcl
+run "other" {
+  module { source = "./other" }
+  assert { condition = output.gone }
+}
+run "own" {
+  assert { condition = [output.id, var.any, run.other.gone, output.gone, x.gone.id] }"#;
+    let marks = "
+#                                                           ^^^^^^^^^^^
+#                                                                        ^^^^^^^^^";
+    check_rule(&RULE, &format!("{test}{marks}\n}}"));
+    check_rule(&RULE, &format!("{test}\n}}\n# file: tests/main.tf\n"));
+}

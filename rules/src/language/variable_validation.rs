@@ -1,0 +1,206 @@
+use hcl::{Attribute, Location};
+use rustc_hash::FxHashMap;
+use terraform::eval::{Evaluator, Variable, constant};
+use terraform::references;
+use terraform::value::{Budget, ErrorKind, Value, text};
+
+use crate::prelude::*;
+use crate::support::arguments::Argument;
+
+rule! {
+    /// Finds values that do not fit their variable's type or fail its `validation`.
+    ///
+    /// It checks the arguments of calls to local modules, and the `.tfvars` values that count: those
+    /// that no later file or `--var` overrides. A condition that needs a variable which is not given
+    /// stays undecided. A sensitive value is never shown.
+    ///
+    /// ```hcl,bad
+    /// variable "replicas" { type = number }
+    ///
+    /// # file: terraform.tfvars
+    /// replicas = "three"
+    /// ```
+    ///
+    /// ```hcl,good
+    /// variable "replicas" { type = number }
+    ///
+    /// # file: terraform.tfvars
+    /// replicas = 3
+    /// ```
+    name: "terraform_variable_validation",
+    severity: Error,
+    preset: Strict,
+}
+
+/// The values that the variables of one module are given, each with where it is written.
+struct Given<'a> {
+    module: Evaluator<'a>,
+    values: FxHashMap<&'a str, (Attribute<'a>, Value)>,
+}
+
+fn check(ctx: &mut Context) {
+    let root = ctx.any_input();
+    let values = (root.configuration().file_inputs().into_iter())
+        .filter_map(|(name, input)| Some((name, (input, constant(input.value()).ok()?))));
+    let (module, values) = (root.clone(), values.collect());
+    Given { module, values }.check(ctx);
+
+    let all = ctx.arguments();
+    for arguments in all.chunk_by(|left, right| top_header(left) == top_header(right)) {
+        let call = arguments[0].site.top().filter(|top| top.kind() == "module");
+        let Some((call, module)) = call.and_then(|it| Some((it, root.local_callee_of(it)?))) else {
+            continue;
+        };
+        let inputs = call.inputs();
+        let values = arguments.iter().filter_map(|argument| {
+            let (input, name) = (argument.attribute, argument.attribute.name());
+            inputs.get(name).filter(|it| it.value() == input.value())?;
+            Some((name, (input, argument.outcome().clone().ok()?)))
+        });
+        let values = values.collect();
+        Given { module, values }.check(ctx);
+    }
+}
+
+fn top_header<'a>(argument: &Argument<'a>) -> Option<Location<'a>> {
+    argument.site.top().map(Block::header)
+}
+
+impl<'a> Given<'a> {
+    fn check(&self, ctx: &mut Context<'a>) {
+        // What could not be read may override a variable.
+        if self.module.module().is_broken() {
+            return;
+        }
+        for (name, (input, value)) in &self.values {
+            let Some(variable) = self.module.module().variable(name).map(Variable) else {
+                continue;
+            };
+            let is_secret = value.is_secret() || !variable.marks().is_empty();
+            if let Some(fault) = self.fault(variable, value, is_secret) {
+                let message = format!("the value for `{name}` {fault}");
+                ctx.report(input.value().location(), message).is_secret = is_secret;
+            }
+        }
+    }
+
+    fn fault(&self, variable: Variable, value: &Value, is_secret: bool) -> Option<String> {
+        let ty = variable.ty().ok()?;
+        if value.is_null() && !variable.is_nullable() {
+            let fault = "is null, but the variable is not nullable and has no default";
+            return (!variable.0.has("default")).then(|| fault.to_owned());
+        }
+        match value.convert_within(&ty, &Budget::default()) {
+            Err(error) if error.kind == ErrorKind::Limit => None,
+            Err(_) if is_secret => Some("does not fit its type".to_owned()),
+            Err(error) => Some(format!("does not fit its type: {error}")),
+            Ok(_) if !value.is_known() => None,
+            Ok(_) => (variable.0.blocks_named("validation"))
+                .find_map(|validation| self.violation(&validation, is_secret)),
+        }
+    }
+
+    fn violation(&self, validation: &Block, is_secret: bool) -> Option<String> {
+        let condition = validation.attribute("condition")?.value();
+        let scope = self.module.with("var", self.variables_in(validation));
+        let reason = match scope.evaluate(condition) {
+            Ok(verdict) if verdict.as_bool() != Some(false) => return None,
+            Ok(_) => validation.attribute("error_message").and_then(|message| {
+                let message = scope.value(message.value());
+                let words = message.as_str().filter(|_| !message.is_secret())?;
+                Some(words.split_whitespace().collect::<Vec<_>>().join(" "))
+            }),
+            Err(error) if error.kind == ErrorKind::Invalid && !error.inherited => {
+                // A condition that fails for every value is the module's mistake.
+                let any = self.module.with("var", Value::UNKNOWN);
+                any.evaluate(condition).ok()?;
+                (!is_secret).then_some(error.message)
+            }
+            Err(_) => return None,
+        };
+        let reason = reason.map(|reason| format!(": {reason}"));
+        Some(format!(
+            "fails its validation{}",
+            reason.unwrap_or_default()
+        ))
+    }
+
+    /// `var`, as far as `validation` reads it. What is not given is unknown, not its default.
+    fn variables_in(&self, validation: &Block) -> Value {
+        let value = |name| {
+            let variable = Variable(self.module.module().variable(name)?);
+            let (_, given) = self.values.get(name)?;
+            variable.value(Some(given.clone()), &Budget::default()).ok()
+        };
+        let names = references(validation.written().body().expressions())
+            .filter_map(|reference| reference.name().filter(|_| reference.root == "var"));
+        Value::object(names.map(|name| (text(name), value(name).unwrap_or(Value::UNKNOWN))))
+    }
+}
+
+#[cfg(test)]
+const VARIABLES: &str = r#"
+variable "limit" { default = 1 }
+variable "port" {
+  type = number
+  validation {
+    condition     = var.port < 65536 && var.port < var.limit
+    error_message = "Port ${var.port} is\n too high."
+  }
+}
+variable "pin" {
+  sensitive = true
+  validation {
+    condition     = length(var.pin) > 8
+    error_message = "${var.pin} is too short."
+  }
+}
+variable "zone" { nullable = false }
+variable "broken" {
+  validation { condition = var.broken == [][0] }
+}
+"#;
+
+#[test]
+fn values_in_files_that_count() {
+    let files = r#"
+# file: terraform.tfvars
+port = "overridden"
+pin  = "4471"
+#      ^^^^^^
+# file: a.auto.tfvars.json
+{ "port": "70000" }
+#         ^^^^^^^"#;
+    check_rule(&RULE, &format!("{VARIABLES}{files}"))
+        .says(&["validation: Port 70000 is too high."])
+        .never_says("4471");
+}
+
+#[test]
+fn arguments_of_calls() {
+    let calls = r#"
+variable "names" { type = list(string) }
+module "a" {
+  source = "./app"
+  port   = var.names
+#          ^^^^^^^^^
+  pin    = null
+#          ^^^^
+  zone   = null
+#          ^^^^
+}
+module "b" {
+  source = "./app"
+  port   = 80
+  pin    = var.names[0]
+  broken = 1
+}
+module "c" {
+  source = "./app"
+  port   = 80
+#          ^^
+  limit  = 10
+}
+# file: app/main.tf"#;
+    check_rule(&RULE, &format!("{calls}{VARIABLES}"));
+}
