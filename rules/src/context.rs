@@ -133,15 +133,7 @@ impl<'a> Context<'a> {
 
     /// The value as a string, if it is known and may be shown.
     pub fn text(&self, expr: Expr<'a>) -> Option<Cow<'a, str>> {
-        // Only other scripts can need Terraform's normalisation.
-        if let Some(literal) = expr.as_str().filter(|literal| literal.is_ascii()) {
-            return Some(literal.into());
-        }
-        let value = self.evaluator.value(expr).convert(&Type::String).ok()?;
-        value
-            .as_str()
-            .filter(|_| !value.is_secret())
-            .map(|text| text.to_owned().into())
+        text(&self.evaluator, expr)
     }
 
     /// The module with every variable unknown, so that a finding holds for any input.
@@ -173,4 +165,17 @@ impl<'a> Context<'a> {
                 .get_or_init(|| Rc::new(providers::uses(self.module))),
         )
     }
+}
+
+/// [`Context::text`] in any module instance.
+pub(crate) fn text<'a>(scope: &Evaluator, expr: Expr<'a>) -> Option<Cow<'a, str>> {
+    // Only other scripts can need Terraform's normalisation.
+    if let Some(literal) = expr.as_str().filter(|literal| literal.is_ascii()) {
+        return Some(literal.into());
+    }
+    let value = scope.value(expr).convert(&Type::String).ok()?;
+    value
+        .as_str()
+        .filter(|_| !value.is_secret())
+        .map(|text| text.to_owned().into())
 }

@@ -2,12 +2,13 @@ use serde::Deserialize;
 use terraform::version::Version;
 
 use crate::prelude::*;
-use crate::support::module_source::{Repository, known_sources};
+use crate::support::module_source::{Repository, known_calls};
 
 rule! {
     /// Finds Git and Mercurial module sources that name no revision, or a default branch.
     ///
-    /// Such a module can change between two runs of `terraform init`.
+    /// Such a module can change between two runs of `terraform init`. If a called module builds a
+    /// `source` from its variables, the finding sits at the argument that supplies the value.
     ///
     /// ```hcl,bad
     /// module "network" { source = "git::https://git.example.com/network.git?ref=main" }
@@ -55,8 +56,8 @@ impl Default for Options {
 
 // A source can hold a password, so no message repeats it.
 fn check(ctx: &mut Context, options: &Options) {
-    for (call, source, text) in known_sources(ctx) {
-        let Some(repository) = Repository::parse(&text) else {
+    for call in known_calls(ctx) {
+        let Some(repository) = Repository::parse(&call.address) else {
             continue;
         };
         let revision = repository
@@ -81,10 +82,8 @@ fn check(ctx: &mut Context, options: &Options) {
             }
             _ => continue,
         };
-        ctx.report(
-            source.location(),
-            format!("the source of module `{}` {problem}", call.name()),
-        );
+        let message = format!("the source of module `{}` {problem}", call.block.name());
+        call.report(ctx, call.source, call.source.location(), message);
     }
 }
 
@@ -126,5 +125,28 @@ fn semver_style() {
 module "a" { source = "github.com/o/n?ref=1abc" }
 #                     ^^^^^^^^^^^^^^^^^^^^^^^^^
 module "b" { source = "github.com/o/n?ref=v01.2-rc.1" }"#,
+    );
+}
+
+#[test]
+fn a_source_that_a_called_module_builds() {
+    check_rule(
+        &RULE,
+        r#"
+module "a" {
+  source = "./wrapper"
+  branch = "main"
+#          ^^^^^^
+  unused = "main"
+}
+module "b" {
+  source = "./wrapper"
+  branch = "v1"
+}
+# file: wrapper/main.tf
+variable "branch" {}
+variable "unused" { default = "" }
+module "given" { source = "github.com/o/n?ref=${var.branch}" }
+module "own" { source = "github.com/o/n" }"#,
     );
 }

@@ -1,5 +1,5 @@
 use crate::prelude::*;
-use crate::support::module_source::{Repository, known_sources};
+use crate::support::module_source::{Repository, known_calls};
 
 rule! {
     /// Finds pinned Git module sources that are cloned with their whole history.
@@ -21,8 +21,8 @@ rule! {
 }
 
 fn check(ctx: &mut Context) {
-    for (call, source, text) in known_sources(ctx) {
-        let Some(repository) = Repository::parse(&text)
+    for call in known_calls(ctx) {
+        let Some(repository) = Repository::parse(&call.address)
             .filter(|repository| repository.is_git && !repository.lacks_host())
         else {
             continue;
@@ -37,14 +37,15 @@ fn check(ctx: &mut Context) {
         {
             let message = format!(
                 "module `{}` is cloned with its history; add `depth=1` to its source",
-                call.name()
+                call.block.name()
             );
             let can_clone = repository
                 .parameter("ref")
                 .is_some_and(|revision| is_branch_or_tag(&revision));
-            let edit = set_depth(source).filter(|_| can_clone);
-            ctx.report(source.location(), message)
-                .fix(Safety::Safe, edit.map(|edit| vec![edit]));
+            let edit = set_depth(call.source).filter(|_| can_clone);
+            if let Some(finding) = call.report(ctx, call.source, call.source.location(), message) {
+                finding.fix(Safety::Safe, edit.map(|edit| vec![edit]));
+            }
         }
     }
 }

@@ -1,8 +1,9 @@
 use serde::Deserialize;
 use terraform::version::Constraints;
 
+use crate::context::text;
 use crate::prelude::*;
-use crate::support::module_source::{is_registry, known_sources};
+use crate::support::module_source::{is_registry, known_calls};
 
 rule! {
     /// Finds registry modules that are called without a version.
@@ -36,30 +37,20 @@ struct Options {
 }
 
 fn check(ctx: &mut Context, options: &Options) {
-    for (call, ..) in known_sources(ctx)
-        .into_iter()
-        .filter(|(.., source)| is_registry(source))
+    for call in known_calls(ctx)
+        .iter()
+        .filter(|it| is_registry(&it.address))
     {
-        let name = call.name();
-        match call.attribute("version") {
-            None => {
-                ctx.report(
-                    call.header(),
-                    format!("module `{name}` comes from a registry; give it a `version`"),
-                );
-            }
-            Some(version)
-                if options.exact
-                    && ctx
-                        .text(version.value())
-                        .is_some_and(|text| is_range(&text)) =>
-            {
-                ctx.report(
-                    version.location(),
-                    format!("module `{name}` allows several versions; name one, such as `1.2.0`"),
-                );
-            }
-            Some(_) => {}
+        let name = call.block.name();
+        let Some(version) = call.block.attribute("version") else {
+            let message = format!("module `{name}` comes from a registry; give it a `version`");
+            call.report(ctx, call.source, call.block.header(), message);
+            continue;
+        };
+        if options.exact && text(&call.scope, version.value()).is_some_and(|it| is_range(&it)) {
+            let message =
+                format!("module `{name}` allows several versions; name one, such as `1.2.0`");
+            call.report(ctx, version.value(), version.location(), message);
         }
     }
 }
@@ -98,5 +89,26 @@ module "b" {
   source  = "o/n/aws"
   version = "= 1.2.3-rc.1"
 }"#,
+    );
+}
+
+#[test]
+fn a_version_that_a_called_module_is_given() {
+    check_rule_with(
+        &RULE,
+        serde_json::json!({ "exact": true }),
+        r#"
+module "a" {
+  source  = "./wrapper"
+  release = "~> 1.2"
+#           ^^^^^^^^
+}
+# file: wrapper/main.tf
+variable "release" {}
+module "given" {
+  source  = "o/n/aws"
+  version = var.release
+}
+module "own" { source = "o/n/aws" }"#,
     );
 }

@@ -15,7 +15,8 @@ pub fn is_for_old_releases(module: &Module) -> bool {
     let ends_before = |constraint: &Constraint| {
         let major = constraint.version.numbers.first().copied().unwrap_or(0);
         let later = [[1, 0], [u64::MAX, 0]].map(Version::new);
-        (major == 0 || constraint.operator == Operator::Less) && !later.iter().any(|release| constraint.allows(release))
+        (major == 0 || constraint.operator == Operator::Less)
+            && !later.iter().any(|release| constraint.allows(release))
     };
     (module.settings().required_versions.iter())
         .filter_map(|required| Constraints::parse(required.value().as_str()?))

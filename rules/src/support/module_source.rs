@@ -2,19 +2,63 @@
 
 use std::borrow::Cow;
 
+use hcl::Location;
+use terraform::eval::Evaluator;
+
+use crate::Finding;
+use crate::context::text;
 use crate::prelude::*;
 
-/// The module calls whose `source` is known, each with that expression and its text.
-pub fn known_sources<'a>(ctx: &Context<'a>) -> Vec<(&'a Block<'a>, Expr<'a>, Cow<'a, str>)> {
-    let known = |call: &'a Block<'a>| {
-        let source = call.attribute("source")?.value();
-        Some((call, source, ctx.text(source)?))
+/// A module call whose `source` is known.
+pub struct KnownCall<'a> {
+    pub block: &'a Block<'a>,
+    pub source: Expr<'a>,
+    pub address: Cow<'a, str>,
+    /// The instance of the module that holds the call.
+    pub scope: Evaluator<'a>,
+}
+
+/// The root's calls, and those in called modules if an argument could decide one of them.
+pub fn known_calls<'a>(ctx: &Context<'a>) -> Vec<KnownCall<'a>> {
+    let mut calls = Vec::new();
+    let mut collect = |scope: &Evaluator<'a>| {
+        let blocks = scope.module().blocks(Kind::Module).iter();
+        calls.extend(blocks.filter_map(|block| {
+            let source = block.attribute("source")?.value();
+            Some(KnownCall {
+                block,
+                source,
+                address: text(scope, source)?,
+                scope: scope.clone(),
+            })
+        }));
     };
-    ctx.module
-        .blocks(Kind::Module)
-        .iter()
-        .filter_map(known)
-        .collect()
+    match ctx.evaluator.configuration().has_computed_inner_call() {
+        true => ctx.evaluator.walk(&mut collect),
+        false => collect(&ctx.evaluator),
+    }
+    calls
+}
+
+impl<'a> KnownCall<'a> {
+    /// Reports a call of the root `at` that place, and gives the finding. A deeper call is reported
+    /// at each of the root's arguments that `cause` reads.
+    pub fn report<'c>(
+        &self,
+        ctx: &'c mut Context<'a>,
+        cause: Expr<'a>,
+        at: Location<'a>,
+        message: String,
+    ) -> Option<&'c mut Finding<'a>> {
+        if self.scope.is_root() {
+            return Some(ctx.report(at, message));
+        }
+        for trail in self.scope.trace(cause) {
+            let argument = trail[0];
+            ctx.report(argument, &message).callers = trail;
+        }
+        None
+    }
 }
 
 /// A source that Terraform clones with Git or Mercurial.

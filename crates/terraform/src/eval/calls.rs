@@ -106,6 +106,9 @@ impl<'a> Loader<'a> {
             if self.call_count > MAX_CALLS {
                 return;
             }
+            if !caller.is_root() && is_computed(call) {
+                caller.configuration().has_computed_inner_call.set(true);
+            }
             if let Some(callee) = self.load_call(caller, call) {
                 let callee = slot.get_or_init(|| callee);
                 if !callee.calls.is_empty() {
@@ -239,6 +242,13 @@ impl<'a> Loader<'a> {
         }
         None
     }
+}
+
+fn is_computed(call: &Block) -> bool {
+    let mut arguments = ["source", "version"]
+        .into_iter()
+        .filter_map(|name| call.attribute(name));
+    arguments.any(|argument| argument.value().as_str().is_none())
 }
 
 fn is_local(source: &str) -> bool {

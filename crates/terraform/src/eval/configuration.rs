@@ -27,6 +27,7 @@ pub struct Configuration<'a> {
     pub(super) inputs: Inputs,
     errors: Vec<LoadError>,
     notes: Vec<String>,
+    pub(super) has_computed_inner_call: Cell<bool>,
     workspace: OnceCell<Value>,
     test_files: OnceCell<Vec<Arc<File>>>,
     unspent: Cell<usize>,
@@ -51,6 +52,7 @@ impl<'a> Configuration<'a> {
             inputs,
             errors,
             notes: Vec::new(),
+            has_computed_inner_call: Cell::new(false),
             workspace: OnceCell::new(),
             test_files: OnceCell::new(),
             unspent: Cell::new(TOTAL_BUDGET),
@@ -70,6 +72,11 @@ impl<'a> Configuration<'a> {
     /// Sentences about calls that were skipped.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// Whether a called module has a call whose `source` or `version` is an expression.
+    pub fn has_computed_inner_call(&self) -> bool {
+        self.has_computed_inner_call.get()
     }
 
     /// The files of values that were read, weakest first.
