@@ -9,7 +9,7 @@ use crate::prelude::*;
 rule! {
     /// Finds what a module declares twice.
     ///
-    /// Terraform refuses a repeated address, local value or provider configuration, and a second
+    /// Terraform refuses a repeated address, local value, import or provider configuration, and a second
     /// backend or `required_providers` block. The finding sits at the later one, in order of file
     /// name. Override files may repeat anything.
     ///
@@ -52,6 +52,11 @@ fn check(ctx: &mut Context) {
         .filter(|it| it.has("alias") == it.defined_provider().alias.is_some())
         .map(|it| (it.defined_provider(), it.header()));
     report_repeats(ctx, providers, |provider| format!("provider `{provider}`"));
+
+    let imports = (module.blocks(Kind::Import).iter())
+        .filter(|it| !it.has("for_each"))
+        .filter_map(|it| Some((it.attribute("to")?.value().source(), it.header())));
+    report_repeats(ctx, imports, |to| format!("an import to `{to}`"));
 
     let settings = (module.settings().blocks.iter()).flat_map(|it| it.body().blocks());
     let settings = settings.filter_map(|it| match it.kind() {
@@ -102,6 +107,9 @@ resource "x" "a" {}
 locals { a = 1 }
 #        ^^^^^
 provider "x" { alias = "a" }
+import { to = x.a }
+import { to = x.a }
+#^^^^^
 terraform {
   cloud {}
 # ^^^^^

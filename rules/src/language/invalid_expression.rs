@@ -10,9 +10,9 @@ rule! {
     /// Finds expressions that fail for any input.
     ///
     /// Each variable is an unknown value of its type, so a failure that only a default causes is not
-    /// reported. Nor is one inside `try` or `can`, or in a branch or loop that may not run. The rule
-    /// also finds a `count` or `for_each` of the wrong type, and a missing or surplus instance key,
-    /// which on a resource Terraform refuses even there.
+    /// reported. Nor is one inside `try` or `can`, or in a branch, loop or `dynamic` block that may
+    /// not run. The rule also finds a `count` or `for_each` of the wrong type, and a missing or surplus
+    /// instance key, which on a resource Terraform refuses even there.
     ///
     /// ```hcl,bad
     /// variable "database" { type = object({ port = number }) }
@@ -128,7 +128,7 @@ fn check_instance_key<'a>(ctx: &mut Context<'a>, argument: &Argument, mention: &
     let is_checked_early = !is_call && mention.address.next_step().is_some();
     let runs = || {
         argument.role == Role::Value
-            && !(is_caught(step) || may_not_run(step) || argument.site.never_runs())
+            && !(is_caught(step) || may_not_run(step) || argument.site.may_not_run())
     };
     if is_checked_early || runs() {
         let whole = mention.reference.expr().span().max(step.span());
@@ -172,8 +172,12 @@ resource "x" "a" {
   }
   dynamic "maybe" {
     for_each = x.b.list
-    content { a = maybe.valeu }
-#                 ^^^^^^^^^^^
+    content { a = [][0] }
+  }
+  dynamic "always" {
+    for_each = [1]
+    content { a = always.valeu }
+#                 ^^^^^^^^^^^^
   }
 }
 resource "x" "b" {}"#,

@@ -133,6 +133,11 @@ locals {
   e = lower(["a", "b"]...)
 #     ^^^^^^^^^^^^^^^^^^^^
   f = try(tonumber("x"))
+  g = lookup(var.names, "a", 1)
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^
+  h = element(toset(var.names), 0)
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+  i = [element(var.names, 0), merge({ a = var.names }, null)]
 }"#,
     );
 }

@@ -1,6 +1,6 @@
 use rlint_sdk::values::nearest;
-use terraform::Module;
 use terraform::eval::Variable;
+use terraform::{Module, is_override};
 
 use crate::prelude::*;
 
@@ -60,7 +60,8 @@ fn check_call<'a>(ctx: &mut Context<'a>, call: &Block<'a>, callee: &Module) {
         ctx.report(block.header(), message);
     }
     for (name, input) in inputs {
-        if callee.variable(name).is_some() {
+        // Terraform drops a surplus argument of an override without a word.
+        if callee.variable(name).is_some() || is_override(input.file().name()) {
             continue;
         }
         // A misspelt name is one mistake, so the variable that was meant does not count as unset.
@@ -105,6 +106,8 @@ module "empty" {
   source = "./submodule"
   any    = 1
 }
+# file: override.tf
+module "a" { surplus = 1 }
 # file: submodule/README.md
 # file: app/main.tf
 variable "image" {}

@@ -58,13 +58,14 @@ impl<'a> Site<'a> {
         self.blocks().last()
     }
 
-    /// Whether this lies in a `dynamic` block that generates nothing, whatever the input.
-    pub fn never_runs(&self) -> bool {
+    /// Whether this lies in a `dynamic` block that may generate nothing.
+    pub fn may_not_run(&self) -> bool {
         let mut outer = iter::successors(self.outer.as_deref(), |site| site.outer.as_deref());
         outer.any(|site| {
             let dynamic = site.block.as_ref().filter(|it| it.kind() == "dynamic");
             let for_each = dynamic.and_then(|dynamic| dynamic.attribute("for_each"));
-            for_each.is_some_and(|it| site.evaluator.value(it.value()).known_len() == Some(0))
+            let length = for_each.map(|it| site.evaluator.value(it.value()).known_len());
+            matches!(length, Some(None | Some(0)))
         })
     }
 }
@@ -106,7 +107,8 @@ pub fn all<'a>(evaluator: &Evaluator<'a>) -> Vec<Argument<'a>> {
     {
         walk.top_level(block, evaluator);
     }
-    if let Some(backend) = module.settings().backend {
+    // In JSON, the strings of a backend are no templates.
+    if let Some(backend) = module.settings().backend.filter(|it| !it.file().is_json()) {
         walk.body(&site(Some(backend.into()), None, evaluator.clone()));
     }
     walk.arguments

@@ -37,7 +37,7 @@ pub fn own<'s, 'a>(argument: &'s Argument<'a>) -> Option<(Location<'a>, &'s Erro
             ErrorKind::Reference | ErrorKind::Cycle | ErrorKind::Limit
         )
         && argument.mentions().iter().all(Mention::is_declared)
-        && !argument.site.never_runs();
+        && !argument.site.may_not_run();
     counts.then(|| (expr.file().at(error.span), error))
 }
 

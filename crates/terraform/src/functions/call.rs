@@ -43,13 +43,27 @@ impl Function {
         let outcome = if runnable {
             (self.body)(&call)
         } else {
-            Err(Failure::Inexact)
+            Err(self.misshapen(&call).unwrap_or(Failure::Inexact))
         };
         match outcome {
             Ok(result) => Ok(result.marked(lifted_marks)),
             Err(Failure::Inexact) => Ok(Value::unknown(self.returns.ty()).marked(lifted_marks)),
             Err(Failure::Error(error)) => Err(error.within(format_args!("`{}`", self.name()))),
         }
+    }
+
+    /// The failure that the type of an unknown argument already shows.
+    fn misshapen(&self, call: &Call) -> Option<Failure> {
+        let is_untyped =
+            |arg: &Value| matches!(arg.data(), Data::Unknown(Type::Any) | Data::Null(Type::Any));
+        let found = call.args.iter().enumerate().find_map(|(index, arg)| {
+            let Data::Unknown(ty) = arg.data() else {
+                return None;
+            };
+            Some(call.wrong_type(index, self.param(index).shape?.lacked_by(ty)?))
+        });
+        // Terraform checks less once an argument has no type.
+        found.filter(|_| !call.args.iter().any(is_untyped))
     }
 }
 

@@ -4,6 +4,7 @@ use super::prelude::*;
 use crate::value::{Marks, unify};
 
 const SEQUENCE: Param = ANY.container();
+const ORDERED: Param = SEQUENCE.shaped(Shape::ListOrTuple);
 const LIST: Param = Param::of(Kind::List(&Kind::Any));
 const STRINGS: Param = Param::of(Kind::STRINGS);
 
@@ -17,11 +18,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("compact", &[STRINGS], Kind::STRINGS, compact),
     Function::new("concat", &[SEQUENCE], Kind::Any, concat).variadic(),
     Function::new("distinct", &[LIST], LIST.kind, distinct),
-    Function::new("element", &[SEQUENCE, NUMBER], Kind::Any, element),
+    Function::new("element", &[ORDERED, NUMBER], Kind::Any, element),
     Function::new("flatten", &[SEQUENCE], Kind::Any, flatten),
     Function::new("matchkeys", &[LIST; 3], LIST.kind, matchkeys),
     Function::new("reverse", &[SEQUENCE], Kind::Any, reverse),
-    Function::new("slice", &[SEQUENCE, NUMBER, NUMBER], Kind::Any, slice),
+    Function::new("slice", &[ORDERED, NUMBER, NUMBER], Kind::Any, slice),
     Function::new("sort", &[STRINGS], Kind::STRINGS, sort),
 ];
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::prelude::*;
 use crate::value::{Text, text};
 
-const MAPPING: Param = ANY.container();
+const MAPPING: Param = ANY.container().shaped(Shape::MapOrObject);
 const LISTS_BY_KEY: Kind = Kind::Map(&Kind::STRINGS);
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -29,7 +29,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("values", &[MAPPING], Kind::Any, values),
     Function::new(
         "zipmap",
-        &[Param::of(Kind::STRINGS), ANY.container()],
+        &[
+            Param::of(Kind::STRINGS),
+            ANY.container().shaped(Shape::ListOrTuple),
+        ],
         Kind::Any,
         zipmap,
     ),

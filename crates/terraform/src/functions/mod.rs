@@ -39,7 +39,7 @@ pub use signature::Function;
 /// What the files of the families share.
 mod prelude {
     pub(super) use super::call::{Call, Failure::Inexact, Outcome, invalid};
-    pub(super) use super::signature::{ANY, Function, Kind, NUMBER, Param, STRING};
+    pub(super) use super::signature::{ANY, Function, Kind, NUMBER, Param, STRING, Shape};
     pub(super) use crate::value::{Budget, Data, Number, Type, Value};
 }
 

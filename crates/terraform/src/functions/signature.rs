@@ -120,6 +120,28 @@ pub(super) struct Param {
     pub known: Extent,
     /// Which marks move from the argument to the result as a whole.
     pub lifted_marks: Extent,
+    /// Checked only for an unknown value of a known type; the body checks what is known.
+    pub shape: Option<Shape>,
+}
+
+/// The sorts of collection that no [`Kind`] describes.
+#[derive(Clone, Copy)]
+pub(super) enum Shape {
+    ListOrTuple,
+    MapOrObject,
+}
+
+impl Shape {
+    /// What is needed, if a value of type `ty` is not it.
+    pub fn lacked_by(self, ty: &Type) -> Option<&'static str> {
+        match (self, ty) {
+            (_, Type::Any)
+            | (Self::ListOrTuple, Type::List(_) | Type::Tuple(_))
+            | (Self::MapOrObject, Type::Map(_) | Type::Object(_)) => None,
+            (Self::ListOrTuple, _) => Some("a list or tuple"),
+            (Self::MapOrObject, _) => Some("a map or object"),
+        }
+    }
 }
 
 /// How far into a value something reaches.
@@ -141,6 +163,14 @@ impl Param {
             nullable: false,
             known: Extent::AllParts,
             lifted_marks: Extent::AllParts,
+            shape: None,
+        }
+    }
+
+    pub const fn shaped(self, shape: Shape) -> Self {
+        Self {
+            shape: Some(shape),
+            ..self
         }
     }
 
