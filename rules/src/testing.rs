@@ -180,7 +180,7 @@ impl Checked {
 
 #[test]
 fn every_page_has_examples_that_hold() {
-    // The examples that need a schema are run by tests/cli/schema.rs.
+    // The examples that need a schema are run by tests/cli/schema.
     for rule in crate::all().filter(|rule| !crate::schema::needs_schema(rule)) {
         let page = rule.doc_lines().collect::<Vec<_>>().join("\n");
         let mut verdicts = Vec::new();

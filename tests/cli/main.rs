@@ -12,3 +12,4 @@ mod paths;
 mod project;
 mod reports;
 mod repository;
+mod schema;

@@ -119,11 +119,15 @@ impl<'a> Body<'a, '_, '_> {
             return;
         }
         let value = values::evaluate(attribute.value(), &self.evaluator, self.objects);
-        if !value.is_null() {
-            count.is_settled = true;
-            if self.is_settable(name, member, at) {
-                values::check(name, member, attribute.value(), &value, self.notes);
-            }
+        if value.is_null() {
+            return;
+        }
+        count.is_settled = true;
+        if value.is_known() || values::is_meant_to_be_set(attribute.value(), &self.evaluator) {
+            self.note_if_discouraged(name, member, at);
+        }
+        if !member.read_only {
+            values::check(name, member, attribute.value(), &value, self.notes);
         }
     }
 
@@ -145,7 +149,8 @@ impl<'a> Body<'a, '_, '_> {
             self.notes.add(Problem::UnknownArgument, at, message);
             return;
         };
-        if !self.is_settable(name, member, at) {
+        self.note_if_discouraged(name, member, at);
+        if member.read_only {
             return;
         }
         let content = if label.is_some() {
@@ -208,18 +213,16 @@ impl<'a> Body<'a, '_, '_> {
         found
     }
 
-    /// Notes a member that is read-only or deprecated.
-    fn is_settable(&mut self, name: &str, member: &Member, at: Location<'a>) -> bool {
+    fn note_if_discouraged(&mut self, name: &str, member: &Member, at: Location<'a>) {
         let (problem, state) = if member.read_only {
             (Problem::UnknownArgument, "read-only: the provider sets it")
         } else if member.deprecated && !self.is_deprecated {
             (Problem::DeprecatedArgument, "deprecated")
         } else {
-            return true;
+            return;
         };
         let message = format!("`{name}` of `{}` is {state}", self.name);
         self.notes.add(problem, at, message).is_secret = member.sensitive;
-        !member.read_only
     }
 
     fn missing(&mut self, header: Location<'a>, tally: &Tally) {

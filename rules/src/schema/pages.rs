@@ -27,8 +27,8 @@ macro_rules! kind {
     (name DeprecatedArgument) => { "deprecated_argument" };
     (page DeprecatedArgument) => {
         "Finds a type, argument, block or attribute that the provider has deprecated.\n\n\
-         The provider's documentation names the replacement. An argument that is `null` is not reported, nor is\n\
-         anything inside a block that is."
+         The provider's documentation names the replacement. An argument that is `null`, or may well be, is not\n\
+         reported. A deprecated block is reported once, whatever it holds."
     };
     (name InvalidValue) => { "invalid_value" };
     (page InvalidValue) => {
@@ -110,8 +110,8 @@ declare! {
     }
     "google", "It needs `plugin \"google\"`, and a provider version that the embedded schema covers." {
         DeprecatedArgument:
-            r#"resource "google_notebooks_location" "main" { name = "europe-west1-b" }"#
-            => r#"resource "google_workbench_instance" "main" { location = "europe-west1-b" }"#;
+            r#"resource "google_container_registry" "images" { location = "EU" }"#
+            => r#"resource "google_artifact_registry_repository" "images" { location = "europe" }"#;
         InvalidValue:
             r#"resource "google_compute_network" "main" { routing_mode = "global" }"#
             => r#"resource "google_compute_network" "main" { routing_mode = "GLOBAL" }"#;

@@ -5,6 +5,7 @@ use rlint_sdk::Constraint;
 use terraform::eval::Evaluator;
 use terraform::value::{Data, ErrorKind, Type, Value};
 
+use super::address::{plain_attribute, root_of};
 use super::model::{Member, Repeat, Shape};
 use super::objects::Objects;
 use super::{Notes, Problem, reads};
@@ -20,6 +21,24 @@ pub fn evaluate<'a>(expr: Expr<'a>, evaluator: &Evaluator<'a>, objects: &Objects
             Some(ty) => Value::unknown(ty.clone()),
             None => evaluator.value(expr),
         },
+    }
+}
+
+/// Whether an unknown value is more than a way to pass on `null`, as modules do with arguments
+/// that their callers may leave out.
+pub fn is_meant_to_be_set(expr: Expr, evaluator: &Evaluator) -> bool {
+    match expr.kind() {
+        ExprKind::Template(_) => true,
+        ExprKind::Wrapped(inner) | ExprKind::Parens(inner) => is_meant_to_be_set(inner, evaluator),
+        ExprKind::GetAttr { base, name } if base.as_variable() == Some("var") => {
+            let default =
+                (evaluator.module().variable(name)).and_then(|it| it.attribute("default"));
+            default.is_none_or(|default| !matches!(default.value().kind(), ExprKind::Null))
+        }
+        _ => {
+            plain_attribute(expr).is_some()
+                && (root_of(expr).as_variable()).is_some_and(|root| !evaluator.binds(root))
+        }
     }
 }
 

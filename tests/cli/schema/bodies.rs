@@ -1,0 +1,132 @@
+use super::{check, check_main};
+
+#[test]
+fn a_type_is_looked_up_by_its_kind() {
+    check_main(
+        r#"
+resource "aws_sns_topik" "a" { anything = 1 } #! aws_unknown_type
+resource "aws_partition" "b" {}               #! aws_unknown_type
+output "c" { value = aws_sns_topik.a.anything }
+check "d" {
+  data "aws_partitions" "e" {} #! aws_unknown_type
+}
+"#,
+    )
+    .says("did you mean `aws_sns_topic`? (hashicorp/aws ")
+    .says("only a data source of that name");
+}
+
+#[test]
+fn a_misspelt_argument_is_not_also_missing() {
+    check_main(
+        r#"
+resource "aws_route_table" "a" {
+  vpc_idd = "vpc-1" #! aws_unknown_argument
+}
+resource "aws_route_table" "b" { #! aws_missing_argument
+  network = "vpc-1"              #! aws_unknown_argument
+}
+resource "aws_s3_bucket_versioning" "c" {
+  bucket                   = "c"
+  versioning_configuration = { status = "Enabled" } #! aws_unknown_argument
+}
+resource "aws_route_table" "d" { vpc_id = null } #! aws_missing_argument
+"#,
+    );
+}
+
+#[test]
+fn meta_arguments_are_names_like_any_other_in_nested_blocks() {
+    check_main(
+        r#"
+resource "aws_backup_plan" "a" {
+  name = "a"
+  rule {
+    count             = 1 #! aws_unknown_argument
+    rule_name         = "daily"
+    target_vault_name = "vault"
+    lifecycle {
+      delete_after    = 30
+      prevent_destroy = true #! aws_unknown_argument
+    }
+  }
+  lifecycle { prevent_destroy = true }
+}
+"#,
+    );
+}
+
+#[test]
+fn a_dynamic_block_is_checked_unless_it_generates_nothing() {
+    check_main(
+        r#"
+variable "rules" {}
+resource "google_compute_firewall" "a" {
+  name    = "a"
+  network = "default"
+  dynamic "allow" {
+    for_each = var.rules
+    content {          #! google_missing_argument
+      range = ["8080"] #! google_unknown_argument
+    }
+  }
+  dynamic "deny" {
+    for_each = []
+    content { range = ["8080"] }
+  }
+}
+"#,
+    );
+}
+
+#[test]
+fn passing_on_null_sets_nothing() {
+    check_main(
+        r#"
+variable "optional" { default = null }
+variable "needed" {}
+resource "aws_eks_cluster" "a" {
+  name     = "a"
+  role_arn = "arn:aws:iam::111122223333:role/a"
+  vpc_config {
+    subnet_ids                = []
+    vpc_id                    = var.optional
+    cluster_security_group_id = "sg-${var.optional}" #! aws_unknown_argument
+  }
+}
+resource "aws_s3_bucket" "b" {
+  acl           = var.optional
+  request_payer = try(var.needed.payer, null)
+  policy        = var.needed            #! aws_deprecated_argument
+  arn           = aws_eks_cluster.a.arn #! aws_unknown_argument
+}
+"#,
+    );
+}
+
+#[test]
+fn json_blocks_are_told_apart_by_the_schema() {
+    let json = r#"{"resource": {"aws_launch_template": {"a": {
+  "tags": {"monitoring": "on"},
+  "placement": null,
+  "monitoring": [{"enabled": true}],
+  "metadata_options": {"tokens": "required"}
+}}}}"#;
+    let repository = crate::repository::Repository::new(&[("main.tf.json", json)]);
+    let run = repository.lint(&[super::CLOUDS[0], "--only=aws_unknown_argument"]);
+    assert_eq!(run.places(), ["main.tf.json:5"]);
+}
+
+#[test]
+fn an_override_replaces_blocks_in_either_syntax() {
+    let json = r#"{"resource": {"aws_launch_template": {"a": {"monitoring": {"on": true}}}}}"#;
+    let native = "resource \"aws_launch_template\" \"a\" {\n  monitoring { enabled = true }\n}\n";
+    check(&[("main.tf.json", json), ("override.tf", native)], &[]);
+}
+
+#[test]
+fn nothing_is_missing_beside_a_broken_file() {
+    let main = "resource \"aws_route_table\" \"a\" {\n  labels = {} #! aws_unknown_argument\n}\n";
+    let broken = "resource \"aws_route_table\" \"a\" {\n  vpc_id =\n}\n";
+    check(&[("main.tf", main), ("override.tf", broken)], &[]);
+}

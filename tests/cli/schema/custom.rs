@@ -1,0 +1,45 @@
+use super::check;
+use crate::repository::Repository;
+
+const SCHEMA: &str = r#"{"provider_schemas": {"registry.terraform.io/hashicorp/aws": {
+  "provider": {"block": {"attributes": {"realm": {"type": "string", "required": true}}}},
+  "resource_schemas": {"aws_lake": {"block": {
+    "attributes": {"shores": {"optional": true, "nested_type": {"nesting_mode": "map", "attributes": {
+      "length": {"type": "number", "required": true}
+    }}}},
+    "block_types": {"inlet": {"nesting_mode": "set", "min_items": 2, "block": {}}}
+  }}}
+}}}"#;
+
+#[test]
+fn a_file_replaces_an_embedded_schema_whatever_the_version() {
+    let main = r#"
+provider "aws" { version = "~> 1.0" }
+resource "aws_vpc" "a" {} #! provider_unknown_type
+resource "aws_lake" "b" { #! provider_missing_argument
+  shores = { north = {} } #! provider_missing_argument
+  inlet {}
+}
+output "c" { value = aws_lake.b.shores.north.length }
+output "d" { value = aws_lake.b.shores.north.width } #! provider_unknown_attribute
+"#;
+    let saved = format!("\u{feff}{}", SCHEMA.replace('\n', "\r\n"));
+    check(
+        &[("main.tf", main), ("my schema.json", &saved)],
+        &["--provider-schema=my schema.json"],
+    )
+    .says("2 `inlet` blocks (my schema.json)");
+}
+
+#[test]
+fn a_file_without_schemas_is_an_error_that_quotes_nothing() {
+    for text in ["", "{}", r#"{"provider_schemas": "hunter2"}"#] {
+        let run = Repository::new(&[("state.json", text)]).run(&["--provider-schema=state.json"]);
+        let output = run.stdout + &run.stderr;
+        assert_eq!(run.status, 1);
+        assert!(
+            output.contains("state.json is not what") && !output.contains("hunter2"),
+            "{output}"
+        );
+    }
+}

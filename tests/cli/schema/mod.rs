@@ -1,0 +1,100 @@
+//! The schema rules, on the embedded schemas and on `--provider-schema`.
+
+mod bodies;
+mod custom;
+mod reads;
+mod values;
+mod versions;
+
+use crate::repository::{Repository, Run};
+
+const CLOUDS: [&str; 3] = [
+    "--enable-plugin=aws",
+    "--enable-plugin=azurerm",
+    "--enable-plugin=google",
+];
+
+fn schema_rules() -> impl Iterator<Item = &'static rules::Rule> {
+    rules::all().filter(|rule| !rule.ruleset().starts_with("terra"))
+}
+
+/// Asserts that the schema rules report exactly the lines that end in `#! RULE…`.
+#[track_caller]
+fn check(files: &[(&str, &str)], args: &[&str]) -> Run {
+    let mut expected = Vec::new();
+    for (name, text) in files {
+        for (line, text) in (1..).zip(text.lines()) {
+            let rules = text.split_once("#!").map_or("", |(_, rules)| rules);
+            expected.extend((rules.split_whitespace()).map(|rule| format!("{name}:{line} {rule}")));
+        }
+    }
+    let only: Vec<_> = (schema_rules().map(|rule| format!("--only={}", rule.name))).collect();
+    let only: Vec<_> = only.iter().map(String::as_str).collect();
+    let run = Repository::new(files).lint(&[&CLOUDS, &only[..], args].concat());
+    let mut found = run.findings();
+    found.sort();
+    expected.sort();
+    assert_eq!(found, expected, "{}", run.stdout);
+    run
+}
+
+#[track_caller]
+fn check_main(text: &str) -> Run {
+    check(&[("main.tf", text)], &[])
+}
+
+impl Run {
+    #[track_caller]
+    fn says(&self, text: &str) -> &Self {
+        let report = self.json();
+        let mut issues = report["issues"].as_array().unwrap().iter();
+        let found = issues.any(|issue| issue["message"].as_str().unwrap().contains(text));
+        assert!(found, "{report:#}");
+        self
+    }
+}
+
+#[test]
+fn every_page_has_examples_that_hold() {
+    let repository = Repository::new(&[("random.json", include_str!("random.json"))]);
+    let mut expected = Vec::new();
+    for rule in schema_rules() {
+        let page = rule.documentation();
+        let examples = page.split("```hcl\n").skip(1);
+        let examples: Vec<_> = examples.filter_map(|it| it.split("```").next()).collect();
+        assert_eq!(examples.len(), 2, "{}", rule.name);
+        repository.write(&format!("{}/bad/main.tf", rule.name), examples[0]);
+        repository.write(&format!("{}/good/main.tf", rule.name), examples[1]);
+        expected.push((format!("{}/bad/main.tf", rule.name), rule.name.to_owned()));
+    }
+    let args = ["--strict", "--provider-schema=random.json", "."];
+    let mut found = Vec::new();
+    for finding in repository.lint(&[&CLOUDS[..], &args].concat()).findings() {
+        let (place, rule) = finding.split_once(' ').unwrap();
+        let (file, _) = place.split_once(':').unwrap();
+        if file.starts_with(&format!("{rule}/")) {
+            found.push((file.to_owned(), rule.to_owned()));
+        }
+    }
+    expected.sort();
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn the_rules_belong_to_their_cloud_plugin_and_need_strict() {
+    let repository = Repository::new(&[
+        (".tflint.hcl", "plugin \"terraform\" { enabled = false }\n"),
+        (
+            "main.tf",
+            "resource \"aws_lake\" \"a\" {}\nresource \"google_lake\" \"b\" {}\n",
+        ),
+    ]);
+    let found = |args: &[&str]| repository.lint(args).findings();
+    assert_eq!(found(&["--strict"]), [""; 0]);
+    assert_eq!(found(&CLOUDS), [""; 0]);
+    assert_eq!(
+        found(&["--strict", CLOUDS[0]]),
+        ["main.tf:1 aws_unknown_type"]
+    );
+    (repository.lint(&["--only=aws_unknown_type"])).assert_error("", "Its plugin is off");
+}

@@ -1,0 +1,77 @@
+use super::check;
+
+const REFUSED: &str = "resource \"aws_lake\" \"a\" {} #! aws_unknown_type\n";
+const PASSED_OVER: &str = "resource \"aws_lake\" \"a\" {}\n";
+const CALL: &str = "module \"next\" { source = \"./next\" }\n";
+
+fn requiring(entry: &str) -> String {
+    format!("terraform {{\n  required_providers {{\n    aws = {entry}\n  }}\n}}\n")
+}
+
+fn locking(version: &str) -> String {
+    format!("provider \"registry.opentofu.org/hashicorp/aws\" {{\n  version = {version:?}\n}}\n")
+}
+
+#[test]
+fn the_source_and_the_constraint_decide() {
+    for (entry, main) in [
+        (
+            r#"{ source = "Registry.Terraform.io/HashiCorp/AWS" }"#,
+            REFUSED,
+        ),
+        (r#"{ version = ">= 2" }"#, REFUSED),
+        (
+            r#"{ source = "mirror.example.com/hashicorp/aws" }"#,
+            PASSED_OVER,
+        ),
+        (r#""~> 2.7""#, PASSED_OVER),
+        (r#"{ version = "latest" }"#, PASSED_OVER),
+        (r#"{ version = "~> 2.7", }}"#, PASSED_OVER),
+    ] {
+        check(
+            &[("main.tf", main), ("versions.tf", &requiring(entry))],
+            &[],
+        );
+    }
+}
+
+#[test]
+fn the_lock_file_comes_before_constraints() {
+    let versions = requiring(r#"">= 2""#);
+    for (locked, main) in [
+        ("6.1.0", REFUSED),
+        ("5.9.0", PASSED_OVER),
+        ("6.900.0", PASSED_OVER),
+    ] {
+        let lock = (".terraform.lock.hcl", &*locking(locked));
+        check(&[("main.tf", main), ("versions.tf", &versions), lock], &[]);
+    }
+}
+
+#[test]
+fn a_caller_in_the_run_holds_all_beneath_it() {
+    let (old, lock) = (locking("4.0.0"), locking("6.0.0"));
+    check(
+        &[
+            ("main.tf", CALL),
+            (".terraform.lock.hcl", &old),
+            ("next/call.tf", CALL),
+            ("next/main.tf", REFUSED),
+            ("next/.terraform.lock.hcl", &lock),
+            ("next/next/main.tf", PASSED_OVER),
+            ("apart/main.tf", REFUSED),
+        ],
+        &["."],
+    );
+}
+
+#[test]
+fn a_called_module_holds_its_caller() {
+    let old = requiring(r#""< 3""#);
+    let files = [
+        ("main.tf", PASSED_OVER),
+        ("call.tf", CALL),
+        ("next/versions.tf", &old),
+    ];
+    check(&files, &[]);
+}
