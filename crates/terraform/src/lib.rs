@@ -9,6 +9,7 @@ mod load_error;
 mod module;
 mod references;
 mod sources;
+pub mod terragrunt;
 pub mod value;
 pub mod version;
 

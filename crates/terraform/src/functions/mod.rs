@@ -34,6 +34,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::value::{Budget, Error, ErrorKind, Result, Text, Value};
+pub(crate) use files::Repository;
 pub use signature::Function;
 
 /// What the files of the families share.

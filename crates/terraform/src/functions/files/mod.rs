@@ -11,7 +11,7 @@ use super::encodings::to_base64;
 use super::paths::without_home;
 use super::prelude::*;
 use crate::value::{Error, ErrorKind, Text};
-use repository::Repository;
+pub(crate) use repository::Repository;
 
 const VARIABLES: Param = ANY.partly_known();
 

@@ -9,27 +9,27 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::functions::paths::clean;
 use crate::functions::prelude::*;
+use crate::value::Budget;
 
 /// What a look at the file system costs, in the units of a budget.
 const LOOKUP_COST: usize = 2048;
 
-pub(super) struct Repository {
+pub(crate) struct Repository {
     root: PathBuf,
     /// Where relative paths start.
     folder: PathBuf,
 }
 
 impl Repository {
+    pub(super) fn of(call: &Call) -> Outcome<Self> {
+        call.charge(LOOKUP_COST)?;
+        Self::around(call.context.folder()).ok_or(Inexact)
+    }
+
     /// The nearest folder with `.git`. Without one it is the working folder, if the module is
     /// beneath it, or else the module's own.
-    pub fn of(call: &Call) -> Outcome<Self> {
-        call.charge(LOOKUP_COST)?;
-        let folder = call
-            .context
-            .folder()
-            .join(".")
-            .canonicalize()
-            .map_err(|_| Inexact)?;
+    pub fn around(folder: &Path) -> Option<Self> {
+        let folder = folder.join(".").canonicalize().ok()?;
         let working_folder = || {
             let working = Path::new(".").canonicalize().ok()?;
             (working.parent().is_some() && folder.starts_with(&working)).then_some(working)
@@ -41,7 +41,7 @@ impl Repository {
             .map(Path::to_owned)
             .or_else(working_folder)
             .unwrap_or_else(|| folder.clone());
-        Ok(Self { root, folder })
+        Some(Self { root, folder })
     }
 
     /// The absolute form of a path as it is written in the code.
@@ -50,9 +50,18 @@ impl Repository {
     }
 
     /// `path` with its links followed, or `None` if it is absent from the repository.
-    pub fn resolve(&self, call: &Call, path: &Path) -> Outcome<Option<PathBuf>> {
+    pub(super) fn resolve(&self, call: &Call, path: &Path) -> Outcome<Option<PathBuf>> {
+        self.follow(call.context.budget(), path)
+    }
+
+    /// The same outside a function call, with `None` for every other outcome.
+    pub fn real_path(&self, budget: &Budget, path: &Path) -> Option<Option<PathBuf>> {
+        self.follow(budget, path).ok()
+    }
+
+    fn follow(&self, budget: &Budget, path: &Path) -> Outcome<Option<PathBuf>> {
         for ancestor in path.ancestors() {
-            call.charge(LOOKUP_COST)?;
+            budget.charge(LOOKUP_COST)?;
             match ancestor.canonicalize() {
                 Ok(real) if !self.holds(&real) => break,
                 Ok(real) if ancestor == path => return Ok(Some(real)),

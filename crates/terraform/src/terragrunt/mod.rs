@@ -1,0 +1,26 @@
+//! What a Terragrunt unit means: its files, paths, module and generated text.
+//!
+//! Nothing is run or downloaded. What a command, the environment or another unit's state would
+//! give is unknown, and so is whatever lies outside the repository.
+
+mod config;
+mod disk;
+mod functions;
+mod generate;
+mod scope;
+mod settings;
+mod unit;
+
+pub use disk::{Presence, Workspace};
+pub use generate::{Generated, Generation};
+pub use scope::FileScope;
+pub use settings::{Dependency, Source};
+pub use unit::Unit;
+
+/// The file that makes a folder a unit.
+pub const UNIT_FILE: &str = "terragrunt.hcl";
+const JSON_UNIT_FILE: &str = "terragrunt.hcl.json";
+const STACK_FILE: &str = "terragrunt.stack.hcl";
+const VALUES_FILE: &str = "terragrunt.values.hcl";
+/// What a stack merges into a unit that it generates.
+const AUTO_INCLUDE_FILE: &str = "terragrunt.autoinclude.hcl";
