@@ -7,13 +7,14 @@ use std::rc::Rc;
 use hcl::{Expr, File};
 use rlint_sdk::values::nearest;
 use terraform::eval::{Configuration, Evaluator};
+use terraform::terragrunt::Unit;
 use terraform::value::Type;
 use terraform::{Module, Sources};
 
 use crate::schema::{Mistake, Schemas};
 use crate::support::arguments::{self, Argument};
 use crate::support::providers::{self, ProviderUses};
-use crate::{Configured, Finding, Place, Preset, Rule};
+use crate::{Configured, Finding, IdleIgnore, Place, Preset, Rule};
 
 /// The module to check.
 #[derive(Clone)]
@@ -31,6 +32,12 @@ pub struct Supplied<'a> {
     /// strict rules check this one instead, and report nothing in those files.
     pub completed: Option<&'a Configuration<'a>>,
     pub schemas: Option<&'a Schemas>,
+    /// The Terragrunt unit in the module's folder.
+    pub unit: Option<&'a Unit<'a>>,
+    /// Whether a unit runs the module, and so decides where its state is.
+    pub is_source_of_unit: bool,
+    /// Known once all other rules have run.
+    pub idle_ignores: &'a [IdleIgnore<'a>],
 }
 
 /// The findings of `rules` in one module, in no order.
@@ -39,7 +46,12 @@ pub fn check<'a, 'r>(
     subject: Subject<'a>,
 ) -> Vec<Finding<'a>> {
     if subject.evaluator.module().files().is_empty() {
-        return Vec::new();
+        let has_unit = subject.supplied.unit.is_some();
+        let rules = rules.into_iter();
+        return run(
+            rules.filter(|it| has_unit && it.rule.covers_units()),
+            subject,
+        );
     }
     let Some(completed) = subject.supplied.completed else {
         return run(rules, subject);
@@ -117,6 +129,7 @@ impl<'a> Context<'a> {
             fix: None,
             callers: Vec::new(),
             is_secret: false,
+            claim: None,
         })
     }
 

@@ -15,6 +15,9 @@ pub struct Finding<'a> {
     pub callers: Vec<Location<'a>>,
     /// Whether the source lines at `place` must not be shown.
     pub is_secret: bool,
+    /// If set, the finding holds only where other modules of the run make the same claim. The
+    /// message then continues a list of their names.
+    pub claim: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug)]

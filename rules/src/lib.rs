@@ -8,17 +8,26 @@ mod finding;
 mod language;
 mod rule;
 pub mod schema;
+pub mod secrets;
 mod support;
+mod terragrunt;
 #[cfg(test)]
 mod testing;
 
 pub use context::{Subject, Supplied, check};
 pub use finding::{Finding, Fix, Place};
+pub use language::IdleIgnore;
 pub use rule::{Configured, Options, Preset, Rule};
 
-/// Every rule: those of the language, then those that concern a provider.
+/// The rules that need the engine's help.
+pub const DUPLICATE_BACKEND_KEY: &str = "terraform_duplicate_backend_key";
+pub const HARDCODED_SECRET: &str = "terraform_hardcoded_secret";
+pub const UNUSED_IGNORE: &str = "terraform_unused_ignore";
+
+/// Every rule: those of the language, those for Terragrunt, then those that concern a provider.
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    language::RULES.iter().copied().chain(schema::rules())
+    let own = language::RULES.iter().chain(terragrunt::RULES);
+    own.copied().chain(schema::rules())
 }
 
 pub fn find(name: &str) -> Option<&'static Rule> {

@@ -3,6 +3,7 @@
 use rlint_sdk::{Safety, Severity};
 
 use crate::context::Context;
+use crate::{DUPLICATE_BACKEND_KEY, HARDCODED_SECRET, UNUSED_IGNORE};
 
 /// The keys and nested blocks of a `rule` block, but for `enabled`.
 pub type Options = serde_json::Map<String, serde_json::Value>;
@@ -50,6 +51,12 @@ impl Rule {
     /// The start of its name, such as `terraform` or `aws`.
     pub fn ruleset(&self) -> &'static str {
         self.name.split('_').next().unwrap_or(self.name)
+    }
+
+    /// Whether it reads Terragrunt files.
+    pub fn covers_units(&self) -> bool {
+        self.ruleset() == "terragrunt"
+            || [DUPLICATE_BACKEND_KEY, HARDCODED_SECRET, UNUSED_IGNORE].contains(&self.name)
     }
 
     /// One sentence on what the rule finds.

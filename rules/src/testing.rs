@@ -180,8 +180,9 @@ impl Checked {
 
 #[test]
 fn every_page_has_examples_that_hold() {
-    // The examples that need a schema are run by tests/cli/schema.
-    for rule in crate::all().filter(|rule| !crate::schema::needs_schema(rule)) {
+    // The examples that need a schema or a whole run are checked in tests/cli.
+    let needs_run = |rule: &Rule| rule.covers_units() && rule.name != crate::HARDCODED_SECRET;
+    for rule in crate::all().filter(|rule| !crate::schema::needs_schema(rule) && !needs_run(rule)) {
         let page = rule.doc_lines().collect::<Vec<_>>().join("\n");
         let mut verdicts = Vec::new();
         for (info, example) in page

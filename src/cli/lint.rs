@@ -68,7 +68,7 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
         }
     }
 
-    let reports = match args.fixing() {
+    let mut reports = match args.fixing() {
         Some(options) => {
             let fix::Outcome { reports, diff } = fix::run(&mut engine, &plan.jobs, &options);
             console.print(|out| out.write_all(diff.as_bytes()))?;
@@ -82,6 +82,7 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
             engine.lint(&plan.jobs)
         }
     };
+    engine.conclude(&plan.jobs, &mut reports);
     let mut outcome = Outcome {
         report: plan.report,
         failed: false,

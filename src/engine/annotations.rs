@@ -1,7 +1,9 @@
 //! `tflint-ignore` and `tflint-ignore-file` comments.
 
-use hcl::{Comment, File};
-use rustc_hash::FxHashSet;
+use std::cell::Cell;
+
+use hcl::{Comment, File, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::report::{Error, Location};
 
@@ -12,23 +14,32 @@ pub const FILE_MARKER: &str = "tflint-ignore-file: ";
 #[derive(Default)]
 pub struct Annotations<'a> {
     /// The file, the comment's line (none for the whole file), and a rule name or `all`.
-    ignored: FxHashSet<(&'a str, Option<u32>, &'a str)>,
+    ignored: FxHashMap<(&'a str, Option<u32>, &'a str), Written<'a>>,
+    files: FxHashSet<&'a str>,
+}
+
+struct Written<'a> {
+    comment: hcl::Location<'a>,
+    has_hidden: Cell<bool>,
 }
 
 impl<'a> Annotations<'a> {
-    /// Adds the annotations of a file; a misplaced one goes to `errors`.
+    /// Adds the annotations of a file, once; a misplaced one goes to `errors`.
     pub fn read(&mut self, file: &'a File, errors: &mut Vec<Error>) {
+        if !self.files.insert(file.name()) {
+            return;
+        }
         for comment in file
             .comments()
             .filter(|comment| comment.text.contains("tflint-ignore"))
         {
             let start = file.position(comment.span.start);
             if let Some((_, list)) = comment.text.split_once(LINE_MARKER) {
-                self.add(file, Some(start.line), list);
+                self.add(file, comment, Some(start.line), list);
             }
             match comment.text.split_once(FILE_MARKER) {
                 Some((_, list)) if (start.line, start.column) == (1, 1) => {
-                    self.add(file, None, list)
+                    self.add(file, comment, None, list)
                 }
                 Some(_) => errors.push(misplaced(file, comment, "the very start of the file")),
                 None => {}
@@ -36,28 +47,48 @@ impl<'a> Annotations<'a> {
         }
         if let Some(comment) = file.json_comment() {
             match comment.text.split_once(FILE_MARKER) {
-                Some(("", list)) => self.add(file, None, list),
+                Some(("", list)) => self.add(file, comment, None, list),
                 Some(_) => errors.push(misplaced(file, comment, "the start of the string")),
                 None => {}
             }
         }
     }
 
-    fn add(&mut self, file: &'a File, line: Option<u32>, text: &'a str) {
+    fn add(&mut self, file: &'a File, comment: Comment, line: Option<u32>, text: &'a str) {
         // In JSON, a backslash starts the escape of a line end.
         let ends_list = |c| matches!(c, '\n' | '*' | '/' | '#') || (c == '\\' && file.is_json());
         let list = text.split(ends_list).next().unwrap_or(text);
-        self.ignored
-            .extend(list.split(',').map(|rule| (file.name(), line, rule.trim())));
+        let line_end = comment.text.len() - comment.text.trim_end_matches(['\r', '\n']).len();
+        let range = comment.span.range();
+        for rule in list.split(',') {
+            let written = Written {
+                comment: file.at(Span::new(range.start, range.end - line_end)),
+                has_hidden: Cell::new(false),
+            };
+            self.ignored
+                .insert((file.name(), line, rule.trim()), written);
+        }
     }
 
     /// Whether a finding of `rule` that starts at `location` is to be ignored.
     pub fn cover(&self, rule: &str, location: &Location) -> bool {
         let line = location.start.line;
-        let covers = |line, rule| self.ignored.contains(&(location.file.as_str(), line, rule));
-        [None, Some(line), Some(line.saturating_sub(1))]
-            .into_iter()
-            .any(|line| covers(line, rule) || covers(line, "all"))
+        let mut is_covered = false;
+        for line in [None, Some(line), Some(line.saturating_sub(1))] {
+            for name in [rule, "all"] {
+                if let Some(written) = self.ignored.get(&(&*location.file, line, name)) {
+                    written.has_hidden.set(true);
+                    is_covered = true;
+                }
+            }
+        }
+        is_covered
+    }
+
+    /// The comment, line and name of each that has covered no finding so far.
+    pub fn idle(&self) -> impl Iterator<Item = (hcl::Location<'a>, Option<u32>, &'a str)> {
+        let idle = self.ignored.iter().filter(|(_, it)| !it.has_hidden.get());
+        idle.map(|(&(_, line, rule), written)| (written.comment, line, rule))
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use rules::{Place, Subject, Supplied};
+use rules::{HARDCODED_SECRET, Place, Preset, Subject, Supplied, UNUSED_IGNORE};
 use terraform::Module;
 use terraform::eval::Configuration;
 
 use super::annotations::Annotations;
-use super::{Engine, Job, schemas};
+use super::secrets::{Secrets, is_git_ignored};
+use super::spanning::Claim;
+use super::{Engine, Job, ignores, schemas};
 use crate::plugin;
 use crate::report::{Error, Finding, Fix, Location, Report, RuleInfo};
 
@@ -34,49 +36,73 @@ impl Engine {
         (
             loaded,
             Report {
-                findings: Vec::new(),
                 errors,
                 notes,
+                ..Report::default()
             },
         )
     }
 
     pub(super) fn check<T>(&self, job: &Job, then: impl FnOnce(&Module, Report) -> T) -> T {
         let (configuration, mut report) = self.load(job);
-        report.errors.extend_from_slice(&job.profile.failures);
         let evaluator = configuration.root();
-        let (module, sources) = (evaluator.module(), self.sources(job));
-
-        let mut annotations = Annotations::default();
-        for file in module.files() {
-            annotations.read(file, &mut report.errors);
+        let module = evaluator.module();
+        if module.files().is_empty() && !module.is_broken() && job.role.has_unit_file {
+            // The values that the config gives are meant for modules.
+            report.errors.clear();
         }
-
-        let mut found = rules::check(
-            job.rules(),
-            Subject {
-                evaluator: evaluator.clone(),
-                sources,
-                supplied: Supplied {
-                    schemas: Some(&job.profile.schemas),
-                    ..Supplied::default()
-                },
+        report.errors.extend_from_slice(&job.profile.failures);
+        let unit = self.unit(job, &mut report.errors);
+        let completed = self.complete(job, module, &job.role.generation);
+        let completed_late;
+        let mut subject = Subject {
+            evaluator: evaluator.clone(),
+            sources: self.sources(job),
+            supplied: Supplied {
+                completed: completed.as_ref(),
+                unit: unit.as_ref(),
+                is_source_of_unit: job.role.is_source,
+                schemas: Some(&job.profile.schemas),
+                idle_ignores: &[],
             },
-        );
+        };
+
+        let mut found = rules::check(job.rules(), subject.clone());
+        completed_late = self.complete_from_outside(job, module, &found);
+        if completed_late.is_some() {
+            subject.supplied.completed = completed_late.as_ref();
+            found = rules::check(job.rules(), subject.clone());
+        }
         let from_plugins = plugin::check(&job.profile.plugins, &evaluator);
         report
             .errors
             .extend(from_plugins.errors.into_iter().map(Error::from));
         (report.errors).extend(job.profile.schemas.faults().map(Error::new));
         found.retain(|finding| !schemas::repeats(finding, &from_plugins.findings));
+        let annotations = read_annotations(&subject, &found, &mut report.errors);
+        let secrets = Secrets::among(&found);
 
-        let findings = (found
-            .into_iter()
-            .map(|finding| built_in_finding(finding, job)))
-        .chain(from_plugins.findings.into_iter().map(plugin_finding));
-        report.findings = findings
-            .filter_map(|finding| self.admit(finding, job, &annotations))
-            .collect();
+        let admit = |finding| self.admit(finding, job, &annotations);
+        for mut finding in found {
+            let claim = finding.claim.take();
+            let finding = admit(built_in_finding(finding, job));
+            match claim {
+                Some(identity) => report.summary.claims.push(Claim { identity, finding }),
+                None => report.findings.extend(finding),
+            }
+        }
+        let from_plugins = from_plugins.findings.into_iter().map(plugin_finding);
+        report.findings.extend(from_plugins.filter_map(admit));
+
+        if let Some(rule) = job.rules().find(|it| it.rule.name == UNUSED_IGNORE) {
+            let idle = ignores::idle(&annotations, &subject, job, report.errors.is_empty());
+            let mut subject = subject.clone();
+            subject.supplied.idle_ignores = &idle;
+            let found = rules::check([rule], subject).into_iter();
+            (report.findings).extend(found.filter_map(|it| admit(built_in_finding(it, job))));
+        }
+        secrets.mask(&mut report);
+        self.spare_what_generated_code_reads(job, &mut report.findings);
         then(module, report)
     }
 
@@ -90,8 +116,10 @@ impl Engine {
                 .get(rule)
                 .is_none_or(|block| block.ignorable)
         };
-        if !self.filter.keeps(&job.module.folder, file)
-            || (annotations.cover(rule, &finding.location) && is_ignorable())
+        // Annotations come first, since they note that they were of use.
+        if (annotations.cover(rule, &finding.location) && is_ignorable())
+            || !self.filter.keeps(&job.module.folder, file)
+            || (rule == HARDCODED_SECRET && is_git_ignored(&self.start.absolute(file)))
         {
             return None;
         }
@@ -105,6 +133,25 @@ impl Engine {
         }
         Some(finding)
     }
+}
+
+/// Those of the module, of its unit, and of any other file with a finding, such as one of values.
+fn read_annotations<'a>(
+    subject: &Subject<'a>,
+    found: &[rules::Finding<'a>],
+    errors: &mut Vec<Error>,
+) -> Annotations<'a> {
+    let own = subject.evaluator.module().files().iter().map(|it| &**it);
+    let scopes = subject.supplied.unit.into_iter().flat_map(|it| it.scopes());
+    let others = found.iter().filter_map(|finding| match finding.place {
+        Place::At(at) if finding.rule.preset == Preset::Strict => Some(at.file),
+        _ => None,
+    });
+    let mut annotations = Annotations::default();
+    for file in own.chain(scopes.map(|it| it.file())).chain(others) {
+        annotations.read(file, errors);
+    }
+    annotations
 }
 
 fn built_in_finding(finding: rules::Finding, job: &Job) -> Finding {

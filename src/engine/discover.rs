@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use ignore::{IncrementalIgnore, WalkBuilder};
 use rustc_hash::FxHashSet;
+use terraform::terragrunt::UNIT_FILE;
 
 use super::Workers;
 use crate::paths::Start;
 use crate::report::Error;
 
 /// A folder and what it holds.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Folder {
     /// As reports name it.
     pub path: PathBuf,
@@ -57,6 +58,21 @@ impl Folder {
             .iter()
             .filter(|name| terraform::is_module_file(name))
     }
+
+    pub fn has_unit_file(&self) -> bool {
+        self.has(OsStr::new(UNIT_FILE))
+    }
+
+    /// What it holds, if only the `wanted` files count.
+    fn content(&self, mut wanted: impl FnMut(&OsStr) -> bool) -> Content {
+        if self.module_files().any(|name| wanted(name)) {
+            Content::Module
+        } else if self.has_unit_file() && wanted(OsStr::new(UNIT_FILE)) {
+            Content::Unit
+        } else {
+            Content::Nothing
+        }
+    }
 }
 
 /// What to lint.
@@ -70,10 +86,19 @@ pub enum Targets {
     Paths(Vec<PathBuf>),
 }
 
+/// What there is to lint in a folder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Content {
+    Nothing,
+    Module,
+    /// A `terragrunt.hcl` without Terraform files, which only some rules read.
+    Unit,
+}
+
 #[derive(Default)]
 pub struct Discovery {
-    /// Every folder that was read, parents before their children, and whether it is to be linted.
-    pub folders: Vec<(Folder, bool)>,
+    /// Every folder that was read, parents before their children.
+    pub folders: Vec<(Folder, Content)>,
     pub errors: Vec<Error>,
 }
 
@@ -115,15 +140,17 @@ impl Search<'_> {
 
         // Arguments may overlap.
         let mut seen = FxHashSet::default();
-        for (folder, is_module) in &mut self.found.folders {
-            *is_module = *is_module && seen.insert(folder.path.clone());
+        for (folder, content) in &mut self.found.folders {
+            if *content != Content::Nothing && !seen.insert(folder.path.clone()) {
+                *content = Content::Nothing;
+            }
         }
     }
 
     fn read_modules(&mut self, paths: &[PathBuf]) {
         for folder in self.read(paths) {
-            let is_module = folder.module_files().next().is_some();
-            self.found.folders.push((folder, is_module));
+            let content = folder.content(|_| true);
+            self.found.folders.push((folder, content));
         }
     }
 
@@ -135,7 +162,7 @@ impl Search<'_> {
             for folder in self.read(&std::mem::take(&mut level)) {
                 let absolute = self.start.absolute(&folder.path);
                 let within_root = absolute.strip_prefix(&absolute_root).unwrap_or(&absolute);
-                let mut wanted = |name: &OsString, is_folder| {
+                let mut wanted = |name: &OsStr, is_folder| {
                     git_ignore.as_mut().is_none_or(|ignore| {
                         !ignore
                             .matched(within_root.join(name), is_folder)
@@ -147,8 +174,8 @@ impl Search<'_> {
                         level.push(self.start.relative(&terraform::join(&folder.path, name)));
                     }
                 }
-                let is_module = folder.module_files().any(|name| wanted(name, false));
-                self.found.folders.push((folder, is_module));
+                let content = folder.content(|name| wanted(name, false));
+                self.found.folders.push((folder, content));
             }
         }
     }
@@ -164,7 +191,7 @@ impl Search<'_> {
     }
 }
 
-fn git_ignore(root: &Path) -> Option<IncrementalIgnore> {
+pub fn git_ignore(root: &Path) -> Option<IncrementalIgnore> {
     WalkBuilder::new(root)
         .hidden(false)
         .ignore(false)

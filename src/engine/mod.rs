@@ -6,17 +6,22 @@
 mod annotations;
 mod catalogue;
 mod check;
+mod checkout;
 mod discover;
 mod filter;
+mod ignores;
 mod plan;
 mod profile;
 mod rule_names;
 mod schemas;
+mod secrets;
+mod spanning;
+mod units;
 mod workers;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use terraform::eval::Environment;
 use terraform::{Dialect, Module, Sources};
@@ -28,12 +33,14 @@ use crate::plugin::{CloudPolicy, Host};
 use crate::report::{Error, Report};
 pub use annotations::{FILE_MARKER, LINE_MARKER};
 pub use catalogue::ListedRule;
+use checkout::Checkout;
 pub use discover::{Folder, Targets};
 use filter::Filter;
 pub use plan::{Assignment, Job, Plan};
 pub use profile::Profile;
 use profile::Profiles;
 use schemas::Providers;
+pub use spanning::Summary;
 pub use workers::STACK_SIZE;
 use workers::Workers;
 
@@ -60,6 +67,8 @@ pub struct Engine {
     lookup: Lookup,
     profiles: Profiles,
     cloud: Arc<Cloud>,
+    /// Searched only once Terragrunt may matter.
+    checkout: OnceLock<Checkout>,
     terraform_sources: Sources,
     opentofu_sources: Sources,
 }
@@ -93,6 +102,7 @@ impl Engine {
             terraform_sources: Sources::new("", Dialect::Terraform),
             opentofu_sources: Sources::new("", Dialect::OpenTofu),
             cloud,
+            checkout: OnceLock::new(),
             start,
             folder,
         })
@@ -102,6 +112,7 @@ impl Engine {
     pub fn reload(&mut self) {
         self.lookup.forget();
         self.profiles.forget();
+        self.checkout.take();
         self.terraform_sources = Sources::new("", Dialect::Terraform);
         self.opentofu_sources = Sources::new("", Dialect::OpenTofu);
     }
@@ -112,7 +123,7 @@ impl Engine {
         self.opentofu_sources.set_text(path, text);
     }
 
-    /// One report for each job, in the same order.
+    /// One report for each job, in the same order. A whole run ends with [`Engine::conclude`].
     pub fn lint(&self, jobs: &[Job]) -> Vec<Report> {
         self.workers
             .map(jobs, |job| self.check(job, |_, report| report))

@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::discover::discover;
+use terraform::terragrunt::UNIT_FILE;
+
+use super::discover::{Content, discover};
+use super::units::Role;
 use super::{Engine, Folder, Profile, Targets};
 use crate::config::{Choice, Project};
 use crate::output::Format;
@@ -25,6 +28,7 @@ pub struct Job {
     pub profile: Arc<Profile>,
     /// The rules of the profile that cannot judge this module.
     pub(super) exempt_from: Vec<&'static str>,
+    pub(super) role: Role,
 }
 
 impl Job {
@@ -85,6 +89,7 @@ impl Engine {
             }
         }
         self.exempt_pinned_modules(&mut plan.jobs);
+        self.survey_units(&mut plan.jobs);
         plan.format = self.profiles.common_format();
         plan.profiles = self.profiles.resolved().collect();
         plan.report.notes.extend(
@@ -114,7 +119,9 @@ impl Engine {
             return Ok(None);
         }
         let module = self.assign_unless_excluded(folder, &Targets::Paths(Vec::new()))?;
-        module.map(|module| self.job(module)).transpose()
+        let mut job = module.map(|module| self.job(module)).transpose()?;
+        self.survey_units(job.as_mut_slice());
+        Ok(job)
     }
 
     /// The job for the working folder, whether or not it holds a module.
@@ -151,6 +158,7 @@ impl Engine {
             profile: self.profiles.resolve(&module)?,
             module,
             exempt_from: Vec::new(),
+            role: Role::default(),
         })
     }
 
@@ -168,18 +176,16 @@ impl Engine {
     fn assign_all(&mut self, targets: &Targets, plan: &mut Plan) -> Vec<Assignment> {
         let found = discover(targets, &self.folder, &self.start, &self.workers);
         plan.report.errors = found.errors;
-        if plan.report.errors.is_empty() && !found.folders.iter().any(|(_, is_module)| *is_module) {
-            plan.report
-                .notes
-                .push(nothing_found_note(targets, &self.folder));
-        }
-
+        let mut found_nothing = plan.report.errors.is_empty();
         let mut modules = Vec::new();
-        for (folder, is_module) in found.folders {
+        for (folder, content) in found.folders {
             self.lookup
                 .learn(&self.start.absolute(&folder.path), &|name| folder.has(name));
+            let is_wanted = content == Content::Module
+                || (content == Content::Unit && self.reads_unit_in(&folder, targets));
+            found_nothing &= !is_wanted;
             // As in tflint, a bad config is an error even with nothing to lint.
-            if !is_module && !matches!(targets, Targets::Folder) {
+            if !is_wanted && !matches!(targets, Targets::Folder) {
                 continue;
             }
             let path = folder.path.clone();
@@ -189,7 +195,19 @@ impl Engine {
                 Err(error) => plan.report.errors.push(error),
             }
         }
+        if found_nothing {
+            let note = nothing_found_note(targets, &self.folder);
+            plan.report.notes.push(note);
+        }
         modules
+    }
+
+    /// Whether the folder's settings enable a rule that has use for its `terragrunt.hcl`.
+    fn reads_unit_in(&mut self, folder: &Folder, targets: &Targets) -> bool {
+        match self.assign(folder.clone(), targets) {
+            Ok(module) => self.profiles.has_strict_rules(&module),
+            Err(_) => self.profiles.flags.strict,
+        }
     }
 
     fn assign_unless_excluded(
@@ -199,10 +217,7 @@ impl Engine {
     ) -> Result<Option<Assignment>, Error> {
         let absolute = self.start.absolute(&folder.path);
         let project = self.lookup.project(&absolute)?;
-        let mut files = folder
-            .module_files()
-            .map(|name| absolute.join(name))
-            .peekable();
+        let mut files = deciding_files(&folder, &absolute).peekable();
         let excluded = project.is_some_and(|project| {
             files.peek().is_some() && files.all(|file| project.excludes(&file))
         });
@@ -215,7 +230,7 @@ impl Engine {
     fn assign(&mut self, folder: Folder, targets: &Targets) -> Result<Assignment, Error> {
         let absolute = self.start.absolute(&folder.path);
         let project = self.lookup.project(&absolute)?;
-        let files = folder.module_files().map(|name| absolute.join(name));
+        let files = deciding_files(&folder, &absolute);
         let has_paths = matches!(targets, Targets::Paths(_));
         let config = self
             .lookup
@@ -233,6 +248,13 @@ impl Engine {
             home,
         })
     }
+}
+
+/// The files that scopes and exclusions are matched against.
+fn deciding_files(folder: &Folder, absolute: &Path) -> impl Iterator<Item = PathBuf> + Clone {
+    let is_bare_unit = folder.has_unit_file() && folder.module_files().next().is_none();
+    let files = folder.module_files().map(|name| absolute.join(name));
+    files.chain(is_bare_unit.then(|| absolute.join(UNIT_FILE)))
 }
 
 fn nothing_found_note(targets: &Targets, working: &Path) -> String {

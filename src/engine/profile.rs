@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use rules::Preset;
 use rules::schema::Schemas;
 use rustc_hash::FxHashMap;
 
@@ -43,6 +44,8 @@ pub struct Profiles {
     providers: Providers,
     configs: FxHashMap<Option<PathBuf>, Result<Arc<Config>, Error>>,
     profiles: FxHashMap<Key, Result<Arc<Profile>, Error>>,
+    /// By config, and by whether the flag or the project asks for them.
+    has_strict_rules: FxHashMap<(Option<PathBuf>, bool), bool>,
 }
 
 impl Profiles {
@@ -53,6 +56,7 @@ impl Profiles {
             providers,
             configs: Default::default(),
             profiles: Default::default(),
+            has_strict_rules: Default::default(),
         }
     }
 
@@ -80,6 +84,20 @@ impl Profiles {
     pub fn forget(&mut self) {
         self.configs.clear();
         self.profiles.clear();
+        self.has_strict_rules.clear();
+    }
+
+    /// Asks without loading plugins, and without making the config one of the run's.
+    pub fn has_strict_rules(&mut self, module: &Assignment) -> bool {
+        let flags = &self.flags;
+        let look = |(path, strict): &(Option<PathBuf>, bool)| {
+            let rules = load(path, flags).and_then(|it| it.built_in_rules(flags, *strict));
+            rules.map_or(*strict, |rules| {
+                rules.iter().any(|it| it.preset == Preset::Strict)
+            })
+        };
+        let key = (module.config.path.clone(), is_strict(module, flags));
+        *self.has_strict_rules.entry(key).or_insert_with_key(look)
     }
 
     /// The profiles that resolved, in no order.
@@ -106,15 +124,20 @@ impl Profiles {
     }
 
     fn config(&mut self, module: &Assignment) -> Result<Arc<Config>, Error> {
-        let load = |path: &Option<PathBuf>| {
-            let config = path.as_deref().map(Config::load).transpose()?;
-            Ok(Arc::new(config.unwrap_or_default().with_flags(&self.flags)))
-        };
         self.configs
             .entry(module.config.path.clone())
-            .or_insert_with_key(load)
+            .or_insert_with_key(|path| load(path, &self.flags).map(Arc::new))
             .clone()
     }
+}
+
+fn load(path: &Option<PathBuf>, flags: &Flags) -> Result<Config, Error> {
+    let config = path.as_deref().map(Config::load).transpose()?;
+    Ok(config.unwrap_or_default().with_flags(flags))
+}
+
+fn is_strict(module: &Assignment, flags: &Flags) -> bool {
+    flags.strict || (module.project.as_ref()).is_some_and(|project| project.strict)
 }
 
 fn specs(config: &Config, module: &Assignment) -> Vec<Spec> {
@@ -160,13 +183,8 @@ impl Profile {
                 Err(failure) => failures.push(failure),
             }
         }
-        let strict = flags.strict
-            || module
-                .project
-                .as_ref()
-                .is_some_and(|project| project.strict);
         let rules = config
-            .built_in_rules(flags, strict)?
+            .built_in_rules(flags, is_strict(module, flags))?
             .into_iter()
             .map(|rule| configure(rule, &config));
         let rules: Vec<_> = rules.collect::<Result<_, _>>()?;

@@ -31,7 +31,8 @@ pub fn unified(draft: &Draft, name: &str) -> String {
 
 fn without_secrets(name: &str, text: &str) -> String {
     let file = terraform::parse_file(name, text.to_owned());
-    let mut secrets = Vec::new();
+    let credentials = rules::secrets::literals(&file).into_iter();
+    let mut secrets = credentials.map(|secret| secret.value).collect();
     for top in file.body().blocks() {
         add_secrets(top, top.body(), &mut secrets);
     }

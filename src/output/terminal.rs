@@ -143,7 +143,7 @@ fn emit(
         Some(Location {
             file,
             start,
-            excerpt: Some(Excerpt { text, marked }),
+            excerpt: Some(Excerpt { text, marked, .. }),
             ..
         }) => {
             let lines = SimpleFile::new(printable(file), text.as_str());

@@ -39,6 +39,8 @@ pub struct Excerpt {
     /// Free of control characters but for tabs and line ends.
     pub text: String,
     pub marked: Range<usize>,
+    /// Where it is in the file.
+    source: Range<usize>,
 }
 
 impl From<hcl::Position> for Position {
@@ -68,6 +70,7 @@ fn may_be_secret(excerpt: &Excerpt, hcl::Location { file, span }: hcl::Location)
         (file.is_json() || variable.span().contains(span)) && is_sensitive(variable)
     };
     file.name().contains(".tfvars")
+        || rules::secrets::may_be_in(file.text(), excerpt.source.clone())
         || excerpt.text.contains("secret_key")
         || (excerpt.text.contains("default")
             && file.body().blocks_named("variable").any(is_sensitive_here))
@@ -140,6 +143,7 @@ impl Excerpt {
             .next()
             .unwrap_or_default();
 
+        let source = start - before.len()..start + marked.len() + after.len();
         let mut text = String::with_capacity(before.len() + marked.len() + after.len());
         let [start, end, _] = [before, marked, after].map(|part| {
             push_harmless(part, &mut text);
@@ -148,6 +152,7 @@ impl Excerpt {
         Self {
             text,
             marked: start..end,
+            source,
         }
     }
 }
@@ -171,8 +176,9 @@ mod tests {
     fn excerpt(source: &str) -> String {
         let start = source.find('«').unwrap();
         let end = source.find('»').unwrap() - '«'.len_utf8();
-        let Excerpt { mut text, marked } =
-            Excerpt::new(&source.replace(['«', '»'], ""), start..end);
+        let Excerpt {
+            mut text, marked, ..
+        } = Excerpt::new(&source.replace(['«', '»'], ""), start..end);
         text.insert(marked.end, '»');
         text.insert(marked.start, '«');
         text

@@ -13,6 +13,8 @@ pub use rlint_sdk::{Safety, Severity};
 pub use rules::Fix;
 use terraform::LoadError;
 
+use crate::engine::Summary;
+
 /// What reports say about a rule, whichever ruleset it comes from.
 #[derive(Debug, PartialEq, Eq)]
 pub struct RuleInfo {
@@ -113,6 +115,8 @@ pub struct Report {
     pub errors: Vec<Error>,
     /// Remarks for standard error, which change no exit status.
     pub notes: Vec<String>,
+    /// Of one module's report, until the run is concluded.
+    pub summary: Summary,
 }
 
 impl Report {

@@ -53,6 +53,7 @@ fn sample() -> Report {
             Error::at(at(11, 15), "Bad name", "Rename it."),
         ],
         notes: Vec::new(),
+        ..Report::default()
     }
 }
 

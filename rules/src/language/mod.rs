@@ -6,9 +6,11 @@ mod deprecated_interpolation;
 mod deprecated_lookup;
 mod documented_outputs;
 mod documented_variables;
+mod duplicate_backend_key;
 mod duplicate_declaration;
 mod empty_list_equality;
 mod format;
+mod hardcoded_secret;
 mod invalid_expression;
 mod invalid_function_call;
 mod json_syntax;
@@ -27,9 +29,12 @@ mod typed_variables;
 mod undefined_provider;
 mod undefined_reference;
 mod unused_declarations;
+mod unused_ignore;
 mod unused_required_providers;
 mod variable_validation;
 mod workspace_remote;
+
+pub use unused_ignore::IdleIgnore;
 
 pub(crate) static RULES: &[&crate::Rule] = &[
     &comment_syntax::RULE,
@@ -38,9 +43,11 @@ pub(crate) static RULES: &[&crate::Rule] = &[
     &deprecated_lookup::RULE,
     &documented_outputs::RULE,
     &documented_variables::RULE,
+    &duplicate_backend_key::RULE,
     &duplicate_declaration::RULE,
     &empty_list_equality::RULE,
     &format::RULE,
+    &hardcoded_secret::RULE,
     &invalid_expression::RULE,
     &invalid_function_call::RULE,
     &json_syntax::RULE,
@@ -59,6 +66,7 @@ pub(crate) static RULES: &[&crate::Rule] = &[
     &undefined_provider::RULE,
     &undefined_reference::RULE,
     &unused_declarations::RULE,
+    &unused_ignore::RULE,
     &unused_required_providers::RULE,
     &variable_validation::RULE,
     &workspace_remote::RULE,

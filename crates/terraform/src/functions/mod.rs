@@ -95,14 +95,29 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
 /// The function that a call names, such as `upper`, `core::upper` or `provider::aws::arn_parse`.
 /// Those of providers other than `terraform` take any arguments and give an unknown value.
 pub fn lookup(name: &str) -> Result<&'static Function> {
-    let name = match name.strip_prefix("core::") {
-        Some(plain) if !plain.contains(':') => plain,
-        _ => name,
-    };
+    find(name).ok_or_else(|| unknown(name))
+}
+
+/// The same without the cost of a message, for callers that have functions of their own.
+pub fn find(name: &str) -> Option<&'static Function> {
+    let name = without_namespace(name);
     all()
         .find(|function| function.name() == name)
         .or_else(|| is_provider_defined(name).then_some(&opaque::PROVIDER_DEFINED))
-        .ok_or_else(|| Error::new(ErrorKind::UnknownFunction, describe_unknown(name)))
+}
+
+pub(crate) fn unknown(name: &str) -> Error {
+    Error::new(
+        ErrorKind::UnknownFunction,
+        describe_unknown(without_namespace(name)),
+    )
+}
+
+fn without_namespace(name: &str) -> &str {
+    match name.strip_prefix("core::") {
+        Some(plain) if !plain.contains(':') => plain,
+        _ => name,
+    }
 }
 
 /// `provider::NAME::FUNCTION`, or OpenTofu's `provider::NAME::ALIAS::FUNCTION`.

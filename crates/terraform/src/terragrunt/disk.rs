@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hcl::File;
 
-use super::{JSON_UNIT_FILE, STACK_FILE, UNIT_FILE};
+use super::{JSON_UNIT_FILE, STACK_FILE, Templates, UNIT_FILE};
 use crate::functions::Repository;
 use crate::value::Budget;
 use crate::{LoadError, Sources, join};
@@ -16,6 +16,7 @@ pub struct Workspace<'a> {
     pub sources: &'a Sources,
     /// The absolute folder that the names of `sources` start from.
     pub base: &'a Path,
+    pub templates: &'a Templates,
 }
 
 impl Workspace<'_> {

@@ -23,8 +23,15 @@ pub struct Generated {
     pub text: String,
     /// Whether it takes the place of a file of its name, or gives way to it.
     pub replaces: bool,
-    /// Where the text is written; `None` for a file that is copied whole.
-    pub origin: Option<(Arc<File>, Span)>,
+    pub origin: Origin,
+}
+
+#[derive(Clone)]
+pub enum Origin {
+    /// What gives the text, in a Terragrunt file.
+    Text(Arc<File>, Span),
+    /// A file beside the unit's.
+    Copy(Arc<File>),
 }
 
 impl Generation {
@@ -51,7 +58,7 @@ impl Generation {
         &mut self,
         setting: impl Fn(&str) -> Option<Value>,
         text: Option<String>,
-        origin: (&Arc<File>, Span),
+        origin: Origin,
     ) -> Option<()> {
         let path = join(Path::new("."), setting("path")?.as_str()?);
         let name = path.to_str()?;
@@ -70,7 +77,7 @@ impl Generation {
             name: name.to_owned(),
             text,
             replaces,
-            origin: Some((Arc::clone(origin.0), origin.1)),
+            origin,
         });
         Some(())
     }
@@ -87,7 +94,7 @@ impl Generation {
         self.add(
             |name| scope.setting(block, name),
             text.map(str::to_owned),
-            (&scope.part.file, contents.span()),
+            Origin::Text(Arc::clone(&scope.part.file), contents.span()),
         )
     }
 
@@ -103,15 +110,20 @@ impl Generation {
         self.add(
             |name| file.as_entries()?.get(name).cloned(),
             kind.map(|kind| format!("terraform {{\n  backend \"{kind}\" {{}}\n}}\n")),
-            (&scope.part.file, remote_state.header().span),
+            Origin::Text(Arc::clone(&scope.part.file), remote_state.header().span),
         )
     }
 }
 
 impl Unit<'_> {
-    pub fn generation(&self) -> Generation {
+    pub fn generation(&self) -> &Generation {
+        self.generation.get_or_init(|| self.generate())
+    }
+
+    fn generate(&self) -> Generation {
         let mut generation = self.copied_files().unwrap_or(Generation::UNKNOWN);
         let mut is_known = !self.own().is_partial()
+            && !self.is_template()
             && !self.sets("generate")
             && !self.sets("remote_state")
             && !self.has_hook_on_module_files();
@@ -140,7 +152,7 @@ impl Unit<'_> {
                 name: Path::new(file.name()).file_name()?.to_str()?.to_owned(),
                 text: file.text().to_owned(),
                 replaces: true,
-                origin: None,
+                origin: Origin::Copy(Arc::clone(file)),
             })
         };
         Some(Generation {

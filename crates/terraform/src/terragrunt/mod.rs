@@ -9,18 +9,21 @@ mod functions;
 mod generate;
 mod scope;
 mod settings;
+mod stack;
 mod unit;
 
 pub use disk::{Presence, Workspace};
-pub use generate::{Generated, Generation};
+pub use generate::{Generated, Generation, Origin};
 pub use scope::FileScope;
 pub use settings::{Dependency, Source};
+pub use stack::Templates;
 pub use unit::Unit;
 
 /// The file that makes a folder a unit.
 pub const UNIT_FILE: &str = "terragrunt.hcl";
 const JSON_UNIT_FILE: &str = "terragrunt.hcl.json";
-const STACK_FILE: &str = "terragrunt.stack.hcl";
+/// The file that copies templates into units.
+pub const STACK_FILE: &str = "terragrunt.stack.hcl";
 const VALUES_FILE: &str = "terragrunt.values.hcl";
 /// What a stack merges into a unit that it generates.
 const AUTO_INCLUDE_FILE: &str = "terragrunt.autoinclude.hcl";

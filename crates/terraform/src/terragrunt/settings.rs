@@ -93,11 +93,34 @@ impl Unit<'_> {
         }
     }
 
-    /// Its module as Terraform gets it, with the generated files.
-    pub fn module(&self) -> Option<Module> {
-        let sources = self.reader.disk.workspace.sources;
-        let written = sources.module(&self.module_folder()?).ok()?;
-        (!written.files().is_empty()).then(|| self.generation().complete(&written))
+    /// Its module as Terraform gets it, with the generated files. Of a module that is not at hand
+    /// there are only those, and it [is broken](Module::is_broken).
+    pub fn module(&self) -> Option<&Module> {
+        let complete = || {
+            let folder = self.module_folder();
+            let sources = self.reader.disk.workspace.sources;
+            let written = sources
+                .module(folder.as_ref().unwrap_or(&self.folder()))
+                .ok()?;
+            let mut generation = self.generation().clone();
+            generation.has_unknown_text |= folder.is_none() || written.files().is_empty();
+            Some(generation.complete(&written))
+        };
+        self.module.get_or_init(complete).as_ref()
+    }
+
+    /// Whether `skip` or an `exclude` block keeps Terragrunt from running it, for all that is known
+    /// without flags and environment.
+    pub fn is_skipped(&self) -> bool {
+        let mut skips = self
+            .merged()
+            .filter_map(|scope| Some(scope.value(scope.file().body().attribute("skip")?.value())));
+        let excluded = || {
+            let (scope, block) = self.blocks("exclude").next()?;
+            scope.setting(block, "if")
+        };
+        let conditions = skips.next().into_iter().chain(excluded());
+        conditions.into_iter().any(|it| it.as_bool() == Some(true))
     }
 
     pub fn dependencies(&self) -> Vec<Dependency<'_>> {
@@ -116,14 +139,13 @@ impl Unit<'_> {
         dependencies
     }
 
-    /// The module whose outputs a dependency gives, if that is known.
-    pub fn module_of(&self, dependency: &Dependency) -> Option<Module> {
+    /// The unit whose outputs a dependency gives, if that is known.
+    pub fn target_of(&self, dependency: &Dependency) -> Option<Self> {
         let disk = &self.reader.disk;
         let (presence, file) = disk.look_for_config(&dependency.target()?.0);
         let is_unit = presence == Presence::File && file.ends_with(UNIT_FILE);
-        let folder = file.parent().filter(|_| is_unit)?;
-        let other = Self::open(folder.to_owned(), disk.workspace).ok()?;
-        other.module().filter(|_| !other.is_template())
+        let target = Self::open(file.parent().filter(|_| is_unit)?, disk.workspace).ok()?;
+        (!target.is_template()).then_some(target)
     }
 }
 

@@ -1,23 +1,28 @@
 //! A folder that Terragrunt runs in.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use hcl::File;
+
 use super::config::{Config, Reader};
-use super::{FileScope, Presence, UNIT_FILE, VALUES_FILE, Workspace};
-use crate::{LoadError, join, references};
+use super::{FileScope, Generation, Presence, UNIT_FILE, VALUES_FILE, Workspace};
+use crate::{LoadError, Module, join, references};
 
 pub struct Unit<'a> {
     pub(super) reader: Reader<'a>,
     /// Its own configuration, then those that it cannot do without reading.
     configs: Vec<Rc<Config>>,
+    pub(super) generation: OnceCell<Generation>,
+    pub(super) module: OnceCell<Option<Module>>,
 }
 
 impl<'a> Unit<'a> {
     /// Reads the `terragrunt.hcl` in `folder`, which is named as in reports, and what that includes
     /// and reads. It fails only if that one file is unreadable.
     pub fn load(folder: &Path, workspace: Workspace<'a>) -> Result<Self, Vec<LoadError>> {
-        let mut unit = Self::open(join(workspace.base, folder), workspace)?;
+        let mut unit = Self::open(folder, workspace)?;
         let mut searched = 0;
         while let Some(config) = unit.configs.get(searched).cloned() {
             for scope in FileScope::own(&unit.reader, &config).family() {
@@ -33,14 +38,17 @@ impl<'a> Unit<'a> {
         Ok(unit)
     }
 
-    /// The unit in the absolute `folder`, whose files are read only as values need them.
-    pub(super) fn open(folder: PathBuf, workspace: Workspace<'a>) -> Result<Self, Vec<LoadError>> {
+    /// The same, but what it reads is opened only for a value, and is not among its scopes.
+    pub fn open(folder: &Path, workspace: Workspace<'a>) -> Result<Self, Vec<LoadError>> {
+        let folder = join(workspace.base, folder);
         let path = folder.join(UNIT_FILE);
         let reader = Reader::new(folder, workspace);
         match reader.config(&path) {
             Some(config) => Ok(Self {
                 reader,
                 configs: vec![config],
+                generation: OnceCell::new(),
+                module: OnceCell::new(),
             }),
             None => Err(reader.errors.into_inner()),
         }
@@ -75,6 +83,10 @@ impl<'a> Unit<'a> {
         (self.configs.iter()).flat_map(|config| FileScope::own(&self.reader, config).family())
     }
 
+    pub fn included_files(&self) -> impl Iterator<Item = &File> {
+        self.own().family().skip(1).map(FileScope::file)
+    }
+
     /// Unreadable files and syntax errors among [`Self::scopes`].
     pub fn errors(&self) -> Vec<LoadError> {
         let is_needed = |error: &&LoadError| match &error.place {
@@ -91,14 +103,16 @@ impl<'a> Unit<'a> {
     /// Whether a stack copies it elsewhere before it runs, so that its paths mean nothing here.
     pub fn is_template(&self) -> bool {
         let mut all = (self.own().family()).flat_map(|it| references(it.file().expressions()));
-        all.any(|reference| reference.root == "values")
-            && !self.reader.unit_folder.join(VALUES_FILE).exists()
+        let folder = &self.reader.unit_folder;
+        (self.reader.disk.workspace.templates.may_hold(folder)
+            || all.any(|reference| reference.root == "values"))
+            && !folder.join(VALUES_FILE).exists()
     }
 
     /// Whether the unit in `folder` includes this one's file, or may. Then this one is no unit.
     pub fn is_included_by(&self, folder: &Path) -> bool {
         let workspace = self.reader.disk.workspace;
-        let Ok(other) = Self::open(join(workspace.base, folder), workspace) else {
+        let Ok(other) = Self::open(folder, workspace) else {
             return true;
         };
         let scope = other.own();

@@ -18,8 +18,8 @@ impl<'e> Interpreter<'_, 'e> {
                 "only a constant may stand here, not a function call",
             ));
         };
-        let function = functions::lookup(call.name);
-        if let Ok(function) = function
+        let function = functions::find(call.name);
+        if let Some(function) = function
             && let Some(result) = self.special_form(expr, function, call)
         {
             return result;
@@ -28,7 +28,7 @@ impl<'e> Interpreter<'_, 'e> {
         if let Some(last) = arguments.pop_if(|_| call.expands) {
             match last.data() {
                 Data::Unknown(Type::Any | Type::List(_) | Type::Set(_) | Type::Tuple(_)) => {
-                    return function
+                    return functions::lookup(call.name)
                         .map(|_| Value::UNKNOWN.marked(last.marks()))
                         .at(expr);
                 }
@@ -51,14 +51,16 @@ impl<'e> Interpreter<'_, 'e> {
             in_template: self.in_template,
         };
         match function {
-            Ok(function) if self.scope.is_for_any_checkout() && tells_checkout(function, expr) => {
+            Some(function)
+                if self.scope.is_for_any_checkout() && tells_checkout(function, expr) =>
+            {
                 Ok(Value::UNKNOWN)
             }
-            Ok(function) => function.call(arguments, &host),
-            Err(unknown) => self
+            Some(function) => function.call(arguments, &host),
+            None => self
                 .scope
                 .call(call.name, &arguments)
-                .unwrap_or(Err(unknown)),
+                .unwrap_or_else(|| Err(functions::unknown(call.name))),
         }
         .at(expr)
     }

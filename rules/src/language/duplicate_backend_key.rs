@@ -1,0 +1,175 @@
+use hcl::Location;
+use terraform::Module;
+use terraform::eval::constant;
+use terraform::terragrunt::{Origin, Unit};
+use terraform::value::Value;
+
+use crate::prelude::*;
+
+rule! {
+    /// Finds modules and Terragrunt units of one run that keep their state in the same place.
+    ///
+    /// Each would destroy what the other made. The state is the same if these are:
+    ///
+    /// | Backend | Settings |
+    /// |---|---|
+    /// | `s3` | `bucket`, `key`, and if set `workspace_key_prefix` and the endpoint |
+    /// | `gcs` | `bucket`, `prefix` |
+    /// | `azurerm` | `storage_account_name`, `container_name`, `key` |
+    /// | `consul` | `address`, `path` |
+    ///
+    /// A setting that is unknown, left to `-backend-config`, or holds `$`, `<` or `{{` equals no
+    /// other, nor does a bucket with capital letters, which is a placeholder. A unit's
+    /// `remote_state` takes the place of its module's backend.
+    ///
+    /// ```hcl,bad
+    /// # file: root.hcl
+    /// remote_state {
+    ///   backend = "gcs"
+    ///   config  = { bucket = "state", prefix = "live" }
+    /// }
+    /// # file: app/terragrunt.hcl
+    /// include "root" { path = find_in_parent_folders("root.hcl") }
+    /// # file: db/terragrunt.hcl
+    /// include "root" { path = find_in_parent_folders("root.hcl") }
+    /// ```
+    ///
+    /// ```hcl,good
+    /// # file: root.hcl
+    /// remote_state {
+    ///   backend = "gcs"
+    ///   config  = { bucket = "state", prefix = path_relative_to_include() }
+    /// }
+    /// # file: app/terragrunt.hcl
+    /// include "root" { path = find_in_parent_folders("root.hcl") }
+    /// # file: db/terragrunt.hcl
+    /// include "root" { path = find_in_parent_folders("root.hcl") }
+    /// ```
+    name: "terraform_duplicate_backend_key",
+    severity: Warning,
+    preset: Strict,
+}
+
+fn check(ctx: &mut Context) {
+    let state = match ctx.supplied.unit {
+        Some(unit) => of_unit(unit),
+        None if ctx.supplied.is_source_of_unit || ctx.module.is_broken() => None,
+        None => of_module(ctx.module),
+    };
+    if let Some(State { name, identity, at }) = state {
+        let message = format!("share the state `{name}`; give each its own");
+        ctx.report(at, message).claim = Some(identity);
+    }
+}
+
+struct State<'a> {
+    /// For people.
+    name: String,
+    identity: String,
+    at: Location<'a>,
+}
+
+/// The settings that say where a backend's state is. The last is the key.
+fn address(backend: &str) -> Option<&'static [&'static str]> {
+    Some(match backend {
+        "s3" => &["bucket", "key"],
+        "gcs" => &["bucket", "prefix"],
+        "azurerm" => &["storage_account_name", "container_name", "key"],
+        "consul" => &["address", "path"],
+        _ => return None,
+    })
+}
+
+fn state<'a>(
+    backend: &str,
+    setting: impl Fn(&str) -> Option<Value>,
+    place: impl FnOnce(&str) -> Option<Location<'a>>,
+) -> Option<State<'a>> {
+    let text = |value: Value| {
+        let text = value.as_str().filter(|_| !value.is_secret())?;
+        let is_gap = text.is_empty() || text.contains(['$', '<']) || text.contains("{{");
+        (!is_gap).then(|| text.to_owned())
+    };
+    let optional = |value: Option<Value>| match value.filter(|it| !it.is_null()) {
+        Some(value) => text(value),
+        None => Some(String::new()),
+    };
+    let names = address(backend)?;
+    let parts = names.iter().map(|name| text(setting(name)?));
+    let parts: Vec<_> = parts.collect::<Option<_>>()?;
+    // A name such as `YOUR_BUCKET` is a gap too, since storage is named in lower case.
+    if backend != "consul" && parts[0].contains(char::is_uppercase) {
+        return None;
+    }
+    let endpoint = match setting("endpoints").filter(|it| !it.is_null()) {
+        Some(endpoints) => endpoints.as_entries()?.get("s3").cloned(),
+        None => None,
+    };
+    let endpoint = optional(endpoint.or_else(|| setting("endpoint")))?;
+    let workspaces = optional(setting("workspace_key_prefix"))?;
+    Some(State {
+        // An address may hold a password.
+        name: parts[usize::from(backend == "consul")..].join("/"),
+        identity: format!("{:?}", (backend, parts, endpoint, workspaces)),
+        at: place(names.last()?)?,
+    })
+}
+
+fn of_module(module: &Module) -> Option<State<'_>> {
+    let backend = module.settings().backend?;
+    let written = |name: &str| Some(backend.body().attribute(name)?.value());
+    // OpenTofu may write the endpoints as a block.
+    if backend.body().blocks().any(|it| it.kind() == "endpoints") {
+        return None;
+    }
+    state(
+        backend.label(0)?,
+        |name| Some(constant(written(name)?).unwrap_or(Value::UNKNOWN)),
+        |key| Some(written(key)?.location()),
+    )
+}
+
+fn of_unit<'a>(unit: &'a Unit) -> Option<State<'a>> {
+    let mut expressions = unit.merged().flat_map(|it| it.file().expressions());
+    let is_overridden =
+        expressions.any(|it| it.as_str().is_some_and(|it| it.contains("-backend-config")));
+    if is_overridden || unit.is_template() || unit.sets("remote_state") || unit.is_skipped() {
+        return None;
+    }
+    let Some((scope, remote_state)) = unit.blocks("remote_state").next() else {
+        return of_module_of(unit).filter(|_| !unit.own().is_partial());
+    };
+    let config = remote_state.body().attribute("config")?.value();
+    let settings = scope.value(config);
+    let settings = settings
+        .as_entries()
+        .filter(|_| settings.marks().is_empty())?;
+    let written_key = |key: &str| match config.kind() {
+        ExprKind::Object(items) => items.get(key),
+        _ => None,
+    };
+    state(
+        scope.setting(remote_state, "backend")?.as_str()?,
+        |name| settings.get(name).cloned(),
+        |key| Some(written_key(key).unwrap_or(config).location()),
+    )
+}
+
+fn of_module_of<'a>(unit: &'a Unit) -> Option<State<'a>> {
+    let module = unit.module()?;
+    let state = of_module(module)?;
+    if !module.is_generated(state.at.file) {
+        return (!module.is_broken()).then_some(state);
+    }
+    let name = std::path::Path::new(state.at.file.name()).file_name()?;
+    let generated = unit
+        .generation()
+        .files
+        .iter()
+        .find(|it| *it.name == *name)?;
+    let at = match &generated.origin {
+        Origin::Text(file, span) => file.at(*span),
+        Origin::Copy(file) => file.at(state.at.span),
+    };
+    Some(State { at, ..state })
+}

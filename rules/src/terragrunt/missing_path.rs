@@ -1,0 +1,101 @@
+use std::path::Path;
+
+use terraform::terragrunt::{FileScope, Presence, Source, Unit};
+
+use crate::prelude::*;
+
+rule! {
+    /// Finds includes, local sources, dependencies and files of a unit that do not exist.
+    ///
+    /// It covers `find_in_parent_folders` and `read_terragrunt_config`, unless they have a
+    /// fallback or stand in `try`. An included file is evaluated for each unit, so a finding there
+    /// names the unit. Disabled dependencies, those with `skip_outputs`, and the templates of
+    /// stacks are passed over.
+    ///
+    /// ```hcl,bad
+    /// # file: app/terragrunt.hcl
+    /// dependency "db" { config_path = "../databse" }
+    /// # file: database/terragrunt.hcl
+    /// inputs = {}
+    /// ```
+    ///
+    /// ```hcl,good
+    /// # file: app/terragrunt.hcl
+    /// dependency "db" { config_path = "../database" }
+    /// # file: database/terragrunt.hcl
+    /// inputs = {}
+    /// ```
+    name: "terragrunt_missing_path",
+    severity: Error,
+    preset: Strict,
+}
+
+fn check(ctx: &mut Context) {
+    let Some(unit) = ctx.supplied.unit.filter(|unit| !unit.is_template()) else {
+        return;
+    };
+    let in_files = unit.scopes().flat_map(|scope| in_file(unit, scope));
+    for (at, phrase) in in_files.chain(source(unit)).chain(dependencies(unit)) {
+        let folder = unit.folder();
+        ctx.report(
+            at.location(),
+            format!("{phrase}, so the unit `{}` cannot run", folder.display()),
+        );
+    }
+}
+
+/// A path that leads nowhere, and a phrase that says so.
+type Missing<'a> = (Expr<'a>, String);
+
+fn missing<'a>(unit: &Unit, at: Expr<'a>, what: &str, path: &Path) -> Missing<'a> {
+    (
+        at,
+        format!("there is no {what} `{}`", unit.name(path).display()),
+    )
+}
+
+fn in_file<'a>(unit: &'a Unit, scope: FileScope<'a>) -> impl Iterator<Item = Missing<'a>> {
+    let includes = scope.file().body().blocks_named("include");
+    let includes = includes.filter_map(move |include| {
+        let at = include.body().attribute("path")?.value();
+        let path = scope.path(at)?;
+        (unit.look(&path) == Presence::Absent)
+            .then(|| missing(unit, at, "file to include at", &path))
+    });
+    let expressions = scope.file().expressions();
+    includes.chain(expressions.filter_map(move |call| Some((call, scope.missing_file(call)?))))
+}
+
+fn source<'a>(unit: &'a Unit) -> Option<Missing<'a>> {
+    let Source::Local(path, at) = unit.source() else {
+        return None;
+    };
+    (unit.look(&path) == Presence::Absent).then(|| missing(unit, at, "module at", &path))
+}
+
+fn dependencies<'a>(unit: &'a Unit) -> Vec<Missing<'a>> {
+    let mut found = Vec::new();
+    for (path, at) in unit.dependencies().iter().filter_map(|it| it.target()) {
+        if unit.look_for_config(&path) == Presence::Absent {
+            found.push(missing(unit, at, "unit at", &path));
+        }
+    }
+    for (scope, block) in unit.blocks("dependencies") {
+        let Some(list) = block.body().attribute("paths").map(|it| it.value()) else {
+            continue;
+        };
+        let values = scope.value(list);
+        let items = values.as_items().filter(|_| !values.is_secret());
+        for (index, item) in items.unwrap_or_default().iter().enumerate() {
+            let at = match list.kind() {
+                ExprKind::Tuple(written) => written.get(index).unwrap_or(list),
+                _ => list,
+            };
+            let absent = scope
+                .path_of(item)
+                .filter(|it| unit.look(it) == Presence::Absent);
+            found.extend(absent.map(|path| missing(unit, at, "unit at", &path)));
+        }
+    }
+    found
+}

@@ -1,0 +1,306 @@
+//! Terragrunt units: their paths, references, inputs and generated files.
+
+use crate::marked::{check, workspace};
+
+const PATHS: &str = "--only=terragrunt_missing_path";
+const REFERENCES: &str = "--only=terragrunt_undefined_reference";
+const INPUTS: &str = "--only=terragrunt_inputs";
+const IN_MODULES: &str = "--only=terraform_undefined_reference";
+
+#[test]
+fn an_included_file_searches_from_each_unit_and_a_read_one_from_itself() {
+    let run = check(
+        &[PATHS, "."],
+        r#"
+# file: root.hcl
+locals {
+  tier  = read_terragrunt_config(find_in_parent_folders("rlint-tier.hcl")) # <-
+  teams = read_terragrunt_config("${get_parent_terragrunt_dir()}/org/teams/all.hcl")
+}
+# file: org/rlint-org.hcl
+# file: org/teams/all.hcl
+locals { org = find_in_parent_folders("rlint-org.hcl") }
+# file: gold/rlint-tier.hcl
+# file: gold/api/terragrunt.hcl
+include "root" { path = find_in_parent_folders("root.hcl") }
+# file: free/api/rlint-tier.hcl
+# file: free/api/terragrunt.hcl
+include "root" { path = "../../root.hcl" }
+"#,
+    );
+    assert!(run.stdout.contains("the unit `free/api`"), "{}", run.stdout);
+}
+
+#[test]
+fn path_functions_give_what_terragrunt_gives() {
+    for (call, result) in [
+        ("path_relative_to_include()", "../live/api"),
+        ("path_relative_from_include()", "../../common"),
+        ("get_path_to_repo_root()", "../.."),
+        ("get_path_from_repo_root()", "live/api"),
+        (
+            "trimprefix(get_terragrunt_dir(), get_repo_root())",
+            "/live/api",
+        ),
+        ("basename(get_original_terragrunt_dir())", "api"),
+        ("basename(get_parent_terragrunt_dir())", "common"),
+        ("file(\"beside.txt\")", "here\\n"),
+    ] {
+        check(
+            &[PATHS, "."],
+            &format!(
+                r#"
+# file: common/beside.txt
+here
+# file: common/base.hcl
+terraform {{ source = {call} == "{result}" ? "./absent" : "." }} # <-
+# file: live/api/terragrunt.hcl
+include "base" {{ path = "../../common/base.hcl" }}
+"#
+            ),
+        );
+    }
+}
+
+#[test]
+fn only_the_paths_that_count_must_exist() {
+    check(
+        &[PATHS, "."],
+        r#"
+# file: base.hcl
+terraform { source = "../overridden" }
+dependency "db" { config_path = "../overridden" }
+# file: docs/README.md
+# file: api/terragrunt.hcl
+include "base" { path = "../base.hcl" }
+terraform { source = "tfr:///acme/api/aws?version=1.0.0" }
+dependency "db" { config_path = "../docs" } # <-
+dependency "stack" { config_path = "../.terragrunt-stack/net" }
+dependency "maybe" {
+  config_path = "../absent"
+  enabled     = get_env("ON") == "1"
+}
+dependencies { paths = ["../docs", "/outside/the/repository"] }
+locals {
+  a = fileexists("extra.hcl") ? read_terragrunt_config("extra.hcl") : null
+  b = true ? read_terragrunt_config("extra.hcl") : null # <-
+  c = read_terragrunt_config("extra.hcl", {})
+}
+"#,
+    );
+}
+
+#[test]
+fn a_parent_file_is_no_unit_even_if_its_units_are_outside_the_run() {
+    check(
+        &[PATHS],
+        r#"
+# file: terragrunt.hcl
+locals { tier = find_in_parent_folders("rlint-tier.hcl") }
+# file: gold/api/terragrunt.hcl
+include { path = find_in_parent_folders() }
+"#,
+    );
+}
+
+#[test]
+fn what_a_stack_copies_is_a_template() {
+    check(
+        &[PATHS, REFERENCES, "catalog"],
+        r#"
+# file: live/terragrunt.stack.hcl
+unit "api" { source = "${get_repo_root()}/catalog//api?ref=v1" }
+# file: catalog/api/terragrunt.hcl
+dependencies { paths = ["../net"] }
+inputs = { id = dependency.added_by_the_stack.outputs.id }
+# file: catalog/web/terragrunt.hcl
+dependencies { paths = ["../net"] } # <-
+"#,
+    );
+}
+
+#[test]
+fn references_reach_merged_blocks_and_exposed_files() {
+    check(
+        &[REFERENCES, "api"],
+        r#"
+# file: shown.hcl
+locals { team = "a" }
+feature "beta" { default = false }
+inputs = {
+  own     = dependency.db.outputs.port
+  guarded = get_env("X") == "" ? dependency.cache.outputs.id : null
+}
+# file: read.hcl
+locals { team = "b" }
+# file: apart.hcl
+dependency "queue" { config_path = "../db" }
+# file: db/terragrunt.hcl
+generate "more" {
+  path      = "more.tf"
+  if_exists = "overwrite"
+  contents  = "output \"port\" { value = 1 }"
+}
+# file: db/main.tf
+output "host" { value = "h" }
+# file: api/terragrunt.hcl
+include "shown" {
+  path   = "../shown.hcl"
+  expose = true
+}
+include "apart" {
+  path           = "../apart.hcl"
+  merge_strategy = "no_merge"
+}
+dependency "db" {
+  config_path  = "../db"
+  mock_outputs = { user = "u" }
+}
+locals { shown = read_terragrunt_config("../read.hcl").locals }
+inputs = {
+  a = [include.shown.locals.team, local.shown.team, feature.beta.value, try(var.x, 1)]
+  b = [dependency.db.outputs.host, dependency.db.outputs.user, [for var in [] : var.x]]
+  c = include.shown.locals.teem # <-
+  d = local.shown["teem"] # <-
+  e = include.apart.inputs # <-
+  f = dependency.queue.outputs.host # <-
+  g = dependency.db.outputs.hots # <-
+  h = local.team # <-
+}
+"#,
+    );
+}
+
+#[test]
+fn an_unknown_include_may_declare_and_set_anything() {
+    check(
+        &[REFERENCES, INPUTS, PATHS],
+        r#"
+# file: terragrunt.hcl
+include "base" { path = get_env("BASE") }
+inputs = {
+  id   = dependency.net.outputs.id
+  zone = local.zone # <-
+}
+# file: main.tf
+"#,
+    );
+}
+
+#[test]
+fn files_that_read_each_other_end() {
+    check(
+        &[REFERENCES, PATHS],
+        r#"
+# file: terragrunt.hcl
+include "self" { path = read_terragrunt_config("terragrunt.hcl").locals.a }
+locals {
+  a = local.b
+  b = [local.a, read_terragrunt_config("other.hcl").locals.c]
+}
+# file: other.hcl
+locals { c = read_terragrunt_config(".") }
+"#,
+    );
+}
+
+#[test]
+fn inputs_meet_the_variables_of_the_source_and_of_the_files_beside_the_unit() {
+    check(
+        &[INPUTS, IN_MODULES, "."],
+        r#"
+# file: modules/api/main.tf
+variable "size" { default = 1 }
+output "tier" { value = var.tier }
+# file: live/extra.tf
+variable "tier" {}
+output "size" { value = var.size }
+# file: live/terragrunt.hcl
+terraform { source = "../modules//api" }
+inputs = merge(read_terragrunt_config("none.hcl", { team = 1 }), {
+  size = 2
+  tier = "gold"
+  sise = 3 # <-
+})
+"#,
+    );
+}
+
+const GENERATING: &str = r#"
+# file: live/terragrunt.hcl
+terraform { source = "../module" }
+generate "names" {
+  path      = "names.tf"
+  if_exists = "overwrite"
+  contents  = "locals { prefix = local.base }"
+}
+generate "skipped" {
+  path      = "main.tf"
+  if_exists = "skip"
+  contents  = "locals { suffix = 1 }"
+}
+# file: module/main.tf
+locals { base = "b" }
+output "a" { value = local.prefix }
+output "b" { value = local.suffix } # <-
+"#;
+
+#[test]
+fn generated_files_count_whether_or_not_the_unit_is_in_the_run() {
+    check(&[IN_MODULES, "."], GENERATING);
+    check(&[IN_MODULES, "module"], GENERATING);
+}
+
+#[test]
+fn a_fix_keeps_what_generated_code_may_read() {
+    let (repository, _) = workspace(
+        r#"
+# file: terragrunt.hcl
+generate "provider" {
+  path      = "provider.tf"
+  if_exists = "overwrite"
+  contents  = "provider \"aws\" { region = local.region }"
+}
+# file: main.tf
+locals { region = "eu-west-1" }
+"#,
+    );
+    let run = repository.lint(&["--only=terraform_unused_declarations", "--fix"]);
+    assert_eq!(run.places(), ["main.tf:1"]);
+    assert!(repository.read("main.tf").contains("region"));
+}
+
+#[test]
+fn units_are_read_only_for_strict_rules() {
+    let (repository, _) = workspace("# file: api/terragrunt.hcl\ninputs = = 1\n");
+    for args in [&["."][..], &["--recursive"], &["--chdir=api"]] {
+        let run = repository.lint(args);
+        assert_eq!((run.status, run.places()), (0, vec![]));
+        assert!(run.stderr.contains("no Terraform file"), "{}", run.stderr);
+    }
+    let strict = repository.lint(&["--strict", "."]);
+    strict.assert_error("api/terragrunt.hcl:1", "expression");
+    repository.write(
+        "api/.tflint.hcl",
+        "rule \"terragrunt_inputs\" { enabled = true }",
+    );
+    assert_eq!(repository.lint(&["."]).status, 1);
+    repository.write("rlint.toml", "exclude = [\"api/**\"]");
+    assert_eq!(repository.lint(&["."]).status, 0);
+}
+
+#[test]
+fn nothing_outside_the_repository_is_read() {
+    let (repository, _) = workspace(
+        r#"
+# file: private.hcl
+not hcl at all
+# file: inner/.git/HEAD
+# file: inner/terragrunt.hcl
+include "a" { path = "../private.hcl" }
+locals { b = read_terragrunt_config(find_in_parent_folders("private.hcl")) }
+"#,
+    );
+    let run = repository.lint_in("inner", &["--strict"]);
+    assert_eq!((run.status, run.places()), (0, vec![]));
+}
