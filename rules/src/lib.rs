@@ -1,7 +1,7 @@
 //! rlint's built-in rules.
 //!
 //! A rule is one file in `language/`, which also holds its documentation and tests, and one line
-//! in the list in `language/mod.rs`.
+//! in the list in `language/mod.rs`. Those in `terragrunt/` are listed there.
 
 mod context;
 mod finding;

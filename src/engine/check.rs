@@ -54,6 +54,7 @@ impl Engine {
         report.errors.extend_from_slice(&job.profile.failures);
         let unit = self.unit(job, &mut report.errors);
         let completed = self.complete(job, module, &job.role.generation);
+        #[allow(clippy::needless_late_init, reason = "it has to outlive `subject`")]
         let completed_late;
         let mut subject = Subject {
             evaluator: evaluator.clone(),

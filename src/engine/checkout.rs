@@ -18,13 +18,14 @@ pub struct Checkout {
 }
 
 impl Checkout {
-    /// Searches the repository around the absolute `folder`; outside one, that folder.
-    pub fn around(folder: &Path) -> Self {
-        let root = folder.ancestors().find(|above| above.join(".git").exists());
+    /// Searches the repositories around the absolute `folders`; outside one, such a folder.
+    pub fn around(folders: impl Iterator<Item = PathBuf>) -> Self {
+        let root = |folder: PathBuf| repository_of(&folder).unwrap_or(&folder).to_owned();
+        let mut roots: Vec<_> = folders.map(root).collect();
+        roots.sort_unstable();
+        roots.dedup_by(|later, earlier| later.starts_with(earlier));
         let mut checkout = Self::default();
-        let walk = WalkBuilder::new(root.unwrap_or(folder))
-            .ignore(false)
-            .build();
+        let walk = (roots.iter()).flat_map(|root| WalkBuilder::new(root).ignore(false).build());
         for entry in walk.flatten() {
             if entry.file_name() == UNIT_FILE {
                 checkout.units.push(terraform::join(entry.path(), ".."));
@@ -37,4 +38,9 @@ impl Checkout {
         checkout.units.sort_unstable();
         checkout
     }
+}
+
+/// The nearest folder with `.git`, from the absolute `path` upward.
+pub fn repository_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|above| above.join(".git").exists())
 }

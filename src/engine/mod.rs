@@ -67,6 +67,8 @@ pub struct Engine {
     lookup: Lookup,
     profiles: Profiles,
     cloud: Arc<Cloud>,
+    /// The paths that the run was given.
+    tops: Vec<PathBuf>,
     /// Searched only once Terragrunt may matter.
     checkout: OnceLock<Checkout>,
     terraform_sources: Sources,
@@ -102,6 +104,7 @@ impl Engine {
             terraform_sources: Sources::new("", Dialect::Terraform),
             opentofu_sources: Sources::new("", Dialect::OpenTofu),
             cloud,
+            tops: Vec::new(),
             checkout: OnceLock::new(),
             start,
             folder,

@@ -89,7 +89,11 @@ impl Engine {
             }
         }
         self.exempt_pinned_modules(&mut plan.jobs);
-        self.survey_units(&mut plan.jobs);
+        let tops = match targets {
+            Targets::Paths(paths) => paths.iter().map(|path| self.folder.join(path)).collect(),
+            Targets::Folder | Targets::Recursive => vec![self.folder.clone()],
+        };
+        self.survey_units(&mut plan.jobs, tops);
         plan.format = self.profiles.common_format();
         plan.profiles = self.profiles.resolved().collect();
         plan.report.notes.extend(
@@ -120,7 +124,8 @@ impl Engine {
         }
         let module = self.assign_unless_excluded(folder, &Targets::Paths(Vec::new()))?;
         let mut job = module.map(|module| self.job(module)).transpose()?;
-        self.survey_units(job.as_mut_slice());
+        let tops = job.iter().map(|it| it.module.folder.path.clone()).collect();
+        self.survey_units(job.as_mut_slice(), tops);
         Ok(job)
     }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rules::{HARDCODED_SECRET, Place};
 
+use super::checkout::repository_of;
 use super::discover::git_ignore;
 use crate::report::Report;
 
@@ -46,8 +47,7 @@ impl Secrets {
 
 /// Whether Git ignores the file at the absolute `path`, which makes it the place for secrets.
 pub fn is_git_ignored(path: &Path) -> bool {
-    let root = path.ancestors().find(|above| above.join(".git").exists());
-    let ignored = root.and_then(|root| {
+    let ignored = repository_of(path).and_then(|root| {
         let within = path.strip_prefix(root).ok()?;
         Some(git_ignore(root)?.matched(within, false).is_ignore())
     });

@@ -29,6 +29,7 @@ impl Engine {
     /// Completes the reports of a whole run, which are in the order of its jobs.
     pub fn conclude(&self, jobs: &[Job], reports: &mut [Report]) {
         report_shared_claims(jobs, reports);
+        keep_one_per_reference(reports);
     }
 }
 
@@ -52,6 +53,17 @@ fn report_shared_claims(jobs: &[Job], reports: &mut [Report]) {
                 report.findings.push(finding);
             }
         }
+    }
+}
+
+/// A misspelt name in an included file is one mistake, though it misses another file for each unit.
+fn keep_one_per_reference(reports: &mut [Report]) {
+    let mut reported = BTreeSet::new();
+    for report in reports {
+        report.findings.retain(|Finding { rule, location, .. }| {
+            rule.name != "terragrunt_undefined_reference"
+                || reported.insert((location.file.clone(), location.start))
+        });
     }
 }
 

@@ -60,8 +60,9 @@ impl Survey {
 }
 
 impl Engine {
-    /// Gives each job its [`Role`].
-    pub(super) fn survey_units(&self, jobs: &mut [Job]) {
+    /// Gives each job its [`Role`]. The jobs are those in and beneath `tops`.
+    pub(super) fn survey_units(&mut self, jobs: &mut [Job], tops: Vec<PathBuf>) {
+        self.tops = tops;
         let is_strict =
             |job: &Job| (job.profile.rules.iter()).any(|it| it.rule.preset == Preset::Strict);
         let candidates: Vec<_> = (0..jobs.len())
@@ -197,7 +198,8 @@ impl Engine {
     }
 
     fn checkout(&self) -> &Checkout {
-        (self.checkout).get_or_init(|| Checkout::around(&self.start.absolute(&self.folder)))
+        let tops = self.tops.iter().map(|top| self.start.absolute(top));
+        self.checkout.get_or_init(|| Checkout::around(tops))
     }
 }
 

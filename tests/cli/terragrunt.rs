@@ -69,7 +69,9 @@ fn only_the_paths_that_count_must_exist() {
         r#"
 # file: base.hcl
 terraform { source = "../overridden" }
+dependencies { paths = [abspath("sub")] }
 dependency "db" { config_path = "../overridden" }
+# file: api/sub/README.md
 # file: docs/README.md
 # file: api/terragrunt.hcl
 include "base" { path = "../base.hcl" }
@@ -167,6 +169,25 @@ inputs = {
   g = dependency.db.outputs.hots # <-
   h = local.team # <-
 }
+"#,
+    );
+}
+
+#[test]
+fn a_misspelling_in_an_included_file_is_one_finding() {
+    check(
+        &[REFERENCES, "."],
+        r#"
+# file: root.hcl
+inputs = { tier = read_terragrunt_config("tier.hcl").locals.nmae } # <-
+# file: a/tier.hcl
+locals { name = "a" }
+# file: a/terragrunt.hcl
+include { path = "../root.hcl" }
+# file: b/tier.hcl
+locals { name = "b" }
+# file: b/terragrunt.hcl
+include { path = "../root.hcl" }
 "#,
     );
 }

@@ -46,8 +46,10 @@ fn a_name_ends_in_a_whole_word_in_any_style() {
 locals {
   DB_PASSWORD = "k1"
 #               ^^^^
-  app = [{ appClientSecret = "k2", "shared-secret" = ("k3") }]
-#                            ^^^^                     ^^^^
+  app = [{ appClientSecret = "k2" }]
+#                            ^^^^
+  vpn = { "shared-secret" = ("k3") }
+#                            ^^^^
   nopassword    = "k4"
   password_hint = "k5"
   secret        = "k6"

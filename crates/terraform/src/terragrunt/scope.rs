@@ -218,6 +218,11 @@ impl Scope for FileScope<'_> {
         Some(&self.part.folder)
     }
 
+    /// `abspath` starts where Terragrunt runs, which is not the folder of a shared file.
+    fn is_for_any_checkout(&self) -> bool {
+        self.part.folder != self.reader.unit_folder
+    }
+
     fn call(&self, name: &str, arguments: &[Value]) -> Option<value::Result<Value>> {
         Some(self.function(name, arguments).unwrap_or(Ok(Value::UNKNOWN)))
     }
