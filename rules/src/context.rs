@@ -163,13 +163,18 @@ impl<'a> Context<'a> {
 
     /// "; did you mean …?" for a mistyped name, or nothing.
     pub fn hint<'n>(&self, name: &str, known: impl Iterator<Item = &'n str>) -> String {
-        // Each hint compares with every known name, and a flood of findings has another cause.
-        const MOST_HINTS: usize = 200;
-        let given = self.hints_given.replace(self.hints_given.get() + 1);
-        let nearest = (given < MOST_HINTS).then(|| nearest(name, known)).flatten();
+        let nearest = self.nearest(name, known);
         nearest.map_or_else(String::new, |nearest| {
             format!("; did you mean `{nearest}`?")
         })
+    }
+
+    /// The known name that `name` is a typo of.
+    pub fn nearest<'n>(&self, name: &str, known: impl Iterator<Item = &'n str>) -> Option<&'n str> {
+        // Each hint compares with every known name, and a flood of findings has another cause.
+        const MOST_HINTS: usize = 200;
+        let given = self.hints_given.replace(self.hints_given.get() + 1);
+        (given < MOST_HINTS).then(|| nearest(name, known))?
     }
 
     pub fn provider_uses(&self) -> Rc<ProviderUses<'a>> {

@@ -164,6 +164,8 @@ locals {
   e = { var.gone = 1 }
   f = [try([][0], 1), var.db.port > 1 ? [][0] : 1, [for x in [] : [][0]]]
   g = local.g
+  h = { a = [x.b.id, path.root.name] }
+#                    ^^^^^^^^^^^^^^
 }
 resource "x" "a" {
   dynamic "never" {

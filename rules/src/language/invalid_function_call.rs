@@ -8,8 +8,7 @@ use terraform::{functions, join, references};
 use crate::prelude::*;
 use crate::support::arguments::{Argument, Role};
 use crate::support::failures;
-use crate::support::guard::{catches, is_caught};
-use crate::support::mentions::is_in_type;
+use crate::support::guard::{catches, is_caught, is_in_type};
 
 rule! {
     /// Finds function calls that fail for any input.

@@ -1,4 +1,3 @@
-use rlint_sdk::values::nearest;
 use terraform::eval::Variable;
 use terraform::{Module, is_override};
 
@@ -65,7 +64,7 @@ fn check_call<'a>(ctx: &mut Context<'a>, call: &Block<'a>, callee: &Module) {
             continue;
         }
         // A misspelt name is one mistake, so the variable that was meant does not count as unset.
-        let meant = nearest(name, unset.iter().map(|variable| variable.name()));
+        let meant = ctx.nearest(name, unset.iter().map(|variable| variable.name()));
         let meant = unset.extract_if(.., |it| Some(it.name()) == meant).next();
         let hint = meant.map(|variable| format!("; did you mean `{}`?", variable.name()));
         let hint = hint.unwrap_or_default();

@@ -1,3 +1,5 @@
+use std::collections::{BTreeMap, BTreeSet};
+
 use terraform::{Module, ProviderRef};
 
 use crate::prelude::*;
@@ -27,21 +29,32 @@ rule! {
     preset: Strict,
 }
 
+/// By the provider's local name.
+type Declarations<'a> = BTreeMap<&'a str, Declared<'a>>;
+
+#[derive(Default)]
+struct Declared<'a> {
+    aliases: BTreeSet<&'a str>,
+    has_block: bool,
+    has_default: bool,
+    /// How many of its blocks set something.
+    configured: usize,
+}
+
 fn check(ctx: &mut Context) {
     let module = ctx.module;
     if module.is_broken() {
         return;
     }
-    let defined = module.blocks(Kind::Provider).iter();
-    let declared: Vec<_> = (defined.map(Block::defined_provider))
-        .chain(configuration_aliases(module))
-        .collect();
+    let declared = declarations(module);
     let users = [Kind::Resource, Kind::Ephemeral, Kind::Action, Kind::Import];
     let users = users.into_iter().flat_map(|kind| module.blocks(kind));
     for block in users.chain(module.data_sources()) {
         match block.attribute("provider") {
             Some(provider) => check_alias(ctx, provider.value(), &declared),
-            None if matches!(block.kind(), "resource" | "data") => check_default(ctx, block),
+            None if matches!(block.kind(), "resource" | "data") => {
+                check_default(ctx, block, &declared)
+            }
             None => {}
         }
     }
@@ -55,6 +68,21 @@ fn check(ctx: &mut Context) {
         }
         check_passed(ctx, call);
     }
+}
+
+fn declarations(module: &Module) -> Declarations<'_> {
+    let mut all = Declarations::default();
+    for block in module.blocks(Kind::Provider) {
+        let declared = all.entry(block.name()).or_default();
+        declared.aliases.extend(block.defined_provider().alias);
+        declared.has_block = true;
+        declared.has_default |= !block.has("alias");
+        declared.configured += usize::from(block.configures());
+    }
+    for ProviderRef { name, alias } in configuration_aliases(module) {
+        all.entry(name).or_default().aliases.extend(alias);
+    }
+    all
 }
 
 fn configuration_aliases(module: &Module) -> impl Iterator<Item = ProviderRef<'_>> {
@@ -73,33 +101,25 @@ fn configuration_aliases(module: &Module) -> impl Iterator<Item = ProviderRef<'_
     lists.flatten().filter_map(ProviderRef::parse)
 }
 
-fn check_alias<'a>(ctx: &mut Context<'a>, expr: Expr<'a>, declared: &[ProviderRef]) {
+fn check_alias<'a>(ctx: &mut Context<'a>, expr: Expr<'a>, declared: &Declarations) {
     if let Some(used) = ProviderRef::parse(expr)
-        && let Some(alias) = used.alias
-        && !declared.contains(&used)
-        && declared.iter().any(|other| other.name == used.name)
+        && let Some((alias, Declared { aliases, .. })) = used.alias.zip(declared.get(used.name))
+        && !aliases.contains(alias)
     {
-        let others = declared.iter().filter(|other| other.name == used.name);
-        let hint = ctx.hint(alias, others.filter_map(|other| other.alias));
+        let hint = ctx.hint(alias, aliases.iter().copied());
         let message = format!("the provider configuration `{used}` is not declared{hint}");
         ctx.report(expr.location(), message);
     }
 }
 
-fn check_default<'a>(ctx: &mut Context<'a>, block: &Block<'a>) {
-    // The built-in provider has no settings to miss.
-    let Some(ProviderRef { name, .. }) = block.provider().filter(|it| it.name != "terraform")
-    else {
-        return;
-    };
-    let all = (ctx.module.blocks(Kind::Provider).iter()).filter(|provider| provider.name() == name);
-    if all.clone().next().is_none() || !all.clone().all(|provider| provider.has("alias")) {
-        return;
-    }
+fn check_default<'a>(ctx: &mut Context<'a>, block: &Block<'a>, declared: &Declarations) {
     // Otherwise this may be a called module, which inherits the default configuration.
-    let is_root = ctx.module.settings().backend.is_some()
-        || all.filter(|provider| provider.configures()).count() >= 2;
-    if is_root {
+    let is_root = |it: &Declared| it.configured >= 2 || ctx.module.settings().backend.is_some();
+    if let Some(ProviderRef { name, .. }) = block.provider()
+        // The built-in provider has no settings to miss.
+        && name != "terraform"
+        && declared.get(name).is_some_and(|it| it.has_block && !it.has_default && is_root(it))
+    {
         let message = format!(
             "every configuration of `{name}` has an alias, so this gets an empty one; set `provider`"
         );

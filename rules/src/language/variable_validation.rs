@@ -45,6 +45,9 @@ fn check(ctx: &mut Context) {
     let (module, values) = (root.clone(), values.collect());
     Given { module, values }.check(ctx);
 
+    if ctx.module.blocks(Kind::Module).is_empty() {
+        return;
+    }
     let all = ctx.arguments();
     for arguments in all.chunk_by(|left, right| top_header(left) == top_header(right)) {
         let call = arguments[0].site.top().filter(|top| top.kind() == "module");

@@ -36,6 +36,7 @@ pub struct Site<'a> {
     /// For any input and any instance. It [binds](Evaluator::binds) `count`, `each`, `self` and
     /// iterators where they exist.
     pub evaluator: Evaluator<'a>,
+    may_not_run: OnceCell<bool>,
 }
 
 pub struct Argument<'a> {
@@ -60,12 +61,15 @@ impl<'a> Site<'a> {
 
     /// Whether this lies in a `dynamic` block that may generate nothing.
     pub fn may_not_run(&self) -> bool {
-        let mut outer = iter::successors(self.outer.as_deref(), |site| site.outer.as_deref());
-        outer.any(|site| {
-            let dynamic = site.block.as_ref().filter(|it| it.kind() == "dynamic");
-            let for_each = dynamic.and_then(|dynamic| dynamic.attribute("for_each"));
-            let length = for_each.map(|it| site.evaluator.value(it.value()).known_len());
-            matches!(length, Some(None | Some(0)))
+        let Some(outer) = &self.outer else {
+            return false;
+        };
+        *self.may_not_run.get_or_init(|| {
+            let dynamic = outer.block.as_ref().filter(|it| it.kind() == "dynamic");
+            let length = |it: Attribute| outer.evaluator.value(it.value()).known_len();
+            outer.may_not_run()
+                || (dynamic.and_then(|dynamic| dynamic.attribute("for_each")))
+                    .is_some_and(|for_each| matches!(length(for_each), None | Some(0)))
         })
     }
 }
@@ -90,7 +94,8 @@ impl<'a> Argument<'a> {
     }
 }
 
-/// The arguments that count once overrides are merged. Those of one block are adjacent.
+/// The arguments that count once overrides are merged, but for those of variables without
+/// `validation`. Those of one block are adjacent.
 pub fn all<'a>(evaluator: &Evaluator<'a>) -> Vec<Argument<'a>> {
     let module = evaluator.module();
     let mut walk = Walk::default();
@@ -103,6 +108,7 @@ pub fn all<'a>(evaluator: &Evaluator<'a>) -> Vec<Argument<'a>> {
     let kinds = Kind::ALL.into_iter().filter(|kind| *kind != Kind::Data);
     for block in kinds
         .flat_map(|kind| module.blocks(kind))
+        .filter(|block| !is_plain_variable(block))
         .chain(module.data_sources())
     {
         walk.top_level(block, evaluator);
@@ -114,6 +120,11 @@ pub fn all<'a>(evaluator: &Evaluator<'a>) -> Vec<Argument<'a>> {
     walk.arguments
 }
 
+/// Much of a module is variables, and outside `validation` they hold only constants.
+pub fn is_plain_variable(block: &Block) -> bool {
+    block.kind() == "variable" && block.layers().all(|it| it.body().blocks().next().is_none())
+}
+
 fn site<'a>(
     block: Option<Block<'a>>,
     outer: Option<&Rc<Site<'a>>>,
@@ -123,6 +134,7 @@ fn site<'a>(
         block,
         outer: outer.cloned(),
         evaluator,
+        may_not_run: OnceCell::new(),
     })
 }
 

@@ -26,7 +26,7 @@ pub fn is_for_old_releases(module: &Module) -> bool {
 /// The failure within `argument` itself, unless another mistake explains it.
 pub fn own<'s, 'a>(argument: &'s Argument<'a>) -> Option<(Location<'a>, &'s Error)> {
     let expr = argument.attribute.value();
-    if argument.role != Role::Value || cannot_fail(expr) {
+    if argument.role != Role::Value || cannot_fail(expr, argument) || argument.site.may_not_run() {
         return None;
     }
     let error = argument.outcome().as_ref().err()?;
@@ -36,16 +36,28 @@ pub fn own<'s, 'a>(argument: &'s Argument<'a>) -> Option<(Location<'a>, &'s Erro
             error.kind,
             ErrorKind::Reference | ErrorKind::Cycle | ErrorKind::Limit
         )
-        && argument.mentions().iter().all(Mention::is_declared)
-        && !argument.site.may_not_run();
+        && argument.mentions().iter().all(Mention::is_declared);
     counts.then(|| (expr.file().at(error.span), error))
 }
 
-/// Most arguments are like these.
-fn cannot_fail(expr: Expr) -> bool {
-    match expr.kind() {
+/// Whether `expr` only collects literals, whole variables and locals, and attributes of
+/// resources, as most arguments do.
+fn cannot_fail(expr: Expr, argument: &Argument) -> bool {
+    expr.descendants().all(|part| match part.kind() {
         ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) => true,
-        ExprKind::GetAttr { base, .. } => matches!(base.as_variable(), Some("var" | "local")),
+        ExprKind::Tuple(_) => true,
+        ExprKind::GetAttr { base, .. } => {
+            matches!(
+                base.kind(),
+                ExprKind::Variable(_) | ExprKind::GetAttr { .. }
+            )
+        }
+        ExprKind::Object(items) => items.iter().all(|item| item.key.as_str().is_some()),
+        ExprKind::Variable(root) => {
+            let is_typed = matches!(root, "var" | "local" | "path" | "terraform" | "tofu");
+            let has_more_steps = || part.next_step().and_then(Expr::next_step).is_some();
+            !(argument.site.evaluator.binds(root) || is_typed && has_more_steps())
+        }
         _ => false,
-    }
+    })
 }

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use terraform::eval::Evaluator;
 use terraform::{Block, Kind, ProviderRef};
 
-use super::arguments::{self, Argument, Role};
+use super::arguments::{self, Argument, Role, is_plain_variable};
 use super::mentions::{Mention, Target, attribute_name};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -56,7 +56,7 @@ struct Callees<'a> {
 
 impl<'a> Graph<'a> {
     pub fn new(evaluator: Evaluator<'a>, arguments: &[Argument<'a>]) -> Self {
-        let module = evaluator.module();
+        let (module, is_root) = (evaluator.module(), evaluator.is_root());
         let mut graph = Self {
             evaluator,
             edges: DiGraph::new(),
@@ -67,7 +67,15 @@ impl<'a> Graph<'a> {
             let Some(from) = source(argument) else {
                 continue;
             };
-            for to in argument.mentions().iter().filter_map(target) {
+            // A caller's cycle may lead through these, but the module's own cannot.
+            if is_root && matches!(from, Node::Block(Kind::Output, ..)) {
+                continue;
+            }
+            let is_dead_end = |mention: &&Mention| {
+                is_root && matches!(mention.target, Target::Block(_, it) if is_plain_variable(it))
+            };
+            let mentions = argument.mentions().iter().filter(|it| !is_dead_end(it));
+            for to in mentions.filter_map(target) {
                 if from != to || !may_name_itself(argument) {
                     graph.add(from, to);
                 }

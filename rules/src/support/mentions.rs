@@ -4,6 +4,8 @@ use hcl::{Attribute, Expr, ExprKind};
 use terraform::eval::Evaluator;
 use terraform::{Block, Kind, Module, Reference, references};
 
+use super::guard::is_in_type;
+
 pub struct Mention<'a> {
     pub reference: Reference<'a>,
     /// The start of the reference that names its target: `data.a.b` in `data.a.b.id`.
@@ -43,15 +45,6 @@ impl<'a> Mention<'a> {
     pub fn name(&self) -> &'a str {
         attribute_name(self.address).unwrap_or(self.reference.root)
     }
-}
-
-/// Whether `expr` is part of the type in `convert(value, type)`.
-pub fn is_in_type(expr: Expr) -> bool {
-    std::iter::successors(Some(expr), |inner| inner.parent()).any(|inner| {
-        matches!(inner.parent().map(Expr::kind), Some(ExprKind::Call(call))
-            if matches!(call.name, "convert" | "core::convert")
-                && call.arguments.get(1) == Some(inner))
-    })
 }
 
 /// The `name` of `base.name`.

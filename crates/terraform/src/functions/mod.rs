@@ -32,6 +32,9 @@ mod yaml;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use crate::value::{Budget, Error, ErrorKind, Result, Text, Value};
 pub(crate) use files::Repository;
@@ -100,9 +103,10 @@ pub fn lookup(name: &str) -> Result<&'static Function> {
 
 /// The same without the cost of a message, for callers that have functions of their own.
 pub fn find(name: &str) -> Option<&'static Function> {
+    static BY_NAME: LazyLock<FxHashMap<&str, &Function>> =
+        LazyLock::new(|| all().map(|function| (function.name(), function)).collect());
     let name = without_namespace(name);
-    all()
-        .find(|function| function.name() == name)
+    (BY_NAME.get(name).copied())
         .or_else(|| is_provider_defined(name).then_some(&opaque::PROVIDER_DEFINED))
 }
 
