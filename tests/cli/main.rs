@@ -16,5 +16,6 @@ mod repository;
 mod schema;
 mod secrets;
 mod state;
+mod strict;
 mod terragrunt;
 mod unused_ignores;

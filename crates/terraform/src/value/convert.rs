@@ -101,7 +101,7 @@ fn no_common_type() -> Error {
 }
 
 fn mismatch(from: &Type, to: &Type) -> Error {
-    if from.describe() == to.describe() {
+    if from.describe() == to.describe() || (from.is_sequence() && to.is_sequence()) {
         Error::invalid(format!("{to} is needed, and the elements do not fit it"))
     } else {
         Error::invalid(format!(
