@@ -67,8 +67,9 @@ fn check(ctx: &mut Context) {
         let Some(target) = Target::parse(to.value()) else {
             continue;
         };
-        let mut instances = ctx.any_input().instances(import).into_iter();
-        let found = instances.find_map(|instance| {
+        let mut instances = ctx.any_input().instances(import);
+        instances.push(ctx.any_input().unexpanded(import));
+        let found = instances.into_iter().find_map(|instance| {
             let value = instance.value(id.value());
             let message = complaint(&target, value.as_str()?, &instance)?;
             Some((message, value.is_secret()))
@@ -112,28 +113,18 @@ impl<'a> Target<'a> {
         })
     }
 
-    /// The `scope` of each instance that this may be, and the place to evaluate it.
-    fn scopes(&self, import: &Evaluator<'a>) -> Vec<(Expr<'a>, Evaluator<'a>)> {
-        let key = self.key.map(|key| import.value(key));
-        let mut scopes = Vec::new();
-        import.top_level().walk(&mut |module| {
-            let callers = std::iter::successors(module.caller(), |(caller, _)| caller.caller());
-            if callers
-                .map(|(_, call)| call.name())
-                .eq(self.calls.iter().rev().copied())
-                && let Some(block) =
-                    (module.module()).block(Kind::Resource, &[self.type_name, self.name])
-                && let Some(scope) = block.attribute("scope")
-            {
-                let instance = (module.instances(block).into_iter())
-                    .find(|instance| key.is_some() && instance_key(instance) == key);
-                scopes.push((
-                    scope.value(),
-                    instance.unwrap_or_else(|| module.unexpanded(block)),
-                ));
-            }
+    /// The target's `scope`, and the place to evaluate it.
+    fn scope(&self, import: &Evaluator<'a>) -> Option<(Expr<'a>, Evaluator<'a>)> {
+        let mut calls = self.calls.iter();
+        let module =
+            calls.try_fold(import.top_level(), |caller, name| caller.local_callee(name))?;
+        let block = (module.module()).block(Kind::Resource, &[self.type_name, self.name])?;
+        let instance = self.key.and_then(|key| {
+            let key = Some(import.value(key));
+            (module.instances(block).into_iter()).find(|instance| instance_key(instance) == key)
         });
-        scopes
+        let evaluator = instance.unwrap_or_else(|| module.unexpanded(block));
+        Some((block.attribute("scope")?.value(), evaluator))
     }
 }
 
@@ -146,7 +137,10 @@ fn complaint<'a>(target: &Target<'a>, id: &str, import: &Evaluator<'a>) -> Optio
     let type_name = target.type_name;
     let expected = if type_name == "azurerm_role_assignment" {
         match assignment_scope(id) {
-            Some(scope) => return scope_complaint(&scope, &target.scopes(import)),
+            Some(written) => {
+                let (scope, evaluator) = target.scope(import)?;
+                return scope_complaint(&written, scope, &evaluator);
+            }
             None => format!("SCOPE{ROLE_ASSIGNMENTS}NAME"),
         }
     } else {
@@ -179,26 +173,26 @@ fn assignment_scope(id: &str) -> Option<String> {
     (!name.contains('/') && !name.starts_with('|')).then(|| normal(scope))
 }
 
-/// Why the scope of an ID fits none of the `scopes` that its target may have.
-fn scope_complaint(written: &str, scopes: &[(Expr, Evaluator)]) -> Option<String> {
-    let complaint = |(expr, evaluator): &(Expr, Evaluator)| {
-        let value = evaluator.value(*expr);
-        let wanted = match value.as_str() {
-            Some(scope) if normal(scope) == written => return None,
-            Some(_) if value.is_secret() => String::new(),
-            Some(scope) => format!(", {scope:?}"),
-            None if written.contains("/providers/") => return None,
-            None => format!(
-                ", the ID of the `{}`",
-                scoped_type(*expr, evaluator, MAX_HOPS)?
-            ),
-        };
-        Some(format!(
-            "this ID must start with the role assignment's `scope`{wanted}"
-        ))
+/// Why the scope that is `written` in an ID is not the target's `scope`.
+fn scope_complaint<'a>(
+    written: &str,
+    scope: Expr<'a>,
+    evaluator: &Evaluator<'a>,
+) -> Option<String> {
+    let value = evaluator.value(scope);
+    let wanted = match value.as_str() {
+        Some(scope) if normal(scope) == written => return None,
+        Some(_) if value.is_secret() => String::new(),
+        Some(scope) => format!(", {scope:?}"),
+        None if written.contains("/providers/") => return None,
+        None => format!(
+            ", the ID of the `{}`",
+            scoped_type(scope, evaluator, MAX_HOPS)?
+        ),
     };
-    let complaints: Option<Vec<_>> = scopes.iter().map(complaint).collect();
-    complaints?.into_iter().next()
+    Some(format!(
+        "this ID must start with the role assignment's `scope`{wanted}"
+    ))
 }
 
 /// The type whose `id` a scope is, if that lies beneath a resource provider.
