@@ -21,16 +21,6 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         cell.get_or_init(|| Box::pin(work())).await.clone()
     }
 
-    /// The same, but after a failure the next caller tries its own `work`.
-    pub async fn try_get<E>(
-        &self,
-        key: K,
-        work: impl AsyncFnOnce() -> Result<V, E>,
-    ) -> Result<V, E> {
-        let cell = self.cell(key);
-        cell.get_or_try_init(|| Box::pin(work())).await.cloned()
-    }
-
     fn cell(&self, key: K) -> Arc<OnceCell<V>> {
         let mut cells = self.0.lock().expect("nothing panics with the lock");
         cells.entry(key).or_default().clone()

@@ -1,6 +1,6 @@
 //! Where a resource is looked up, and how often.
 
-use crate::aws_stand_in::{answer, scope, simple};
+use crate::aws_stand_in::{answer, error, scope, simple};
 use crate::lab::{INSTANCE, Lab};
 use crate::server::{Reply, Request};
 
@@ -99,35 +99,40 @@ fn a_hundred_modules_cost_as_many_requests_as_one() {
     assert_eq!(lab.cloud.take_requests().len(), 1);
 }
 
-#[test]
-fn roles_in_one_account_share_an_answer_and_other_accounts_do_not() {
-    let roles = [
-        ("A", "111111111111"),
-        ("B", "111111111111"),
-        ("C", "222222222222"),
-    ];
-    let main = roles.map(|(name, account)| {
+/// A subnet in the account of each role, given as its name and further settings.
+fn with_roles(roles: &[(&str, &str)]) -> String {
+    let blocks = roles.iter().enumerate().map(|(number, (role, setting))| {
         format!(
-            "resource \"aws_instance\" \"{name}\" {{\n provider = aws.{name}\n subnet_id = \"present\"\n}}\n\
-             provider \"aws\" {{\n alias = \"{name}\"\n \
-             assume_role {{ role_arn = \"arn:aws:iam::{account}:role/{name}\" }}\n}}\n"
+            "resource \"aws_instance\" \"p{number}\" {{\n provider = aws.p{number}\n \
+             subnet_id = \"present\"\n}}\nprovider \"aws\" {{\n alias = \"p{number}\"\n \
+             assume_role {{\n role_arn = \"arn:aws:iam::111111111111:role/{role}\"\n \
+             {setting}\n}}\n}}\n"
         )
     });
-    let lab = Lab::aws(&main.concat(), |request: &Request| {
-        match scope(request).access_key {
-            "ASIAC" => answer(request, &["other"]),
+    blocks.collect()
+}
+
+#[test]
+fn sessions_of_one_role_share_an_answer() {
+    let main = with_roles(&[("A", "session_name = \"a\""), ("A", "session_name = \"b\"")]);
+    let requests = Lab::aws(&main, simple).assert_clean();
+    let mut services = Vec::from_iter(requests.iter().map(|r| scope(r).service));
+    services.sort();
+    assert_eq!(services, ["ec2", "sts", "sts"]);
+}
+
+#[test]
+fn a_denied_role_is_reported_although_another_in_its_account_was_answered() {
+    let lab = Lab::aws(
+        &with_roles(&[("A", "")]),
+        |request: &Request| match scope(request).access_key {
+            "ASIAB" => error("403", "UnauthorizedOperation"),
             _ => simple(request),
-        }
-    });
-    assert_eq!(lab.lint().places(), ["main.tf:19"]);
-    let requests = lab.cloud.take_requests();
-    assert_eq!(
-        requests
-            .iter()
-            .filter(|r| scope(r).service == "ec2")
-            .count(),
-        2
+        },
     );
+    lab.repository.write("z/main.tf", with_roles(&[("B", "")]));
+    let run = lab.lint_with(&[".", "--max-workers=1"]);
+    run.assert_error("", "z/main.tf:5: the call was denied");
 }
 
 #[test]

@@ -104,7 +104,12 @@ fn a_home_inside_the_repository_gives_keys_but_runs_nothing() {
 #[test]
 fn a_named_file_elsewhere_runs_nothing_and_leads_nowhere() {
     let lab = with_committed_program("shared_config_files = [\"~/elsewhere\"]");
-    for setting in ["credential_process", "endpoint_url", "sso_region"] {
+    for setting in [
+        "credential_process",
+        "ec2_metadata_service_endpoint",
+        "endpoint_url",
+        "sso_region",
+    ] {
         lab.file(
             "home/elsewhere",
             &format!("[default]\n{setting} = touch ran"),

@@ -87,6 +87,17 @@ impl Account {
             roles: settings.roles()?,
         })
     }
+
+    /// Without the region and the names of sessions, which do not decide who signs in.
+    pub fn for_any_session(&self) -> Self {
+        let mut account = self.clone();
+        account.region = None;
+        let web_role = account.web_identity.as_mut().map(|web| &mut web.role);
+        for role in account.roles.iter_mut().chain(web_role) {
+            role.session_name = None;
+        }
+        account
+    }
 }
 
 impl Settings<'_, '_> {

@@ -9,7 +9,12 @@ use crate::cloud::variable;
 const MAX_BYTES: u64 = 4 << 20;
 
 /// The settings that run a program or lead to a host.
-const POWERFUL_SETTINGS: [&str; 3] = ["credential_process", "endpoint_url", "sso_region"];
+const POWERFUL_SETTINGS: [&str; 4] = [
+    "credential_process",
+    "ec2_metadata_service_endpoint",
+    "endpoint_url",
+    "sso_region",
+];
 
 #[derive(Clone, Copy)]
 pub enum Kind {

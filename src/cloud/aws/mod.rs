@@ -15,23 +15,21 @@ use std::sync::{Arc, OnceLock};
 use futures_util::future::join_all;
 
 use super::failure::Failure;
-use super::http::{self, Names, Transport};
+use super::http::{self, Transport};
 use super::memo::Memo;
 use super::{Answer, Wanted};
 pub use account::Account;
 pub use operations::Operation;
 pub use options::Options;
 use region::Region;
-use session::Session;
+use session::{Principal, Session};
 
 #[derive(Default)]
 pub struct Client {
     transport: OnceLock<Result<Arc<Transport>, Failure>>,
     sessions: Memo<Account, Result<Arc<Session>, Failure>>,
-    /// By access key. A failure belongs to the credentials that met it.
-    outcomes: Memo<(String, Question), Answer>,
-    /// By account. An answer serves every role in it.
-    answers: Memo<(String, Question), Names>,
+    /// Roles in one account share nothing, or a denial would show only if that role asked first.
+    answers: Memo<(Principal, Question), Answer>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -82,12 +80,8 @@ impl Client {
             let response = transport.send(request, response::is_throttled).await?;
             response::page(operation, &response)
         };
-        let key = |owner: &str| (owner.to_owned(), question.clone());
-        let ask_account = async || {
-            let every_page = async || http::every_page(&page).await;
-            self.answers.try_get(key(session.owner()), every_page).await
-        };
-        let access_key = session.credentials.access_key_id();
-        self.outcomes.get(key(access_key), ask_account).await
+        let key = (session.principal.clone(), question.clone());
+        let every_page = async || http::every_page(&page).await;
+        self.answers.get(key, every_page).await
     }
 }

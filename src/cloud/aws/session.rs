@@ -24,6 +24,15 @@ const TIMEOUTS_TO_SIGN_IN: u32 = 4;
 pub struct Session {
     pub credentials: Credentials,
     pub region: Region,
+    pub principal: Principal,
+}
+
+/// Who asks. Sessions that agree in this get the same answers.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Principal {
+    AccessKey(String),
+    /// Temporary keys differ at each sign-in, so the way to them stands for them.
+    Source(Arc<Account>),
 }
 
 struct SignIn<'a> {
@@ -38,12 +47,6 @@ impl Session {
         let limit = transport.timeout * TIMEOUTS_TO_SIGN_IN;
         let outcome = tokio::time::timeout(limit, sign_in).await;
         outcome.unwrap_or_else(|_| Err(not_obtained("getting credentials timed out")))
-    }
-
-    /// The account's ID, or the access key where the credentials do not tell it.
-    pub fn owner(&self) -> &str {
-        let id = self.credentials.account_id();
-        id.map_or(self.credentials.access_key_id(), |id| id.as_str())
     }
 }
 
@@ -81,9 +84,14 @@ impl<'a> SignIn<'a> {
             let assumed = self.assume(role, credentials).await;
             credentials = assumed.map_err(|error| self.explain(&error))?;
         }
+        let principal = match credentials.expiry() {
+            None => Principal::AccessKey(credentials.access_key_id().into()),
+            Some(_) => Principal::Source(self.account.for_any_session().into()),
+        };
         Ok(Session {
             credentials,
             region,
+            principal,
         })
     }
 
