@@ -198,6 +198,11 @@ fn plugin_finding(finding: query::Finding) -> Finding {
         edits,
         is_module_specific: false,
     });
+    let locate = |at: hcl::Location| {
+        let mut location = Location::from(at);
+        location.excerpt.take_if(|_| finding.is_secret);
+        location
+    };
     Finding {
         rule: RuleInfo {
             name: finding.rule.into(),
@@ -206,8 +211,8 @@ fn plugin_finding(finding: query::Finding) -> Finding {
         },
         severity: finding.severity,
         message: finding.message,
-        location: finding.location.into(),
-        callers: finding.callers.into_iter().map(Location::from).collect(),
+        location: locate(finding.location),
+        callers: finding.callers.into_iter().map(locate).collect(),
         fix,
         fixed: false,
     }

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+use query::NoModule;
 use rlint_sdk::protocol::{self, Interests, Manifest, Outcome, Request};
 use rlint_sdk::schema::{BlockSchema, TypeKind};
-use rlint_sdk::{Host, NoModule, RuleInfo};
+use rlint_sdk::{Host, RuleInfo};
 use serde::de::DeserializeOwned;
 
 use super::grant::Grant;

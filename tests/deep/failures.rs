@@ -133,3 +133,19 @@ fn a_strange_answer_is_no_empty_account() {
 fn an_error_code_is_shown_only_if_it_is_a_word() {
     Lab::aws(INSTANCE, |_: &Request| error("400", SECRET)).assert_fails(&["(HTTP 400)"]);
 }
+
+#[test]
+fn a_file_that_did_not_parse_may_create_or_enable_what_is_named() {
+    let main = r#"
+provider "aws" {}
+provider "google" {}
+resource "aws_instance" "a" { key_name = "deploy" }
+resource "aws_instance" "b" { subnet_id = "absent" }
+resource "google_pubsub_topic" "c" { project = "shop" }
+"#;
+    let lab = Lab::aws(main, simple);
+    lab.repository.write("keys.tf", "resource {{");
+    let run = lab.lint();
+    assert_eq!(run.findings(), ["main.tf:5 aws_instance_invalid_subnet"]);
+    run.assert_error("keys.tf:1", "Expected");
+}

@@ -62,3 +62,26 @@ fn a_retired_rule_is_a_note_when_a_flag_enables_it() {
         assert_eq!(printed.contains("is retired"), is_noted, "{printed}");
     }
 }
+
+#[test]
+fn a_finding_on_a_secret_does_not_quote_it() {
+    let folder = Folder::new();
+    let root = r#"
+resource "aws_acm_certificate" "a" { private_key = "hunter2" }
+resource "aws_fsx_ontap_file_system" "a" { fsx_admin_password = "hunter2" }
+module "db" {
+  source = "./db"
+  word   = "hunter2"
+}
+"#;
+    let child = "variable \"word\" {}\nresource \"aws_db_instance\" \"a\" { password = var.word }";
+    folder.write("secrets.tf", root.as_bytes());
+    folder.write("db/main.tf", child.as_bytes());
+    let config = "plugin \"terraform\" { enabled = false }\nplugin \"aws\" { enabled = true }\n\
+                  rule \"aws_acm_certificate_lifecycle\" { enabled = false }";
+    let (_, printed) = run(&folder, config, "--enable-rule=aws_write_only_arguments");
+    for place in ["secrets.tf:2:", "secrets.tf:3:", "secrets.tf:6:"] {
+        assert!(printed.contains(place), "{printed}");
+    }
+    assert!(!printed.contains("hunter2"), "{printed}");
+}

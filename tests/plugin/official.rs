@@ -78,3 +78,35 @@ fn a_provider_block_that_did_not_parse_may_hold_the_default_tags() {
     let broken = format!("{queue}provider \"aws\" {{\n  default_tags: 1\n}}\n");
     assert_eq!(lint(&plugins, &broken), (vec![], vec![]));
 }
+
+#[test]
+fn nothing_is_called_missing_beside_text_that_did_not_parse() {
+    let rule = json!({"enabled": true, "options": {"tags": ["Team"]}});
+    let rules = json!({"rules": {
+        "aws_provider_missing_default_tags": rule,
+        "aws_resource_missing_tags": rule,
+        "azurerm_resource_missing_tags": rule,
+    }});
+    let plugins = ["aws", "azurerm"].map(|name| {
+        let plugin = Host::default().load(&Folder::new().spec(name)).unwrap();
+        plugin.configure(settings(rules.clone())).unwrap()
+    });
+    let module = r#"
+provider "aws" {}
+resource "aws_acm_certificate" "a" {}
+resource "aws_route" "a" {}
+resource "aws_security_group_rule" "a" { protocol = "ssh" }
+resource "azurerm_key_vault" "a" {}
+resource "azurerm_linux_virtual_machine" "a" { name = "a_b" }
+resource "azurerm_windows_virtual_machine" "a" { name = "a_b" }
+resource "azurerm_linux_web_app" "a" {
+  site_config { application_insights_key = "k" }
+}
+"#;
+    assert_eq!(lint(&plugins, module).0.len(), 14);
+    let (findings, _) = lint(&plugins, &format!("{module}locals {{ a: 1 }}\n"));
+    assert!(
+        matches!(&findings[..], [only] if only.contains("\"ssh\"")),
+        "{findings:?}"
+    );
+}

@@ -57,6 +57,8 @@ pub struct Finding<'a> {
     /// For a finding in a called module: each argument that passed the value down, then its use.
     pub callers: Vec<Location<'a>>,
     pub fix: Option<Fix>,
+    /// Whether the code at its locations must not be quoted.
+    pub is_secret: bool,
 }
 
 /// Edits to the file of a finding, in order and without overlap.
@@ -96,7 +98,12 @@ pub fn check<'a, P: Plugin>(plugins: &[P], root: &Evaluator<'a>) -> Outcome<'a, 
                 world: plugin.world(),
                 shown,
             };
-            match plugin.check(&Request::Check { addresses }, &mut session) {
+            let incomplete = is_incomplete(module);
+            let request = Request::Check {
+                addresses,
+                incomplete,
+            };
+            match plugin.check(&request, &mut session) {
                 Ok(report) => {
                     let mut problems =
                         Vec::from_iter(report.errors.into_iter().map(Problem::Failed));
@@ -120,6 +127,14 @@ fn takes_input(module: &Evaluator) -> bool {
         let mut names = call.attributes().map(|argument| argument.name());
         names.any(|name| !META_ARGUMENTS.contains(&name)) && takes_input(caller)
     })
+}
+
+/// Callers count, since the module inherits their provider blocks.
+fn is_incomplete(module: &Evaluator) -> bool {
+    module.module().is_broken()
+        || module
+            .caller()
+            .is_some_and(|(caller, _)| is_incomplete(caller))
 }
 
 /// Adds a guest's finding at each place of the root module that is to blame for it.
@@ -146,6 +161,7 @@ fn place<'a>(
         location,
         callers: Vec::new(),
         fix,
+        is_secret: reported.secret,
     };
     if session.module.is_root() {
         findings.push(finding);

@@ -18,4 +18,4 @@ mod values;
 pub use check::{Finding, Fix, Outcome, Plugin, Problem, check};
 pub use providers::ProviderBlock;
 pub use secrets::is_credential;
-pub use session::{Cloud, World};
+pub use session::{Cloud, NoModule, World};

@@ -32,11 +32,24 @@ pub struct Session<'s, 'a> {
     pub shown: Shown<'a>,
 }
 
+/// The host outside a check.
+pub struct NoModule;
+
+impl sdk::Host for NoModule {
+    fn ask(&mut self, question: &[u8]) -> Vec<u8> {
+        encode(match serde_json::from_slice(question) {
+            Ok(Question::Matches { pattern, text }) => patterns::matches(&pattern, &text),
+            _ => Err("this question is answered only during a check".into()),
+        })
+    }
+}
+
+fn encode(answer: Outcome<impl Serialize>) -> Vec<u8> {
+    protocol::encode(&answer)
+}
+
 impl sdk::Host for Session<'_, '_> {
     fn ask(&mut self, question: &[u8]) -> Vec<u8> {
-        fn encode(answer: Outcome<impl Serialize>) -> Vec<u8> {
-            protocol::encode(&answer)
-        }
         match serde_json::from_slice(question) {
             Err(error) => encode(Outcome::<()>::Err(format!("unsupported question: {error}"))),
             Ok(Question::Blocks { queries }) => encode(Ok(Vec::from_iter(

@@ -4,6 +4,7 @@ use serde::Deserialize;
 pub const RULE: Rule = Rule::new("acme_queue_missing_labels", Severity::Warning, check)
     .about("Finds queues that lack one of the `labels` that the rule's block lists.")
     .on(&["resource.acme_queue"])
+    .finds_omissions()
     .options::<Options>()
     .off_by_default();
 

@@ -2,8 +2,8 @@
 
 use serde::de::DeserializeOwned;
 
+use crate::options;
 use crate::protocol::{self, CloudLookup, Options, Outcome, Question, Report, Settings};
-use crate::rule::parse_options;
 use crate::{Block, Edit, Finding, Provider, Query, Range, Ruleset, Select, Severity};
 
 /// Answers a guest's questions: an encoded [`Question`] in, an encoded outcome out.
@@ -11,14 +11,8 @@ pub trait Host {
     fn ask(&mut self, question: &[u8]) -> Vec<u8>;
 }
 
-/// The host outside a check.
-pub struct NoModule;
-
-impl Host for NoModule {
-    fn ask(&mut self, _: &[u8]) -> Vec<u8> {
-        let refusal = "questions are answered only during a check";
-        protocol::encode(&Outcome::<()>::Err(refusal.into()))
-    }
+pub(crate) fn ask<T: DeserializeOwned>(host: &mut dyn Host, question: &Question) -> Outcome<T> {
+    protocol::decode(&host.ask(&protocol::encode(question)))
 }
 
 /// One module, as a rule sees it.
@@ -30,6 +24,8 @@ pub struct Context<'a> {
     ruleset: &'a Ruleset,
     pub(crate) settings: &'a Settings,
     addresses: &'a [String],
+    /// Whether some text did not load.
+    pub(crate) incomplete: bool,
     rule: &'static str,
     severity: Severity,
     failure: Option<String>,
@@ -44,12 +40,14 @@ impl<'a> Context<'a> {
         ruleset: &'a Ruleset,
         settings: &'a Settings,
         addresses: &'a [String],
+        incomplete: bool,
     ) -> Self {
         Self {
             host,
             ruleset,
             settings,
             addresses,
+            incomplete,
             rule: "",
             severity: Severity::Error,
             failure: None,
@@ -88,11 +86,8 @@ impl<'a> Context<'a> {
         self.failure.get_or_insert_with(|| reason.into());
     }
 
-    pub(crate) fn try_ask<T: DeserializeOwned>(
-        &mut self,
-        question: &Question,
-    ) -> Result<T, String> {
-        protocol::decode(&self.host.ask(&protocol::encode(question)))
+    pub(crate) fn try_ask<T: DeserializeOwned>(&mut self, question: &Question) -> Outcome<T> {
+        ask(self.host, question)
     }
 
     fn ask<T: DeserializeOwned + Default>(&mut self, question: Question) -> T {
@@ -160,7 +155,7 @@ impl<'a> Context<'a> {
     pub fn options<T: DeserializeOwned>(&self) -> T {
         let none = Options::new();
         let settings = self.settings.rules.get(self.rule);
-        parse_options(settings.map_or(&none, |rule| &rule.options))
+        options::parse(settings.map_or(&none, |rule| &rule.options))
             .expect("the rule declares these options")
     }
 
@@ -169,7 +164,7 @@ impl<'a> Context<'a> {
     /// # Panics
     /// If `T` is not the type given to [`Ruleset::options`], and they do not fit it.
     pub fn plugin_options<T: DeserializeOwned>(&self) -> T {
-        parse_options(&self.settings.options).expect("the ruleset declares these options")
+        options::parse(&self.settings.options).expect("the ruleset declares these options")
     }
 
     /// Reports a problem. The message should say how to mend it.
@@ -182,6 +177,7 @@ impl<'a> Context<'a> {
             message: message.into(),
             range,
             fix: None,
+            secret: false,
         })
     }
 }

@@ -80,6 +80,9 @@ pub struct Finding {
     pub range: Range,
     #[serde(default)]
     pub fix: Option<Fix>,
+    /// Whether the code at `range` may hold a secret, so that no report quotes it.
+    #[serde(default)]
+    pub secret: bool,
 }
 
 impl Finding {

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use crate::protocol::{
     self, Interests, OptionProblem, Options, Outcome, Report, Request, Settings,
 };
-use crate::{Context, Host, Rule, Ruleset, ValueTable, address_matches};
+use crate::{Context, Host, Rule, Ruleset, ValueTable, address_matches, options};
 
 /// A running ruleset, with the settings that it was last given.
 pub struct Guest {
@@ -36,9 +36,12 @@ impl Guest {
             }
             Request::Configure(settings) => {
                 self.settings = settings;
-                success(self.interests())
+                success(self.interests(host))
             }
-            Request::Check { addresses } => success(self.check(&addresses, host)),
+            Request::Check {
+                addresses,
+                incomplete,
+            } => success(self.check(&addresses, incomplete, host)),
             Request::SchemaTypes { kind } => {
                 success(schema.map_or_else(Vec::new, |schema| (schema.types)(kind)))
             }
@@ -63,7 +66,7 @@ impl Guest {
         (self.ruleset.tables.iter()).filter(|table| self.settings.deep_check || !table.deep)
     }
 
-    fn interests(&self) -> Interests {
+    fn interests(&self, host: &mut dyn Host) -> Interests {
         let mut interests = Interests::default();
         if let Err(message) = (self.ruleset.validate)(&self.settings.options) {
             let rule = None;
@@ -72,8 +75,8 @@ impl Guest {
         let none = Options::new();
         for rule in self.running_rules() {
             let settings = self.settings.rules.get(rule.name);
-            let options = settings.map_or(&none, |rule| &rule.options);
-            if let Some(Err(message)) = rule.validate.map(|validate| validate(options)) {
+            let given = settings.map_or(&none, |rule| &rule.options);
+            if let Err(message) = options::validate_for(rule, given, host) {
                 let rule = Some(rule.name.into());
                 interests.problems.push(OptionProblem { rule, message });
             }
@@ -86,11 +89,11 @@ impl Guest {
         interests
     }
 
-    fn check(&self, addresses: &[String], host: &mut dyn Host) -> Report {
-        let mut ctx = Context::new(host, self.ruleset, &self.settings, addresses);
+    fn check(&self, addresses: &[String], incomplete: bool, host: &mut dyn Host) -> Report {
+        let mut ctx = Context::new(host, self.ruleset, &self.settings, addresses, incomplete);
         let present = |pattern: &&str| addresses.iter().any(|a| address_matches(pattern, a));
         for rule in self.running_rules() {
-            if rule.addresses.iter().any(present) {
+            if rule.addresses.iter().any(present) && !(incomplete && rule.finds_omissions) {
                 ctx.run(rule.name, rule.severity, &|| rule.about.into(), &rule.check);
             }
         }

@@ -29,6 +29,7 @@ mod block;
 mod context;
 mod finding;
 mod guest;
+mod options;
 pub mod protocol;
 mod query;
 mod rule;
@@ -37,7 +38,7 @@ mod value;
 pub mod values;
 
 pub use block::{Attribute, Block, Provider};
-pub use context::{Context, Host, NoModule};
+pub use context::{Context, Host};
 pub use finding::{Edit, Finding, Fix, Range, Safety, Severity};
 pub use guest::Guest;
 pub use protocol::{CloudLookup, RuleInfo};

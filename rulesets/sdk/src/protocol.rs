@@ -41,14 +41,19 @@ pub enum Request {
     Configure(Settings),
     /// Checks one module, which has blocks at `addresses`, of those in [`Interests`].
     /// Replied to with a [`Report`].
-    Check { addresses: Vec<String> },
+    Check {
+        addresses: Vec<String>,
+        /// Whether some text of the module, or of one that calls it, did not load.
+        #[serde(default)]
+        incomplete: bool,
+    },
     /// Replied to with the names of the provider's types of this kind.
     SchemaTypes { kind: TypeKind },
     /// Replied to with a [`crate::schema::BlockSchema`], or null if there is no such type.
     Schema { kind: TypeKind, name: String },
 }
 
-/// From the guest to the host, during a check.
+/// From the guest to the host. Outside a check, only [`Question::Matches`] is answered.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Question {

@@ -2,26 +2,10 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::protocol::{Manifest, Options, Outcome, RuleInfo};
+use crate::options::{self, Validator};
+use crate::protocol::{Manifest, RuleInfo};
 use crate::schema::{ProviderInfo, SchemaSource};
 use crate::{Context, Safety, Severity, ValueTable};
-
-type Validator = fn(&Options) -> Outcome<()>;
-
-pub(crate) fn parse_options<T: DeserializeOwned>(options: &Options) -> Outcome<T> {
-    T::deserialize(options).map_err(|error| error.to_string())
-}
-
-fn validate<T: DeserializeOwned>(options: &Options) -> Outcome<()> {
-    parse_options::<T>(options).map(drop)
-}
-
-fn refuse_options(options: &Options) -> Outcome<()> {
-    match options.keys().next() {
-        Some(key) => Err(format!("unknown option `{key}`")),
-        None => Ok(()),
-    }
-}
 
 /// A rule that is a function. For one that only limits a value, see [`ValueTable`].
 #[derive(Clone, Copy)]
@@ -31,8 +15,10 @@ pub struct Rule {
     pub(crate) check: fn(&mut Context),
     pub(crate) enabled: bool,
     pub(crate) deep: bool,
+    pub(crate) finds_omissions: bool,
     pub(crate) addresses: &'static [&'static str],
     pub(crate) validate: Option<Validator>,
+    pub(crate) pattern_options: &'static [&'static str],
     pub(crate) about: &'static str,
     fix: Option<Safety>,
 }
@@ -46,8 +32,10 @@ impl Rule {
             check,
             enabled: true,
             deep: false,
+            finds_omissions: false,
             addresses: &["*"],
             validate: None,
+            pattern_options: &[],
             about: "",
             fix: None,
         }
@@ -82,6 +70,13 @@ impl Rule {
         self
     }
 
+    /// Says that the rule reports what is not written. It is then skipped where a file has a
+    /// syntax error, since the text that did not load may supply it.
+    pub const fn finds_omissions(mut self) -> Self {
+        self.finds_omissions = true;
+        self
+    }
+
     /// Says that the rule attaches fixes.
     pub const fn fixable(mut self, safety: Safety) -> Self {
         self.fix = Some(safety);
@@ -91,7 +86,14 @@ impl Rule {
     /// Declares the keys of the rule's block, which [`Context::options`] returns. They are checked
     /// before any module is. Give `T` `#[serde(deny_unknown_fields)]`.
     pub const fn options<T: DeserializeOwned>(mut self) -> Self {
-        self.validate = Some(validate::<T>);
+        self.validate = Some(options::validate::<T>);
+        self
+    }
+
+    /// Names the options that are patterns for [`Context::matches`], so that a malformed one is
+    /// refused with the config.
+    pub const fn pattern_options(mut self, keys: &'static [&'static str]) -> Self {
+        self.pattern_options = keys;
         self
     }
 }
@@ -122,7 +124,7 @@ impl Ruleset {
             rules: &[],
             tables: &[],
             schema: None,
-            validate: refuse_options,
+            validate: options::refuse,
         }
     }
 
@@ -162,7 +164,7 @@ impl Ruleset {
     /// Declares the keys of the plugin's block, which [`Context::plugin_options`] returns.
     /// rlint keeps its own keys, `deep_check` and cloud credentials from the plugin.
     pub const fn options<T: DeserializeOwned>(mut self) -> Self {
-        self.validate = validate::<T>;
+        self.validate = options::validate::<T>;
         self
     }
 

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use rlint_sdk::protocol::{self, Interests, Outcome, Report, Request};
-use rlint_sdk::{CloudLookup, Guest, Host, NoModule};
+use rlint_sdk::{CloudLookup, Guest, Host};
 use terraform::eval::Evaluator;
 
 use super::Test;
-use crate::{Cloud, Plugin, Problem, World};
+use crate::{Cloud, NoModule, Plugin, Problem, World};
 
 pub struct Local<'t> {
     test: &'t Test,

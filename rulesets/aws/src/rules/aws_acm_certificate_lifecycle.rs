@@ -5,7 +5,8 @@ pub const RULE: Rule = Rule::new("aws_acm_certificate_lifecycle", Severity::Warn
         "Finds certificates without `create_before_destroy = true`. A certificate that is in \
          use cannot be deleted, so replacing it fails unless the new one comes first.",
     )
-    .on(&["resource.aws_acm_certificate"]);
+    .on(&["resource.aws_acm_certificate"])
+    .finds_omissions();
 
 const SETTING: &str = "lifecycle.create_before_destroy";
 

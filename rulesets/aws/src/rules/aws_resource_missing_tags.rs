@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule::new("aws_resource_missing_tags", Severity::Notice, 
          `default_tags`. The option `exclude` names resource types to skip.",
     )
     .on(&["resource.aws_*"])
+    .finds_omissions()
     .off_by_default()
     .options::<Options>();
 

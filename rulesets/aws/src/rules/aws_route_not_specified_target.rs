@@ -2,7 +2,8 @@ use rlint_sdk::{Context, Rule, Severity};
 
 pub const RULE: Rule = Rule::new("aws_route_not_specified_target", Severity::Error, check)
     .about("Finds routes without a target.")
-    .on(&["resource.aws_route"]);
+    .on(&["resource.aws_route"])
+    .finds_omissions();
 
 fn check(ctx: &mut Context) {
     for route in crate::route::with_targets(ctx) {

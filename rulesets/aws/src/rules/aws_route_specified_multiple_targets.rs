@@ -1,4 +1,4 @@
-use rlint_sdk::{Attribute, Context, Rule, Severity};
+use rlint_sdk::{Context, Rule, Severity};
 
 pub const RULE: Rule = Rule::new(
     "aws_route_specified_multiple_targets",
@@ -10,13 +10,12 @@ pub const RULE: Rule = Rule::new(
 
 fn check(ctx: &mut Context) {
     for route in crate::route::with_targets(ctx) {
-        let is_set = |target: &&Attribute| target.value.as_str().is_some_and(|id| !id.is_empty());
-        let targets: Vec<_> = route
+        // The provider counts "" too.
+        let set = route
             .attributes
             .iter()
-            .filter(is_set)
-            .map(|target| target.name.as_str())
-            .collect();
+            .filter(|target| target.value.as_str().is_some());
+        let targets = Vec::from_iter(set.map(|target| target.name.as_str()));
         if targets.len() > 1 {
             let targets = targets.join("`, `");
             ctx.report(
@@ -36,13 +35,12 @@ variable "unknown" {}
 resource "aws_route" "two" {
 #^^^^^^^^^^^^^^^^^^^^^^^^^
   gateway_id     = "igw-1"
-  nat_gateway_id = "nat-1"
+  nat_gateway_id = ""
 }
 resource "aws_route" "one" {
-  gateway_id         = "igw-1"
-  nat_gateway_id     = var.unknown
-  vpc_endpoint_id    = null
-  transit_gateway_id = ""
+  gateway_id      = "igw-1"
+  nat_gateway_id  = var.unknown
+  vpc_endpoint_id = null
 }
 "#,
         )

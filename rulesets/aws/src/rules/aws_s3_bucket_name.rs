@@ -9,7 +9,8 @@ pub const RULE: Rule = Rule::new("aws_s3_bucket_name", Severity::Error, check)
          own convention.",
     )
     .on(&["resource.aws_s3_bucket"])
-    .options::<Options>();
+    .options::<Options>()
+    .pattern_options(&["regex"]);
 
 const RESERVED_PREFIXES: [&str; 3] = ["xn--", "sthree-", "amzn-s3-demo-"];
 const RESERVED_SUFFIXES: [&str; 5] = ["-s3alias", "--ol-s3", ".mrap", "--x-s3", "--table-s3"];
@@ -120,4 +121,10 @@ resource "aws_s3_bucket" "d" {
 }
 "#,
         );
+}
+
+#[test]
+fn a_malformed_regex_is_refused_before_any_module() {
+    let test = crate::test(&RULE).options(RULE.name(), r#"{"regex":"("}"#);
+    assert!(test.problems()[0].contains("`(` is not a regular expression"));
 }

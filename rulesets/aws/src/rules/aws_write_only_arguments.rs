@@ -48,6 +48,7 @@ fn check_argument(ctx: &mut Context, resource_type: &str, name: &str, step: &str
             secret.value_range,
             format!("`{name}` is kept in the state; use the write-only `{twin}`"),
         );
+        finding.secret = true;
         if let Some(edits) = edits {
             finding.fix(Safety::Unsafe, edits);
         }

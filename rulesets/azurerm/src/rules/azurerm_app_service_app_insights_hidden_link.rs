@@ -13,7 +13,8 @@ pub const RULE: Rule = Rule::new(
     "resource.azurerm_function_app_flex_consumption",
     "resource.azurerm_linux_*",
     "resource.azurerm_windows_*",
-]);
+])
+.finds_omissions();
 
 const APPS: [&str; 9] = [
     "azurerm_function_app_flex_consumption",

@@ -12,7 +12,8 @@ pub const RULE: Rule = Rule::new(
 .on(&[
     "resource.azurerm_linux_web_app*",
     "resource.azurerm_windows_web_app*",
-]);
+])
+.finds_omissions();
 
 const WEB_APPS: [&str; 4] = [
     "azurerm_linux_web_app",

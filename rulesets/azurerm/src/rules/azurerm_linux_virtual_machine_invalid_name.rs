@@ -9,7 +9,8 @@ pub const RULE: Rule = Rule::new(
     "Finds Linux machine names that are not valid host names. Without `computer_name`, \
          the name is the host name.",
 )
-.on(&["resource.azurerm_linux_virtual_machine"]);
+.on(&["resource.azurerm_linux_virtual_machine"])
+.finds_omissions();
 
 fn check(ctx: &mut Context) {
     crate::virtual_machine::check_host_name(

@@ -7,6 +7,7 @@ pub const RULE: Rule = Rule::new("azurerm_resource_missing_tags", Severity::Noti
          resource types to skip.",
     )
     .on(&["resource.azurerm_*"])
+    .finds_omissions()
     .off_by_default()
     .options::<Options>();
 

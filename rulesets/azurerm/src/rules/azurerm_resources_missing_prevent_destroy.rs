@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule::new(
          out of it.",
 )
 .on(&["resource.azurerm_*"])
+.finds_omissions()
 .options::<Options>();
 
 const STATEFUL: &str = include_str!("../../lists/stateful.txt");

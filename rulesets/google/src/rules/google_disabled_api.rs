@@ -3,6 +3,7 @@ use rlint_sdk::{Block, CloudLookup, Context, Query, Rule, Severity};
 pub const RULE: Rule = Rule::new("google_disabled_api", Severity::Error, check)
     .about("Finds resources whose API is not enabled in the project, nor by the configuration.")
     .on(&["resource.google_*"])
+    .finds_omissions()
     .deep();
 
 /// Resource type and the service that it needs.

@@ -80,7 +80,7 @@ impl ValueTable {
         for subject in &subjects(&found, constraint.each) {
             let mut matches = |pattern: &str, text: &str| ctx.matches(pattern, text);
             for message in constraint.violations(row.attribute, subject.value, list, &mut matches) {
-                ctx.report(subject.range, message);
+                ctx.report(subject.range, message).secret = constraint.secret;
             }
             wanted.extend(Wanted::new(*row, &constraint, subject));
         }

@@ -53,7 +53,7 @@ pub struct Constraint {
     /// Whether the attribute is a list, whose elements are judged.
     #[serde(skip_serializing_if = "Not::not")]
     pub each: bool,
-    /// Whether messages leave the value out.
+    /// Whether reports leave the value out.
     #[serde(skip_serializing_if = "Not::not")]
     pub secret: bool,
 }

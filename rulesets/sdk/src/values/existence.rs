@@ -32,14 +32,14 @@ impl Wanted {
         })
     }
 
-    fn is_created_here(&self, ctx: &mut Context) -> bool {
+    fn may_be_created_here(&self, ctx: &mut Context) -> bool {
         let creator = self.created_by.as_ref().and_then(|by| by.split_once('.'));
         creator.is_some_and(|(resource, attribute)| {
             let query = Query::resource(resource).attribute(attribute);
             let creators = ctx.blocks(query.with_called_modules());
             let mut names =
                 (creators.iter()).filter_map(|c| c.attribute(attribute)?.value.as_str());
-            names.any(|name| name == self.lookup.names[0])
+            ctx.incomplete || names.any(|name| name == self.lookup.names[0])
         })
     }
 }
@@ -59,7 +59,7 @@ impl ValueTable {
             if existing.is_some_and(|names| names.is_empty()) {
                 let about = || self.about(&wanted.row);
                 ctx.run(wanted.row.rule, self.severity, &about, &|ctx| {
-                    if !wanted.is_created_here(ctx) {
+                    if !wanted.may_be_created_here(ctx) {
                         ctx.report(wanted.range, &wanted.message);
                     }
                 });
