@@ -158,11 +158,7 @@ fn read_annotations<'a>(
 fn built_in_finding(finding: rules::Finding, job: &Job) -> Finding {
     let parses = matches!(finding.place, Place::At(at) if at.file.errors().is_empty());
     let location = match finding.place {
-        Place::At(location) if finding.is_secret => Location {
-            excerpt: None,
-            ..location.into()
-        },
-        Place::At(location) => location.into(),
+        Place::At(at) => locate(at, finding.is_secret),
         Place::Absent { name, start, end } => Location {
             file: terraform::join(&job.module.folder.path, name)
                 .to_string_lossy()
@@ -198,11 +194,7 @@ fn plugin_finding(finding: query::Finding) -> Finding {
         edits,
         is_module_specific: false,
     });
-    let locate = |at: hcl::Location| {
-        let mut location = Location::from(at);
-        location.excerpt.take_if(|_| finding.is_secret);
-        location
-    };
+    let locate = |at| locate(at, finding.is_secret);
     Finding {
         rule: RuleInfo {
             name: finding.rule.into(),
@@ -216,4 +208,10 @@ fn plugin_finding(finding: query::Finding) -> Finding {
         fix,
         fixed: false,
     }
+}
+
+fn locate(at: hcl::Location, is_secret: bool) -> Location {
+    let mut location = Location::from(at);
+    location.excerpt.take_if(|_| is_secret);
+    location
 }
