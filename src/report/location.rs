@@ -6,6 +6,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::secrets::may_show_secret;
+
 /// An excerpt has at most this many lines.
 const EXCERPT_LINES: usize = 4;
 /// An excerpt has at most this many bytes on each side of the start, so that many findings on one
@@ -40,7 +42,7 @@ pub struct Excerpt {
     pub text: String,
     pub marked: Range<usize>,
     /// Where it is in the file.
-    source: Range<usize>,
+    pub(super) source: Range<usize>,
 }
 
 impl From<hcl::Position> for Position {
@@ -57,29 +59,10 @@ impl From<hcl::Location<'_>> for Location {
             file: file.name().to_owned(),
             start: location.start().into(),
             end: location.end().into(),
-            excerpt: excerpt.filter(|excerpt| !may_be_secret(excerpt, location)),
+            excerpt: excerpt.filter(|excerpt| !may_show_secret(excerpt, location)),
             bytes,
         }
     }
-}
-
-/// Whether the lines are from a file of values, set a credential, or give the default of a
-/// sensitive variable.
-fn may_be_secret(excerpt: &Excerpt, hcl::Location { file, span }: hcl::Location) -> bool {
-    let is_sensitive_here = |variable: hcl::Block| {
-        (file.is_json() || variable.span().contains(span)) && is_sensitive(variable)
-    };
-    file.name().contains(".tfvars")
-        || rules::secrets::may_be_in(file.text(), excerpt.source.clone())
-        || excerpt.text.contains("secret_key")
-        || (excerpt.text.contains("default")
-            && file.body().blocks_named("variable").any(is_sensitive_here))
-}
-
-pub(crate) fn is_sensitive(variable: hcl::Block) -> bool {
-    variable.body().attributes().any(|setting| {
-        matches!(setting.name(), "sensitive" | "ephemeral") && setting.value().source() != "false"
-    })
 }
 
 impl Location {

@@ -1,16 +1,17 @@
 //! What a run has to say: findings, errors and notes, in no particular format.
 
 mod location;
+mod secrets;
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::path::Path;
 use std::{fmt, io};
 
-pub(crate) use location::is_sensitive;
 pub use location::{Excerpt, Location, Position};
 pub use rlint_sdk::{Safety, Severity};
 pub use rules::Fix;
+pub(crate) use secrets::is_sensitive;
 use terraform::LoadError;
 
 use crate::engine::Summary;

@@ -47,6 +47,16 @@ impl<'a> Body<'a> {
         blocks(self.file, self.node.blocks)
     }
 
+    /// The one of [`Self::blocks`] that holds a byte offset.
+    pub fn block_at(self, offset: u32) -> Option<Block<'a>> {
+        let nodes = &self.file.tree.blocks[self.node.blocks.range()];
+        let node = nodes.get(nodes.partition_point(|node| node.body.span.end <= offset))?;
+        (node.header.start <= offset).then_some(Block {
+            file: self.file,
+            node,
+        })
+    }
+
     /// The blocks of one type, including a JSON property of that name that can be read as blocks.
     pub fn blocks_named<'k>(self, kind: &'k str) -> impl Iterator<Item = Block<'a>> + use<'a, 'k> {
         let certain = self.blocks().filter(move |block| block.kind() == kind);
