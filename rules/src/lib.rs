@@ -17,7 +17,7 @@ mod testing;
 pub use context::{Subject, Supplied, check};
 pub use finding::{Finding, Fix, Place};
 pub use language::IdleIgnore;
-pub use rule::{Configured, Options, Preset, Rule};
+pub use rule::{Configured, Options, Preset, Rule, to_boolean};
 
 /// The rules that need the engine's help.
 pub const DUPLICATE_BACKEND_KEY: &str = "terraform_duplicate_backend_key";

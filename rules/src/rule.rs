@@ -8,6 +8,28 @@ use crate::{DUPLICATE_BACKEND_KEY, HARDCODED_SECRET, UNUSED_IGNORE};
 /// The keys and nested blocks of a `rule` block, but for `enabled`.
 pub type Options = serde_json::Map<String, serde_json::Value>;
 
+/// A setting as a boolean, if HCL would convert it to one.
+pub fn to_boolean(value: &serde_json::Value) -> Option<bool> {
+    value.as_bool().or_else(|| match value.as_str()? {
+        "true" | "1" => Some(true),
+        "false" | "0" => Some(false),
+        _ => None,
+    })
+}
+
+/// An option that is true or false, and may be quoted.
+#[derive(Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+pub(crate) struct Switch(pub bool);
+
+impl TryFrom<serde_json::Value> for Switch {
+    type Error = &'static str;
+
+    fn try_from(value: serde_json::Value) -> Result<Self, Self::Error> {
+        to_boolean(&value).map(Self).ok_or("must be true or false")
+    }
+}
+
 pub(crate) type Check = Box<dyn Fn(&mut Context) + Send + Sync>;
 
 /// The smallest preset that has a rule.

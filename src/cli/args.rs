@@ -11,6 +11,7 @@ use crate::config::{CallModules, Flags};
 use crate::engine::Targets;
 use crate::fix;
 use crate::output::Format;
+use crate::paths::Start;
 use crate::report::{Safety, Severity};
 
 const EXIT_STATUS: &str = "\
@@ -26,7 +27,7 @@ pub struct Args {
     pub paths: Vec<PathBuf>,
 
     /// Work in this folder
-    #[arg(long, value_name = "DIR", value_parser = maybe_empty_path(), value_hint = ValueHint::DirPath, help_heading = "Modules")]
+    #[arg(long, value_name = "DIR", value_parser = maybe_empty_path().map(without_links), value_hint = ValueHint::DirPath, help_heading = "Modules")]
     pub chdir: Option<PathBuf>,
     /// Lint each folder beneath the current one as a root module
     #[arg(long, help_heading = "Modules")]
@@ -248,6 +249,15 @@ impl Args {
 /// Scripts pass `--chdir="$UNSET"`, which tflint takes as no flag.
 fn maybe_empty_path() -> impl TypedValueParser<Value = PathBuf> {
     OsStringValueParser::new().map(PathBuf::from)
+}
+
+/// The folder that `cd` would lead to, so that `..` means what it does to Terraform. One that
+/// cannot be reached is left for the engine to report.
+fn without_links(folder: PathBuf) -> PathBuf {
+    match (Start::current(), folder.canonicalize()) {
+        (Ok(start), Ok(real)) => start.relative(&real),
+        _ => folder,
+    }
 }
 
 fn severity() -> impl TypedValueParser<Value = Severity> {

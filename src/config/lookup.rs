@@ -185,9 +185,7 @@ impl Lookup {
     fn home_config(&mut self) -> Option<Arc<Path>> {
         let find = || {
             let home = self.start.absolute(&env::home_dir()?);
-            DEFAULT_NAMES
-                .iter()
-                .find_map(|name| find(&home, None, Path::new(name)))
+            find_default(&home, None)
         };
         self.home_config.get_or_insert_with(find).clone()
     }
@@ -207,12 +205,20 @@ impl Lookup {
         let own = match &self.named {
             Some((name, _)) if name.is_absolute() => None,
             Some((name, _)) => self::find(folder, listing, name),
-            None => DEFAULT_NAMES.into_iter().find_map(find),
+            None => find_default(folder, listing),
         };
         nearest.config = own.or(nearest.config);
         self.nearest.insert(folder.into(), nearest.clone());
         nearest
     }
+}
+
+/// The config of a default name in `folder`. As in tflint, a link that leads nowhere is none.
+fn find_default(folder: &Path, listing: Option<Listing>) -> Option<Arc<Path>> {
+    DEFAULT_NAMES
+        .iter()
+        .filter_map(|name| find(folder, listing, Path::new(name)))
+        .find(|path| path.try_exists().unwrap_or(true))
 }
 
 /// The path of `name` in `folder`, if it exists.

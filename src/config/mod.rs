@@ -203,8 +203,13 @@ pub fn choice<T: ValueEnum>(name: &str, setting: &str) -> Result<T, String> {
     })
 }
 
-/// Unlike a module's file, a config may be a pipe or `/dev/null`.
+/// Only a config that the user names by its absolute path, as `--config <(…)` does, may be a pipe
+/// or device: one that was merely found could keep the run waiting for ever.
 fn read_text(path: &Path) -> Result<String, Error> {
+    if path.is_relative() || path.is_file() {
+        return terraform::read_text(path, &path.to_string_lossy())
+            .map_err(|error| (&error).into());
+    }
     let limit = hcl::MAX_FILE_BYTES as u64 + 1;
     let text = File::open(path).and_then(|file| io::read_to_string(file.take(limit)));
     text.map_err(|error| Error::io("read", path, &error))

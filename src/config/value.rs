@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use hcl::{Attribute, Body};
+use rules::to_boolean;
 use serde_json::{Map, Value};
 
 use super::read::invalid;
@@ -17,13 +18,17 @@ pub(super) fn string(attribute: Attribute) -> Result<String, Error> {
 }
 
 pub(super) fn strings(attribute: Attribute) -> Result<Vec<String>, Error> {
-    convert(attribute, "a list of strings", |value| {
-        value.as_array()?.iter().map(to_string).collect()
+    convert(attribute, "a list of strings", |value| match value {
+        Value::Null => Some(Vec::new()),
+        _ => value.as_array()?.iter().map(to_string).collect(),
     })
 }
 
 pub(super) fn flags_by_name(attribute: Attribute) -> Result<BTreeMap<String, bool>, Error> {
     convert(attribute, "a map of names to true or false", |value| {
+        if value.is_null() {
+            return Some(BTreeMap::new());
+        }
         let entries = value.as_object()?.iter();
         entries
             .map(|(name, flag)| Some((name.clone(), to_boolean(flag)?)))
@@ -32,13 +37,17 @@ pub(super) fn flags_by_name(attribute: Attribute) -> Result<BTreeMap<String, boo
 }
 
 /// A body as the object that HCL's JSON syntax would write, without the keys in `except`.
+/// A null argument is not set.
 pub(super) fn options(body: Body, except: &[&str]) -> Result<Map<String, Value>, Error> {
     let mut object = Map::new();
     for attribute in body
         .attributes()
         .filter(|attribute| !except.contains(&attribute.name()))
     {
-        object.insert(attribute.name().into(), constant(attribute)?);
+        match constant(attribute)? {
+            Value::Null => {}
+            value => _ = object.insert(attribute.name().into(), value),
+        }
     }
     for block in body.blocks() {
         let value = block
@@ -66,14 +75,6 @@ fn convert<T>(
             attribute,
             format!("`{}` must be {wanted}.", attribute.name()),
         )
-    })
-}
-
-fn to_boolean(value: &Value) -> Option<bool> {
-    value.as_bool().or_else(|| match value.as_str()? {
-        "true" | "1" => Some(true),
-        "false" | "0" => Some(false),
-        _ => None,
     })
 }
 

@@ -107,13 +107,6 @@ fn a_bad_config_is_a_located_error_that_names_the_cause() {
 }
 
 #[test]
-fn a_config_in_another_encoding_is_refused() {
-    let repository = with_config("");
-    repository.write(".tflint.hcl", b"# caf\xe9\n");
-    repository.lint(&[]).assert_error("", "UTF-8");
-}
-
-#[test]
 fn a_pin_to_an_older_tflint_is_a_note() {
     let run = with_config("tflint { required_version = \"= 0.50.3\" }").lint(&[ONLY_TYPED]);
     assert_eq!(run.places(), ["main.tf:1"]);

@@ -9,6 +9,7 @@ mod fix_files;
 mod fix_values;
 mod lookup;
 mod marked;
+mod odd_input;
 mod paths;
 mod project;
 mod reports;

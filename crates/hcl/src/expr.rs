@@ -377,7 +377,7 @@ impl<'a> ObjectItems<'a> {
     /// The value of the last item whose key is written as `key`.
     pub fn get(self, key: &str) -> Option<Expr<'a>> {
         self.iter()
-            .rfind(|item| item.key.as_str() == Some(key))
+            .rfind(|item| item.key.without_parens().as_str() == Some(key))
             .map(|item| item.value)
     }
 }

@@ -3,6 +3,7 @@ use terraform::version::Constraints;
 
 use crate::context::text;
 use crate::prelude::*;
+use crate::rule::Switch;
 use crate::support::module_source::{is_registry, known_calls};
 
 rule! {
@@ -33,7 +34,7 @@ rule! {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Options {
-    exact: bool,
+    exact: Switch,
 }
 
 fn check(ctx: &mut Context, options: &Options) {
@@ -47,7 +48,7 @@ fn check(ctx: &mut Context, options: &Options) {
             call.report(ctx, call.source, call.block.header(), message);
             continue;
         };
-        if options.exact && text(&call.scope, version.value()).is_some_and(|it| is_range(&it)) {
+        if options.exact.0 && text(&call.scope, version.value()).is_some_and(|it| is_range(&it)) {
             let message =
                 format!("module `{name}` allows several versions; name one, such as `1.2.0`");
             call.report(ctx, version.value(), version.location(), message);

@@ -180,9 +180,9 @@ impl Options {
         ) {
             _ if !custom.is_empty() => compile(custom, custom),
             ("none", _) => Ok(Convention::Any),
-            (_, Some(CustomFormat { regex, description })) => compile(regex, description),
             ("" | "snake_case", _) => Ok(Convention::SnakeCase),
             ("mixed_snake_case", _) => Ok(Convention::MixedSnakeCase),
+            (_, Some(CustomFormat { regex, description })) => compile(regex, description),
             _ => Err(format!(
                 "unknown format {format:?}; use `snake_case`, `mixed_snake_case`, `none` or a key of `custom_formats`"
             )),

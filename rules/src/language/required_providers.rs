@@ -2,6 +2,7 @@ use hcl::{Attribute, ObjectItems};
 use serde::Deserialize;
 
 use crate::prelude::*;
+use crate::rule::Switch;
 use crate::support::rewrite::indent_at;
 
 rule! {
@@ -40,8 +41,8 @@ rule! {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Options {
-    source: Option<bool>,
-    version: Option<bool>,
+    source: Option<Switch>,
+    version: Option<Switch>,
 }
 
 fn check(ctx: &mut Context, options: &Options) {
@@ -86,7 +87,7 @@ fn check_entry<'a>(ctx: &mut Context<'a>, entry: Attribute<'a>, options: &Option
         }
         ExprKind::Object(items) => {
             let source = items.get("source");
-            if source.is_none() && options.source != Some(false) {
+            if source.is_none() && options.source != Some(Switch(false)) {
                 ctx.report(
                     value.location(),
                     format!("provider `{name}` has no `source`; add one"),
@@ -99,7 +100,10 @@ fn check_entry<'a>(ctx: &mut Context<'a>, entry: Attribute<'a>, options: &Option
             let is_built_in = source
                 .and_then(Expr::as_str)
                 .is_some_and(|source| source.starts_with("terraform.io/builtin/"));
-            if items.get("version").is_none() && options.version != Some(false) && !is_built_in {
+            if items.get("version").is_none()
+                && options.version != Some(Switch(false))
+                && !is_built_in
+            {
                 ctx.report(
                     value.location(),
                     format!("provider `{name}` has no `version`; add a constraint"),

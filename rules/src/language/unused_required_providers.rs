@@ -56,28 +56,13 @@ fn check(ctx: &mut Context) {
         unused.remove(provider.name);
     }
 
-    let mut seen = FxHashSet::default();
-    let mut pending: Vec<_> = local_children(module).collect();
-    while !unused.is_empty()
-        && let Some(folder) = pending.pop()
-    {
-        if !seen.insert(folder.clone()) {
-            continue;
-        }
-        let Some(child) = ctx
-            .sources
-            .module(&folder)
-            .ok()
-            .filter(|child| !child.is_broken())
-        else {
-            return;
-        };
-        for name in providers::uses(&child).into_keys() {
-            let used = source(name, child.settings().required_provider(name));
-            unused.retain(|name, entry| source(name, Some(*entry)) != used);
-        }
-        pending.extend(local_children(&child));
+    if unused.is_empty() {
+        return;
     }
+    let Some(inherited) = sources_used_beneath(ctx) else {
+        return;
+    };
+    unused.retain(|name, entry| !inherited.contains(&source(name, Some(*entry))));
     for entry in unused.into_values() {
         ctx.report(
             entry.location(),
@@ -87,6 +72,25 @@ fn check(ctx: &mut Context) {
             ),
         );
     }
+}
+
+/// The providers that the called modules use: the local ones, and the installed ones whose calls
+/// are followed. None if one of them cannot be read in full.
+fn sources_used_beneath(ctx: &Context) -> Option<FxHashSet<String>> {
+    let (mut used, mut seen) = (FxHashSet::default(), FxHashSet::default());
+    let mut pending = ctx.evaluator.configuration().called_folders();
+    pending.extend(local_children(ctx.module));
+    while let Some(folder) = pending.pop() {
+        if !seen.insert(folder.clone()) {
+            continue;
+        }
+        let child = ctx.sources.module(&folder).ok();
+        let child = child.filter(|child| !child.is_broken())?;
+        let names = providers::uses(&child).into_keys();
+        used.extend(names.map(|name| source(name, child.settings().required_provider(name))));
+        pending.extend(local_children(&child));
+    }
+    Some(used)
 }
 
 fn local_children(module: &Module) -> impl Iterator<Item = PathBuf> {

@@ -86,7 +86,8 @@ impl<'a> Repository<'a> {
     /// Whether it names neither a server nor an absolute path, so that it cannot be cloned.
     pub fn lacks_host(&self) -> bool {
         match self.address.split_once("://") {
-            Some((scheme, rest)) => scheme != "file" && (rest.is_empty() || rest.starts_with('/')),
+            Some(("file", _)) => false,
+            Some((scheme, rest)) => scheme.contains(':') || !has_server(rest),
             None => implied_tool(self.address).is_none() && !self.address.starts_with('/'),
         }
     }
@@ -97,6 +98,15 @@ impl<'a> Repository<'a> {
             form_urlencoded::parse(self.query.as_bytes()).find(|(key, _)| key == name)?;
         (!value.is_empty()).then_some(value)
     }
+}
+
+/// Whether what follows a URL's `://` starts with a host, and at most a numeric port after it.
+fn has_server(rest: &str) -> bool {
+    let authority = rest.split('/').next().unwrap_or(rest);
+    let server = authority.rsplit('@').next().unwrap_or(authority);
+    let after_ipv6 = server.rsplit(']').next().unwrap_or(server);
+    let port = after_ipv6.split_once(':').map_or("", |(_, port)| port);
+    !server.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn implied_tool(address: &str) -> Option<&str> {

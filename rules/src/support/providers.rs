@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use hcl::{ExprKind, Location};
-use terraform::{Kind, Module};
+use terraform::{Kind, Module, is_override};
 
 /// Each provider's local name, with the use that tflint points at: the last function call if there
 /// is one, else the last block.
@@ -18,6 +18,8 @@ pub fn uses(module: &Module) -> ProviderUses<'_> {
     let configurations = module
         .blocks(Kind::Provider)
         .iter()
+        // tflint drops an override that has no original.
+        .filter(|block| !is_override(block.header().file.name()))
         .map(|block| (block.name(), block.header()));
     let calls = module.blocks(Kind::Module).iter();
     let passed = calls.flat_map(|call| {

@@ -26,6 +26,12 @@ pub(super) fn file(source: &str, root: &Json, schema: Schema) -> Tree {
             .comments
             .extend(strings.map(|comment| comment.value.span));
     }
+    if matches!(root.kind, Kind::Null) {
+        let detail = "The file holds one object, such as `{}`.";
+        lowering
+            .tree
+            .error(root.span, "Expected a JSON object", detail);
+    }
     lowering.tree.root = lowering.body(root);
     lowering.tree
 }
@@ -137,7 +143,14 @@ impl<'a> Lowering<'a> {
         let mut labelled = vec![(Vec::new(), &property.value)];
         for _ in 0..label_count {
             for (labels, json) in std::mem::take(&mut labelled) {
-                for label in self.properties(json) {
+                let errors = self.tree.errors.len();
+                let names = self.properties(json);
+                if names.is_empty() && self.enclosing.is_empty() && self.tree.errors.len() == errors
+                {
+                    let detail = "A property must stand here, named for the block's label.";
+                    self.tree.error(json.span, "Missing block label", detail);
+                }
+                for label in names {
                     labelled.push(([&labels[..], &[self.name(label)]].concat(), &label.value));
                 }
             }

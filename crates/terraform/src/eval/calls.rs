@@ -1,6 +1,7 @@
 //! Finds and loads the modules that a configuration calls.
 
 use std::cell::OnceCell;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -46,6 +47,11 @@ impl Callee {
     pub fn followed_by<'a>(&'a self, call: &'a Block<'a>) -> Option<&'a Callee> {
         let at = self.module.blocks(Kind::Module).element_offset(call)?;
         self.calls[at].get().filter(|callee| !callee.is_ignored)
+    }
+
+    /// The modules that its calls lead to, ignored ones too.
+    pub fn loaded(&self) -> impl Iterator<Item = &Callee> {
+        self.calls.iter().filter_map(OnceCell::get)
     }
 
     /// The calls to look into.
@@ -125,7 +131,7 @@ impl<'a> Loader<'a> {
         let folder = join(self.root.module().folder(), &path);
         if caller
             .lineage()
-            .any(|above| above.module().folder() == folder)
+            .any(|above| above.callee().path == path || above.module().folder() == folder)
         {
             let detail = format!(
                 "The module in {} calls itself through this call, without end.",
@@ -138,7 +144,7 @@ impl<'a> Loader<'a> {
                 format!("Module calls may be nested {MAX_NESTING} deep, and this one is deeper.");
             return self.fault(caller, call, "Modules nested too deeply", detail);
         }
-        let module = match self.sources.module(&folder) {
+        let module = match self.read_module(&folder, &path) {
             Ok(module) => module,
             Err(_) if !is_local(source) => return self.not_installed(caller, call),
             Err(cause) => {
@@ -159,6 +165,16 @@ impl<'a> Loader<'a> {
             is_ignored,
             is_local: caller.callee().is_local && is_local(source),
             ..Callee::new(module, path)
+        })
+    }
+
+    /// The module in `folder`, which is `path` from the root. If the root was named by a link, only
+    /// the file system knows where `..` leads.
+    fn read_module(&self, folder: &Path, path: &Path) -> io::Result<Arc<Module>> {
+        self.sources.module(folder).or_else(|cause| {
+            let root = self.root.configuration().folder.canonicalize();
+            let module = root.and_then(|root| self.sources.module(&join(&root, path)));
+            module.map_err(|_| cause)
         })
     }
 

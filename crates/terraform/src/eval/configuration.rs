@@ -79,6 +79,18 @@ impl<'a> Configuration<'a> {
         self.has_computed_inner_call.get()
     }
 
+    /// The folder of each module that was loaded beneath the root, once for each call.
+    pub fn called_folders(&self) -> Vec<PathBuf> {
+        let (mut folders, mut pending) = (Vec::new(), vec![&self.root]);
+        while let Some(caller) = pending.pop() {
+            for callee in caller.loaded() {
+                folders.push(callee.module.folder().to_owned());
+                pending.push(callee);
+            }
+        }
+        folders
+    }
+
     /// The files of values that were read, weakest first.
     pub fn var_files(&self) -> &[Arc<File>] {
         &self.inputs.files

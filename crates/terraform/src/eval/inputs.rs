@@ -37,8 +37,17 @@ impl Inputs {
                 inputs.add_text(Variable(variable), text, &format!("TF_VAR_{name}"));
             }
         }
+        // As in Terraform, a link to nothing under this one name is no file. It often leads to
+        // secrets that a CI machine lacks.
+        let is_absent = |name: &OsStr| {
+            let path = join(module.folder(), name);
+            name == "terraform.tfvars"
+                && sources.base().join(&path).try_exists().is_ok_and(|is| !is)
+                && sources.text(&path).is_err()
+        };
+        let automatic = automatic_files(module).into_iter();
         let named = options.var_files.iter().map(|path| path.as_os_str());
-        for path in automatic_files(module).into_iter().chain(named) {
+        for path in automatic.filter(|name| !is_absent(name)).chain(named) {
             inputs.add_file(sources, &join(module.folder(), path));
         }
         for assignment in &options.variables {

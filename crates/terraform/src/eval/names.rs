@@ -70,7 +70,7 @@ impl Scope for Evaluator<'_> {
                 at,
                 "`each` has a value only in a block that sets `for_each`",
             ))),
-            _ => self.ambient(root, name).map(Ok),
+            _ => self.ambient(root, name, at).map(Ok),
         };
         Some(known.unwrap_or_else(|| match self.module().is_broken() {
             true => Ok(Value::UNKNOWN),
@@ -131,14 +131,19 @@ impl Evaluator<'_> {
     }
 
     /// Paths, the workspace, and all that is known only once Terraform runs.
-    fn ambient(&self, root: &str, name: &str) -> Option<Value> {
+    fn ambient(&self, root: &str, name: &str, at: Expr) -> Option<Value> {
         let path = |path: &Path| {
             path.to_string_lossy()
                 .replace(std::path::MAIN_SEPARATOR, "/")
                 .into()
         };
-        let declared =
-            |kind, labels: &[&str]| self.module().block(kind, labels).map(|_| Value::UNKNOWN);
+        // To tflint an undeclared resource or module is unknown too, and what is beside it in a
+        // collection stays known. Only the strict rules and `--eval` are told of the mistake.
+        let declared = |kind, labels: &[&str]| {
+            let module = self.module();
+            let is_forgiven = || !self.instance.for_any_input && module.shared(at.file()).is_some();
+            (module.block(kind, labels).is_some() || is_forgiven()).then_some(Value::UNKNOWN)
+        };
         let configuration = self.configuration();
         match (root, name) {
             ("path", "module") => Some(path(&self.callee().path)),

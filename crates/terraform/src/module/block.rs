@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use hcl::{Attribute, Location};
+use rustc_hash::FxHashMap;
 
 const CALL_META_ARGUMENTS: [&str; 8] = [
     "_",
@@ -92,15 +93,13 @@ impl<'a> Block<'a> {
     }
 
     pub fn attributes(&self) -> impl Iterator<Item = Attribute<'a>> + '_ {
-        self.layers().enumerate().flat_map(move |(depth, layer)| {
-            let later = &self.overrides[depth..];
-            let survives = |own: &Attribute| {
-                later
-                    .iter()
-                    .all(|layer| layer.body().attribute(own.name()).is_none())
-            };
-            layer.body().attributes().filter(survives)
-        })
+        let last = self.last_overrides(|layer| layer.body().attributes().map(Attribute::name));
+        let all = self
+            .layers()
+            .enumerate()
+            .flat_map(|(depth, layer)| layer.body().attributes().map(move |own| (depth, own)));
+        all.filter(move |(depth, own)| last.get(own.name()).is_none_or(|last| last == depth))
+            .map(|(_, own)| own)
     }
 
     /// What is certainly a nested block; JSON may hold more, which [`Self::blocks_named`] finds.
@@ -121,24 +120,35 @@ impl<'a> Block<'a> {
         let all = self.layers().enumerate();
         let all =
             all.flat_map(move |(depth, layer)| nested(layer).map(move |block| (depth, block)));
-        all.filter_map(|(depth, block)| {
+        let last = self.last_overrides(nested_kinds);
+        let mut first_lifecycle = None;
+        all.filter_map(move |(depth, block)| {
             let kind = generated_kind(block);
-            let later = &self.overrides[depth..];
             if kind != "lifecycle" {
-                return (!later.iter().any(|layer| has_nested(*layer, kind))).then(|| block.into());
+                let survives = last.get(kind).is_none_or(|last| *last <= depth);
+                return survives.then(|| block.into());
             }
-            let is_first = !self
-                .layers()
-                .take(depth)
-                .any(|layer| has_nested(layer, kind));
-            let overrides = later
-                .iter()
-                .flat_map(|layer| layer.body().blocks_named(kind));
-            is_first.then(|| Block {
-                written: block,
-                overrides: overrides.collect(),
+            (*first_lifecycle.get_or_insert(depth) == depth).then(|| {
+                let later = self.overrides[depth..].iter();
+                Block {
+                    written: block,
+                    overrides: later
+                        .flat_map(|layer| layer.body().blocks_named(kind))
+                        .collect(),
+                }
             })
         })
+    }
+
+    /// For each of the `names` of an override, the last of the [layers](Self::layers) that has it.
+    fn last_overrides<I: Iterator<Item = &'a str>>(
+        &self,
+        names: impl Fn(hcl::Block<'a>) -> I,
+    ) -> FxHashMap<&'a str, usize> {
+        let layers = self.overrides.iter().zip(1..);
+        layers
+            .flat_map(|(layer, depth)| names(*layer).map(move |name| (name, depth)))
+            .collect()
     }
 }
 
@@ -149,9 +159,8 @@ fn generated_kind<'a>(block: hcl::Block<'a>) -> &'a str {
         .unwrap_or(block.kind())
 }
 
-fn has_nested(layer: hcl::Block, kind: &str) -> bool {
+fn nested_kinds(layer: hcl::Block<'_>) -> impl Iterator<Item = &str> {
     let body = layer.body();
-    body.blocks_named(kind)
-        .chain(body.blocks_named("dynamic"))
-        .any(|block| generated_kind(block) == kind)
+    let in_json = body.attributes().flat_map(Attribute::as_blocks);
+    body.blocks().chain(in_json).map(generated_kind)
 }

@@ -42,8 +42,13 @@ impl<'a> Declarations<'a> {
                         declarations.settings.add(block, is_override)
                     }
                     ("locals", _) if is_valid(block, 0) => {
-                        declarations.locals.extend(block.body().attributes())
+                        declarations.locals.extend(block.body().attributes());
                     }
+                    // tflint never reads these, so their labels cannot stop it.
+                    (
+                        _,
+                        Some(kind @ (Kind::Action | Kind::Import | Kind::Moved | Kind::Removed)),
+                    ) if block.labels().len() != kind.label_count() => {}
                     (_, Some(kind)) if is_valid(block, kind.label_count()) => match is_override {
                         true => overrides.push((kind, block)),
                         false => declarations.blocks[kind as usize].push(block.into()),
@@ -56,6 +61,11 @@ impl<'a> Declarations<'a> {
                         .blocks_named("data")
                         .filter(|data| is_valid(*data, 2));
                     declarations.checked_data.extend(data.map(Block::from));
+                } else if block.kind() == "locals" {
+                    errors.extend(block.body().blocks().map(|nested| {
+                        let detail = "`locals` holds only `name = value`; is an `=` missing?";
+                        LoadError::at(file, nested.kind_span(), "Unexpected block", detail)
+                    }));
                 }
             }
         }
@@ -148,7 +158,7 @@ fn has_labels(
             "one label, its name",
             "two labels, its type and its name",
         ][wanted];
-        let detail = format!("A `{}` block has {labels}.", block.kind());
+        let detail = format!("Each `{}` block has {labels}.", block.kind());
         errors.push(LoadError::at(
             file,
             block.header().span,

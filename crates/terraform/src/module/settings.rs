@@ -1,6 +1,7 @@
 //! What a module's `terraform` blocks say together.
 
 use hcl::{Attribute, Block};
+use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Settings<'a> {
@@ -10,6 +11,8 @@ pub struct Settings<'a> {
     pub required_versions: Vec<Attribute<'a>>,
     /// The entries of `required_providers`.
     pub required_providers: Vec<Attribute<'a>>,
+    /// Where the last entry of each name is.
+    provider_index: FxHashMap<&'a str, usize>,
     /// The `backend` or `cloud` block.
     pub backend: Option<Block<'a>>,
 }
@@ -27,21 +30,28 @@ impl<'a> Settings<'a> {
             match nested.kind() {
                 "backend" | "cloud" => self.backend = Some(nested),
                 "required_providers" => {
-                    if is_override {
-                        self.required_providers
-                            .retain(|entry| nested.body().attribute(entry.name()).is_none());
+                    for entry in nested.body().attributes() {
+                        self.require_provider(entry, is_override);
                     }
-                    self.required_providers.extend(nested.body().attributes());
                 }
                 _ => {}
             }
         }
     }
 
+    fn require_provider(&mut self, entry: Attribute<'a>, is_override: bool) {
+        match self.provider_index.get(entry.name()) {
+            Some(&at) if is_override => self.required_providers[at] = entry,
+            _ => {
+                self.provider_index
+                    .insert(entry.name(), self.required_providers.len());
+                self.required_providers.push(entry);
+            }
+        }
+    }
+
     pub fn required_provider(&self, name: &str) -> Option<Attribute<'a>> {
-        self.required_providers
-            .iter()
-            .rfind(|entry| entry.name() == name)
-            .copied()
+        let at = self.provider_index.get(name)?;
+        Some(self.required_providers[*at])
     }
 }
