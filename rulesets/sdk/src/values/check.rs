@@ -7,6 +7,10 @@ use super::{Constraint, Row, ValueTable};
 use crate::protocol::Question;
 use crate::{Attribute, Block, Context, Query, Range, Value};
 
+/// Seeking the nearest of a thousand values is slow, and for every finding of a huge module it
+/// would use up the plugin's time.
+const MOST_SUGGESTIONS: usize = 100;
+
 /// A known value, and the resource that it is in.
 pub(super) struct Subject<'a> {
     pub resource: &'a Block,
@@ -78,8 +82,9 @@ impl ValueTable {
             },
         };
         for subject in &subjects(&found, constraint.each) {
+            let suggests = ctx.report.findings.len() < MOST_SUGGESTIONS;
             let mut matches = |pattern: &str, text: &str| ctx.matches(pattern, text);
-            for message in constraint.violations(row.attribute, subject.value, list, &mut matches) {
+            for message in constraint.messages(row.attribute, subject.value, list, &mut matches, suggests) {
                 ctx.report(subject.range, message).secret = constraint.secret;
             }
             wanted.extend(Wanted::new(*row, &constraint, subject));

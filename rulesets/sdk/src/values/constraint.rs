@@ -77,10 +77,15 @@ impl Constraint {
         list: &str,
         matches: &mut dyn FnMut(&str, &str) -> bool,
     ) -> Vec<String> {
+        self.messages(attribute, value, list, matches, true)
+    }
+
+    /// [`Self::violations`], which seeks the nearest valid value only if it `suggests`.
+    pub(crate) fn messages(&self, attribute: &str, value: &str, list: &str, matches: &mut dyn FnMut(&str, &str) -> bool, suggests: bool) -> Vec<String> {
         let Some(value) = self.judged(value) else {
             return Vec::new();
         };
-        let mut reasons = Vec::from_iter(self.not_listed(value, list));
+        let mut reasons = Vec::from_iter(self.not_listed(value, list, suggests));
         let length = value.len();
         if let Some(min) = self.min_length.filter(|&min| length < min) {
             reasons.push(format!("its length must be at least {min}"));
@@ -117,14 +122,15 @@ impl Constraint {
         }
     }
 
-    fn not_listed(&self, value: &str, list: &str) -> Option<String> {
+    fn not_listed(&self, value: &str, list: &str, suggests: bool) -> Option<String> {
         let valid = || self.values.iter().map(String::as_str).chain(list.lines());
         let same = |v: &str| v == value || (self.ignore_case && v.eq_ignore_ascii_case(value));
         if valid().next().is_none() || valid().any(same) {
             return None;
         }
         let count = valid().count();
-        Some(match nearest(value, valid()).filter(|_| !self.secret) {
+        let near = (suggests && !self.secret).then(|| nearest(value, valid()));
+ Some(match near.flatten() {
             Some(near) if count > LISTED_VALUES => format!("did you mean {near:?}?"),
             near => {
                 let first = valid().take(LISTED_VALUES);
