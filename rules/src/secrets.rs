@@ -117,7 +117,10 @@ fn is_credential(text: &str) -> bool {
 /// Whether `name` ends in the words of `ending`, as `DB_PASSWORD` and `appClientSecret` do.
 fn ends_in(name: &str, ending: &str) -> bool {
     // Every word near every finding comes here, and its last letters rule out nearly all.
-    let tails = name.as_bytes().last_chunk::<3>().zip(ending.as_bytes().last_chunk::<3>());
+    let tails = name
+        .as_bytes()
+        .last_chunk::<3>()
+        .zip(ending.as_bytes().last_chunk::<3>());
     if tails.is_none_or(|(own, wanted)| !own.eq_ignore_ascii_case(wanted)) {
         return false;
     }

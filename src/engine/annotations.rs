@@ -10,6 +10,8 @@ use crate::report::{Error, Location};
 pub const LINE_MARKER: &str = "tflint-ignore: ";
 pub const FILE_MARKER: &str = "tflint-ignore-file: ";
 
+const LIST_ENDS: [char; 4] = ['\n', '*', '/', '#'];
+
 /// What the comments of a module's files ask to ignore.
 #[derive(Default)]
 pub struct Annotations<'a> {
@@ -34,15 +36,13 @@ impl<'a> Annotations<'a> {
             .filter(|comment| comment.text.contains("tflint-ignore"))
         {
             let start = file.position(comment.span.start);
-            if let Some((_, list)) = comment.text.split_once(LINE_MARKER) {
-                self.add(file, comment, Some(start.line), list);
-            }
-            match comment.text.split_once(FILE_MARKER) {
-                Some((_, list)) if (start.line, start.column) == (1, 1) => {
+            match [LINE_MARKER, FILE_MARKER].map(|marker| list_after(marker, comment.text)) {
+                [Some(list), _] => self.add(file, comment, Some(start.line), list),
+                [_, Some(list)] if (start.line, start.column) == (1, 1) => {
                     self.add(file, comment, None, list)
                 }
-                Some(_) => errors.push(misplaced(file, comment, "the very start of the file")),
-                None => {}
+                [_, Some(_)] => errors.push(misplaced(file, comment, "the very start of the file")),
+                [None, None] => {}
             }
         }
         if let Some(comment) = file.json_comment() {
@@ -56,7 +56,7 @@ impl<'a> Annotations<'a> {
 
     fn add(&mut self, file: &'a File, comment: Comment, line: Option<u32>, text: &'a str) {
         // In JSON, a backslash starts the escape of a line end.
-        let ends_list = |c| matches!(c, '\n' | '*' | '/' | '#') || (c == '\\' && file.is_json());
+        let ends_list = |c| LIST_ENDS.contains(&c) || (c == '\\' && file.is_json());
         let list = text.split(ends_list).next().unwrap_or(text);
         let line_end = comment.text.len() - comment.text.trim_end_matches(['\r', '\n']).len();
         let range = comment.span.range();
@@ -90,6 +90,14 @@ impl<'a> Annotations<'a> {
         let idle = self.ignored.iter().filter(|(_, it)| !it.has_hidden.get());
         idle.map(|(&(_, line, rule), written)| (written.comment, line, rule))
     }
+}
+
+/// The text after the first `marker` that a list follows.
+fn list_after<'a>(marker: &str, comment: &'a str) -> Option<&'a str> {
+    let mut rests = comment
+        .match_indices(marker)
+        .map(|(at, _)| &comment[at + marker.len()..]);
+    rests.find(|rest| rest.starts_with(|first| first != '\r' && !LIST_ENDS.contains(&first)))
 }
 
 fn misplaced(file: &File, comment: Comment, place: &str) -> Error {

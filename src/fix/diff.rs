@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use hcl::{Block, Body, Edit, Expr, ExprKind, Patch};
+use hcl::{Block, Body, Edit, Expr, ExprKind, File, Patch};
+use rustc_hash::FxHashSet;
 use similar::TextDiff;
 
 use super::draft::Draft;
@@ -14,7 +15,10 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 /// `name` is the file's, not that of a link to it.
 pub fn unified(draft: &Draft, name: &str) -> String {
-    let [old, new] = [&draft.original, &draft.text].map(|text| without_secrets(&draft.name, text));
+    let [old, new] =
+        [&draft.original, &draft.text].map(|text| terraform::parse_file(&draft.name, text.clone()));
+    let write_only = write_only_arguments(&new);
+    let [old, new] = [&old, &new].map(|file| without_secrets(file, &write_only));
     // Only `\n` ends a line for the programs that apply a diff.
     let [old, new] = [&old, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let mut config = TextDiff::configure();
@@ -29,12 +33,32 @@ pub fn unified(draft: &Draft, name: &str) -> String {
         .to_string()
 }
 
-fn without_secrets(name: &str, text: &str) -> String {
-    let file = terraform::parse_file(name, text.to_owned());
-    let credentials = rules::secrets::literals(&file).into_iter();
+/// Resource types, each with an argument whose twin in `_wo` shows that it holds a secret.
+type WriteOnly<'a> = FxHashSet<(Option<&'a str>, &'a str)>;
+
+fn write_only_arguments(file: &File) -> WriteOnly<'_> {
+    let twins = file.body().blocks().flat_map(|top| {
+        let names = top
+            .body()
+            .attributes()
+            .filter_map(|argument| argument.name().strip_suffix("_wo"));
+        names.map(move |name| (top.label(0), name))
+    });
+    twins.collect()
+}
+
+fn without_secrets(file: &File, write_only: &WriteOnly) -> String {
+    let credentials = rules::secrets::literals(file).into_iter();
     let mut secrets = credentials.map(|secret| secret.value).collect();
     for top in file.body().blocks() {
         add_secrets(top, top.body(), &mut secrets);
+        let has_twin =
+            |name: &str| write_only.contains(&(top.label(0), name.trim_end_matches("_wo")));
+        let arguments = top
+            .body()
+            .attributes()
+            .filter(|argument| has_twin(argument.name()));
+        secrets.extend(arguments.map(|argument| argument.value()));
     }
     let literals = secrets
         .into_iter()
@@ -50,7 +74,7 @@ fn without_secrets(name: &str, text: &str) -> String {
             ),
         )
     };
-    Patch::from_iter(literals.map(hide)).apply(text)
+    Patch::from_iter(literals.map(hide)).apply(file.text())
 }
 
 /// An index, as in `config[0].token`, is part of a name.

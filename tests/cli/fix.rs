@@ -120,6 +120,19 @@ fn a_diff_hides_secrets() {
 }
 
 #[test]
+fn a_diff_hides_a_value_that_becomes_write_only() {
+    let text = "resource \"aws_ssm_parameter\" \"n\" {\n  value = \"hunter2\"\n}\n";
+    let run = Repository::new(&[("a.tf", text)]).run(&[
+        "--enable-plugin=aws",
+        "--only=aws_write_only_arguments",
+        "--diff",
+        "--unsafe-fixes",
+    ]);
+    assert!(run.stdout.contains("+  value_wo "));
+    assert!(!(run.stdout + &run.stderr).contains("hunter2"));
+}
+
+#[test]
 fn a_plugin_fixes_native_syntax_only() {
     let json = r#"{"resource": {"aws_ssm_parameter": {"j": {"value": "x"}}}}"#;
     let native = "resource \"aws_ssm_parameter\" \"n\" {\n  value = \"x\"\n}\n";

@@ -189,3 +189,10 @@ fn a_module_behind_a_link_calls_its_real_neighbours() {
         ["app/main.tf:1"]
     );
 }
+
+#[test]
+fn a_file_annotation_without_a_list_or_after_another_is_no_error() {
+    let text = "\n# tflint-ignore-file: \n# tflint-ignore: all # not tflint-ignore-file: all\nvariable \"a\" {}\n";
+    let run = Repository::new(&[("main.tf", text)]).run(&["--only=terraform_typed_variables"]);
+    assert_eq!((run.stdout + &run.stderr).trim(), "");
+}

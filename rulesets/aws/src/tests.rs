@@ -19,6 +19,19 @@ resource "aws_instance" "b" { instance_type = "m6i.large" }
 }
 
 #[test]
+fn only_the_first_hundred_findings_get_a_suggestion() {
+    let instance =
+        |n| format!("resource \"aws_instance\" \"a{n}\" {{ instance_type = \"m6i.lagre\" }}\n");
+    let findings = Test::new(&RULESET)
+        .run(&String::from_iter((0..101).map(instance)))
+        .findings;
+    let suggesting = findings
+        .iter()
+        .filter(|found| found.message.contains("did you mean"));
+    assert_eq!((findings.len(), suggesting.count()), (101, 100));
+}
+
+#[test]
 fn what_the_provider_accepts_is_valid() {
     Test::new(&RULESET).check(
         r#"

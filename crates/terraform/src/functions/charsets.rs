@@ -77,7 +77,7 @@ fn encode(call: &Call) -> Outcome {
 }
 
 fn decode(call: &Call) -> Outcome {
-    let (charset, bytes) = (charset(call)?, from_base64(call)?);
+    let (bytes, charset) = (from_base64(call)?, charset(call)?);
     let not_text = || invalid("the bytes are not text in that character set");
     call.charge(3 * bytes.len())?;
     let (encoding, bytes) = match (charset, &*bytes) {

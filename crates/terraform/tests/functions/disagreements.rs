@@ -55,6 +55,8 @@ fn common_types() {
         transpose(tomap(uuid() == "" ? tomap({ a = "x" }) : tomap({ b = "y" }))) => unknown
         convert(abs("x"), list(any)) || true                            => true
         tolist([sensitive(null), toset(["a"])])                         => error
+        textdecodebase64("-_-_", "utf8")                                => error
+        false ? [{}, { c = tolist(slice(["a"], 0, 0)) }][*].c[0] : toset([["c"]]) => error
         tolist([toset([]), [1, 2]])[1]                                  => toset([1, 2])
         toset([toset([]), [1, 2]])                                      => error
         tolist([[1], null, tolist([2])])[0]                             => tolist([1])

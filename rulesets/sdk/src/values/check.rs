@@ -84,7 +84,9 @@ impl ValueTable {
         for subject in &subjects(&found, constraint.each) {
             let suggests = ctx.report.findings.len() < MOST_SUGGESTIONS;
             let mut matches = |pattern: &str, text: &str| ctx.matches(pattern, text);
-            for message in constraint.messages(row.attribute, subject.value, list, &mut matches, suggests) {
+            for message in
+                constraint.messages(row.attribute, subject.value, list, &mut matches, suggests)
+            {
                 ctx.report(subject.range, message).secret = constraint.secret;
             }
             wanted.extend(Wanted::new(*row, &constraint, subject));

@@ -81,7 +81,14 @@ impl Constraint {
     }
 
     /// [`Self::violations`], which seeks the nearest valid value only if it `suggests`.
-    pub(crate) fn messages(&self, attribute: &str, value: &str, list: &str, matches: &mut dyn FnMut(&str, &str) -> bool, suggests: bool) -> Vec<String> {
+    pub(crate) fn messages(
+        &self,
+        attribute: &str,
+        value: &str,
+        list: &str,
+        matches: &mut dyn FnMut(&str, &str) -> bool,
+        suggests: bool,
+    ) -> Vec<String> {
         let Some(value) = self.judged(value) else {
             return Vec::new();
         };
@@ -130,7 +137,7 @@ impl Constraint {
         }
         let count = valid().count();
         let near = (suggests && !self.secret).then(|| nearest(value, valid()));
- Some(match near.flatten() {
+        Some(match near.flatten() {
             Some(near) if count > LISTED_VALUES => format!("did you mean {near:?}?"),
             near => {
                 let first = valid().take(LISTED_VALUES);

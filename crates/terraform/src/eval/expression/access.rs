@@ -81,7 +81,16 @@ impl<'e> Interpreter<'_, 'e> {
                 Value::unknown(Type::list(self.splat_type(element, each)?))
             }
             Data::Unknown(_) => Value::UNKNOWN,
-            Data::Tuple(items) => Value::tuple(self.splat_items(items, each, value.marks())?),
+            Data::Tuple(items) => {
+                match self.strictly(|this| this.splat_items(items, each, value.marks())) {
+                    Ok(results) => Value::tuple(results),
+                    Err(error) => {
+                        self.fail(error)?;
+                        let types = items.iter().map(|item| self.splat_type(&item.ty(), each));
+                        Value::unknown(Type::Tuple(types.collect::<Result<_>>()?))
+                    }
+                }
+            }
             Data::List(items) | Data::Set(items) => {
                 match self.strictly(|this| this.splat_list(items, each, value.marks())) {
                     Ok(list) => list,
