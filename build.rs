@@ -30,9 +30,8 @@ fn main() -> Result<()> {
     guests.retain(|path| path.extension().is_some_and(|ending| ending == "wasm"));
     guests.sort();
     let entries: String = thread::scope(|scope| {
-        let jobs: Vec<_> = (guests.iter())
-            .map(|guest| scope.spawn(|| compile(&engine, guest, &out)))
-            .collect();
+        let jobs: Vec<_> =
+            (guests.iter()).map(|guest| scope.spawn(|| compile(&engine, guest, &out))).collect();
         let results = jobs.into_iter().map(|job| job.join().expect("no panic"));
         results.collect::<Result<_>>()
     })?;

@@ -6,11 +6,8 @@ use std::sync::LazyLock;
 
 use rules::{Configured, Options, Subject};
 
-static RULES: LazyLock<Vec<Configured>> = LazyLock::new(|| {
-    rules::all()
-        .map(|rule| rule.configure(&Options::new()).unwrap())
-        .collect()
-});
+static RULES: LazyLock<Vec<Configured>> =
+    LazyLock::new(|| rules::all().map(|rule| rule.configure(&Options::new()).unwrap()).collect());
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     rlint_fuzz::with_module(text, |evaluator, sources| {
@@ -20,13 +17,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             }
         }
         let supplied = Default::default();
-        rules::check(
-            &*RULES,
-            Subject {
-                evaluator,
-                sources,
-                supplied,
-            },
-        );
+        rules::check(&*RULES, Subject { evaluator, sources, supplied });
     });
 });

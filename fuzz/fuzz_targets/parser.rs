@@ -22,10 +22,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             assert!(file.position(span.start) <= file.position(span.end));
         }
         for expr in file.expressions() {
-            assert!(
-                expr.parent()
-                    .is_none_or(|parent| parent.span().contains(expr.span()))
-            );
+            assert!(expr.parent().is_none_or(|parent| parent.span().contains(expr.span())));
         }
     }
 });

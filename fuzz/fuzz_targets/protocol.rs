@@ -54,10 +54,7 @@ impl Plugin for Guest<'_> {
 
 libfuzzer_sys::fuzz_target!(|script: &str| {
     rlint_fuzz::with_module(MODULE, |evaluator, _| {
-        let guests = [Guest {
-            addresses: ["*".into()],
-            script,
-        }];
+        let guests = [Guest { addresses: ["*".into()], script }];
         for finding in query::check(&guests, &evaluator).findings {
             let edits = finding.fix.iter().flat_map(|fix| &fix.edits);
             for span in edits.map(|edit| edit.span).chain([finding.location.span]) {

@@ -16,10 +16,6 @@ pub fn with_module(text: &str, run: impl for<'a> FnOnce(Evaluator<'a>, &'a Sourc
 }
 
 pub fn name_for(text: &str, native: &str) -> String {
-    let suffix = if text.starts_with(['{', '[']) {
-        ".json"
-    } else {
-        ""
-    };
+    let suffix = if text.starts_with(['{', '[']) { ".json" } else { "" };
     format!("{native}{suffix}")
 }

@@ -48,26 +48,16 @@ pub fn check<'a, 'r>(
     if subject.evaluator.module().files().is_empty() {
         let has_unit = subject.supplied.unit.is_some();
         let rules = rules.into_iter();
-        return run(
-            rules.filter(|it| has_unit && it.rule.covers_units()),
-            subject,
-        );
+        return run(rules.filter(|it| has_unit && it.rule.covers_units()), subject);
     }
     let Some(completed) = subject.supplied.completed else {
         return run(rules, subject);
     };
-    let (strict, others): (Vec<_>, Vec<_>) = rules
-        .into_iter()
-        .partition(|configured| configured.rule.preset == Preset::Strict);
+    let (strict, others): (Vec<_>, Vec<_>) =
+        rules.into_iter().partition(|configured| configured.rule.preset == Preset::Strict);
     let evaluator = completed.root();
     let module = evaluator.module();
-    let mut findings = run(
-        strict,
-        Subject {
-            evaluator,
-            ..subject.clone()
-        },
-    );
+    let mut findings = run(strict, Subject { evaluator, ..subject.clone() });
     findings.retain(|found| !matches!(found.place, Place::At(at) if module.is_generated(at.file)));
     findings.extend(run(others, subject));
     findings
@@ -139,9 +129,7 @@ impl<'a> Context<'a> {
 
     /// Every expression in the files that use native syntax.
     pub fn native_expressions(&self) -> impl Iterator<Item = Expr<'a>> + use<'a> {
-        self.files()
-            .filter(|file| !file.is_json())
-            .flat_map(File::expressions)
+        self.files().filter(|file| !file.is_json()).flat_map(File::expressions)
     }
 
     /// The value as a string, if it is known and may be shown.
@@ -164,9 +152,7 @@ impl<'a> Context<'a> {
     /// "; did you mean …?" for a mistyped name, or nothing.
     pub fn hint<'n>(&self, name: &str, known: impl Iterator<Item = &'n str>) -> String {
         let nearest = self.nearest(name, known);
-        nearest.map_or_else(String::new, |nearest| {
-            format!("; did you mean `{nearest}`?")
-        })
+        nearest.map_or_else(String::new, |nearest| format!("; did you mean `{nearest}`?"))
     }
 
     /// The known name that `name` is a typo of.
@@ -178,10 +164,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn provider_uses(&self) -> Rc<ProviderUses<'a>> {
-        Rc::clone(
-            self.provider_uses
-                .get_or_init(|| Rc::new(providers::uses(self.module))),
-        )
+        Rc::clone(self.provider_uses.get_or_init(|| Rc::new(providers::uses(self.module))))
     }
 }
 
@@ -192,8 +175,5 @@ pub(crate) fn text<'a>(scope: &Evaluator, expr: Expr<'a>) -> Option<Cow<'a, str>
         return Some(literal.into());
     }
     let value = scope.value(expr).convert(&Type::String).ok()?;
-    value
-        .as_str()
-        .filter(|_| !value.is_secret())
-        .map(|text| text.to_owned().into())
+    value.as_str().filter(|_| !value.is_secret()).map(|text| text.to_owned().into())
 }

@@ -49,10 +49,6 @@ impl<'a> From<Location<'a>> for Place<'a> {
 impl Finding<'_> {
     /// Attaches a fix, if there are edits that make one.
     pub(crate) fn fix(&mut self, safety: Safety, edits: Option<Vec<Edit>>) {
-        self.fix = edits.map(|edits| Fix {
-            safety,
-            edits,
-            is_module_specific: false,
-        });
+        self.fix = edits.map(|edits| Fix { safety, edits, is_module_specific: false });
     }
 }

@@ -64,10 +64,7 @@ impl Rule {
     /// Fails with a message that names the bad option. As in tflint, a rule that has no options
     /// ignores any.
     pub fn configure(&'static self, options: &Options) -> Result<Configured, String> {
-        Ok(Configured {
-            rule: self,
-            check: (self.build)(options)?,
-        })
+        Ok(Configured { rule: self, check: (self.build)(options)? })
     }
 
     /// The start of its name, such as `terraform` or `aws`.
@@ -102,10 +99,7 @@ impl Rule {
         };
         let mut page = format!("# {}\n\nSeverity: {severity}. {preset}{fix}\n\n", self.name);
         for line in self.doc_lines() {
-            match line
-                .strip_prefix("```")
-                .and_then(|info| info.split_once(','))
-            {
+            match line.strip_prefix("```").and_then(|info| info.split_once(',')) {
                 Some((language, "bad")) => page += &format!("Reported:\n\n```{language}\n"),
                 Some((language, _)) => page += &format!("Accepted:\n\n```{language}\n"),
                 None => page.extend([line, "\n"]),
@@ -115,9 +109,7 @@ impl Rule {
     }
 
     pub(crate) fn doc_lines(&self) -> impl Iterator<Item = &'static str> {
-        self.doc_comment
-            .lines()
-            .map(|line| line.strip_prefix(' ').unwrap_or(line))
+        self.doc_comment.lines().map(|line| line.strip_prefix(' ').unwrap_or(line))
     }
 }
 

@@ -12,21 +12,9 @@ const CONNECTION_WORDS: &[&str] = &["token", "secret_key", "api_key"];
 const AZURERM_WORD: &str = "access_key";
 
 /// How a pointer to a secret, or a gap for one, starts.
-const POINTER_STARTS: &[&str] = &[
-    "/",
-    "arn:",
-    "projects/",
-    "@",
-    "<",
-    "{{",
-    "${",
-    "$(",
-    "#{",
-    "__",
-];
-const PLACEHOLDER_PARTS: &[&str] = &[
-    "mock", "dummy", "fake", "test", "example", "change", "replace",
-];
+const POINTER_STARTS: &[&str] = &["/", "arn:", "projects/", "@", "<", "{{", "${", "$(", "#{", "__"];
+const PLACEHOLDER_PARTS: &[&str] =
+    &["mock", "dummy", "fake", "test", "example", "change", "replace"];
 
 /// How far before an excerpt the name of its value is sought, in bytes.
 const LOOK_BACK: usize = 2048;
@@ -90,12 +78,7 @@ fn collect<'a>(body: Body<'a>, kind: Option<&str>, setting: Setting, found: &mut
         {
             found.extend(secret(name, default.value(), setting));
         }
-        collect(
-            block.body(),
-            Some(block.kind()),
-            setting.inside(block, kind),
-            found,
-        );
+        collect(block.body(), Some(block.kind()), setting.inside(block, kind), found);
     }
 }
 
@@ -117,10 +100,7 @@ fn is_credential(text: &str) -> bool {
 /// Whether `name` ends in the words of `ending`, as `DB_PASSWORD` and `appClientSecret` do.
 fn ends_in(name: &str, ending: &str) -> bool {
     // Every word near every finding comes here, and its last letters rule out nearly all.
-    let tails = name
-        .as_bytes()
-        .last_chunk::<3>()
-        .zip(ending.as_bytes().last_chunk::<3>());
+    let tails = name.as_bytes().last_chunk::<3>().zip(ending.as_bytes().last_chunk::<3>());
     if tails.is_none_or(|(own, wanted)| !own.eq_ignore_ascii_case(wanted)) {
         return false;
     }
@@ -148,9 +128,7 @@ pub fn may_be_in(text: &str, shown: Range<usize>) -> bool {
     let from_last = |mark| &text[earliest + before.rfind(mark).unwrap_or(0)..shown.end];
     let lines = from_last("\n");
     // The name of a heredoc, or of a value in JSON, may stand on the line above.
-    let above = before[..before.rfind('\n').unwrap_or(0)]
-        .lines()
-        .next_back();
+    let above = before[..before.rfind('\n').unwrap_or(0)].lines().next_back();
     let opener = above.filter(|line| line.contains("<<") || line.trim_end().ends_with(':'));
     let is_default = || {
         text[shown.clone()].contains("default")

@@ -67,11 +67,7 @@ impl Checked {
             {
                 Some(carets) => {
                     // The `#` takes the place of a caret in the first column.
-                    let indent = if line.starts_with("#^") {
-                        0
-                    } else {
-                        line.find('^').unwrap()
-                    };
+                    let indent = if line.starts_with("#^") { 0 } else { line.find('^').unwrap() };
                     let length = carets.len() + usize::from(indent == 0);
                     marks.push((
                         name.to_owned(),
@@ -101,10 +97,7 @@ impl Checked {
             sources: &sources,
             supplied: Supplied::default(),
         };
-        crate::check([&self.rule], subject)
-            .into_iter()
-            .filter_map(describe)
-            .collect()
+        crate::check([&self.rule], subject).into_iter().filter_map(describe).collect()
     }
 
     /// Asserts the findings that no caret can mark, each as `file:line:column`.
@@ -112,12 +105,9 @@ impl Checked {
     pub fn and_unmarked(&self, expected: &[&str]) {
         let found = self.findings(|finding| match finding.place {
             Place::At(at) if at.span.start < at.span.end => None,
-            Place::At(at) => Some(format!(
-                "{}:{}:{}",
-                at.file.name(),
-                at.start().line,
-                at.start().column
-            )),
+            Place::At(at) => {
+                Some(format!("{}:{}:{}", at.file.name(), at.start().line, at.start().column))
+            }
             Place::Absent { name, start, .. } => {
                 Some(format!("{name}:{}:{}", start.line, start.column))
             }
@@ -148,12 +138,7 @@ impl Checked {
         for _ in 0..10 {
             let mut patch = Patch::default();
             for fix in self.findings(|finding| finding.fix) {
-                assert!(
-                    self.rule
-                        .rule
-                        .fix
-                        .is_some_and(|declared| declared <= fix.safety)
-                );
+                assert!(self.rule.rule.fix.is_some_and(|declared| declared <= fix.safety));
                 patch.add(&fix.edits);
             }
             if patch.is_empty() {
@@ -185,20 +170,13 @@ fn every_page_has_examples_that_hold() {
     for rule in crate::all().filter(|rule| !crate::schema::needs_schema(rule) && !needs_run(rule)) {
         let page = rule.doc_lines().collect::<Vec<_>>().join("\n");
         let mut verdicts = Vec::new();
-        for (info, example) in page
-            .split("```")
-            .skip(1)
-            .step_by(2)
-            .filter_map(|block| block.split_once('\n'))
+        for (info, example) in
+            page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
         {
             let Some((language, verdict)) = info.split_once(',') else {
                 continue;
             };
-            let header = if language == "json" {
-                "# file: main.tf.json\n"
-            } else {
-                ""
-            };
+            let header = if language == "json" { "# file: main.tf.json\n" } else { "" };
             let (checked, _) =
                 Checked::new(rule, &serde_json::json!({}), &format!("{header}{example}"));
             let messages = checked.findings(|finding| Some(finding.message));
@@ -210,10 +188,6 @@ fn every_page_has_examples_that_hold() {
             );
             verdicts.push(verdict);
         }
-        assert!(
-            verdicts.contains(&"bad") && verdicts.contains(&"good"),
-            "{}",
-            rule.name
-        );
+        assert!(verdicts.contains(&"bad") && verdicts.contains(&"good"), "{}", rule.name);
     }
 }

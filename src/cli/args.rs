@@ -48,23 +48,13 @@ pub struct Args {
     #[arg(long, hide = true)]
     pub no_module: bool,
     /// Do not follow calls with this source
-    #[arg(
-        long,
-        value_name = "SOURCE",
-        value_delimiter = ',',
-        help_heading = "Modules"
-    )]
+    #[arg(long, value_name = "SOURCE", value_delimiter = ',', help_heading = "Modules")]
     pub ignore_module: Vec<String>,
     /// Set a variable
     #[arg(long, value_name = "NAME=VALUE", help_heading = "Modules")]
     pub var: Vec<String>,
     /// Read variables from this file, relative to each module
-    #[arg(
-        long,
-        value_name = "FILE",
-        value_delimiter = ',',
-        help_heading = "Modules"
-    )]
+    #[arg(long, value_name = "FILE", value_delimiter = ',', help_heading = "Modules")]
     pub var_file: Vec<PathBuf>,
 
     /// The tflint config to use; a relative one is also sought above each module
@@ -144,12 +134,7 @@ pub struct Args {
     #[arg(long, group = "command", help_heading = "Commands")]
     pub list_rules: bool,
     /// Print a rule's documentation
-    #[arg(
-        long,
-        value_name = "RULE",
-        group = "command",
-        help_heading = "Commands"
-    )]
+    #[arg(long, value_name = "RULE", group = "command", help_heading = "Commands")]
     pub explain: Option<String>,
     /// Print the value of an expression in the current module; repeat it for more
     #[arg(
@@ -167,12 +152,7 @@ pub struct Args {
     #[arg(long, group = "command", help_heading = "Commands")]
     pub migrate_config: bool,
     /// Print a shell's completion script
-    #[arg(
-        long,
-        value_name = "SHELL",
-        group = "command",
-        help_heading = "Commands"
-    )]
+    #[arg(long, value_name = "SHELL", group = "command", help_heading = "Commands")]
     pub completions: Option<clap_complete::Shell>,
     /// Print the man page
     #[arg(long, group = "command", help_heading = "Commands")]
@@ -192,13 +172,8 @@ pub struct ReportFile {
 impl Args {
     /// The format that a command line asks for, as far as it can be parsed.
     pub fn format_despite_errors(arguments: &[OsString]) -> Format {
-        let matches = Self::command()
-            .ignore_errors(true)
-            .try_get_matches_from(arguments);
-        matches
-            .ok()
-            .and_then(|matches| matches.get_one("format").copied())
-            .unwrap_or_default()
+        let matches = Self::command().ignore_errors(true).try_get_matches_from(arguments);
+        matches.ok().and_then(|matches| matches.get_one("format").copied()).unwrap_or_default()
     }
 
     pub fn targets(&self) -> Targets {
@@ -213,11 +188,7 @@ impl Args {
     pub fn fixing(&self) -> Option<fix::Options> {
         let folder = self.chdir.clone().unwrap_or_default();
         (self.fix || self.diff).then(|| fix::Options {
-            least_safe: if self.unsafe_fixes {
-                Safety::Unsafe
-            } else {
-                Safety::Safe
-            },
+            least_safe: if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe },
             within: self.paths.iter().map(|path| folder.join(path)).collect(),
             previews: self.diff,
         })
@@ -269,8 +240,5 @@ fn report_file(text: &str) -> Result<ReportFile, String> {
     let (name, path) = (text.split_once('=').filter(|(_, path)| !path.is_empty()))
         .ok_or("expected FORMAT=PATH, such as junit=lint.xml")?;
     let format = crate::config::choice::<Format>(name, "format")?;
-    Ok(ReportFile {
-        format,
-        path: path.into(),
-    })
+    Ok(ReportFile { format, path: path.into() })
 }

@@ -59,11 +59,7 @@ impl Console {
             self.format.write(report, color, out)?;
             self.format.write_other_errors(report, color, out)
         });
-        if report.errors.is_empty() {
-            Status::Clean
-        } else {
-            Status::Error
-        }
+        if report.errors.is_empty() { Status::Clean } else { Status::Error }
     }
 
     pub fn notes(self, notes: impl IntoIterator<Item = impl AsRef<str>>) {
@@ -82,11 +78,7 @@ impl Console {
             return self.report(&Error::new(words.join(" ")).into());
         }
         _ = usage.print();
-        if usage.use_stderr() {
-            Status::Error
-        } else {
-            Status::Clean
-        }
+        if usage.use_stderr() { Status::Error } else { Status::Clean }
     }
 
     fn colors(self, stream: impl IsTerminal) -> bool {
@@ -104,9 +96,9 @@ fn to_stdout(
     let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         // A reader such as `head` has seen all that it wants.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::new(format!(
-            "Cannot write to standard output: {error}"
-        ))),
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("Cannot write to standard output: {error}")))
+        }
         _ => Ok(()),
     }
 }

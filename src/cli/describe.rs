@@ -45,10 +45,7 @@ fn rulesets(args: &Args) -> Result<Vec<Manifest>, Error> {
         version: format!("{VERSION}-bundled"),
         ..Manifest::default()
     });
-    let plugins = profile
-        .plugins
-        .iter()
-        .map(|configured| configured.plugin().manifest().clone());
+    let plugins = profile.plugins.iter().map(|configured| configured.plugin().manifest().clone());
     let mut rulesets: Vec<_> = plugins.chain(built_in).collect();
     rulesets.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(rulesets)
@@ -64,22 +61,10 @@ pub fn list_rules(args: &Args, console: Console) -> Result<Status, Error> {
             serde_json::to_writer(&mut *out, &rules)?;
             return writeln!(out);
         }
-        rules.iter().try_for_each(
-            |ListedRule {
-                 name,
-                 severity,
-                 enabled,
-                 ..
-             }| {
-                let state = if *enabled { "on" } else { "off" };
-                writeln!(
-                    out,
-                    "{state:3}  {:7}  {}",
-                    output::name(*severity),
-                    printable(name)
-                )
-            },
-        )
+        rules.iter().try_for_each(|ListedRule { name, severity, enabled, .. }| {
+            let state = if *enabled { "on" } else { "off" };
+            writeln!(out, "{state:3}  {:7}  {}", output::name(*severity), printable(name))
+        })
     })
 }
 
@@ -87,15 +72,9 @@ pub fn explain(name: &str, args: &Args, console: Console) -> Result<Status, Erro
     // A broken config hides no built-in rule's page.
     let page = match rules::find(name) {
         Some(rule) => rule.documentation(),
-        None => super::engine(args)?
-            .working_job()?
-            .profile
-            .documentation(name)?,
+        None => super::engine(args)?.working_job()?.profile.documentation(name)?,
     };
-    console.print(|out| {
-        page.lines()
-            .try_for_each(|line| writeln!(out, "{}", printable(line)))
-    })
+    console.print(|out| page.lines().try_for_each(|line| writeln!(out, "{}", printable(line))))
 }
 
 /// An expression that fails is an answer; only a module that does not load is an error.

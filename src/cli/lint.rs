@@ -20,20 +20,11 @@ struct Outcome {
 }
 
 pub fn run(args: &Args, console: Console) -> Status {
-    let Outcome {
-        mut report,
-        failed,
-        format,
-    } = lint(args, console).unwrap_or_else(|error| Outcome {
-        report: error.into(),
-        ..Outcome::default()
-    });
+    let Outcome { mut report, failed, format } = lint(args, console)
+        .unwrap_or_else(|error| Outcome { report: error.into(), ..Outcome::default() });
     report.sort();
 
-    let written = args
-        .output
-        .iter()
-        .map(|file| write_report_file(file, args, &report));
+    let written = args.output.iter().map(|file| write_report_file(file, args, &report));
     let lost: Vec<_> = written.filter_map(Result::err).collect();
     report.errors.extend(lost);
 
@@ -60,11 +51,7 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
     match engine.check_rule_flags(&plan.profiles) {
         Ok(notes) => plan.report.notes.extend(notes),
         Err(error) => {
-            return Ok(Outcome {
-                report: error.into(),
-                failed: false,
-                format,
-            });
+            return Ok(Outcome { report: error.into(), failed: false, format });
         }
     }
 
@@ -76,18 +63,13 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
         }
         None => {
             console.notes(
-                args.unsafe_fixes
-                    .then_some("--unsafe-fixes does nothing without --fix or --diff"),
+                args.unsafe_fixes.then_some("--unsafe-fixes does nothing without --fix or --diff"),
             );
             engine.lint(&plan.jobs)
         }
     };
     engine.conclude(&plan.jobs, &mut reports);
-    let mut outcome = Outcome {
-        report: plan.report,
-        failed: false,
-        format,
-    };
+    let mut outcome = Outcome { report: plan.report, failed: false, format };
     for (job, report) in plan.jobs.iter().zip(reports) {
         let forced = args.force || (job.profile.config.force && !args.recursive);
         let worst = report.findings.iter().map(|finding| finding.severity).max();
@@ -99,9 +81,7 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
 }
 
 fn is_verbose(log_level: &str) -> bool {
-    ["trace", "debug", "info"]
-        .iter()
-        .any(|level| log_level.eq_ignore_ascii_case(level))
+    ["trace", "debug", "info"].iter().any(|level| log_level.eq_ignore_ascii_case(level))
 }
 
 fn write_report_file(file: &ReportFile, args: &Args, report: &Report) -> Result<(), Error> {

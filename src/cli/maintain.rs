@@ -21,9 +21,7 @@ pub fn init(args: &Args, console: Console) -> Result<Status, Error> {
 pub fn migrate_config(args: &Args, console: Console) -> Result<Status, Error> {
     let paths = super::engine(args)?.config_paths(&args.targets())?;
     if paths.is_empty() {
-        return Err(Error::new(
-            "There is no config to migrate; name one with --config",
-        ));
+        return Err(Error::new("There is no config to migrate; name one with --config"));
     }
     for path in paths {
         let mut remarks = migrate::file(&path)?;
@@ -32,9 +30,7 @@ pub fn migrate_config(args: &Args, console: Console) -> Result<Status, Error> {
         }
         console.print(|out| {
             let name = path.to_string_lossy();
-            remarks
-                .iter()
-                .try_for_each(|remark| writeln!(out, "{}: {remark}", printable(&name)))
+            remarks.iter().try_for_each(|remark| writeln!(out, "{}: {remark}", printable(&name)))
         })?;
     }
     Ok(Status::Clean)

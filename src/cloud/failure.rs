@@ -27,22 +27,16 @@ pub enum Stop {
 
 impl Failure {
     pub fn new(cause: impl Into<String>, remedy: &'static str) -> Self {
-        Self {
-            cause: cause.into(),
-            remedy,
-            detail: None,
-        }
+        Self { cause: cause.into(), remedy, detail: None }
     }
 
     /// Adds the status of a response, and its error code unless that could be anything else.
     pub fn answered(mut self, status: StatusCode, code: &str) -> Self {
         let is_word = |c: char| c.is_ascii_alphabetic() || matches!(c, '.' | '_');
-        self.detail = Some(
-            match (1..=64).contains(&code.len()) && code.chars().all(is_word) {
-                true => format!("HTTP {} {code}", status.as_u16()),
-                false => format!("HTTP {}", status.as_u16()),
-            },
-        );
+        self.detail = Some(match (1..=64).contains(&code.len()) && code.chars().all(is_word) {
+            true => format!("HTTP {} {code}", status.as_u16()),
+            false => format!("HTTP {}", status.as_u16()),
+        });
         self
     }
 

@@ -40,11 +40,7 @@ impl Call {
             None if operation == google::OPERATION => ("Google Cloud", google::PERMISSION.into()),
             None => ("the cloud", operation.into()),
         };
-        Self {
-            cloud,
-            operation,
-            provider: provider.to_string(),
-        }
+        Self { cloud, operation, provider: provider.to_string() }
     }
 }
 
@@ -57,15 +53,8 @@ impl Ledger {
                 let providers = entries.skipped.entry(what).or_default();
                 providers.insert(call.provider);
             }
-            Stop::Failed(Failure {
-                cause,
-                remedy,
-                detail,
-            }) => {
-                let affected = entries
-                    .failed
-                    .entry((call.cloud, cause, remedy))
-                    .or_default();
+            Stop::Failed(Failure { cause, remedy, detail }) => {
+                let affected = entries.failed.entry((call.cloud, cause, remedy)).or_default();
                 affected.details.extend(detail);
                 affected.operations.insert(call.operation);
                 affected.providers.insert(call.provider);
@@ -75,30 +64,23 @@ impl Ledger {
 
     pub fn report(&self) -> Report {
         let entries = self.entries();
-        let errors = entries
-            .failed
-            .iter()
-            .map(|((cloud, cause, remedy), affected)| {
-                let operations = all_of(&affected.operations);
-                let providers = first_of(&affected.providers);
-                let details = match affected.details.is_empty() {
-                    true => String::new(),
-                    false => format!(" ({})", all_of(&affected.details)),
-                };
-                Error::new(format!(
-                    "deep_check could not ask {cloud} ({operations}) for {providers}: \
+        let errors = entries.failed.iter().map(|((cloud, cause, remedy), affected)| {
+            let operations = all_of(&affected.operations);
+            let providers = first_of(&affected.providers);
+            let details = match affected.details.is_empty() {
+                true => String::new(),
+                false => format!(" ({})", all_of(&affected.details)),
+            };
+            Error::new(format!(
+                "deep_check could not ask {cloud} ({operations}) for {providers}: \
                  {cause}{details}. {remedy}. --no-deep-check lints without the cloud."
-                ))
-            });
+            ))
+        });
         let notes = entries.skipped.iter().map(|(what, providers)| {
             let providers = first_of(providers);
             format!("deep_check skipped the resources of {providers}: {what} is not known")
         });
-        Report {
-            errors: errors.collect(),
-            notes: notes.collect(),
-            ..Report::default()
-        }
+        Report { errors: errors.collect(), notes: notes.collect(), ..Report::default() }
     }
 
     fn entries(&self) -> MutexGuard<'_, Entries> {

@@ -23,11 +23,7 @@ pub struct Arguments<'a>(Option<(Block<'a>, Evaluator<'a>)>);
 impl<'p, 'a> Provider<'p, 'a> {
     /// The configuration that `module` calls `address`.
     pub fn find(module: &'p Evaluator<'a>, address: &'p str) -> Self {
-        Self {
-            address,
-            module,
-            block: ProviderBlock::find(module, address),
-        }
+        Self { address, module, block: ProviderBlock::find(module, address) }
     }
 
     pub fn arguments(&self) -> Result<Arguments<'a>, Stop> {
@@ -84,9 +80,9 @@ impl<'a> Arguments<'a> {
         let value = self.value(name);
         match value.as_items() {
             _ if value.is_null() => Ok(Vec::new()),
-            Some(items) if !value.is_secret() => (items.iter())
-                .filter_map(|item| string(name, item).transpose())
-                .collect(),
+            Some(items) if !value.is_secret() => {
+                (items.iter()).filter_map(|item| string(name, item).transpose()).collect()
+            }
             _ => Err(unknown(name)),
         }
     }

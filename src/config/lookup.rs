@@ -73,22 +73,12 @@ impl Lookup {
     /// `flag` is the value of `--config`.
     pub fn new(start: Start, working: &Path, flag: Option<PathBuf>) -> Self {
         const VARIABLE: &str = "TFLINT_CONFIG_FILE";
-        let named = [
-            (flag, "--config"),
-            (env::var_os(VARIABLE).map(PathBuf::from), VARIABLE),
-        ]
-        .into_iter()
-        .find_map(|(path, origin)| Some((path.filter(|path| path != "")?, origin)));
+        let named = [(flag, "--config"), (env::var_os(VARIABLE).map(PathBuf::from), VARIABLE)]
+            .into_iter()
+            .find_map(|(path, origin)| Some((path.filter(|path| path != "")?, origin)));
         let (nearest, projects) = Default::default();
         let working = start.absolute(working).into();
-        Self {
-            start,
-            working,
-            named,
-            nearest,
-            projects,
-            home_config: None,
-        }
+        Self { start, working, named, nearest, projects, home_config: None }
     }
 
     pub fn forget(&mut self) {
@@ -111,9 +101,7 @@ impl Lookup {
             return Ok(None);
         };
         let outer = working.filter(|outer| *outer != root && root.starts_with(outer));
-        let outer = outer
-            .map(|outer| self.load_project(outer, None))
-            .transpose()?;
+        let outer = outer.map(|outer| self.load_project(outer, None)).transpose()?;
         self.load_project(root, outer).map(Some)
     }
 
@@ -137,21 +125,15 @@ impl Lookup {
     ) -> Result<Choice, Error> {
         let nearest = self.nearest(folder, None).config;
         let found = |path: &Path, reason| {
-            Ok(Choice {
-                path: Some(self.start.relative(path)),
-                reason,
-                passed_over: None,
-            })
+            Ok(Choice { path: Some(self.start.relative(path)), reason, passed_over: None })
         };
         if let Some((name, origin)) = &self.named {
             let reason = Reason::Named(origin);
             return match nearest {
                 Some(path) => found(&path, reason),
-                None if name.is_absolute() => Ok(Choice {
-                    path: Some(name.clone()),
-                    reason,
-                    passed_over: None,
-                }),
+                None if name.is_absolute() => {
+                    Ok(Choice { path: Some(name.clone()), reason, passed_over: None })
+                }
                 None if name.exists() => found(name, reason),
                 None => Err(Error::new(format!(
                     "Cannot find {}, named by {origin}, in the module's folder, in a folder above \
@@ -170,11 +152,7 @@ impl Lookup {
                 let home = self.home_config();
                 let passed_over = above.filter(|above| Some(above) != home.as_ref());
                 Ok(Choice {
-                    reason: if home.is_some() {
-                        Reason::Home
-                    } else {
-                        Reason::NotFound
-                    },
+                    reason: if home.is_some() { Reason::Home } else { Reason::NotFound },
                     path: home.map(|path| path.to_path_buf()),
                     passed_over: passed_over.map(|path| self.start.relative(&path)),
                 })
@@ -223,9 +201,7 @@ fn find_default(folder: &Path, listing: Option<Listing>) -> Option<Arc<Path>> {
 
 /// The path of `name` in `folder`, if it exists.
 fn find(folder: &Path, listing: Option<Listing>, name: &Path) -> Option<Arc<Path>> {
-    let mut components = name
-        .components()
-        .filter(|component| *component != Component::CurDir);
+    let mut components = name.components().filter(|component| *component != Component::CurDir);
     let first = components.next()?;
     if let (Some(has), Component::Normal(first)) = (listing, first)
         && !has(first)
@@ -236,13 +212,7 @@ fn find(folder: &Path, listing: Option<Listing>, name: &Path) -> Option<Arc<Path
     path.symlink_metadata().ok()?;
     if first == Component::ParentDir {
         // Only the file system knows where `..` leads from a linked folder.
-        return Some(
-            path.parent()?
-                .canonicalize()
-                .ok()?
-                .join(path.file_name()?)
-                .into(),
-        );
+        return Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?).into());
     }
     Some(terraform::join(folder, name).into())
 }

@@ -25,19 +25,14 @@ pub fn file(path: &Path) -> Result<Vec<String>, Error> {
     let value = if module { "all" } else { "none" };
     let change = format!("`module = {module}` with `call_module_type = \"{value}\"`");
     let migrated = rewrite(&text, value).ok_or_else(|| {
-        Error::new(format!(
-            "Cannot rewrite {name} and keep its layout; replace {change} by hand"
-        ))
+        Error::new(format!("Cannot rewrite {name} and keep its layout; replace {change} by hand"))
     })?;
     Config::parse(path, migrated.clone())?;
     replace(path, &migrated).map_err(|error| Error::io("write", path, &error))?;
 
     let caveat = "unlike `module = true`, \"all\" needs remote modules installed: run \
                   `terraform get` before linting, or choose \"local\"";
-    Ok([format!("replaced {change}")]
-        .into_iter()
-        .chain(module.then(|| caveat.into()))
-        .collect())
+    Ok([format!("replaced {change}")].into_iter().chain(module.then(|| caveat.into())).collect())
 }
 
 /// None if hcl-edit cannot read the text, or would change anything else in it.
@@ -72,11 +67,7 @@ fn replace_module_key(body: &mut Body, value: &str) {
         *old.value.decor_mut() = decor;
     }
     if let [_, _, ..] = group {
-        let width = group
-            .iter()
-            .map(|attribute| attribute.key.len())
-            .max()
-            .unwrap_or_default();
+        let width = group.iter().map(|attribute| attribute.key.len()).max().unwrap_or_default();
         for attribute in group {
             let padding = " ".repeat(width + 1 - attribute.key.len());
             attribute.key.decor_mut().set_suffix(padding);
@@ -93,10 +84,7 @@ fn are_aligned(upper: &Attribute, lower: &Attribute) -> bool {
         let is_one_line = !attribute.value.to_string().contains('\n');
         (is_one_line && padding.trim().is_empty()).then(|| attribute.key.len() + padding.len())
     };
-    lower
-        .decor()
-        .prefix()
-        .is_none_or(|between| !between.contains('\n'))
+    lower.decor().prefix().is_none_or(|between| !between.contains('\n'))
         && equals_column(upper).is_some_and(|column| Some(column) == equals_column(lower))
 }
 
@@ -142,10 +130,7 @@ mod tests {
 
     #[test]
     fn a_block_on_one_line_stays_there() {
-        check(
-            "config { module = true }",
-            "config { call_module_type = \"all\" }",
-        );
+        check("config { module = true }", "config { call_module_type = \"all\" }");
     }
 
     #[test]

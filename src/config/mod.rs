@@ -98,10 +98,7 @@ pub struct PluginBlock {
 
 impl Flags {
     pub fn rule_names(&self) -> impl Iterator<Item = &String> {
-        self.only
-            .iter()
-            .chain(&self.enable_rules)
-            .chain(&self.disable_rules)
+        self.only.iter().chain(&self.enable_rules).chain(&self.disable_rules)
     }
 }
 
@@ -148,34 +145,26 @@ impl Config {
         self.call_module_type = flags.call_modules.or(self.call_module_type);
         self.var_files.extend_from_slice(&flags.var_files);
         self.variables.extend_from_slice(&flags.variables);
-        let ignored = flags
-            .ignore_modules
-            .iter()
-            .map(|source| (source.clone(), true));
+        let ignored = flags.ignore_modules.iter().map(|source| (source.clone(), true));
         self.ignore_modules.extend(ignored);
 
         for name in &flags.enable_plugins {
             self.plugins.entry(name.clone()).or_default().enabled = true;
         }
-        self.plugins
-            .entry(BUILT_IN_PLUGIN.into())
-            .or_insert_with(|| {
-                let preset =
-                    (!self.disabled_by_default).then(|| ("preset".into(), "recommended".into()));
-                PluginBlock {
-                    enabled: true,
-                    options: preset.into_iter().collect(),
-                    ..PluginBlock::default()
-                }
-            });
+        self.plugins.entry(BUILT_IN_PLUGIN.into()).or_insert_with(|| {
+            let preset =
+                (!self.disabled_by_default).then(|| ("preset".into(), "recommended".into()));
+            PluginBlock {
+                enabled: true,
+                options: preset.into_iter().collect(),
+                ..PluginBlock::default()
+            }
+        });
         self
     }
 
     pub fn options_for(&self, rule: &str) -> Options {
-        self.rules
-            .get(rule)
-            .map(|block| block.options.clone())
-            .unwrap_or_default()
+        self.rules.get(rule).map(|block| block.options.clone()).unwrap_or_default()
     }
 
     /// What is wrong with a rule's options, at its block if it has one.
@@ -191,15 +180,9 @@ impl Config {
 /// Parses one of a setting's fixed values; the error is a message that lists them.
 pub fn choice<T: ValueEnum>(name: &str, setting: &str) -> Result<T, String> {
     T::from_str(name, false).map_err(|_| {
-        let values: Vec<_> = T::value_variants()
-            .iter()
-            .filter_map(T::to_possible_value)
-            .collect();
+        let values: Vec<_> = T::value_variants().iter().filter_map(T::to_possible_value).collect();
         let names: Vec<_> = values.iter().map(|value| value.get_name()).collect();
-        format!(
-            "`{name}` is no {setting}. {}",
-            crate::suggest::among(name, &names)
-        )
+        format!("`{name}` is no {setting}. {}", crate::suggest::among(name, &names))
     })
 }
 

@@ -78,23 +78,15 @@ impl Project {
             Error::at(location, format!("Invalid {FILE_NAME}"), error.message())
         })?;
 
-        let scopes = document
-            .scope
-            .into_iter()
-            .map(|ScopeTable { paths, config }| {
-                let location = locate(&source, config.span());
-                let config = start.absolute(&root.join(config.get_ref()));
-                if !config.is_file() {
-                    let message =
-                        format!("There is no file {}.", start.relative(&config).display());
-                    return Err(Error::at(location, "Config not found", message));
-                }
-                Ok(Scope {
-                    paths: compile(&paths, &source)?,
-                    config,
-                    location,
-                })
-            });
+        let scopes = document.scope.into_iter().map(|ScopeTable { paths, config }| {
+            let location = locate(&source, config.span());
+            let config = start.absolute(&root.join(config.get_ref()));
+            if !config.is_file() {
+                let message = format!("There is no file {}.", start.relative(&config).display());
+                return Err(Error::at(location, "Config not found", message));
+            }
+            Ok(Scope { paths: compile(&paths, &source)?, config, location })
+        });
         let severities = document.severity.into_iter().map(|(rule, severity)| {
             let location = locate(&source, rule.span());
             (rule.into_inner(), (severity, location))
@@ -130,9 +122,7 @@ impl Project {
 
     fn matches(&self, globs: &GlobSet, file: &Path) -> bool {
         !globs.is_empty()
-            && file
-                .strip_prefix(&self.root)
-                .is_ok_and(|relative| globs.is_match(relative))
+            && file.strip_prefix(&self.root).is_ok_and(|relative| globs.is_match(relative))
     }
 }
 

@@ -44,11 +44,7 @@ pub(super) fn config(path: &Path, text: String) -> Result<Config, Error> {
         File::parse(name, text)
     };
     if let Some(error) = file.errors().first() {
-        return Err(Error::at(
-            file.at(error.span).into(),
-            error.summary,
-            &error.detail,
-        ));
+        return Err(Error::at(file.at(error.span).into(), error.summary, &error.detail));
     }
 
     let mut config = Config::default();
@@ -58,18 +54,9 @@ pub(super) fn config(path: &Path, text: String) -> Result<Config, Error> {
         let name = attribute.name();
         if CONFIG_KEYS.contains(&name) {
             let message = format!("`{name}` belongs in a `config` block.");
-            return Err(Error::at(
-                attribute.location().into(),
-                "Misplaced setting",
-                message,
-            ));
+            return Err(Error::at(attribute.location().into(), "Misplaced setting", message));
         }
-        return Err(unknown_name(
-            file.at(attribute.name_span()),
-            name,
-            "block",
-            BLOCKS,
-        ));
+        return Err(unknown_name(file.at(attribute.name_span()), name, "block", BLOCKS));
     }
     for block in file.body().blocks() {
         match block.kind() {
@@ -104,26 +91,16 @@ fn check_required_version(body: Body) -> Result<Option<String>, Error> {
     };
     let text = string(attribute)?;
     let constraints = Constraints::parse(&text).ok_or_else(|| {
-        invalid(
-            attribute,
-            format!("`{text}` is no version constraint, such as \">= 0.50\"."),
-        )
+        invalid(attribute, format!("`{text}` is no version constraint, such as \">= 0.50\"."))
     })?;
     let allows = |minor| (0..32).any(|patch| constraints.allows(&Version::new([0, minor, patch])));
     let understood = format!("rlint reads the config of tflint 0.{NEWEST_TFLINT_MINOR}");
     match (0..=NEWEST_TFLINT_MINOR).rev().find(|&minor| allows(minor)) {
         Some(NEWEST_TFLINT_MINOR) => Ok(None),
-        Some(_) => Ok(Some(format!(
-            "{} asks for tflint {text}; {understood}",
-            body.file().name()
-        ))),
+        Some(_) => Ok(Some(format!("{} asks for tflint {text}; {understood}", body.file().name()))),
         None => {
             let message = format!("This config needs tflint {text}, but {understood} at most.");
-            Err(Error::at(
-                attribute.value().location().into(),
-                "Unmet required_version",
-                message,
-            ))
+            Err(Error::at(attribute.value().location().into(), "Unmet required_version", message))
         }
     }
 }
@@ -144,9 +121,8 @@ fn read_settings(block: Block, config: &mut Config) -> Result<(), Error> {
             "format" => config.format = Some(one_of(attribute)?),
             "ignore_module" => config.ignore_modules = flags_by_name(attribute)?,
             "plugin_dir" => {
-                config.plugin_dir = Some(string(attribute)?)
-                    .filter(|dir| !dir.is_empty())
-                    .map(PathBuf::from);
+                config.plugin_dir =
+                    Some(string(attribute)?).filter(|dir| !dir.is_empty()).map(PathBuf::from);
             }
             "varfile" => {
                 config.var_files = strings(attribute)?.into_iter().map(Into::into).collect()
@@ -178,10 +154,7 @@ fn read_rule(block: Block) -> Result<RuleBlock, Error> {
     Ok(RuleBlock {
         header: block.header().into(),
         enabled: enabled(block)?,
-        ignorable: block
-            .body()
-            .attribute("ignorable")
-            .map_or(Ok(true), boolean)?,
+        ignorable: block.body().attribute("ignorable").map_or(Ok(true), boolean)?,
         options: options(block.body(), &["enabled", "ignorable"])?,
     })
 }
@@ -230,9 +203,7 @@ fn label(block: Block) -> Result<String, Error> {
 }
 
 fn no_label(block: Block) -> Result<(), Error> {
-    block
-        .label(0)
-        .map_or(Ok(()), |_| Err(wrong_labels(block, "")))
+    block.label(0).map_or(Ok(()), |_| Err(wrong_labels(block, "")))
 }
 
 fn wrong_labels(block: Block, labels: &str) -> Error {
@@ -241,17 +212,10 @@ fn wrong_labels(block: Block, labels: &str) -> Error {
 }
 
 fn unknown_name(location: hcl::Location, name: &str, kind: &str, known: &[&str]) -> Error {
-    let message = format!(
-        "There is no {kind} `{name}`. {}",
-        suggest::among(name, known)
-    );
+    let message = format!("There is no {kind} `{name}`. {}", suggest::among(name, known));
     Error::at(location.into(), format!("Unknown {kind}"), message)
 }
 
 pub(super) fn invalid(attribute: Attribute, message: String) -> Error {
-    Error::at(
-        attribute.value().location().into(),
-        "Invalid value",
-        message,
-    )
+    Error::at(attribute.value().location().into(), "Invalid value", message)
 }

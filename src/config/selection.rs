@@ -45,16 +45,15 @@ impl Config {
         let preset =
             (written.transpose()?.flatten()).or((!self.disabled_by_default).then_some(Preset::All));
         let runs = |rule: &&Rule| {
-            self.choice_for(rule.name, flags)
-                .unwrap_or(match rule.preset {
-                    rules::Preset::Recommended => preset.is_some(),
-                    rules::Preset::All => preset == Some(Preset::All),
-                    rules::Preset::Strict if rule.ruleset() == CUSTOM_RULESET => {
-                        !flags.provider_schemas.is_empty()
-                    }
-                    rules::Preset::Strict => strict,
-                    rules::Preset::Named => false,
-                })
+            self.choice_for(rule.name, flags).unwrap_or(match rule.preset {
+                rules::Preset::Recommended => preset.is_some(),
+                rules::Preset::All => preset == Some(Preset::All),
+                rules::Preset::Strict if rule.ruleset() == CUSTOM_RULESET => {
+                    !flags.provider_schemas.is_empty()
+                }
+                rules::Preset::Strict => strict,
+                rules::Preset::Named => false,
+            })
         };
         Ok(self.available_rules().filter(runs).collect())
     }
@@ -67,9 +66,7 @@ impl Config {
             return Err(block.error("Unknown setting", message));
         }
         let parse = |value: &serde_json::Value| {
-            let name = value
-                .as_str()
-                .map_or_else(|| value.to_string(), str::to_owned);
+            let name = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
             choice(&name, "preset").map_err(|message| block.error("Unknown preset", message))
         };
         block.options.get("preset").map(parse).transpose()

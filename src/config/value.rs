@@ -30,9 +30,7 @@ pub(super) fn flags_by_name(attribute: Attribute) -> Result<BTreeMap<String, boo
             return Some(BTreeMap::new());
         }
         let entries = value.as_object()?.iter();
-        entries
-            .map(|(name, flag)| Some((name.clone(), to_boolean(flag)?)))
-            .collect()
+        entries.map(|(name, flag)| Some((name.clone(), to_boolean(flag)?))).collect()
     })
 }
 
@@ -40,20 +38,15 @@ pub(super) fn flags_by_name(attribute: Attribute) -> Result<BTreeMap<String, boo
 /// A null argument is not set.
 pub(super) fn options(body: Body, except: &[&str]) -> Result<Map<String, Value>, Error> {
     let mut object = Map::new();
-    for attribute in body
-        .attributes()
-        .filter(|attribute| !except.contains(&attribute.name()))
-    {
+    for attribute in body.attributes().filter(|attribute| !except.contains(&attribute.name())) {
         match constant(attribute)? {
             Value::Null => {}
             value => _ = object.insert(attribute.name().into(), value),
         }
     }
     for block in body.blocks() {
-        let value = block
-            .labels()
-            .rev()
-            .fold(options(block.body(), &[])?.into(), |inner, label| {
+        let value =
+            block.labels().rev().fold(options(block.body(), &[])?.into(), |inner, label| {
                 Value::Object(Map::from_iter([(label.text.to_owned(), inner)]))
             });
         match object.get_mut(block.kind()) {
@@ -70,12 +63,8 @@ fn convert<T>(
     wanted: &str,
     to_wanted: impl Fn(&Value) -> Option<T>,
 ) -> Result<T, Error> {
-    to_wanted(&constant(attribute)?).ok_or_else(|| {
-        invalid(
-            attribute,
-            format!("`{}` must be {wanted}.", attribute.name()),
-        )
-    })
+    to_wanted(&constant(attribute)?)
+        .ok_or_else(|| invalid(attribute, format!("`{}` must be {wanted}.", attribute.name())))
 }
 
 fn to_string(value: &Value) -> Option<String> {
@@ -89,9 +78,6 @@ fn to_string(value: &Value) -> Option<String> {
 fn constant(attribute: Attribute) -> Result<Value, Error> {
     let value = terraform::eval::constant(attribute.value());
     let value = value.map_err(|error| invalid(attribute, error.sentence()))?;
-    let json = value
-        .to_json()
-        .ok()
-        .and_then(|json| serde_json::from_str(&json).ok());
+    let json = value.to_json().ok().and_then(|json| serde_json::from_str(&json).ok());
     json.ok_or_else(|| invalid(attribute, "This value is too large or too deep.".into()))
 }

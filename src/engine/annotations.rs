@@ -31,10 +31,7 @@ impl<'a> Annotations<'a> {
         if !self.files.insert(file.name()) {
             return;
         }
-        for comment in file
-            .comments()
-            .filter(|comment| comment.text.contains("tflint-ignore"))
-        {
+        for comment in file.comments().filter(|comment| comment.text.contains("tflint-ignore")) {
             let start = file.position(comment.span.start);
             match [LINE_MARKER, FILE_MARKER].map(|marker| list_after(marker, comment.text)) {
                 [Some(list), _] => self.add(file, comment, Some(start.line), list),
@@ -65,8 +62,7 @@ impl<'a> Annotations<'a> {
                 comment: file.at(Span::new(range.start, range.end - line_end)),
                 has_hidden: Cell::new(false),
             };
-            self.ignored
-                .insert((file.name(), line, rule.trim()), written);
+            self.ignored.insert((file.name(), line, rule.trim()), written);
         }
     }
 
@@ -94,17 +90,11 @@ impl<'a> Annotations<'a> {
 
 /// The text after the first `marker` that a list follows.
 fn list_after<'a>(marker: &str, comment: &'a str) -> Option<&'a str> {
-    let mut rests = comment
-        .match_indices(marker)
-        .map(|(at, _)| &comment[at + marker.len()..]);
+    let mut rests = comment.match_indices(marker).map(|(at, _)| &comment[at + marker.len()..]);
     rests.find(|rest| rest.starts_with(|first| first != '\r' && !LIST_ENDS.contains(&first)))
 }
 
 fn misplaced(file: &File, comment: Comment, place: &str) -> Error {
     let message = format!("`tflint-ignore-file` works only at {place}; move it there.");
-    Error::at(
-        file.at(comment.span).into(),
-        "Misplaced annotation",
-        message,
-    )
+    Error::at(file.at(comment.span).into(), "Misplaced annotation", message)
 }

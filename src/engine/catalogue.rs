@@ -23,19 +23,12 @@ impl Profile {
             .map(|rule| ListedRule {
                 name: rule.name.into(),
                 severity: rule.severity,
-                enabled: self
-                    .rules
-                    .iter()
-                    .any(|configured| configured.rule.name == rule.name),
+                enabled: self.rules.iter().any(|configured| configured.rule.name == rule.name),
                 summary: rule.summary().into(),
             })
             .collect();
         for configured in &self.plugins {
-            let rules = configured
-                .plugin()
-                .rules()?
-                .into_iter()
-                .filter(|rule| !rule.retired);
+            let rules = configured.plugin().rules()?.into_iter().filter(|rule| !rule.retired);
             listed.extend(rules.map(|rule| ListedRule {
                 enabled: self.plugin_settings.enables(&rule.name, rule.enabled)
                     && (!rule.deep || configured.checks_deep()),
@@ -54,17 +47,9 @@ impl Profile {
             return Ok(rule.documentation());
         }
         let host = Host::default();
-        let enabled = self
-            .plugins
-            .iter()
-            .map(|configured| configured.plugin().rules());
-        let official = Host::official_names().map(|name| {
-            host.load(&Spec {
-                name: name.into(),
-                ..Spec::default()
-            })?
-            .rules()
-        });
+        let enabled = self.plugins.iter().map(|configured| configured.plugin().rules());
+        let official = Host::official_names()
+            .map(|name| host.load(&Spec { name: name.into(), ..Spec::default() })?.rules());
         let mut others = Vec::new();
         for rules in enabled.chain(official) {
             for rule in rules? {
@@ -74,15 +59,9 @@ impl Profile {
                 others.push(rule.name);
             }
         }
-        let names = others
-            .iter()
-            .map(String::as_str)
-            .chain(rules::all().map(|rule| rule.name));
+        let names = others.iter().map(String::as_str).chain(rules::all().map(|rule| rule.name));
         let advice = suggest::nearest(name, names).map(|near| format!(". Did you mean `{near}`?"));
-        Err(Error::new(format!(
-            "There is no rule `{name}`{}",
-            advice.unwrap_or_default()
-        )))
+        Err(Error::new(format!("There is no rule `{name}`{}", advice.unwrap_or_default())))
     }
 }
 
@@ -93,18 +72,9 @@ fn page(rule: &RuleInfo) -> String {
         RuleInfo { enabled: true, .. } => "On by default",
         RuleInfo { enabled: false, .. } => "Off by default",
     };
-    let RuleInfo {
-        name,
-        severity,
-        about,
-        link,
-        ..
-    } = rule;
+    let RuleInfo { name, severity, about, link, .. } = rule;
     let severity = crate::output::name(*severity);
-    format!(
-        "# {name}\n\nSeverity: {severity}. {state}.\n\n{}\n\n{link}",
-        about.trim()
-    )
-    .trim()
-    .into()
+    format!("# {name}\n\nSeverity: {severity}. {state}.\n\n{}\n\n{link}", about.trim())
+        .trim()
+        .into()
 }

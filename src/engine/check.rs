@@ -24,23 +24,12 @@ impl Engine {
         errors.extend(loaded.errors().iter().map(Error::from));
         // A file of values holds secrets, whatever its name.
         for place in errors.iter_mut().filter_map(|error| error.place.as_mut()) {
-            if loaded
-                .var_files()
-                .iter()
-                .any(|file| file.name() == place.location.file)
-            {
+            if loaded.var_files().iter().any(|file| file.name() == place.location.file) {
                 place.location.excerpt = None;
             }
         }
         let notes = loaded.notes().to_vec();
-        (
-            loaded,
-            Report {
-                errors,
-                notes,
-                ..Report::default()
-            },
-        )
+        (loaded, Report { errors, notes, ..Report::default() })
     }
 
     pub(super) fn check<T>(&self, job: &Job, then: impl FnOnce(&Module, Report) -> T) -> T {
@@ -75,9 +64,7 @@ impl Engine {
             found = rules::check(job.rules(), subject.clone());
         }
         let from_plugins = plugin::check(&job.profile.plugins, &evaluator);
-        report
-            .errors
-            .extend(from_plugins.errors.into_iter().map(Error::from));
+        report.errors.extend(from_plugins.errors.into_iter().map(Error::from));
         (report.errors).extend(job.profile.schemas.faults().map(Error::new));
         found.retain(|finding| !schemas::repeats(finding, &from_plugins.findings));
         let annotations = read_annotations(&subject, &found, &mut report.errors);
@@ -110,13 +97,8 @@ impl Engine {
     /// Drops what is filtered out, excluded or ignored, and gives the rest the project's severity.
     fn admit(&self, mut finding: Finding, job: &Job, annotations: &Annotations) -> Option<Finding> {
         let (rule, file) = (&*finding.rule.name, Path::new(&finding.location.file));
-        let is_ignorable = || {
-            job.profile
-                .config
-                .rules
-                .get(rule)
-                .is_none_or(|block| block.ignorable)
-        };
+        let is_ignorable =
+            || job.profile.config.rules.get(rule).is_none_or(|block| block.ignorable);
         // Annotations come first, since they note that they were of use.
         if (annotations.cover(rule, &finding.location) && is_ignorable())
             || !self.filter.keeps(&job.module.folder, file)
@@ -160,9 +142,7 @@ fn built_in_finding(finding: rules::Finding, job: &Job) -> Finding {
     let location = match finding.place {
         Place::At(at) => locate(at, finding.is_secret),
         Place::Absent { name, start, end } => Location {
-            file: terraform::join(&job.module.folder.path, name)
-                .to_string_lossy()
-                .into(),
+            file: terraform::join(&job.module.folder.path, name).to_string_lossy().into(),
             start: start.into(),
             end: end.into(),
             ..Location::default()
@@ -186,14 +166,9 @@ fn built_in_finding(finding: rules::Finding, job: &Job) -> Finding {
 fn plugin_finding(finding: query::Finding) -> Finding {
     // A plugin writes native syntax.
     let file = finding.location.file;
-    let fix = finding
-        .fix
-        .filter(|_| !file.is_json() && file.errors().is_empty());
-    let fix = fix.map(|query::Fix { safety, edits }| Fix {
-        safety,
-        edits,
-        is_module_specific: false,
-    });
+    let fix = finding.fix.filter(|_| !file.is_json() && file.errors().is_empty());
+    let fix =
+        fix.map(|query::Fix { safety, edits }| Fix { safety, edits, is_module_specific: false });
     let locate = |at| locate(at, finding.is_secret);
     Finding {
         rule: RuleInfo {

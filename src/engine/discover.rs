@@ -29,20 +29,12 @@ impl Folder {
             let (mut files, mut subfolders) = (Vec::new(), Vec::new());
             for entry in fs::read_dir(path)? {
                 let entry = entry?;
-                let names = if entry.file_type()?.is_dir() {
-                    &mut subfolders
-                } else {
-                    &mut files
-                };
+                let names = if entry.file_type()?.is_dir() { &mut subfolders } else { &mut files };
                 names.push(entry.file_name());
             }
             files.sort_unstable();
             subfolders.sort_unstable();
-            Ok(Self {
-                path: path.to_path_buf(),
-                files,
-                subfolders,
-            })
+            Ok(Self { path: path.to_path_buf(), files, subfolders })
         };
         read().map_err(|error| Error::io("read", path, &error))
     }
@@ -54,9 +46,7 @@ impl Folder {
 
     /// The names of its Terraform and OpenTofu files.
     pub fn module_files(&self) -> impl Iterator<Item = &OsString> + Clone {
-        self.files
-            .iter()
-            .filter(|name| terraform::is_module_file(name))
+        self.files.iter().filter(|name| terraform::is_module_file(name))
     }
 
     pub fn has_unit_file(&self) -> bool {
@@ -103,11 +93,7 @@ pub struct Discovery {
 }
 
 pub fn discover(targets: &Targets, working: &Path, start: &Start, workers: &Workers) -> Discovery {
-    let mut search = Search {
-        start,
-        workers,
-        found: Discovery::default(),
-    };
+    let mut search = Search { start, workers, found: Discovery::default() };
     match targets {
         Targets::Folder => search.read_modules(&[working.to_path_buf()]),
         Targets::Recursive => search.walk(working, None),
@@ -164,9 +150,7 @@ impl Search<'_> {
                 let within_root = absolute.strip_prefix(&absolute_root).unwrap_or(&absolute);
                 let mut wanted = |name: &OsStr, is_folder| {
                     git_ignore.as_mut().is_none_or(|ignore| {
-                        !ignore
-                            .matched(within_root.join(name), is_folder)
-                            .is_ignore()
+                        !ignore.matched(within_root.join(name), is_folder).is_ignore()
                     })
                 };
                 for name in &folder.subfolders {
@@ -181,10 +165,7 @@ impl Search<'_> {
     }
 
     fn read(&mut self, paths: &[PathBuf]) -> Vec<Folder> {
-        let results = self
-            .workers
-            .map(paths, |path| Folder::read(path))
-            .into_iter();
+        let results = self.workers.map(paths, |path| Folder::read(path)).into_iter();
         results
             .filter_map(|read| read.map_err(|error| self.found.errors.push(error)).ok())
             .collect()
@@ -192,9 +173,5 @@ impl Search<'_> {
 }
 
 pub fn git_ignore(root: &Path) -> Option<IncrementalIgnore> {
-    WalkBuilder::new(root)
-        .hidden(false)
-        .ignore(false)
-        .build_matchers()
-        .pop()
+    WalkBuilder::new(root).hidden(false).ignore(false).build_matchers().pop()
 }

@@ -16,21 +16,14 @@ pub struct Filter {
 impl Filter {
     pub fn new(patterns: &[String]) -> Result<Self, Error> {
         let invalid = |error| Error::new(format!("Invalid --filter: {error}"));
-        let names: Vec<_> = patterns
-            .iter()
-            .map(|text| terraform::join(Path::new("."), text))
-            .collect();
+        let names: Vec<_> =
+            patterns.iter().map(|text| terraform::join(Path::new("."), text)).collect();
         let mut globs = GlobSetBuilder::new();
         for name in &names {
-            let glob = GlobBuilder::new(&name.to_string_lossy())
-                .literal_separator(true)
-                .build();
+            let glob = GlobBuilder::new(&name.to_string_lossy()).literal_separator(true).build();
             globs.add(glob.map_err(invalid)?);
         }
-        Ok(Self {
-            names,
-            globs: globs.build().map_err(invalid)?,
-        })
+        Ok(Self { names, globs: globs.build().map_err(invalid)? })
     }
 
     /// A name may be that of an absent file, but a glob matches only files that exist.

@@ -128,8 +128,7 @@ impl Engine {
 
     /// One report for each job, in the same order. A whole run ends with [`Engine::conclude`].
     pub fn lint(&self, jobs: &[Job]) -> Vec<Report> {
-        self.workers
-            .map(jobs, |job| self.check(job, |_, report| report))
+        self.workers.map(jobs, |job| self.check(job, |_, report| report))
     }
 
     /// The same, but hands each report to `then` with the module as it was read.
@@ -138,9 +137,7 @@ impl Engine {
         jobs: &[&Job],
         then: impl Fn(&Job, &Module, Report) -> T + Sync,
     ) -> Vec<T> {
-        self.workers.map(jobs, |job| {
-            self.check(job, |module, report| then(job, module, report))
-        })
+        self.workers.map(jobs, |job| self.check(job, |module, report| then(job, module, report)))
     }
 
     pub(crate) fn start(&self) -> &Start {
@@ -153,11 +150,7 @@ impl Engine {
     }
 
     fn sources(&self, job: &Job) -> &Sources {
-        let in_project = job
-            .module
-            .project
-            .as_ref()
-            .is_some_and(|project| project.opentofu);
+        let in_project = job.module.project.as_ref().is_some_and(|project| project.opentofu);
         match self.profiles.flags.opentofu || in_project {
             true => &self.opentofu_sources,
             false => &self.terraform_sources,

@@ -58,24 +58,11 @@ impl Plan {
         let linted = self.jobs.iter().map(|Job { module, .. }| {
             let (folder, Choice { path, reason, .. }) =
                 (module.folder.path.display(), &module.config);
-            let config = path
-                .as_deref()
-                .unwrap_or(Path::new("the defaults"))
-                .display();
-            let project = module
-                .project
-                .as_ref()
-                .map(|it| format!(" and {}", it.path.display()));
-            format!(
-                "{folder}: {config} ({reason}){}",
-                project.unwrap_or_default()
-            )
+            let config = path.as_deref().unwrap_or(Path::new("the defaults")).display();
+            let project = module.project.as_ref().map(|it| format!(" and {}", it.path.display()));
+            format!("{folder}: {config} ({reason}){}", project.unwrap_or_default())
         });
-        linted.chain(
-            self.excluded
-                .iter()
-                .map(|folder| format!("{}: excluded", folder.display())),
-        )
+        linted.chain(self.excluded.iter().map(|folder| format!("{}: excluded", folder.display())))
     }
 }
 
@@ -96,11 +83,7 @@ impl Engine {
         self.survey_units(&mut plan.jobs, tops);
         plan.format = self.profiles.common_format();
         plan.profiles = self.profiles.resolved().collect();
-        plan.report.notes.extend(
-            plan.profiles
-                .iter()
-                .flat_map(|profile| profile.notes.clone()),
-        );
+        plan.report.notes.extend(plan.profiles.iter().flat_map(|profile| profile.notes.clone()));
         if matches!(targets, Targets::Recursive) {
             plan.report.notes.extend(passed_over_note(&plan.jobs));
         }
@@ -114,11 +97,7 @@ impl Engine {
         let mut files = files.map_err(|error| Error::io("read", folder, &error))?;
         files.sort_unstable();
         files.dedup();
-        let folder = Folder {
-            path: folder.to_owned(),
-            files,
-            subfolders: Vec::new(),
-        };
+        let folder = Folder { path: folder.to_owned(), files, subfolders: Vec::new() };
         if folder.module_files().next().is_none() {
             return Ok(None);
         }
@@ -139,10 +118,7 @@ impl Engine {
     /// The config files that apply to the targets.
     pub fn config_paths(&mut self, targets: &Targets) -> Result<BTreeSet<PathBuf>, Error> {
         let modules = self.assign_or_fail(targets)?;
-        Ok(modules
-            .into_iter()
-            .filter_map(|module| module.config.path)
-            .collect())
+        Ok(modules.into_iter().filter_map(|module| module.config.path).collect())
     }
 
     /// The plugins that the targets' configs enable, without loading them.
@@ -170,11 +146,7 @@ impl Engine {
     fn assign_or_fail(&mut self, targets: &Targets) -> Result<Vec<Assignment>, Error> {
         let mut plan = Plan::default();
         let modules = self.assign_all(targets, &mut plan);
-        plan.report
-            .errors
-            .into_iter()
-            .next()
-            .map_or(Ok(modules), Err)
+        plan.report.errors.into_iter().next().map_or(Ok(modules), Err)
     }
 
     /// The modules to lint. What is left out goes to `plan`.
@@ -184,8 +156,7 @@ impl Engine {
         let mut found_nothing = plan.report.errors.is_empty();
         let mut modules = Vec::new();
         for (folder, content) in found.folders {
-            self.lookup
-                .learn(&self.start.absolute(&folder.path), &|name| folder.has(name));
+            self.lookup.learn(&self.start.absolute(&folder.path), &|name| folder.has(name));
             let is_wanted = content == Content::Module
                 || (content == Content::Unit && self.reads_unit_in(&folder, targets));
             found_nothing &= !is_wanted;
@@ -227,9 +198,7 @@ impl Engine {
             files.peek().is_some() && files.all(|file| project.excludes(&file))
         });
         drop(files);
-        (!excluded)
-            .then(|| self.assign(folder, targets))
-            .transpose()
+        (!excluded).then(|| self.assign(folder, targets)).transpose()
     }
 
     fn assign(&mut self, folder: Folder, targets: &Targets) -> Result<Assignment, Error> {
@@ -237,21 +206,9 @@ impl Engine {
         let project = self.lookup.project(&absolute)?;
         let files = deciding_files(&folder, &absolute);
         let has_paths = matches!(targets, Targets::Paths(_));
-        let config = self
-            .lookup
-            .config(&absolute, files, project.as_deref(), has_paths)?;
-        let home = if has_paths {
-            &self.folder
-        } else {
-            &folder.path
-        }
-        .clone();
-        Ok(Assignment {
-            folder,
-            project,
-            config,
-            home,
-        })
+        let config = self.lookup.config(&absolute, files, project.as_deref(), has_paths)?;
+        let home = if has_paths { &self.folder } else { &folder.path }.clone();
+        Ok(Assignment { folder, project, config, home })
     }
 }
 

@@ -68,15 +68,8 @@ impl Profiles {
             plugins: specs(&config, module),
         };
         let resolve = |key: &Key| {
-            Profile::new(
-                config,
-                module,
-                &key.plugins,
-                &self.flags,
-                &self.host,
-                &mut self.providers,
-            )
-            .map(Arc::new)
+            Profile::new(config, module, &key.plugins, &self.flags, &self.host, &mut self.providers)
+                .map(Arc::new)
         };
         self.profiles.entry(key).or_insert_with_key(resolve).clone()
     }
@@ -92,9 +85,7 @@ impl Profiles {
         let flags = &self.flags;
         let look = |(path, strict): &(Option<PathBuf>, bool)| {
             let rules = load(path, flags).and_then(|it| it.built_in_rules(flags, *strict));
-            rules.map_or(*strict, |rules| {
-                rules.iter().any(|it| it.preset == Preset::Strict)
-            })
+            rules.map_or(*strict, |rules| rules.iter().any(|it| it.preset == Preset::Strict))
         };
         let key = (module.config.path.clone(), is_strict(module, flags));
         *self.has_strict_rules.entry(key).or_insert_with_key(look)
@@ -150,18 +141,12 @@ fn specs(config: &Config, module: &Assignment) -> Vec<Spec> {
         };
         if !spec.is_official() {
             spec.folder = plugin::folder(config.plugin_dir.as_deref(), &module.home);
-            spec.sha256 = module
-                .project
-                .as_ref()
-                .and_then(|project| project.plugin_pin(name));
+            spec.sha256 = module.project.as_ref().and_then(|project| project.plugin_pin(name));
         }
         spec
     };
     let blocks = config.plugins.iter();
-    blocks
-        .filter(|(name, block)| block.enabled && *name != BUILT_IN_PLUGIN)
-        .map(spec)
-        .collect()
+    blocks.filter(|(name, block)| block.enabled && *name != BUILT_IN_PLUGIN).map(spec).collect()
 }
 
 impl Profile {
@@ -207,12 +192,7 @@ impl Profile {
             (module.project.iter()).try_for_each(|project| names.check_project(project))?;
         }
         notes.extend_from_slice(&profile.config.notes);
-        notes.extend(
-            profile
-                .plugins
-                .iter()
-                .flat_map(|plugin| plugin.notes.iter().cloned()),
-        );
+        notes.extend(profile.plugins.iter().flat_map(|plugin| plugin.notes.iter().cloned()));
         profile.notes = notes;
         Ok(profile)
     }
@@ -230,10 +210,7 @@ fn start_plugin(
     host: &Host,
 ) -> Result<Configured, Error> {
     let block = &config.plugins[&spec.name];
-    let settings = Settings {
-        options: block.options.clone(),
-        ..settings.clone()
-    };
+    let settings = Settings { options: block.options.clone(), ..settings.clone() };
     host.load(spec)
         .and_then(|plugin| plugin.configure(settings))
         .map_err(|error| block.error("Plugin not available", error.to_string()))
@@ -246,14 +223,12 @@ fn check_options(
 ) -> Result<Configured, Error> {
     match plugin.problems.first() {
         None => Ok(plugin),
-        Some(OptionProblem {
-            rule: Some(rule),
-            message,
-        }) => Err(config.option_error(rule, message)),
-        Some(OptionProblem {
-            rule: None,
-            message,
-        }) => Err(block.error("Invalid plugin setting", message.clone())),
+        Some(OptionProblem { rule: Some(rule), message }) => {
+            Err(config.option_error(rule, message))
+        }
+        Some(OptionProblem { rule: None, message }) => {
+            Err(block.error("Invalid plugin setting", message.clone()))
+        }
     }
 }
 
@@ -261,22 +236,11 @@ fn check_options(
 fn plugin_settings(config: &Config, flags: &Flags) -> Settings {
     let rule = |name: &String| {
         let enabled = config.choice_for(name, flags)?;
-        Some((
-            name.clone(),
-            RuleSettings {
-                enabled,
-                options: config.options_for(name),
-            },
-        ))
+        Some((name.clone(), RuleSettings { enabled, options: config.options_for(name) }))
     };
     Settings {
         disabled_by_default: config.disabled_by_default || !flags.only.is_empty(),
-        rules: config
-            .rules
-            .keys()
-            .chain(flags.rule_names())
-            .filter_map(rule)
-            .collect(),
+        rules: config.rules.keys().chain(flags.rule_names()).filter_map(rule).collect(),
         ..Settings::default()
     }
 }

@@ -45,20 +45,11 @@ impl Engine {
 
 impl<'a> RuleNames<'a> {
     pub fn of(profiles: impl IntoIterator<Item = &'a Profile>) -> Self {
-        let mut names = Self {
-            built_in: false,
-            available: BTreeSet::new(),
-            plugins: Vec::new(),
-        };
+        let mut names = Self { built_in: false, available: BTreeSet::new(), plugins: Vec::new() };
         for profile in profiles {
             names.built_in |= profile.config.has_built_in_rules();
             (names.available).extend(profile.config.available_rules().map(|rule| rule.name));
-            names.plugins.extend(
-                profile
-                    .plugins
-                    .iter()
-                    .map(|configured| &**configured.plugin()),
-            );
+            names.plugins.extend(profile.plugins.iter().map(|configured| &**configured.plugin()));
         }
         names
     }
@@ -73,9 +64,7 @@ impl<'a> RuleNames<'a> {
                 self.complaint(name)?,
             ));
         }
-        let enabled = retired
-            .into_iter()
-            .filter(|name| config.rules[name].enabled);
+        let enabled = retired.into_iter().filter(|name| config.rules[name].enabled);
         Ok(enabled.map(retired_note).collect())
     }
 
@@ -129,10 +118,8 @@ impl<'a> RuleNames<'a> {
         for plugin in &self.plugins {
             rules.extend(plugin.rules()?.into_iter().filter(|rule| !rule.retired));
         }
-        let known = rules
-            .iter()
-            .map(|rule| rule.name.as_str())
-            .chain(self.available.iter().copied());
+        let known =
+            rules.iter().map(|rule| rule.name.as_str()).chain(self.available.iter().copied());
         Ok(suggest::nearest(name, known).map(str::to_owned))
     }
 
@@ -147,6 +134,5 @@ fn retired_note(rule: String) -> String {
 }
 
 fn is_named_for(rule: &str, ruleset: &str) -> bool {
-    rule.strip_prefix(ruleset)
-        .is_some_and(|rest| rest.starts_with('_'))
+    rule.strip_prefix(ruleset).is_some_and(|rest| rest.starts_with('_'))
 }

@@ -33,10 +33,7 @@ impl Providers {
             })?;
             custom.extend(providers.into_iter().map(Arc::new));
         }
-        Ok(Self {
-            custom,
-            by_ruleset: FxHashMap::default(),
-        })
+        Ok(Self { custom, by_ruleset: FxHashMap::default() })
     }
 
     /// The providers for a profile that has `plugins` and runs `rules`.

@@ -22,13 +22,7 @@ impl Secrets {
         let secrets = files.into_iter().flat_map(rules::secrets::literals);
         let texts = secrets.filter_map(|secret| secret.value.as_str());
         // Bare, a secret such as `admin` would match ordinary words.
-        let quoted = |text: &str| {
-            [
-                format!("{text:?}"),
-                format!("\"{text}\""),
-                format!("`{text}`"),
-            ]
-        };
+        let quoted = |text: &str| [format!("{text:?}"), format!("\"{text}\""), format!("`{text}`")];
         Self(texts.flat_map(quoted).collect())
     }
 

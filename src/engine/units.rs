@@ -141,10 +141,8 @@ impl Engine {
         let checkout = self.checkout();
         let generated = checkout.generated.get_or_init(|| {
             let mut by_module = FxHashMap::default();
-            let surveys = checkout
-                .units
-                .iter()
-                .filter_map(|it| Survey::of(it, self.workspace(job)));
+            let surveys =
+                checkout.units.iter().filter_map(|it| Survey::of(it, self.workspace(job)));
             surveys.for_each(|survey| survey.add_to(&mut by_module));
             by_module
         });
@@ -164,11 +162,7 @@ impl Engine {
 
     fn may_generate_readers(&self, job: &Job) -> bool {
         let has_readers = |generation: &Generation| {
-            let reads = |text: &str| {
-                ["var.", "local.", "data."]
-                    .iter()
-                    .any(|it| text.contains(it))
-            };
+            let reads = |text: &str| ["var.", "local.", "data."].iter().any(|it| text.contains(it));
             generation.has_unknown_text || generation.files.iter().any(|file| reads(&file.text))
         };
         let folder = &job.module.folder;

@@ -18,10 +18,7 @@ pub struct Workers {
 impl Workers {
     /// Without a count, one thread for each core.
     pub fn new(count: Option<NonZeroUsize>) -> Self {
-        Self {
-            count,
-            pool: OnceLock::new(),
-        }
+        Self { count, pool: OnceLock::new() }
     }
 
     /// Gives the results in the order of the jobs.
@@ -41,9 +38,7 @@ impl Workers {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         // Beyond a few for each core, threads only cost memory.
         let count = self.count.map_or(cores, |count| count.get().min(cores * 8));
-        let builder = ThreadPoolBuilder::new()
-            .num_threads(count)
-            .stack_size(STACK_SIZE);
+        let builder = ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_SIZE);
         (count > 1).then(|| builder.build().ok()).flatten()
     }
 }

@@ -15,29 +15,23 @@ pub enum Invalid {
 /// for a later pass to find again. New lines end as the file's first line does, and blanks that a
 /// fix puts out of `terraform fmt`'s style are mended.
 pub fn apply(name: &str, text: &str, fixes: &[&[Edit]]) -> Result<String, Invalid> {
-    let uses_crlf = text
-        .split_once('\n')
-        .is_some_and(|(line, _)| line.ends_with('\r'));
+    let uses_crlf = text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
     let mut patch = Patch::default();
     for edits in fixes {
         let fit = |edit: &Edit| {
             text.get(edit.span.range()).ok_or(Invalid::Misplaced)?;
             Ok(match uses_crlf {
-                true => Edit::replace(
-                    edit.span,
-                    edit.text.replace("\r\n", "\n").replace('\n', "\r\n"),
-                ),
+                true => {
+                    Edit::replace(edit.span, edit.text.replace("\r\n", "\n").replace('\n', "\r\n"))
+                }
                 false => edit.clone(),
             })
         };
         patch.add(&edits.iter().map(fit).collect::<Result<Vec<_>, _>>()?);
     }
     let patched = parse(name, patch.apply(text))?;
-    let blanks = hcl::format::realign(
-        &terraform::parse_file(name, text.to_owned()),
-        &patch,
-        &patched,
-    );
+    let blanks =
+        hcl::format::realign(&terraform::parse_file(name, text.to_owned()), &patch, &patched);
     let result = match blanks.is_empty() {
         true => patched,
         false => parse(name, blanks.apply(patched.text()))?,
@@ -47,10 +41,7 @@ pub fn apply(name: &str, text: &str, fixes: &[&[Edit]]) -> Result<String, Invali
 
 fn parse(name: &str, text: String) -> Result<File, Invalid> {
     let file = terraform::parse_file(name, text);
-    file.errors()
-        .is_empty()
-        .then_some(file)
-        .ok_or(Invalid::Unparsable)
+    file.errors().is_empty().then_some(file).ok_or(Invalid::Unparsable)
 }
 
 #[cfg(test)]
@@ -66,11 +57,7 @@ mod tests {
             [Edit::replace(Span::new(start, start + old.len()), new)]
         };
         let fixes: Vec<_> = replacements.iter().map(fix).collect();
-        apply(
-            "main.tf",
-            text,
-            &fixes.iter().map(|fix| &fix[..]).collect::<Vec<_>>(),
-        )
+        apply("main.tf", text, &fixes.iter().map(|fix| &fix[..]).collect::<Vec<_>>())
     }
 
     #[test]
@@ -83,10 +70,7 @@ mod tests {
     fn a_fix_between_the_edits_of_another_waits() {
         let around = [Edit::insert(4, "f("), Edit::insert(7, ")")];
         let within = [Edit::replace(Span::new(5, 6), "y")];
-        assert_eq!(
-            apply("main.tf", "a = [x]", &[&around, &within]).unwrap(),
-            "a = f([x])"
-        );
+        assert_eq!(apply("main.tf", "a = [x]", &[&around, &within]).unwrap(), "a = f([x])");
     }
 
     #[test]

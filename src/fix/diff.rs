@@ -22,15 +22,10 @@ pub fn unified(draft: &Draft, name: &str) -> String {
     // Only `\n` ends a line for the programs that apply a diff.
     let [old, new] = [&old, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let mut config = TextDiff::configure();
-    let diff = config
-        .timeout(PATIENCE)
-        .newline_terminated(true)
-        .diff_slices(&old, &new);
+    let diff = config.timeout(PATIENCE).newline_terminated(true).diff_slices(&old, &new);
     // A tab ends a name that has spaces.
     let name = printable(name) + if name.contains(' ') { "\t" } else { "" };
-    diff.unified_diff()
-        .header(&format!("a/{name}"), &format!("b/{name}"))
-        .to_string()
+    diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string()
 }
 
 /// Resource types, each with an argument whose twin in `_wo` shows that it holds a secret.
@@ -38,10 +33,8 @@ type WriteOnly<'a> = FxHashSet<(Option<&'a str>, &'a str)>;
 
 fn write_only_arguments(file: &File) -> WriteOnly<'_> {
     let twins = file.body().blocks().flat_map(|top| {
-        let names = top
-            .body()
-            .attributes()
-            .filter_map(|argument| argument.name().strip_suffix("_wo"));
+        let names =
+            top.body().attributes().filter_map(|argument| argument.name().strip_suffix("_wo"));
         names.map(move |name| (top.label(0), name))
     });
     twins.collect()
@@ -54,24 +47,15 @@ fn without_secrets(file: &File, write_only: &WriteOnly) -> String {
         add_secrets(top, top.body(), &mut secrets);
         let has_twin =
             |name: &str| write_only.contains(&(top.label(0), name.trim_end_matches("_wo")));
-        let arguments = top
-            .body()
-            .attributes()
-            .filter(|argument| has_twin(argument.name()));
+        let arguments = top.body().attributes().filter(|argument| has_twin(argument.name()));
         secrets.extend(arguments.map(|argument| argument.value()));
     }
-    let literals = secrets
-        .into_iter()
-        .flat_map(Expr::descendants)
-        .filter(is_literal);
+    let literals = secrets.into_iter().flat_map(Expr::descendants).filter(is_literal);
     // The lines stay, so that later hunks keep their numbers.
     let hide = |literal: Expr| {
         Edit::replace(
             literal.span(),
-            format!(
-                "(sensitive){}",
-                "\n".repeat(literal.source().matches('\n').count())
-            ),
+            format!("(sensitive){}", "\n".repeat(literal.source().matches('\n').count())),
         )
     };
     Patch::from_iter(literals.map(hide)).apply(file.text())
@@ -95,9 +79,7 @@ fn add_secrets<'a>(top: Block, body: Body<'a>, secrets: &mut Vec<Expr<'a>>) {
         "variable" => name == "default" && is_sensitive(top),
         _ => name == "secret_key",
     };
-    let attributes = body
-        .attributes()
-        .filter(|attribute| is_secret(attribute.name()));
+    let attributes = body.attributes().filter(|attribute| is_secret(attribute.name()));
     secrets.extend(attributes.map(|attribute| attribute.value()));
     for nested in body.blocks() {
         add_secrets(top, nested.body(), secrets);

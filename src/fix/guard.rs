@@ -57,16 +57,10 @@ impl Guard {
 
     /// The link may be in a module that this run does not lint.
     fn is_linked_to(&self, file: &Path) -> bool {
-        let mut known = self
-            .link_targets
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        areas(file).into_iter().any(|area| {
-            known
-                .entry(area)
-                .or_insert_with_key(link_targets)
-                .contains(file)
-        })
+        let mut known = self.link_targets.lock().unwrap_or_else(PoisonError::into_inner);
+        areas(file)
+            .into_iter()
+            .any(|area| known.entry(area).or_insert_with_key(link_targets).contains(file))
     }
 }
 
@@ -75,9 +69,7 @@ fn is_downloaded(path: &Path) -> bool {
     let installed = data.map(|data| terraform::join(Path::new(&data), "modules"));
     path.ancestors().any(|folder| {
         CACHES.iter().any(|cache| folder.ends_with(cache))
-            || installed
-                .as_ref()
-                .is_some_and(|installed| folder.ends_with(installed))
+            || installed.as_ref().is_some_and(|installed| folder.ends_with(installed))
     })
 }
 
@@ -94,30 +86,17 @@ fn has_hard_links(_: &Path) -> bool {
 
 /// The file's repository; without one, the module's neighbours and the starting folder.
 fn areas(file: &Path) -> Vec<Area> {
-    let area = |top: &Path, depth| Area {
-        top: top.to_owned(),
-        depth,
-    };
+    let area = |top: &Path, depth| Area { top: top.to_owned(), depth };
     // A submodule's files may be linked from the repository around it.
-    if let Some(repository) = file
-        .ancestors()
-        .filter(|top| top.join(".git").exists())
-        .last()
-    {
+    if let Some(repository) = file.ancestors().filter(|top| top.join(".git").exists()).last() {
         return vec![area(repository, None)];
     }
-    let neighbours = file
-        .ancestors()
-        .nth(2)
-        .map(|top| area(top, Some(NEIGHBOUR_DEPTH)));
+    let neighbours = file.ancestors().nth(2).map(|top| area(top, Some(NEIGHBOUR_DEPTH)));
     let start = Path::new(".")
         .canonicalize()
         .ok()
         .filter(|start| file.starts_with(start) && start.parent().is_some());
-    neighbours
-        .into_iter()
-        .chain(start.map(|start| area(&start, None)))
-        .collect()
+    neighbours.into_iter().chain(start.map(|start| area(&start, None))).collect()
 }
 
 fn link_targets(area: &Area) -> FxHashSet<PathBuf> {

@@ -50,11 +50,7 @@ struct Fixing {
 pub fn run(engine: &mut Engine, jobs: &[Job], options: &Options) -> Outcome {
     let start = engine.start().clone();
     let proposer = Proposer {
-        within: options
-            .within
-            .iter()
-            .map(|path| start.absolute(path))
-            .collect(),
+        within: options.within.iter().map(|path| start.absolute(path)).collect(),
         least_safe: options.least_safe,
         guard: Guard::default(),
         start,
@@ -121,16 +117,8 @@ impl Fixing {
     /// Gives the index of the draft. Of several modules that share a file, the first has its way,
     /// and the others see the result in the next pass.
     fn accept(&mut self, job: usize, proposal: Proposal) -> usize {
-        let Proposal {
-            name,
-            real,
-            before,
-            after,
-        } = proposal;
-        let index = *self
-            .by_real_path
-            .entry(real.clone())
-            .or_insert(self.drafts.len());
+        let Proposal { name, real, before, after } = proposal;
+        let index = *self.by_real_path.entry(real.clone()).or_insert(self.drafts.len());
         if index == self.drafts.len() {
             self.drafts.push(Draft {
                 name: name.clone(),
@@ -155,9 +143,7 @@ impl Fixing {
                 jobs.insert(*job);
             }
         }
-        jobs.into_iter()
-            .filter(|&job| self.modules[job].failure.is_none())
-            .collect()
+        jobs.into_iter().filter(|&job| self.modules[job].failure.is_none()).collect()
     }
 
     fn finish(mut self, proposer: &Proposer, options: &Options) -> Outcome {
@@ -174,21 +160,16 @@ impl Fixing {
             if let Some(failure) = readers.find_map(|&(job, _)| self.modules[job].failure.clone()) {
                 self.modules[job].failure = Some(failure);
             } else if options.previews {
-                let named = drafts
-                    .iter()
-                    .map(|draft| (proposer.start.relative(&draft.real), draft));
+                let named =
+                    drafts.iter().map(|draft| (proposer.start.relative(&draft.real), draft));
                 diffs.extend(named.map(|(path, draft)| {
                     (path.clone(), diff::unified(draft, &path.to_string_lossy()))
                 }));
             } else if let Err(failure) = write::write_all(&drafts) {
                 self.modules[job].failure = Some(failure);
             } else {
-                written.extend(
-                    drafts
-                        .iter()
-                        .flat_map(|draft| &draft.readers)
-                        .map(|(_, name)| name),
-                );
+                written
+                    .extend(drafts.iter().flat_map(|draft| &draft.readers).map(|(_, name)| name));
             }
         }
         let report = |progress: Progress| {

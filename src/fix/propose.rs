@@ -37,24 +37,16 @@ impl Proposer {
     ) -> Result<Vec<Proposal>, Error> {
         report.sort();
         let mut proposals = Vec::new();
-        for findings in report
-            .findings
-            .chunk_by_mut(|a, b| a.location.file == b.location.file)
-        {
+        for findings in report.findings.chunk_by_mut(|a, b| a.location.file == b.location.file) {
             let has_fix = findings.iter().any(|finding| finding.fix.is_some());
             let Some(file) = module.file(&findings[0].location.file).filter(|_| has_fix) else {
                 continue;
             };
             let path = Path::new(file.name());
-            let real = path
-                .canonicalize()
-                .map_err(|cause| Error::io("fix", path, &cause))?;
+            let real = path.canonicalize().map_err(|cause| Error::io("fix", path, &cause))?;
             let hindrance = self.hindrance(job, module, path, &real);
             for finding in &mut *findings {
-                let Some(fix) = finding
-                    .fix
-                    .as_ref()
-                    .filter(|fix| fix.safety <= self.least_safe)
+                let Some(fix) = finding.fix.as_ref().filter(|fix| fix.safety <= self.least_safe)
                 else {
                     continue;
                 };
@@ -88,12 +80,7 @@ impl Proposer {
             && !self.within.iter().any(|named| path.starts_with(named))
         {
             Some("it is not among the arguments")
-        } else if job
-            .module
-            .project
-            .as_ref()
-            .is_some_and(|project| project.excludes(real))
-        {
+        } else if job.module.project.as_ref().is_some_and(|project| project.excludes(real)) {
             Some("it is a link to an excluded file")
         } else {
             None
@@ -107,10 +94,8 @@ fn proposal(
     findings: &mut [Finding],
 ) -> Result<Option<Proposal>, Error> {
     let chosen = || findings.iter().filter(|finding| finding.fixed);
-    let fixes: Vec<_> = chosen()
-        .flat_map(|finding| &finding.fix)
-        .map(|fix| &fix.edits[..])
-        .collect();
+    let fixes: Vec<_> =
+        chosen().flat_map(|finding| &finding.fix).map(|fix| &fix.edits[..]).collect();
     if fixes.is_empty() {
         return Ok(None);
     }
@@ -119,20 +104,11 @@ fn proposal(
         rules.sort_unstable();
         rules.dedup();
         let (name, rules) = (file.name(), rules.join(" or "));
-        Error::new(format!(
-            "Cannot fix {name}: {invalid}. This is a fault in {rules}."
-        ))
+        Error::new(format!("Cannot fix {name}: {invalid}. This is a fault in {rules}."))
     })?;
     if after == file.text() {
-        findings
-            .iter_mut()
-            .for_each(|finding| finding.fixed = false);
+        findings.iter_mut().for_each(|finding| finding.fixed = false);
         return Ok(None);
     }
-    Ok(Some(Proposal {
-        name: file.name().to_owned(),
-        real,
-        before: file.text().to_owned(),
-        after,
-    }))
+    Ok(Some(Proposal { name: file.name().to_owned(), real, before: file.text().to_owned(), after }))
 }

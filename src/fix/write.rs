@@ -13,17 +13,14 @@ use crate::report::Error;
 /// deleted from one file only because its use was deleted from another.
 pub fn write_all(drafts: &[&Draft]) -> Result<(), Error> {
     let failed = |draft: &Draft, cause| Error::io("fix", Path::new(&draft.name), &cause);
-    let staged = drafts
-        .iter()
-        .map(|draft| stage(draft).map_err(|cause| failed(draft, cause)));
+    let staged = drafts.iter().map(|draft| stage(draft).map_err(|cause| failed(draft, cause)));
     let staged = staged.collect::<Result<Vec<_>, _>>()?;
     // After the slow part, to leave another writer the least time.
     for draft in drafts {
         check_unchanged(draft).map_err(|cause| failed(draft, cause))?;
     }
     for (draft, copy) in drafts.iter().zip(staged) {
-        copy.persist(&draft.real)
-            .map_err(|cause| failed(draft, cause.error))?;
+        copy.persist(&draft.real).map_err(|cause| failed(draft, cause.error))?;
     }
     Ok(())
 }
@@ -31,9 +28,7 @@ pub fn write_all(drafts: &[&Draft]) -> Result<(), Error> {
 /// Puts the new text in a hidden file beside the old one, which goes away if it is dropped.
 fn stage(draft: &Draft) -> io::Result<TempPath> {
     let folder = draft.real.parent().unwrap_or(Path::new("."));
-    let mut copy = tempfile::Builder::new()
-        .prefix(".rlint-")
-        .tempfile_in(folder)?;
+    let mut copy = tempfile::Builder::new().prefix(".rlint-").tempfile_in(folder)?;
     let file = copy.as_file_mut();
     file.write_all(draft.text.as_bytes())?;
     let old = fs::metadata(&draft.real)?;
@@ -61,9 +56,7 @@ fn check_unchanged(draft: &Draft) -> io::Result<()> {
     file.read_to_end(&mut bytes)?;
     match bytes == draft.original.as_bytes() {
         true => Ok(()),
-        false => Err(io::Error::other(
-            "it changed while rlint ran; run rlint again",
-        )),
+        false => Err(io::Error::other("it changed while rlint ran; run rlint again")),
     }
 }
 
@@ -82,10 +75,7 @@ fn a_file_that_changed_holds_back_its_whole_module() {
     fs::write(&second.real, "own").unwrap();
 
     let error = write_all(&[&first, &second]).unwrap_err();
-    assert!(
-        error.message.starts_with("Cannot fix b.tf: it changed"),
-        "{error}"
-    );
+    assert!(error.message.starts_with("Cannot fix b.tf: it changed"), "{error}");
     assert_eq!(on_disk(), ["old", "own"]);
     assert_eq!(folder.path().read_dir().unwrap().count(), 2);
 

@@ -32,11 +32,7 @@ pub fn offer(session: &mut Session, params: &CodeActionParams) -> Vec<CodeAction
     };
     let mut actions = Vec::new();
     if is_asked(CodeActionKind::QUICKFIX) != Some(false) {
-        actions.extend(
-            quick_fixes(session, uri, params.range)
-                .into_iter()
-                .flatten(),
-        );
+        actions.extend(quick_fixes(session, uri, params.range).into_iter().flatten());
     }
     // It lints again, which is too much for every move of the cursor.
     if is_asked(FIX_ALL) == Some(true) {
@@ -66,13 +62,7 @@ fn quick_fixes(session: &Session, uri: &Uri, range: Range) -> Option<Vec<CodeAct
         let text = fix::apply(name, &document.text, &[edits]).ok()?;
         Some(CodeAction {
             diagnostics: Some(vec![diagnostic.clone()]),
-            ..rewrite(
-                title,
-                CodeActionKind::QUICKFIX,
-                document,
-                &text,
-                &session.client,
-            )?
+            ..rewrite(title, CodeActionKind::QUICKFIX, document, &text, &session.client)?
         })
     };
     let (mut fixes, mut ignores, guard) = (Vec::new(), Vec::new(), Guard::default());
@@ -83,18 +73,15 @@ fn quick_fixes(session: &Session, uri: &Uri, range: Range) -> Option<Vec<CodeAct
             let mark = if is_safe { "Fix" } else { "Unsafe fix" };
             let title = format!("{mark}: {}", finding.message);
             fixes.extend(
-                action(title, &fix.edits, diagnostic).map(|action| CodeAction {
-                    is_preferred: Some(is_safe),
-                    ..action
-                }),
+                action(title, &fix.edits, diagnostic)
+                    .map(|action| CodeAction { is_preferred: Some(is_safe), ..action }),
             );
         }
         if rules.get(rule).is_none_or(|block| block.ignorable) {
             let on_line = ignore::on_line(&file, rule, finding.location.bytes.start);
             let on_line = on_line.map(|edit| (edit, "on this line"));
-            for (edit, reach) in on_line
-                .into_iter()
-                .chain([(ignore::in_file(&file, rule), "in this file")])
+            for (edit, reach) in
+                on_line.into_iter().chain([(ignore::in_file(&file, rule), "in this file")])
             {
                 let title = format!("Ignore {rule} {reach}");
                 let is_new =
@@ -115,9 +102,7 @@ fn fix_all(session: &mut Session, uri: &Uri) -> Option<CodeAction> {
     let mut counted_passes = 0;
     loop {
         let findings = session.workspace.findings_to_fix(&path, &text)?;
-        let own = findings
-            .iter()
-            .filter(|it| Path::new(&it.location.file) == name);
+        let own = findings.iter().filter(|it| Path::new(&it.location.file) == name);
         let fixes = own.filter_map(|finding| allowed_fix(finding, &guard));
         let safe = fixes.filter(|fix| fix.safety == Safety::Safe);
         let edits: Vec<_> = safe.map(|fix| &*fix.edits).collect();
@@ -149,10 +134,7 @@ fn rewrite(
     text: &str,
     client: &Client,
 ) -> Option<CodeAction> {
-    let (uri, edits) = (
-        document.uri.clone(),
-        document.edits_to(text, client.encoding),
-    );
+    let (uri, edits) = (document.uri.clone(), document.edits_to(text, client.encoding));
     if edits.is_empty() {
         return None;
     }
@@ -166,10 +148,5 @@ fn rewrite(
         },
         false => WorkspaceEdit::new(HashMap::from([(uri, edits)])),
     };
-    Some(CodeAction {
-        title,
-        kind: Some(kind),
-        edit: Some(edit),
-        ..CodeAction::default()
-    })
+    Some(CodeAction { title, kind: Some(kind), edit: Some(edit), ..CodeAction::default() })
 }

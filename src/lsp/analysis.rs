@@ -32,10 +32,7 @@ impl Analysis {
         let files = Files::new(&texts, workspace, encoding);
         let mut problems = BTreeMap::<_, Vec<_>>::new();
         let mut add = |path: &Path, diagnostic, finding| {
-            let problem = Problem {
-                diagnostic,
-                finding,
-            };
+            let problem = Problem { diagnostic, finding };
             problems.entry(path.to_owned()).or_default().push(problem);
         };
         // What is in no file that the user could open goes to the top of those that are open.
@@ -45,14 +42,7 @@ impl Analysis {
             let location = error.place.as_ref().map(|place| &place.location);
             let place = location.and_then(|location| files.place(location));
             if let Some((path, range)) = place {
-                add(
-                    path,
-                    Diagnostic {
-                        range,
-                        ..of_error(error)
-                    },
-                    None,
-                );
+                add(path, Diagnostic { range, ..of_error(error) }, None);
             }
             if let Some(consequence) = consequence(error, profile.as_deref()) {
                 let message = format!("{consequence} {error}");
@@ -70,25 +60,14 @@ impl Analysis {
                 ..of_finding(&finding)
             };
             match files.place(&finding.location) {
-                Some((path, range)) => add(
-                    path,
-                    Diagnostic {
-                        range,
-                        ..diagnostic
-                    },
-                    Some(finding),
-                ),
+                Some((path, range)) => add(path, Diagnostic { range, ..diagnostic }, Some(finding)),
                 None => homeless.push(diagnostic),
             }
         }
         for (path, _) in workspace.documents_of(folder) {
             homeless.iter().for_each(|it| add(path, it.clone(), None));
         }
-        Self {
-            problems,
-            profile,
-            notes: report.notes,
-        }
+        Self { problems, profile, notes: report.notes }
     }
 }
 

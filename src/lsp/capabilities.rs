@@ -31,10 +31,7 @@ pub struct Client {
 impl From<&ClientCapabilities> for Client {
     fn from(capabilities: &ClientCapabilities) -> Self {
         let (general, workspace) = (&capabilities.general, capabilities.workspace.as_ref());
-        let mut encodings = general
-            .iter()
-            .flat_map(|it| &it.position_encodings)
-            .flatten();
+        let mut encodings = general.iter().flat_map(|it| &it.position_encodings).flatten();
         let watches = workspace.and_then(|it| it.did_change_watched_files?.dynamic_registration);
         let versions = workspace.and_then(|it| it.workspace_edit.as_ref()?.document_changes);
         Self {

@@ -56,6 +56,5 @@ pub fn module_of(path: &Path) -> Option<&Path> {
     let name = path.file_name()?;
     let text = name.to_string_lossy();
     let holds_values = text.ends_with(".tfvars") || text.ends_with(".tfvars.json");
-    path.parent()
-        .filter(|_| holds_values || terraform::is_module_file(name))
+    path.parent().filter(|_| holds_values || terraform::is_module_file(name))
 }

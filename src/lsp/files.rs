@@ -67,18 +67,11 @@ impl<'a> Files<'a> {
             };
             (&**name, file)
         });
-        Self {
-            workspace,
-            by_name: files.collect(),
-        }
+        Self { workspace, by_name: files.collect() }
     }
 
     pub fn place(&self, Location { file, bytes, .. }: &Location) -> Option<(&Path, Range)> {
-        let File {
-            path,
-            hidden,
-            positions,
-        } = self.by_name.get(&**file)?;
+        let File { path, hidden, positions } = self.by_name.get(&**file)?;
         let [start, end] = [bytes.start, bytes.end].map(|offset| offset.saturating_sub(*hidden));
         Some((path, positions.range(&(start..end))))
     }

@@ -27,15 +27,10 @@ pub fn explain(session: &Session, params: &HoverParams) -> Option<Hover> {
     rules.sort_unstable();
     rules.dedup();
 
-    let pages = rules
-        .into_iter()
-        .filter_map(|it| profile.documentation(it).ok());
+    let pages = rules.into_iter().filter_map(|it| profile.documentation(it).ok());
     let value = pages.collect::<Vec<_>>().join("\n\n---\n\n");
     (!value.is_empty()).then_some(Hover {
-        contents: HoverContents::Markup(MarkupContent {
-            kind: MarkupKind::Markdown,
-            value,
-        }),
+        contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value }),
         range: None,
     })
 }

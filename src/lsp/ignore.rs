@@ -34,10 +34,7 @@ pub fn on_line(file: &File, rule: &str, offset: usize) -> Option<Edit> {
 pub fn in_file(file: &File, rule: &str) -> Edit {
     let extended = heading(file).and_then(|comment| extend(file, comment, FILE_MARKER, rule));
     extended.unwrap_or_else(|| {
-        Edit::insert(
-            first_offset(file) as u32,
-            format!("# {FILE_MARKER}{rule}\n"),
-        )
+        Edit::insert(first_offset(file) as u32, format!("# {FILE_MARKER}{rule}\n"))
     })
 }
 

@@ -58,21 +58,16 @@ impl<'a> Positions<'a> {
                 character == '\n' || (character == '\r' && !text[next..].starts_with('\n'));
             position = match ends_line {
                 true => Position::new(position.line + 1, 0),
-                false => Position::new(
-                    position.line,
-                    position.character + encoding.width(character),
-                ),
+                false => {
+                    Position::new(position.line, position.character + encoding.width(character))
+                }
             };
             if ends_line || (next - marked >= BYTES_BETWEEN_MARKS && character != '\r') {
                 marks.push((next, position));
                 marked = next;
             }
         }
-        Self {
-            text,
-            encoding,
-            marks,
-        }
+        Self { text, encoding, marks }
     }
 
     pub fn position(&self, offset: usize) -> Position {
@@ -107,9 +102,8 @@ mod tests {
     #[test]
     fn every_offset_has_the_position_that_counting_gives() {
         let lines = ["a", "", &"é😀x".repeat(300), &"y".repeat(511), "終"];
-        for (encoding, end) in Encoding::ALL
-            .into_iter()
-            .flat_map(|it| ["\n", "\r\n", "\r"].map(|end| (it, end)))
+        for (encoding, end) in
+            Encoding::ALL.into_iter().flat_map(|it| ["\n", "\r\n", "\r"].map(|end| (it, end)))
         {
             let text = lines.join(end);
             let (positions, mut start) = (Positions::new(&text, encoding), 0);
@@ -124,10 +118,7 @@ mod tests {
                     assert_eq!(positions.position(start + offset), position);
                     assert_eq!(positions.offset(position), start + offset);
                 }
-                assert_eq!(
-                    positions.offset(Position::new(number, u32::MAX)),
-                    start + line.len()
-                );
+                assert_eq!(positions.offset(Position::new(number, u32::MAX)), start + line.len());
                 start += line.len() + end.len();
             }
             assert_eq!(positions.offset(Position::new(u32::MAX, 0)), text.len());

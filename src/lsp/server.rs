@@ -71,10 +71,7 @@ impl Server {
             session.catch_up()?;
         }
         let response_result = self.answer(&method, params);
-        transport::send(Response {
-            id,
-            response_result,
-        })
+        transport::send(Response { id, response_result })
     }
 
     fn answer(&mut self, method: &str, params: Value) -> Answer {
@@ -87,14 +84,12 @@ impl Server {
                 *self = Self::Running(Box::new(session));
                 success(offer)
             }
-            (Self::Starting(_), _) => Err(failure(
-                ErrorCode::ServerNotInitialized,
-                "send `initialize` first",
-            )),
-            (Self::ShutDown, _) | (_, asked::Initialize::METHOD) => Err(failure(
-                ErrorCode::InvalidRequest,
-                format!("it is too late for `{method}`"),
-            )),
+            (Self::Starting(_), _) => {
+                Err(failure(ErrorCode::ServerNotInitialized, "send `initialize` first"))
+            }
+            (Self::ShutDown, _) | (_, asked::Initialize::METHOD) => {
+                Err(failure(ErrorCode::InvalidRequest, format!("it is too late for `{method}`")))
+            }
             (Self::Running(_), asked::Shutdown::METHOD) => {
                 *self = Self::ShutDown;
                 success(())
@@ -105,10 +100,9 @@ impl Server {
             (Self::Running(session), asked::HoverRequest::METHOD) => {
                 success(hover::explain(session, &parse(params)?))
             }
-            (Self::Running(_), _) => Err(failure(
-                ErrorCode::MethodNotFound,
-                format!("rlint does not serve `{method}`"),
-            )),
+            (Self::Running(_), _) => {
+                Err(failure(ErrorCode::MethodNotFound, format!("rlint does not serve `{method}`")))
+            }
         }
     }
 
@@ -144,9 +138,5 @@ fn success(result: impl Serialize) -> Answer {
 }
 
 fn failure(code: ErrorCode, message: impl ToString) -> ResponseError {
-    ResponseError {
-        code: code as i32,
-        message: message.to_string(),
-        data: None,
-    }
+    ResponseError { code: code as i32, message: message.to_string(), data: None }
 }

@@ -60,9 +60,7 @@ impl Session {
     }
 
     pub fn open(&mut self, params: DidOpenTextDocumentParams) {
-        let TextDocumentItem {
-            uri, version, text, ..
-        } = params.text_document;
+        let TextDocumentItem { uri, version, text, .. } = params.text_document;
         if let Some(path) = uri::to_path(&uri) {
             let document = Document { uri, version, text };
             self.workspace.documents.insert(path.clone(), document);

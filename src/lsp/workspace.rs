@@ -90,9 +90,8 @@ impl Workspace {
         self.engine.set_text(&self.start.relative(path), text);
         let folder = self.start.relative(module_of(path)?);
         let job = self.engine.module_job(&folder).ok()??;
-        let mut reports = (self.engine).lint_then(&[&job], |_, module, report| {
-            (!module.is_broken()).then_some(report)
-        });
+        let mut reports = (self.engine)
+            .lint_then(&[&job], |_, module, report| (!module.is_broken()).then_some(report));
         let mut report = reports.pop()??;
         report.sort();
         Some(report.findings)

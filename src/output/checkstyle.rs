@@ -21,58 +21,37 @@ struct Entry<'a> {
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let files = entries_by_file(report);
     xml::document(out, |writer| {
-        writer
-            .create_element("checkstyle")
-            .write_inner_content(|writer| {
-                for (name, entries) in &files {
-                    let file = writer
-                        .create_element("file")
-                        .with_attribute(("name", &*legal(name)));
-                    file.write_inner_content(|writer| {
-                        entries
-                            .iter()
-                            .try_for_each(|entry| write_entry(entry, writer))
-                    })?;
-                }
-                Ok(())
-            })
+        writer.create_element("checkstyle").write_inner_content(|writer| {
+            for (name, entries) in &files {
+                let file = writer.create_element("file").with_attribute(("name", &*legal(name)));
+                file.write_inner_content(|writer| {
+                    entries.iter().try_for_each(|entry| write_entry(entry, writer))
+                })?;
+            }
+            Ok(())
+        })
     })
 }
 
 fn entries_by_file(report: &Report) -> BTreeMap<&str, Vec<Entry<'_>>> {
     let mut files: BTreeMap<&str, Vec<Entry>> = BTreeMap::new();
     for finding in &report.findings {
-        files
-            .entry(&finding.location.file)
-            .or_default()
-            .push(Entry {
-                source: &finding.rule.name,
-                start: finding.location.start,
-                severity: finding.severity,
-                message: &finding.message,
-                link: &finding.rule.link,
-                rule: &finding.rule.name,
-            });
+        files.entry(&finding.location.file).or_default().push(Entry {
+            source: &finding.rule.name,
+            start: finding.location.start,
+            severity: finding.severity,
+            message: &finding.message,
+            link: &finding.rule.link,
+            rule: &finding.rule.name,
+        });
     }
     for error in &report.errors {
         let (file, source, start, rule) = match &error.place {
-            Some(place) => (
-                &*place.location.file,
-                &*place.summary,
-                place.location.start,
-                "",
-            ),
+            Some(place) => (&*place.location.file, &*place.summary, place.location.start, ""),
             None => (APPLICATION, APPLICATION, Position::default(), APPLICATION),
         };
         let (severity, message) = (Severity::Error, &*error.message);
-        let entry = Entry {
-            source,
-            start,
-            severity,
-            message,
-            link: "",
-            rule,
-        };
+        let entry = Entry { source, start, severity, message, link: "", rule };
         files.entry(file).or_default().push(entry);
     }
     files

@@ -24,9 +24,5 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
 
 fn write_line(at: &Location, severity: &str, text: &str, out: &mut impl Write) -> io::Result<()> {
     let (file, text) = (printable(&at.file), printable(text));
-    writeln!(
-        out,
-        "{file}:{}:{}: {severity} - {text}",
-        at.start.line, at.start.column
-    )
+    writeln!(out, "{file}:{}:{}: {severity} - {text}", at.start.line, at.start.column)
 }

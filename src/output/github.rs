@@ -8,23 +8,11 @@ use crate::report::{Location, Report, Severity};
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     for finding in &report.findings {
         let location = Some(&finding.location);
-        write_command(
-            finding.severity,
-            location,
-            &finding.rule.name,
-            &finding.message,
-            out,
-        )?;
+        write_command(finding.severity, location, &finding.rule.name, &finding.message, out)?;
     }
     for error in &report.errors {
         let location = error.place.as_ref().map(|place| &place.location);
-        write_command(
-            Severity::Error,
-            location,
-            error_name(error),
-            &error.message,
-            out,
-        )?;
+        write_command(Severity::Error, location, error_name(error), &error.message, out)?;
     }
     Ok(())
 }
@@ -37,10 +25,7 @@ fn write_command(
     out: &mut impl Write,
 ) -> io::Result<()> {
     write!(out, "::{} ", name(severity))?;
-    if let Some(Location {
-        file, start, end, ..
-    }) = location.filter(|at| !at.file.is_empty())
-    {
+    if let Some(Location { file, start, end, .. }) = location.filter(|at| !at.file.is_empty()) {
         write!(out, "file={},", property(file))?;
         if start < end {
             write!(out, "line={},endLine={},", start.line, end.line)?;
@@ -54,10 +39,7 @@ fn write_command(
 }
 
 fn data(text: &str) -> String {
-    let escaped = text
-        .replace('%', "%25")
-        .replace('\r', "%0D")
-        .replace('\n', "%0A");
+    let escaped = text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     super::printable(&escaped).into_owned()
 }
 

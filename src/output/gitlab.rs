@@ -17,12 +17,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
             Severity::Warning => "minor",
             Severity::Notice => "info",
         };
-        (
-            &*finding.rule.name,
-            severity,
-            &finding.message,
-            Some(&finding.location),
-        )
+        (&*finding.rule.name, severity, &finding.message, Some(&finding.location))
     });
     let errors = report.errors.iter().map(|error| {
         let location = error.place.as_ref().map(|place| &place.location);
@@ -30,25 +25,20 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     });
 
     let mut repeats = FxHashMap::default();
-    let entries = findings
-        .chain(errors)
-        .map(|(check, severity, message, location)| {
-            // GitLab refuses an entry with no path or line.
-            let path = location
-                .map(|at| &*at.file)
-                .filter(|file| !file.is_empty())
-                .unwrap_or(".");
-            let line = location.map_or(1, |at| at.start.line.max(1));
-            let repeat: &mut u32 = repeats.entry((check, path, message)).or_default();
-            *repeat += 1;
-            json!({
-                "description": message,
-                "check_name": check,
-                "fingerprint": fingerprint(&[check, path, message, &repeat.to_string()]),
-                "severity": severity,
-                "location": {"path": path, "lines": {"begin": line}},
-            })
-        });
+    let entries = findings.chain(errors).map(|(check, severity, message, location)| {
+        // GitLab refuses an entry with no path or line.
+        let path = location.map(|at| &*at.file).filter(|file| !file.is_empty()).unwrap_or(".");
+        let line = location.map_or(1, |at| at.start.line.max(1));
+        let repeat: &mut u32 = repeats.entry((check, path, message)).or_default();
+        *repeat += 1;
+        json!({
+            "description": message,
+            "check_name": check,
+            "fingerprint": fingerprint(&[check, path, message, &repeat.to_string()]),
+            "severity": severity,
+            "location": {"path": path, "lines": {"begin": line}},
+        })
+    });
     serde_json::Serializer::new(&mut *out).collect_seq(entries)?;
     writeln!(out)
 }
@@ -56,8 +46,5 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
 /// GitLab compares branches by fingerprint, so it leaves out the line: moved code is not new.
 fn fingerprint(parts: &[&str]) -> String {
     let digest = Sha256::digest(parts.join("\0"));
-    digest[..16]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    digest[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -19,32 +19,23 @@ struct Case<'a> {
 
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let count = (report.findings.len() + report.errors.len()).to_string();
-    let totals = [
-        ("tests", &*count),
-        ("failures", &count),
-        ("time", "0"),
-        ("name", ""),
-    ];
+    let totals = [("tests", &*count), ("failures", &count), ("time", "0"), ("name", "")];
     let findings = report.findings.iter().map(finding_case);
     let mut cases = findings.chain(report.errors.iter().map(error_case));
     xml::document(out, |writer| {
-        writer
-            .create_element("testsuites")
-            .write_inner_content(|writer| {
-                let suite = writer.create_element("testsuite").with_attributes(totals);
-                suite.write_inner_content(|writer| {
-                    writer.create_element("properties").write_empty()?;
-                    cases.try_for_each(|case| write_case(&case, writer))
-                })?;
-                Ok(())
-            })
+        writer.create_element("testsuites").write_inner_content(|writer| {
+            let suite = writer.create_element("testsuite").with_attributes(totals);
+            suite.write_inner_content(|writer| {
+                writer.create_element("properties").write_empty()?;
+                cases.try_for_each(|case| write_case(&case, writer))
+            })?;
+            Ok(())
+        })
     })
 }
 
 fn finding_case(finding: &Finding) -> Case<'_> {
-    let Finding {
-        message, location, ..
-    } = finding;
+    let Finding { message, location, .. } = finding;
     let (name, kind) = (&finding.rule.name, title(finding.severity));
     Case {
         class: &location.file,
@@ -66,13 +57,8 @@ fn error_case(Error { place, message }: &Error) -> Case<'_> {
         };
     };
     // Unlike a finding's range, an error's always has its end line.
-    let Location {
-        file, start, end, ..
-    } = location;
-    let range = format!(
-        "{file}:{},{}-{},{}",
-        start.line, start.column, end.line, end.column
-    );
+    let Location { file, start, end, .. } = location;
+    let range = format!("{file}:{},{}-{},{}", start.line, start.column, end.line, end.column);
     Case {
         class: file,
         name: summary,

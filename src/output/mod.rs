@@ -95,8 +95,5 @@ const APPLICATION_ERROR: &str = "application_error";
 
 /// The name of an error where a format wants a rule's.
 fn error_name(error: &crate::report::Error) -> &str {
-    error
-        .place
-        .as_ref()
-        .map_or(APPLICATION_ERROR, |place| &place.summary)
+    error.place.as_ref().map_or(APPLICATION_ERROR, |place| &place.summary)
 }

@@ -12,12 +12,8 @@ use crate::report::{Location, Report, Severity};
 const SCHEMA: &str = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/main/sarif-2.1/schema/sarif-schema-2.1.0.json";
 
 /// What a file name may not hold once it is a URI.
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'/')
-    .remove(b'.')
-    .remove(b'-')
-    .remove(b'_')
-    .remove(b'~');
+const RESERVED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 #[derive(Serialize)]
 struct Log<'a> {
@@ -65,14 +61,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         with_bytes: true,
     });
     let runs = [run("rlint", findings), run("rlint-errors", errors)];
-    serde_json::to_writer_pretty(
-        &mut *out,
-        &Log {
-            version: "2.1.0",
-            schema: SCHEMA,
-            runs,
-        },
-    )?;
+    serde_json::to_writer_pretty(&mut *out, &Log { version: "2.1.0", schema: SCHEMA, runs })?;
     writeln!(out)
 }
 
@@ -115,9 +104,7 @@ fn results<S: Serializer>(entries: &[(usize, Entry)], serializer: S) -> Result<S
 fn physical_location(location: &Location, with_bytes: bool) -> Value {
     let uri = utf8_percent_encode(&location.file, RESERVED).to_string();
     let mut physical = json!({"artifactLocation": {"uri": uri}});
-    let Location {
-        start, end, bytes, ..
-    } = location;
+    let Location { start, end, bytes, .. } = location;
     // SARIF has no line 0, which is how a range in an absent file ends.
     if start < end {
         let region = &mut physical["region"];

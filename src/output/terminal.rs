@@ -24,31 +24,19 @@ pub fn write_findings(findings: &[Finding], color: bool, out: &mut impl Write) -
             .with_message(printable(&finding.message));
         if let [_, passed @ .., used] = &finding.callers[..] {
             let notes = &mut diagnostic.notes;
-            notes.extend(
-                passed
-                    .iter()
-                    .map(|at| format!("passed on at {}", place(at))),
-            );
+            notes.extend(passed.iter().map(|at| format!("passed on at {}", place(at))));
             notes.push(format!("used at {}", place(used)));
         }
-        diagnostic
-            .notes
-            .extend(fix_state(finding).map(String::from));
+        diagnostic.notes.extend(fix_state(finding).map(String::from));
         if !finding.rule.link.is_empty() {
-            diagnostic
-                .notes
-                .push(format!("see {}", printable(&finding.rule.link)));
+            diagnostic.notes.push(format!("see {}", printable(&finding.rule.link)));
         }
         emit(diagnostic, Some(&finding.location), color, out)?;
     }
     if findings.is_empty() {
         Ok(())
     } else {
-        writeln!(
-            out,
-            "{}. `rlint --explain RULE` tells more.",
-            summary(findings)
-        )
+        writeln!(out, "{}. `rlint --explain RULE` tells more.", summary(findings))
     }
 }
 
@@ -60,17 +48,10 @@ pub fn write_errors<'a>(
     for Error { place, message } in errors {
         let (diagnostic, message) = (Diagnostic::error(), printable(message));
         let diagnostic = match place {
-            Some(place) => diagnostic
-                .with_message(printable(&place.summary))
-                .with_note(message),
+            Some(place) => diagnostic.with_message(printable(&place.summary)).with_note(message),
             None => diagnostic.with_message(message),
         };
-        emit(
-            diagnostic,
-            place.as_ref().map(|place| &place.location),
-            color,
-            out,
-        )?;
+        emit(diagnostic, place.as_ref().map(|place| &place.location), color, out)?;
     }
     Ok(())
 }
@@ -92,26 +73,19 @@ fn summary(findings: &[Finding]) -> String {
     let count = |number: usize, noun: &str| {
         format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
     };
-    let files = findings
-        .chunk_by(|a, b| a.location.file == b.location.file)
-        .count();
+    let files = findings.chunk_by(|a, b| a.location.file == b.location.file).count();
     let severities: Vec<_> = [Severity::Error, Severity::Warning, Severity::Notice]
         .into_iter()
         .filter_map(|severity| {
-            let number = findings
-                .iter()
-                .filter(|finding| finding.severity == severity)
-                .count();
+            let number = findings.iter().filter(|finding| finding.severity == severity).count();
             (number > 0).then(|| count(number, name(severity)))
         })
         .collect();
     let fixes: String = [FIXED, FIXABLE, UNSAFELY_FIXABLE]
         .into_iter()
         .filter_map(|state| {
-            let number = findings
-                .iter()
-                .filter(|finding| fix_state(finding) == Some(state))
-                .count();
+            let number =
+                findings.iter().filter(|finding| fix_state(finding) == Some(state)).count();
             (number > 0).then(|| format!("; {number} {state}"))
         })
         .collect();
@@ -121,11 +95,7 @@ fn summary(findings: &[Finding]) -> String {
 
 fn place(location: &Location) -> String {
     let (file, start) = (printable(&location.file), location.start);
-    if start.line == 0 {
-        file.into()
-    } else {
-        format!("{file}:{}:{}", start.line, start.column)
-    }
+    if start.line == 0 { file.into() } else { format!("{file}:{}:{}", start.line, start.column) }
 }
 
 fn emit(
@@ -134,24 +104,11 @@ fn emit(
     color: bool,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let mut source = Source {
-        lines: SimpleFile::new("".into(), ""),
-        line: 0,
-        column: 0,
-    };
+    let mut source = Source { lines: SimpleFile::new("".into(), ""), line: 0, column: 0 };
     match location {
-        Some(Location {
-            file,
-            start,
-            excerpt: Some(Excerpt { text, marked, .. }),
-            ..
-        }) => {
+        Some(Location { file, start, excerpt: Some(Excerpt { text, marked, .. }), .. }) => {
             let lines = SimpleFile::new(printable(file), text.as_str());
-            source = Source {
-                lines,
-                line: start.line as usize,
-                column: start.column as usize,
-            };
+            source = Source { lines, line: start.line as usize, column: start.column as usize };
             diagnostic.labels.push(Label::primary((), marked.clone()));
         }
         Some(at) if !at.file.is_empty() => diagnostic.notes.insert(0, format!("in {}", place(at))),

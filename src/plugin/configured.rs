@@ -31,23 +31,15 @@ impl Plugin {
     /// Applies a config. `settings.options` is the plugin's whole block.
     pub fn configure(self: &Arc<Self>, mut settings: Settings) -> Result<Configured, Error> {
         let (mut problems, mut notes) = (Vec::new(), Vec::new());
-        settings
-            .options
-            .retain(|key, _| !HOST_KEYS.contains(&key.as_str()));
+        settings.options.retain(|key, _| !HOST_KEYS.contains(&key.as_str()));
         let asked_for = self.take_cloud_options(&mut settings.options);
         let asked_for = asked_for.unwrap_or_else(|message| {
-            problems.push(OptionProblem {
-                rule: None,
-                message,
-            });
+            problems.push(OptionProblem { rule: None, message });
             None
         });
         let access = match (asked_for, &self.grant) {
             (None, _) | (_, Grant::Off) => None,
-            (Some(aws), Grant::Given(cloud)) => Some(Access {
-                cloud: cloud.clone(),
-                aws,
-            }),
+            (Some(aws), Grant::Given(cloud)) => Some(Access { cloud: cloud.clone(), aws }),
             (Some(_), Grant::Withheld) => {
                 notes.push(format!(
                     "the deep rules of plugin \"{0}\" do not run; pass --allow-cloud={0} to let \
@@ -118,10 +110,7 @@ impl query::Plugin for Configured {
     }
 
     fn world(&self) -> World<'_> {
-        World {
-            cloud: self.access.as_ref().map(|access| access as _),
-            ..World::default()
-        }
+        World { cloud: self.access.as_ref().map(|access| access as _), ..World::default() }
     }
 }
 

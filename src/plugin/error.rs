@@ -25,10 +25,7 @@ pub enum Fault {
     )]
     GoPlugin(String),
     #[error("has a bad `{key}`; write it like \"{example}\"")]
-    BadOrigin {
-        key: &'static str,
-        example: &'static str,
-    },
+    BadOrigin { key: &'static str, example: &'static str },
     #[error("could not be read from {}: {reason}", path.display())]
     Unreadable { path: PathBuf, reason: String },
     #[error("is larger than the limit of {} MiB", .0 >> 20)]
@@ -36,11 +33,7 @@ pub enum Fault {
     #[error("could not be installed: {0}")]
     Install(String),
     #[error("has the SHA-256 {actual}, but {authority} says {expected}; it was not used")]
-    WrongChecksum {
-        actual: String,
-        expected: String,
-        authority: &'static str,
-    },
+    WrongChecksum { actual: String, expected: String, authority: &'static str },
     #[error("is not an rlint plugin: {0}")]
     NotAPlugin(String),
     #[error(
@@ -66,16 +59,10 @@ pub enum Fault {
 
 impl Fault {
     pub(super) fn of(self, plugin: &str) -> Error {
-        Error {
-            plugin: plugin.into(),
-            fault: self,
-        }
+        Error { plugin: plugin.into(), fault: self }
     }
 
     pub(super) fn unreadable(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |error| Self::Unreadable {
-            path: path.into(),
-            reason: error.to_string(),
-        }
+        move |error| Self::Unreadable { path: path.into(), reason: error.to_string() }
     }
 }

@@ -41,17 +41,15 @@ pub fn install(spec: &Spec) -> Result<Installed, Error> {
     if spec.is_official() {
         return Ok(Installed::BuiltIn);
     }
-    let installed = spec
-        .path()
-        .and_then(|path| match (spec.read(), &spec.release) {
-            (Ok(_), _) => Ok(Installed::Already(path)),
-            (Err(fault), None) => Err(fault),
-            (Err(_), Some(release)) => {
-                let wasm = download(spec, release)?;
-                save(&path, &wasm).map_err(|error| failed(path.display(), error))?;
-                Ok(Installed::Now(path))
-            }
-        });
+    let installed = spec.path().and_then(|path| match (spec.read(), &spec.release) {
+        (Ok(_), _) => Ok(Installed::Already(path)),
+        (Err(fault), None) => Err(fault),
+        (Err(_), Some(release)) => {
+            let wasm = download(spec, release)?;
+            save(&path, &wasm).map_err(|error| failed(path.display(), error))?;
+            Ok(Installed::Now(path))
+        }
+    });
     installed.map_err(|fault| fault.of(&spec.name))
 }
 

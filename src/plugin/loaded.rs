@@ -126,10 +126,7 @@ impl Plugin {
     }
 
     fn new_worker(&self) -> Result<Worker, Fault> {
-        Ok(Worker {
-            instance: self.program.instantiate()?,
-            configuration: None,
-        })
+        Ok(Worker { instance: self.program.instantiate()?, configuration: None })
     }
 }
 

@@ -147,9 +147,5 @@ pub(super) fn verify(bytes: &[u8], expected: &str, authority: &'static str) -> R
     if actual.eq_ignore_ascii_case(expected) {
         return Ok(());
     }
-    Err(Fault::WrongChecksum {
-        actual,
-        expected: expected.into(),
-        authority,
-    })
+    Err(Fault::WrongChecksum { actual, expected: expected.into(), authority })
 }

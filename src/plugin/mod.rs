@@ -74,17 +74,11 @@ impl Host {
             return Ok(native.clone());
         }
         let key = match spec.is_official() {
-            true => Spec {
-                name: spec.name.clone(),
-                ..Spec::default()
-            },
+            true => Spec { name: spec.name.clone(), ..Spec::default() },
             false => spec.clone(),
         };
         let mut loaded = self.loaded.lock().expect("nothing panics with the lock");
-        loaded
-            .entry(key)
-            .or_insert_with(|| self.start(spec))
-            .clone()
+        loaded.entry(key).or_insert_with(|| self.start(spec)).clone()
     }
 
     fn start(&self, spec: &Spec) -> Result<Arc<Plugin>, Error> {

@@ -95,9 +95,7 @@ impl Eq for Location {}
 /// `file:L,C-C2`, or `file:L,C-L2,C2` across lines.
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self {
-            file, start, end, ..
-        } = self;
+        let Self { file, start, end, .. } = self;
         write!(f, "{file}:{},{}-", start.line, start.column)?;
         if start.line != end.line {
             write!(f, "{},", end.line)?;
@@ -112,19 +110,12 @@ impl Excerpt {
         let (start, limit) = (boundary(span.start), boundary(span.start + EXCERPT_REACH));
 
         let before = &source[boundary(start.saturating_sub(EXCERPT_REACH))..start];
-        let before = before
-            .rsplit('\n')
-            .next()
-            .unwrap_or(before)
-            .trim_start_matches('\u{feff}');
+        let before = before.rsplit('\n').next().unwrap_or(before).trim_start_matches('\u{feff}');
         let marked = &source[start..boundary(span.end).clamp(start, limit)];
         let cut = marked.match_indices('\n').nth(EXCERPT_LINES - 1);
         let marked =
             marked[..cut.map_or(marked.len(), |(at, _)| at)].trim_end_matches(['\r', '\n']);
-        let after = source[start + marked.len()..limit]
-            .lines()
-            .next()
-            .unwrap_or_default();
+        let after = source[start + marked.len()..limit].lines().next().unwrap_or_default();
 
         let source = start - before.len()..start + marked.len() + after.len();
         let mut text = String::with_capacity(before.len() + marked.len() + after.len());
@@ -132,11 +123,7 @@ impl Excerpt {
             push_harmless(part, &mut text);
             text.len()
         });
-        Self {
-            text,
-            marked: start..end,
-            source,
-        }
+        Self { text, marked: start..end, source }
     }
 }
 
@@ -159,9 +146,8 @@ mod tests {
     fn excerpt(source: &str) -> String {
         let start = source.find('«').unwrap();
         let end = source.find('»').unwrap() - '«'.len_utf8();
-        let Excerpt {
-            mut text, marked, ..
-        } = Excerpt::new(&source.replace(['«', '»'], ""), start..end);
+        let Excerpt { mut text, marked, .. } =
+            Excerpt::new(&source.replace(['«', '»'], ""), start..end);
         text.insert(marked.end, '»');
         text.insert(marked.start, '«');
         text

@@ -67,10 +67,7 @@ pub struct Place {
 impl Error {
     /// An error that belongs to no place in a file.
     pub fn new(message: impl Into<String>) -> Self {
-        Self {
-            place: None,
-            message: message.into(),
-        }
+        Self { place: None, message: message.into() }
     }
 
     /// A failure to `action` the file or folder at `path`.
@@ -79,14 +76,8 @@ impl Error {
     }
 
     pub fn at(location: Location, summary: impl Into<String>, message: impl Into<String>) -> Self {
-        let place = Place {
-            location,
-            summary: summary.into(),
-        };
-        Self {
-            place: Some(Box::new(place)),
-            message: message.into(),
-        }
+        let place = Place { location, summary: summary.into() };
+        Self { place: Some(Box::new(place)), message: message.into() }
     }
 }
 
@@ -141,9 +132,6 @@ impl Report {
 
 impl From<Error> for Report {
     fn from(error: Error) -> Self {
-        Self {
-            errors: vec![error],
-            ..Self::default()
-        }
+        Self { errors: vec![error], ..Self::default() }
     }
 }

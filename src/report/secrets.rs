@@ -14,9 +14,7 @@ pub(super) fn may_show_secret(excerpt: &Excerpt, at: Location) -> bool {
     let lines = &excerpt.text;
     at.file.name().contains(".tfvars")
         || rules::secrets::may_be_in(at.file.text(), excerpt.source.clone())
-        || ["secret_key", "sshkey="]
-            .iter()
-            .any(|name| lines.contains(name))
+        || ["secret_key", "sshkey="].iter().any(|name| lines.contains(name))
         || has_url_with_login(lines)
         || shows_sensitive_default(lines, at)
 }
@@ -55,7 +53,5 @@ fn is_near_secret_flag(Location { file, span }: Location) -> bool {
     let (text, offset) = (file.text(), span.start as usize);
     let [start, end] = [offset.saturating_sub(NEARBY_BYTES), offset + NEARBY_BYTES]
         .map(|offset| text.floor_char_boundary(offset));
-    SECRET_FLAGS
-        .iter()
-        .any(|flag| text[start..end].contains(flag))
+    SECRET_FLAGS.iter().any(|flag| text[start..end].contains(flag))
 }

@@ -17,10 +17,7 @@ fn only_an_exact_name_in_the_list_counts() {
     for (comment, is_ignored) in [
         ("// tflint-ignore: other, terraform_typed_variables", true),
         ("/* tflint-ignore: terraform_typed_variables*/", true),
-        (
-            "# old; tflint-ignore: terraform_typed_variables # why\r",
-            true,
-        ),
+        ("# old; tflint-ignore: terraform_typed_variables # why\r", true),
         ("# tflint-ignore: terraform_typed_variables\r", true),
         ("# tflint-ignore: terraform_typed_variables why", false),
         ("# tflint-ignore:all", false),
@@ -34,27 +31,16 @@ fn only_an_exact_name_in_the_list_counts() {
 #[test]
 fn the_file_form_must_open_the_file() {
     let body = "# tflint-ignore-file: all\n\n\nvariable \"a\" {}\n";
-    assert!(
-        lint("main.tf", &format!("\u{feff}{body}"))
-            .places()
-            .is_empty()
-    );
+    assert!(lint("main.tf", &format!("\u{feff}{body}")).places().is_empty());
     lint("main.tf", &format!("\n{body}")).assert_error("main.tf:2", "start of the file");
 }
 
 #[test]
 fn json_has_only_the_file_form() {
     let json = |comment| {
-        lint(
-            "a.tf.json",
-            &format!(r#"{{"//": "{comment}", "variable": {{"a": {{}}}}}}"#),
-        )
+        lint("a.tf.json", &format!(r#"{{"//": "{comment}", "variable": {{"a": {{}}}}}}"#))
     };
-    assert!(
-        json(r"tflint-ignore-file: all\nGenerated.")
-            .places()
-            .is_empty()
-    );
+    assert!(json(r"tflint-ignore-file: all\nGenerated.").places().is_empty());
     assert_eq!(json("tflint-ignore: all").places(), ["a.tf.json:1"]);
     json("Generated. tflint-ignore-file: all").assert_error("a.tf.json:1", "start of the string");
 }
@@ -68,13 +54,5 @@ fn a_rule_can_refuse_to_be_ignored() {
             "rule \"terraform_typed_variables\" {\n enabled = true\n ignorable = false\n}",
         ),
     ]);
-    assert_eq!(
-        repository
-            .lint(&[])
-            .findings()
-            .iter()
-            .filter(|it| it.contains("typed"))
-            .count(),
-        1
-    );
+    assert_eq!(repository.lint(&[]).findings().iter().filter(|it| it.contains("typed")).count(), 1);
 }

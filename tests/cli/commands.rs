@@ -9,10 +9,7 @@ fn version_lists_the_enabled_plugins() {
     let repository = Repository::new(&[(".tflint.hcl", AWS)]);
     let text = repository.run(&["-v"]).stdout;
     assert!(
-        text.starts_with(&format!(
-            "rlint version {}\n+ ruleset.aws (",
-            rlint::VERSION
-        )),
+        text.starts_with(&format!("rlint version {}\n+ ruleset.aws (", rlint::VERSION)),
         "{text}"
     );
     let report = repository.lint(&["-v"]).json();
@@ -26,16 +23,9 @@ fn version_lists_the_enabled_plugins() {
 #[test]
 fn the_rule_list_says_what_would_run() {
     let repository = Repository::new(&[(".tflint.hcl", AWS)]);
-    let list = repository
-        .lint(&["--list-rules", "--disable-rule=terraform_typed_variables"])
-        .json();
-    let entry = |name| {
-        list.as_array()
-            .unwrap()
-            .iter()
-            .find(|rule| rule["name"] == name)
-            .unwrap()
-    };
+    let list =
+        repository.lint(&["--list-rules", "--disable-rule=terraform_typed_variables"]).json();
+    let entry = |name| list.as_array().unwrap().iter().find(|rule| rule["name"] == name).unwrap();
     assert_eq!(entry("terraform_typed_variables")["enabled"], false);
     assert_eq!(entry("terraform_required_version")["enabled"], true);
     assert_eq!(entry("aws_instance_invalid_type")["enabled"], true);
@@ -47,15 +37,9 @@ fn explain_knows_the_rules_of_every_built_in_ruleset() {
     let repository = Repository::new(&[]);
     for rule in ["terraform_typed_variables", "aws_instance_invalid_type"] {
         let run = repository.run(&["--explain", rule]);
-        assert!(
-            run.status == 0 && run.stdout.starts_with(&format!("# {rule}")),
-            "{}",
-            run.stderr
-        );
+        assert!(run.status == 0 && run.stdout.starts_with(&format!("# {rule}")), "{}", run.stderr);
     }
-    repository
-        .lint(&["--explain=terraform_typed_variable"])
-        .assert_error("", "Did you mean");
+    repository.lint(&["--explain=terraform_typed_variable"]).assert_error("", "Did you mean");
 }
 
 #[test]
@@ -68,10 +52,7 @@ fn eval_prints_a_line_for_each_expression() {
         .chain(expressions.iter().map(|it| &**it))
         .collect();
     let printed = repository.run(&args).stdout;
-    assert!(
-        printed.starts_with("[\"x\"]\n(unknown)\n(sensitive)\n-1\n(error: "),
-        "{printed}"
-    );
+    assert!(printed.starts_with("[\"x\"]\n(unknown)\n(sensitive)\n-1\n(error: "), "{printed}");
 }
 
 #[test]
@@ -83,14 +64,8 @@ fn init_downloads_no_official_plugin() {
     );
     let repository = Repository::new(&[(".tflint.hcl", &config)]);
     let run = repository.run(&["--init"]);
-    assert!(
-        run.status == 0 && run.stdout.contains("\"aws\" is built in"),
-        "{}",
-        run.stderr
-    );
-    repository
-        .lint(&["--init", "--enable-plugin=acme"])
-        .assert_error("", "acme");
+    assert!(run.status == 0 && run.stdout.contains("\"aws\" is built in"), "{}", run.stderr);
+    repository.lint(&["--init", "--enable-plugin=acme"]).assert_error("", "acme");
 }
 
 #[test]
@@ -100,37 +75,20 @@ fn migration_keeps_links_and_permissions_and_then_has_nothing_to_do() {
 
     let repository = Repository::new(&[("shared.hcl", AWS)]);
     repository.link(".tflint.hcl", "shared.hcl");
-    std::fs::set_permissions(
-        repository.path("shared.hcl"),
-        PermissionsExt::from_mode(0o640),
-    )
-    .unwrap();
+    std::fs::set_permissions(repository.path("shared.hcl"), PermissionsExt::from_mode(0o640))
+        .unwrap();
 
     let said = repository.run(&["--migrate-config"]).stdout;
-    assert!(
-        said.contains("replaced `module = true`") && said.contains("installed"),
-        "{said}"
-    );
+    assert!(said.contains("replaced `module = true`") && said.contains("installed"), "{said}");
     assert_eq!(
         repository.read("shared.hcl"),
         AWS.replace("module = true", "call_module_type = \"all\"")
     );
     assert_eq!(
-        repository
-            .path("shared.hcl")
-            .metadata()
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777,
+        repository.path("shared.hcl").metadata().unwrap().permissions().mode() & 0o777,
         0o640
     );
-    assert!(
-        repository
-            .run(&["--migrate-config"])
-            .stdout
-            .contains("already")
-    );
+    assert!(repository.run(&["--migrate-config"]).stdout.contains("already"));
 }
 
 #[test]
@@ -144,26 +102,15 @@ fn migration_leaves_a_broken_config_alone() {
 #[test]
 fn the_manual_covers_every_flag() {
     let repository = Repository::new(&[]);
-    let (man, completions) = (
-        repository.run(&["--man"]).stdout,
-        repository.run(&["--completions=bash"]).stdout,
-    );
+    let (man, completions) =
+        (repository.run(&["--man"]).stdout, repository.run(&["--completions=bash"]).stdout);
     let help = repository.run(&["-h"]).stdout;
-    let flags = help
-        .lines()
-        .filter(|line| line.trim_start().starts_with('-'));
-    let flags: Vec<_> = flags
-        .filter_map(|line| line.split(' ').find(|word| word.starts_with("--")))
-        .collect();
+    let flags = help.lines().filter(|line| line.trim_start().starts_with('-'));
+    let flags: Vec<_> =
+        flags.filter_map(|line| line.split(' ').find(|word| word.starts_with("--"))).collect();
     assert!(flags.contains(&"--recursive"));
     for flag in flags {
-        assert!(
-            man.contains(&flag.replace('-', "\\-")) && completions.contains(flag),
-            "{flag}"
-        );
-        assert!(
-            include_str!("../../docs/usage.md").contains(flag),
-            "docs/usage.md lacks {flag}"
-        );
+        assert!(man.contains(&flag.replace('-', "\\-")) && completions.contains(flag), "{flag}");
+        assert!(include_str!("../../docs/usage.md").contains(flag), "docs/usage.md lacks {flag}");
     }
 }

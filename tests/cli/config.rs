@@ -20,25 +20,15 @@ const RECOMMENDED: &str = "plugin \"terraform\" {\n enabled = true\n preset = \"
 fn the_recommended_preset_is_implied_only_without_a_plugin_block() {
     assert!(runs("typed_variables", "", &[]));
     assert!(!runs("documented_variables", "", &[]));
-    assert!(runs(
-        "documented_variables",
-        "plugin \"terraform\" { enabled = true }",
-        &[]
-    ));
-    assert!(!runs(
-        "typed_variables",
-        "plugin \"terraform\" { enabled = false }",
-        &[]
-    ));
+    assert!(runs("documented_variables", "plugin \"terraform\" { enabled = true }", &[]));
+    assert!(!runs("typed_variables", "plugin \"terraform\" { enabled = false }", &[]));
     assert!(!runs("typed_variables", DISABLED_BY_DEFAULT, &[]));
 }
 
 #[test]
 fn each_setting_beats_the_one_before() {
-    let (enable, disable) = (
-        "--enable-rule=terraform_typed_variables",
-        "--disable-rule=terraform_typed_variables",
-    );
+    let (enable, disable) =
+        ("--enable-rule=terraform_typed_variables", "--disable-rule=terraform_typed_variables");
     let preset = format!("{DISABLED_BY_DEFAULT}{RECOMMENDED}");
     let block = format!("{preset}rule \"terraform_typed_variables\" {{ enabled = false }}");
     assert!(runs("typed_variables", &preset, &[]));
@@ -74,31 +64,13 @@ fn a_bad_config_is_a_located_error_that_names_the_cause() {
         ("rules \"a\" {}", "Did you mean `rule`?"),
         ("rule { enabled = true }", "NAME"),
         ("rule \"terraform_typed_variables\" {}", "enabled"),
-        (
-            "rule \"terraform_typed_variable\" { enabled = false }",
-            "`terraform_typed_variables`?",
-        ),
-        (
-            "rule \"aws_instance_invalid_type\" { enabled = true }",
-            "plugin \"aws\"",
-        ),
+        ("rule \"terraform_typed_variable\" { enabled = false }", "`terraform_typed_variables`?"),
+        ("rule \"aws_instance_invalid_type\" { enabled = true }", "plugin \"aws\""),
         ("plugin \"awz\" { enabled = true }", "\"aws\"?"),
-        (
-            "plugin \"aws\" {\n enabled = true\n version = \"1.0.0\"\n}",
-            "`source`",
-        ),
-        (
-            "plugin \"terraform\" {\n enabled = true\n preset = \"most\"\n}",
-            "`recommended`",
-        ),
-        (
-            "rule \"terraform_module_version\" {\n enabled = true\n exakt = true\n}",
-            "exakt",
-        ),
-        (
-            "tflint { required_version = \">= 0.65\" }\nfuture {}",
-            "0.64",
-        ),
+        ("plugin \"aws\" {\n enabled = true\n version = \"1.0.0\"\n}", "`source`"),
+        ("plugin \"terraform\" {\n enabled = true\n preset = \"most\"\n}", "`recommended`"),
+        ("rule \"terraform_module_version\" {\n enabled = true\n exakt = true\n}", "exakt"),
+        ("tflint { required_version = \">= 0.65\" }\nfuture {}", "0.64"),
     ] {
         with_config(&format!("\n{config}\n"))
             .lint(&["--force"])
@@ -115,11 +87,7 @@ fn a_pin_to_an_older_tflint_is_a_note() {
 
 #[test]
 fn a_missing_plugin_is_harmless_while_it_is_disabled() {
-    assert!(runs(
-        "typed_variables",
-        "plugin \"acme\" { enabled = false }",
-        &[]
-    ));
+    assert!(runs("typed_variables", "plugin \"acme\" { enabled = false }", &[]));
 }
 
 #[test]
@@ -135,10 +103,7 @@ fn force_and_format_apply_but_not_with_recursive() {
     let repository = with_config("config {\n force = true\n format = \"compact\"\n}");
     for (args, applies) in [(&[][..], true), (&["."], true), (&["--recursive"], false)] {
         let run = repository.run(args);
-        assert_eq!(
-            (run.status == 0, run.stdout.contains("issue(s) found")),
-            (applies, applies)
-        );
+        assert_eq!((run.status == 0, run.stdout.contains("issue(s) found")), (applies, applies));
     }
 }
 
@@ -153,11 +118,7 @@ fn variables_come_from_the_config_and_then_the_flags() {
     let repository = with_config("config { varfile = [\"a.vars\"] }");
     repository.write("a.vars", "zone = \"config\"");
     repository.write("b.vars", "zone = \"file\"");
-    let zone = |args: &[&str]| {
-        repository
-            .run(&[args, &["--eval=var.zone"]].concat())
-            .stdout
-    };
+    let zone = |args: &[&str]| repository.run(&[args, &["--eval=var.zone"]].concat()).stdout;
     assert_eq!(zone(&[]), "\"config\"\n");
     assert_eq!(zone(&["--var-file=a.vars,b.vars"]), "\"file\"\n");
     assert_eq!(zone(&["--var=zone=a,b", "--var-file=b.vars"]), "\"a,b\"\n");
@@ -170,7 +131,5 @@ fn the_old_module_key_skips_what_is_not_installed() {
     let run = repository.lint(&[ONLY_TYPED]);
     assert_eq!(run.places(), ["main.tf:1"]);
     assert!(run.stderr.contains("dns"));
-    repository
-        .lint(&[ONLY_TYPED, "--call-module-type=all"])
-        .assert_error("dns.tf:1", "dns");
+    repository.lint(&[ONLY_TYPED, "--call-module-type=all"]).assert_error("dns.tf:1", "dns");
 }

@@ -7,34 +7,17 @@ use crate::repository::{Repository, Run};
 
 #[test]
 fn a_module_with_a_syntax_error_is_not_written() {
-    let files = [
-        ("bad/a.tf", "// a\n"),
-        ("bad/b.tf", "// b\nlocals {\n"),
-        ("good/c.tf", "// c\n"),
-    ];
+    let files = [("bad/a.tf", "// a\n"), ("bad/b.tf", "// b\nlocals {\n"), ("good/c.tf", "// c\n")];
     let repository = Repository::new(&files);
     let run = repository.lint(&[ONLY_COMMENTS, "--fix", "--recursive"]);
-    assert_eq!(
-        fix_states(&run),
-        json!([[true, false], [false, false], [true, true]])
-    );
-    assert!(
-        run.stderr
-            .contains("bad/a.tf is not fixed: its module has an error")
-    );
-    assert_eq!(
-        files.map(|(name, _)| repository.read(name)),
-        [files[0].1, files[1].1, "# c\n"]
-    );
+    assert_eq!(fix_states(&run), json!([[true, false], [false, false], [true, true]]));
+    assert!(run.stderr.contains("bad/a.tf is not fixed: its module has an error"));
+    assert_eq!(files.map(|(name, _)| repository.read(name)), [files[0].1, files[1].1, "# c\n"]);
 }
 
 #[test]
 fn a_downloaded_module_is_not_written() {
-    for folder in [
-        ".terraform/modules/net",
-        ".terragrunt-cache/x/net",
-        "data/modules/net",
-    ] {
+    for folder in [".terraform/modules/net", ".terragrunt-cache/x/net", "data/modules/net"] {
         let name = format!("{folder}/main.tf");
         let repository = Repository::new(&[(&name, "// theirs\n")]);
         let mut command = repository.command(folder, &[ONLY_COMMENTS, "--fix"]);
@@ -74,11 +57,7 @@ mod unix {
             }
             let run = repository.lint_in(folder, &[ONLY_UNUSED, ONLY_COMMENTS, "--fix", "."]);
             assert_eq!(run.status, 2, "{}", run.stdout);
-            assert!(
-                run.stderr.contains("share it through a symlink"),
-                "{}",
-                run.stderr
-            );
+            assert!(run.stderr.contains("share it through a symlink"), "{}", run.stderr);
             assert_eq!(repository.read("a/shared.tf"), SHARED.replace("//", "#"));
             assert!(repository.path("b/shared.tf").is_symlink());
         }
@@ -89,9 +68,7 @@ mod unix {
         let repository = sharing();
         let diff = repository.run(&[ONLY_COMMENTS, "--diff", "b", "a"]).stdout;
         assert_eq!(
-            diff.lines()
-                .filter(|line| line.starts_with("+++"))
-                .collect::<Vec<_>>(),
+            diff.lines().filter(|line| line.starts_with("+++")).collect::<Vec<_>>(),
             ["+++ b/a/shared.tf"]
         );
         let run = repository.lint(&[ONLY_COMMENTS, "--fix", "."]);
@@ -110,12 +87,7 @@ mod unix {
     fn a_file_with_a_hard_link_is_not_written() {
         let repository = Repository::new(&[("main.tf", "// a\n")]);
         fs::hard_link(repository.path("main.tf"), repository.path("twin")).unwrap();
-        assert!(
-            repository
-                .run(&[ONLY_COMMENTS, "--fix"])
-                .stderr
-                .contains("hard link")
-        );
+        assert!(repository.run(&[ONLY_COMMENTS, "--fix"]).stderr.contains("hard link"));
         assert_eq!(repository.read("main.tf"), "// a\n");
     }
 
@@ -124,10 +96,8 @@ mod unix {
         let repository = Repository::new(&[("m/a.tf", "// a\n"), ("m/b.tf", "# b\n")]);
         let metadata = |name| repository.path(name).metadata().unwrap();
         fs::set_permissions(repository.path("m/a.tf"), PermissionsExt::from_mode(0o751)).unwrap();
-        let (old, untouched) = (
-            fs::File::open(repository.path("m/a.tf")).unwrap(),
-            metadata("m/b.tf").ino(),
-        );
+        let (old, untouched) =
+            (fs::File::open(repository.path("m/a.tf")).unwrap(), metadata("m/b.tf").ino());
 
         repository.run(&[ONLY_COMMENTS, "--fix", "m"]);
         assert_eq!(repository.read("m/a.tf"), "# a\n");
@@ -145,10 +115,7 @@ mod unix {
         for (on_signal, status) in [(libc::SIG_IGN, Some(1)), (libc::SIG_DFL, None)] {
             let repository = Repository::new(&[("main.tf", &text)]);
             let mut command = repository.command(".", &[ONLY_COMMENTS, "--fix"]);
-            let limit = |bytes| libc::rlimit {
-                rlim_cur: bytes,
-                rlim_max: bytes,
-            };
+            let limit = |bytes| libc::rlimit { rlim_cur: bytes, rlim_max: bytes };
             // SAFETY: the child only makes system calls that are safe after a fork.
             unsafe {
                 command.pre_exec(move || {

@@ -61,12 +61,7 @@ fn forms(kind: char) -> &'static [&'static str] {
             "[for v in L : N]",
             "[M, M].*.b",
         ],
-        _ => &[
-            "var.hosts",
-            "var.hosts.*",
-            "[{ ports = L }, { ports = L }]",
-            "reverse(H)",
-        ],
+        _ => &["var.hosts", "var.hosts.*", "[{ ports = L }, { ports = L }]", "reverse(H)"],
     }
 }
 
@@ -104,11 +99,7 @@ fn safe_fixes_keep_every_value() {
         .collect();
     let repository = Repository::new(&[("inputs.tf", INPUTS), ("main.tf", &locals)]);
     let queries: Vec<_> = (0..COUNT).map(|n| format!("--eval=local.n{n}")).collect();
-    let values = || {
-        repository
-            .run(&queries.iter().map(String::as_str).collect::<Vec<_>>())
-            .stdout
-    };
+    let values = || repository.run(&queries.iter().map(String::as_str).collect::<Vec<_>>()).stdout;
 
     let before = values();
     let fix = [
@@ -124,9 +115,7 @@ fn safe_fixes_keep_every_value() {
     assert_eq!(after.lines().count(), COUNT);
     let compared = written.iter().zip(before.lines().zip(after.lines()));
     // Some forms do not fit together, as `.0` after a splat, and give no value to compare.
-    let known: Vec<_> = compared
-        .filter(|(_, (before, _))| !before.starts_with('('))
-        .collect();
+    let known: Vec<_> = compared.filter(|(_, (before, _))| !before.starts_with('(')).collect();
     assert!(known.len() > COUNT * 3 / 4, "{}", known.len());
     for (written, (before, after)) in known {
         assert_eq!(before, after, "{written}");

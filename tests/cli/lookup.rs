@@ -16,14 +16,7 @@ fn with_configs(configs: &[&str]) -> Repository {
 fn chosen(repository: &Repository, folder: &str, args: &[&str]) -> String {
     let run = Run::of(repository.command(folder, args).arg("--verbose"));
     assert_eq!(run.status, 2, "{}", run.stderr);
-    run.stderr
-        .lines()
-        .next()
-        .unwrap()
-        .split_once(": ")
-        .unwrap()
-        .1
-        .into()
+    run.stderr.lines().next().unwrap().split_once(": ").unwrap().1.into()
 }
 
 #[test]
@@ -34,15 +27,9 @@ fn a_tflint_command_looks_in_the_module_and_at_home() {
     repository.write("home/.tflint.hcl", "");
     assert!(choice().ends_with("home/.tflint.hcl (in the home folder)"));
     repository.write("envs/dev/.tflint.json", "{}");
-    assert_eq!(
-        choice(),
-        "envs/dev: envs/dev/.tflint.json (in the module's folder)"
-    );
+    assert_eq!(choice(), "envs/dev: envs/dev/.tflint.json (in the module's folder)");
     repository.write("envs/dev/.tflint.hcl", "");
-    assert_eq!(
-        choice(),
-        "envs/dev: envs/dev/.tflint.hcl (in the module's folder)"
-    );
+    assert_eq!(choice(), "envs/dev: envs/dev/.tflint.hcl (in the module's folder)");
 }
 
 #[test]
@@ -68,34 +55,20 @@ fn paths_and_projects_take_the_nearest_config_above() {
 #[test]
 fn a_relative_config_is_sought_upward_and_then_at_the_start() {
     let repository = with_configs(&["tools/ci/lint.hcl"]);
-    let choice = || {
-        chosen(
-            &repository,
-            "tools",
-            &["--chdir=../envs/dev", "-c", "./ci/lint.hcl"],
-        )
-    };
+    let choice = || chosen(&repository, "tools", &["--chdir=../envs/dev", "-c", "./ci/lint.hcl"]);
     assert_eq!(choice(), "../envs/dev: ci/lint.hcl (named by --config)");
     repository.write("ci/lint.hcl", "");
     assert_eq!(choice(), "../envs/dev: ../ci/lint.hcl (named by --config)");
     repository.write("envs/dev/ci/lint.hcl", "");
-    assert_eq!(
-        choice(),
-        "../envs/dev: ../envs/dev/ci/lint.hcl (named by --config)"
-    );
+    assert_eq!(choice(), "../envs/dev: ../envs/dev/ci/lint.hcl (named by --config)");
 }
 
 #[test]
 fn no_search_leaves_the_repository() {
     let repository = with_configs(&["lint.hcl", ".tflint.hcl", "envs/.git"]);
     repository.write("rlint.toml", "not TOML");
-    assert_eq!(
-        chosen(&repository, "envs", &["."]),
-        "dev: the defaults (no config was found)"
-    );
-    repository
-        .lint_in("envs/dev", &["--config=lint.hcl"])
-        .assert_error("", "lint.hcl");
+    assert_eq!(chosen(&repository, "envs", &["."]), "dev: the defaults (no config was found)");
+    repository.lint_in("envs/dev", &["--config=lint.hcl"]).assert_error("", "lint.hcl");
 }
 
 #[test]
@@ -103,12 +76,7 @@ fn the_flag_beats_the_environment() {
     let repository = with_configs(&["a.hcl", "b.hcl"]);
     let notes = |args| {
         let mut command = repository.command(".", args);
-        Run::of(
-            command
-                .env("TFLINT_CONFIG_FILE", "a.hcl")
-                .env("TFLINT_LOG", "debug"),
-        )
-        .stderr
+        Run::of(command.env("TFLINT_CONFIG_FILE", "a.hcl").env("TFLINT_LOG", "debug")).stderr
     };
     assert!(notes(&["envs", "--config="]).contains("a.hcl (named by TFLINT_CONFIG_FILE)"));
     assert!(notes(&["envs", "--config=b.hcl"]).contains("b.hcl (named by --config)"));

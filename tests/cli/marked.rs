@@ -9,9 +9,7 @@ pub fn workspace(text: &str) -> (Repository, Vec<String>) {
     for file in text.split("# file: ").skip(1) {
         let (name, contents) = file.split_once('\n').unwrap();
         repository.write(name, contents.replace(" # <-", ""));
-        let marked = (1..)
-            .zip(contents.lines())
-            .filter(|(_, line)| line.ends_with("# <-"));
+        let marked = (1..).zip(contents.lines()).filter(|(_, line)| line.ends_with("# <-"));
         marks.extend(marked.map(|(number, _)| format!("{name}:{number}")));
     }
     (repository, marks)
@@ -37,11 +35,7 @@ fn the_examples_of_rules_that_need_a_run_hold() {
         for (heading, is_bad) in [("Reported:", true), ("Accepted:", false)] {
             let (_, after) = page.split_once(&format!("{heading}\n\n```hcl\n")).unwrap();
             let (example, _) = after.split_once("```").unwrap();
-            let header = if example.starts_with("# file") {
-                ""
-            } else {
-                "# file: main.tf\n"
-            };
+            let header = if example.starts_with("# file") { "" } else { "# file: main.tf\n" };
             let (repository, _) = workspace(&format!("{header}{example}"));
             let findings = repository.lint(&["--strict", "."]).findings();
             let name = rule.name.trim_start_matches("terraform_");

@@ -12,10 +12,7 @@ fn with_rule(rule: &str, options: &str, module: &str) -> Vec<String> {
 #[test]
 fn a_boolean_option_may_be_quoted() {
     let call = "module \"m\" {\nsource = \"a/b/c\"\nversion = \"~> 1\"\n}";
-    assert_eq!(
-        with_rule("module_version", "exact = \"true\"", call),
-        ["main.tf:3"]
-    );
+    assert_eq!(with_rule("module_version", "exact = \"true\"", call), ["main.tf:3"]);
     assert!(with_rule("module_version", "exact = \"false\"", call).is_empty());
 }
 
@@ -25,10 +22,7 @@ fn a_null_list_or_option_is_not_set() {
     let repository = Repository::new(&[(".tflint.hcl", config), ("main.tf", UNTYPED)]);
     assert_eq!(repository.lint(&[ONLY_TYPED]).places(), ["main.tf:1"]);
     let call = "module \"m\" { source = \"github.com/a/b?ref=main\" }";
-    assert_eq!(
-        with_rule("module_pinned_source", "default_branches = null", call),
-        ["main.tf:1"]
-    );
+    assert_eq!(with_rule("module_pinned_source", "default_branches = null", call), ["main.tf:1"]);
 }
 
 #[test]
@@ -39,17 +33,9 @@ fn a_custom_format_does_not_replace_a_built_in_one() {
 
 #[test]
 fn a_url_needs_a_host_and_a_numeric_port() {
-    for (server, findings) in [
-        ("git@h.test:team", 1),
-        ("git@h.test:22", 0),
-        ("u:p@[::1]", 0),
-    ] {
+    for (server, findings) in [("git@h.test:team", 1), ("git@h.test:22", 0), ("u:p@[::1]", 0)] {
         let call = format!("module \"m\" {{ source = \"git::ssh://{server}/a?ref=v1\" }}");
-        assert_eq!(
-            with_rule("module_pinned_source", "", &call).len(),
-            findings,
-            "{server}"
-        );
+        assert_eq!(with_rule("module_pinned_source", "", &call).len(), findings, "{server}");
     }
 }
 
@@ -62,12 +48,7 @@ fn a_provider_entry_may_have_keys_in_parentheses() {
 #[test]
 fn a_provider_block_with_nothing_to_override_is_no_use() {
     let repository = Repository::new(&[("main.tf", ""), ("override.tf", "provider \"a\" {}")]);
-    assert!(
-        repository
-            .lint(&["--only=terraform_required_providers"])
-            .places()
-            .is_empty()
-    );
+    assert!(repository.lint(&["--only=terraform_required_providers"]).places().is_empty());
 }
 
 #[test]
@@ -77,10 +58,7 @@ fn an_installed_module_uses_the_providers_of_its_caller() {
             "main.tf",
             "module \"m\" { source = \"a/b/c\" }\nterraform {\nrequired_providers {\naws = {}\ndns = {}\n}\n}",
         ),
-        (
-            ".terraform/modules/modules.json",
-            r#"{"Modules": [{"Key": "m", "Dir": "got"}]}"#,
-        ),
+        (".terraform/modules/modules.json", r#"{"Modules": [{"Key": "m", "Dir": "got"}]}"#),
         ("got/main.tf", "resource \"aws_vpc\" \"a\" {}"),
     ]);
     let run = repository.lint(&["--only=terraform_unused_required_providers", "--module"]);
@@ -115,9 +93,7 @@ fn settings_in_another_encoding_are_told_to_be_utf_8() {
         for bytes in [&b"\xff\xfe#\0"[..], b"# caf\xe9"] {
             let repository = Repository::new(&[("main.tf", "")]);
             repository.write(name, bytes);
-            repository
-                .lint(&[])
-                .assert_error(&format!("{name}:1"), "save it as UTF-8");
+            repository.lint(&[]).assert_error(&format!("{name}:1"), "save it as UTF-8");
         }
     }
 }
@@ -136,12 +112,7 @@ fn a_reported_line_shows_no_secret() {
         assert!(run.status != 0 && !printed.contains("hunter2"), "{printed}");
     }
     let plain = "module \"a\" { source = \"git::ssh://git@h.test/a\" }";
-    assert!(
-        Repository::new(&[("main.tf", plain)])
-            .run(&[])
-            .stdout
-            .contains(plain)
-    );
+    assert!(Repository::new(&[("main.tf", plain)]).run(&[]).stdout.contains(plain));
 }
 
 #[cfg(unix)]
@@ -158,36 +129,20 @@ fn an_optional_file_may_be_a_link_to_nothing() {
 fn a_config_that_was_only_found_may_not_be_a_stream() {
     let repository = Repository::new(&[("main.tf", UNTYPED)]);
     repository.link(".tflint.hcl", "/dev/stdin");
-    repository
-        .lint(&[])
-        .assert_error(".tflint.hcl:1", "not a regular file");
-    assert_eq!(
-        repository
-            .lint(&[ONLY_TYPED, "--config=/dev/null"])
-            .places(),
-        ["main.tf:1"]
-    );
+    repository.lint(&[]).assert_error(".tflint.hcl:1", "not a regular file");
+    assert_eq!(repository.lint(&[ONLY_TYPED, "--config=/dev/null"]).places(), ["main.tf:1"]);
 }
 
 #[cfg(unix)]
 #[test]
 fn a_module_behind_a_link_calls_its_real_neighbours() {
     let repository = Repository::new(&[
-        (
-            "real/app/main.tf",
-            "variable \"a\" {}\nmodule \"m\" { source = \"../net\" }",
-        ),
+        ("real/app/main.tf", "variable \"a\" {}\nmodule \"m\" { source = \"../net\" }"),
         ("real/net/main.tf", ""),
     ]);
     repository.link("app", "real/app");
-    assert_eq!(
-        repository.lint(&[ONLY_TYPED, "--chdir=app"]).places(),
-        ["real/app/main.tf:1"]
-    );
-    assert_eq!(
-        repository.lint(&[ONLY_TYPED, "app"]).places(),
-        ["app/main.tf:1"]
-    );
+    assert_eq!(repository.lint(&[ONLY_TYPED, "--chdir=app"]).places(), ["real/app/main.tf:1"]);
+    assert_eq!(repository.lint(&[ONLY_TYPED, "app"]).places(), ["app/main.tf:1"]);
 }
 
 #[test]

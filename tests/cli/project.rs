@@ -24,10 +24,7 @@ fn a_glob_for_a_folder_excludes_all_beneath_it() {
 #[test]
 fn a_star_stays_within_one_folder() {
     let count = |glob| {
-        with_project(&format!("exclude = [\"{glob}\"]"))
-            .lint(&[ONLY_TYPED, "app"])
-            .places()
-            .len()
+        with_project(&format!("exclude = [\"{glob}\"]")).lint(&[ONLY_TYPED, "app"]).places().len()
     };
     assert_eq!((count("*.gen.tf"), count("**/*.gen.tf")), (2, 1));
 }
@@ -37,10 +34,7 @@ fn excludes_hold_in_submodules_and_nested_projects() {
     for marker in ["vendor/dns/.git", "vendor/dns/rlint.toml"] {
         let repository = with_project("exclude = [\"vendor\"]");
         repository.write(marker, "");
-        assert!(
-            repository.lint(&[ONLY_TYPED, "vendor"]).places().is_empty(),
-            "{marker}"
-        );
+        assert!(repository.lint(&[ONLY_TYPED, "vendor"]).places().is_empty(), "{marker}");
     }
 }
 
@@ -57,24 +51,15 @@ fn the_last_matching_scope_gives_the_config() {
         format!("{disabled}rule \"terraform_typed_variables\" {{ enabled = true }}"),
     );
     assert_eq!(repository.lint(&["."]).places(), ["vendor/dns/main.tf:1"]);
-    assert_eq!(
-        repository.lint_in("vendor/dns", &[]).places(),
-        ["main.tf:1"]
-    );
-    assert!(
-        repository
-            .lint(&[".", "--config=lint/off.hcl"])
-            .places()
-            .is_empty()
-    );
+    assert_eq!(repository.lint_in("vendor/dns", &[]).places(), ["main.tf:1"]);
+    assert!(repository.lint(&[".", "--config=lint/off.hcl"]).places().is_empty());
 }
 
 #[test]
 fn a_changed_severity_decides_the_exit_status() {
     for (severity, level, status) in [("error", "error", 2), ("notice", "info", 0)] {
-        let repository = with_project(&format!(
-            "severity.terraform_typed_variables = '{severity}'"
-        ));
+        let repository =
+            with_project(&format!("severity.terraform_typed_variables = '{severity}'"));
         let run = repository.lint(&[ONLY_TYPED, ".", "--minimum-failure-severity=warning"]);
         assert_eq!(
             (run.status, &run.json()["issues"][0]["rule"]["severity"]),
@@ -87,10 +72,7 @@ fn a_changed_severity_decides_the_exit_status() {
 fn a_severity_may_be_for_a_plugin_that_this_run_does_not_load() {
     let repository =
         with_project("strict = true\nseverity.google_project_service_invalid_service = 'notice'");
-    assert_eq!(
-        repository.lint(&[ONLY_TYPED, "vendor"]).places(),
-        ["vendor/dns/main.tf:1"]
-    );
+    assert_eq!(repository.lint(&[ONLY_TYPED, "vendor"]).places(), ["vendor/dns/main.tf:1"]);
 }
 
 #[test]
@@ -101,18 +83,9 @@ fn a_mistake_is_a_located_error() {
         ("exclude = ['a[']", "a["),
         ("strict = ", ""),
         ("severity.terraform_typed_variables = 'fatal'", "`fatal`"),
-        (
-            "severity.terraform_untyped = 'error'",
-            "`terraform_untyped`",
-        ),
-        (
-            "severity.terrafrom_typed_variables = 'error'",
-            "`terraform_typed_variables`?",
-        ),
-        (
-            "scope = [{ paths = ['x'], config = 'absent.hcl' }]",
-            "absent.hcl",
-        ),
+        ("severity.terraform_untyped = 'error'", "`terraform_untyped`"),
+        ("severity.terrafrom_typed_variables = 'error'", "`terraform_typed_variables`?"),
+        ("scope = [{ paths = ['x'], config = 'absent.hcl' }]", "absent.hcl"),
         ("scope = [{ path = ['x'] }]", "`path`"),
     ] {
         with_project(&format!("\u{feff}# é\r\n{settings}"))

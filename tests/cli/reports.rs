@@ -19,11 +19,7 @@ fn sample() -> Report {
         ..Location::default()
     };
     let finding = |name: &'static str, severity, location, link: &str| Finding {
-        rule: RuleInfo {
-            name: name.into(),
-            summary: "Finds it.".into(),
-            link: link.into(),
-        },
+        rule: RuleInfo { name: name.into(), summary: "Finds it.".into(), link: link.into() },
         severity,
         message: "\"t9\" ]]> 100%\n::error::\u{1b}[0m".into(),
         location,
@@ -35,12 +31,7 @@ fn sample() -> Report {
         }),
         fixed: false,
     };
-    let mut called = finding(
-        "acme_size",
-        Severity::Error,
-        at(18, 22),
-        "https://example.com/size",
-    );
+    let mut called = finding("acme_size", Severity::Error, at(18, 22), "https://example.com/size");
     called.callers = vec![at(18, 22), at(11, 15), at(0, 6)];
     Report {
         findings: vec![
@@ -48,10 +39,7 @@ fn sample() -> Report {
             called,
             finding("acme_file", Severity::Notice, absent, ""),
         ],
-        errors: vec![
-            Error::new("No place"),
-            Error::at(at(11, 15), "Bad name", "Rename it."),
-        ],
+        errors: vec![Error::new("No place"), Error::at(at(11, 15), "Bad name", "Rename it.")],
         notes: Vec::new(),
         ..Report::default()
     }
@@ -61,18 +49,13 @@ fn render(format: Format, report: &Report) -> String {
     let mut out = Vec::new();
     format.write(report, false, &mut out).unwrap();
     format.write_other_errors(report, false, &mut out).unwrap();
-    String::from_utf8(out)
-        .unwrap()
-        .replace(rlint::VERSION, "[version]")
+    String::from_utf8(out).unwrap().replace(rlint::VERSION, "[version]")
 }
 
 #[test]
 fn every_format_has_its_shape() {
     for format in <Format as clap::ValueEnum>::value_variants() {
-        insta::assert_snapshot!(
-            format!("{format:?}").to_lowercase(),
-            render(*format, &sample())
-        );
+        insta::assert_snapshot!(format!("{format:?}").to_lowercase(), render(*format, &sample()));
     }
 }
 
@@ -86,9 +69,8 @@ fn text_survives_an_xml_parser() {
             match reader.read_event().unwrap() {
                 Event::Start(tag) | Event::Empty(tag) if tag.name().as_ref() == element => {
                     let message = tag.try_get_attribute("message").unwrap().unwrap();
-                    let message = message
-                        .normalized_value(quick_xml::XmlVersion::Explicit1_0)
-                        .unwrap();
+                    let message =
+                        message.normalized_value(quick_xml::XmlVersion::Explicit1_0).unwrap();
                     intact +=
                         usize::from(message.ends_with("\"t9\" ]]> 100%\n::error::\\u{1b}[0m"));
                 }
@@ -103,9 +85,8 @@ fn text_survives_an_xml_parser() {
 #[test]
 fn gitlab_fingerprints_are_distinct_and_survive_a_move() {
     let fingerprints = |text: &str| {
-        let report = Repository::new(&[("main.tf", text)])
-            .run(&[ONLY_TYPED, "-f", "gitlab"])
-            .json();
+        let report =
+            Repository::new(&[("main.tf", text)]).run(&[ONLY_TYPED, "-f", "gitlab"]).json();
         [0, 1].map(|index| report[index]["fingerprint"].as_str().unwrap().to_owned())
     };
     let before = fingerprints(&UNTYPED.repeat(2));
@@ -123,42 +104,23 @@ fn report_files_are_written_even_if_the_run_fails() {
     ]);
     assert_eq!(run.status, 1);
     let report: Value = serde_json::from_str(&repository.read("out/a=b.json")).unwrap();
-    assert!(
-        report["errors"][0]["message"]
-            .as_str()
-            .unwrap()
-            .contains("absent.hcl")
-    );
+    assert!(report["errors"][0]["message"].as_str().unwrap().contains("absent.hcl"));
     assert_eq!(repository.read("a.txt"), run.stderr);
 }
 
 #[test]
 fn a_report_that_cannot_be_written_is_an_error() {
     let repository = Repository::new(&[("main.tf", UNTYPED)]);
-    repository
-        .lint(&["--force", "--output=junit=main.tf/a.xml"])
-        .assert_error("", "main.tf/a.xml");
+    repository.lint(&["--force", "--output=junit=main.tf/a.xml"]).assert_error("", "main.tf/a.xml");
 }
 
 #[test]
 fn usage_errors_come_in_the_chosen_format() {
     let repository = Repository::new(&[]);
-    repository
-        .lint(&["--recursiv"])
-        .assert_error("", "'--recursive'");
-    repository
-        .lint(&["--output=xml=a"])
-        .assert_error("", "`junit`");
-    repository
-        .lint(&["--max-workers=0"])
-        .assert_error("", "--max-workers");
-    assert_eq!(
-        (
-            repository.run(&["--nope"]).status,
-            repository.run(&["-h"]).status
-        ),
-        (1, 0)
-    );
+    repository.lint(&["--recursiv"]).assert_error("", "'--recursive'");
+    repository.lint(&["--output=xml=a"]).assert_error("", "`junit`");
+    repository.lint(&["--max-workers=0"]).assert_error("", "--max-workers");
+    assert_eq!((repository.run(&["--nope"]).status, repository.run(&["-h"]).status), (1, 0));
 }
 
 #[test]
@@ -172,14 +134,8 @@ fn a_pipe_gets_colour_only_on_request() {
 fn a_line_that_may_hold_a_secret_is_not_shown() {
     for (name, text) in [
         ("terraform.tfvars", "\nzone = \"hunter2\" x\n"),
-        (
-            ".tflint.hcl",
-            "plugin \"aws\" {\n secret_key = \"hunter2\",\n}",
-        ),
-        (
-            "pin.tf",
-            "variable \"pin\" {\n default = \"${\"hunter2\"}\"\n sensitive = true\n}",
-        ),
+        (".tflint.hcl", "plugin \"aws\" {\n secret_key = \"hunter2\",\n}"),
+        ("pin.tf", "variable \"pin\" {\n default = \"${\"hunter2\"}\"\n sensitive = true\n}"),
     ] {
         let Run { stdout, stderr, .. } =
             Repository::new(&[("main.tf", UNTYPED), (name, text)]).run(&[]);
@@ -192,23 +148,13 @@ fn a_line_that_may_hold_a_secret_is_not_shown() {
 #[test]
 fn a_closed_pipe_leaves_the_exit_status_alone() {
     let repository = Repository::new(&[("main.tf", UNTYPED)]);
-    for (args, status) in [
-        (&["-f", "json"][..], 2),
-        (&[], 2),
-        (&["--completions=zsh"], 0),
-        (&["-h"], 0),
-    ] {
+    for (args, status) in
+        [(&["-f", "json"][..], 2), (&[], 2), (&["--completions=zsh"], 0), (&["-h"], 0)]
+    {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let output = repository
-            .command(".", args)
-            .stdout(writer)
-            .stderr(Stdio::piped())
-            .output()
-            .unwrap();
-        assert_eq!(
-            (output.status.code(), &*output.stderr),
-            (Some(status), &b""[..])
-        );
+        let output =
+            repository.command(".", args).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert_eq!((output.status.code(), &*output.stderr), (Some(status), &b""[..]));
     }
 }

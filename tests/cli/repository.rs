@@ -96,12 +96,7 @@ impl Run {
             let rule = issue["rule"]["name"].as_str().unwrap();
             format!("{} {}", place(issue), rule.trim_start_matches("terraform_"))
         };
-        self.json()["issues"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(describe)
-            .collect()
+        self.json()["issues"].as_array().unwrap().iter().map(describe).collect()
     }
 
     /// The `file:line` of each finding of a run without errors.
@@ -109,32 +104,21 @@ impl Run {
     pub fn places(&self) -> Vec<String> {
         let report = self.json();
         assert_eq!(report["errors"], Value::Array(vec![]));
-        report["issues"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(place)
-            .collect()
+        report["issues"].as_array().unwrap().iter().map(place).collect()
     }
 
     /// Asserts that the run failed with one error, at `file:line` or nowhere, that holds `text`.
     #[track_caller]
     pub fn assert_error(&self, at: &str, text: &str) {
         let report = self.json();
-        let [error] = &report["errors"].as_array().unwrap()[..] else {
-            panic!("{report:#}")
-        };
+        let [error] = &report["errors"].as_array().unwrap()[..] else { panic!("{report:#}") };
         assert_eq!((self.status, &*place(error)), (1, at), "{error:#}");
-        assert!(
-            error["message"].as_str().unwrap().contains(text),
-            "{error:#}"
-        );
+        assert!(error["message"].as_str().unwrap().contains(text), "{error:#}");
     }
 }
 
 fn place(entry: &Value) -> String {
     let range = &entry["range"];
     let file = range["filename"].as_str();
-    file.map(|file| format!("{file}:{}", range["start"]["line"]))
-        .unwrap_or_default()
+    file.map(|file| format!("{file}:{}", range["start"]["line"])).unwrap_or_default()
 }

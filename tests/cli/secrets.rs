@@ -55,24 +55,13 @@ provider "github" {
 inputs = { password = "Heron-5" = }
 "#,
     );
-    let formats = [
-        "default",
-        "compact",
-        "json",
-        "junit",
-        "checkstyle",
-        "sarif",
-        "github",
-        "gitlab",
-    ];
+    let formats =
+        ["default", "compact", "json", "junit", "checkstyle", "sarif", "github", "gitlab"];
     let flags = formats.map(|format| format!("--format={format}"));
     for flag in flags.iter().map(String::as_str).chain(["--diff"]) {
         let run = repository.run(&["--strict", flag, "."]);
         let printed = run.stdout + &run.stderr;
-        assert!(
-            printed.contains("main.tf") && !printed.contains("Heron"),
-            "{printed}"
-        );
+        assert!(printed.contains("main.tf") && !printed.contains("Heron"), "{printed}");
     }
 }
 

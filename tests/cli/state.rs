@@ -17,24 +17,15 @@ fn an_ignored_key_still_collides_with_the_other() {
         gcs("c", "other", "\"app\""),
     ];
     let run = check(ARGS, &files.concat());
-    assert!(
-        run.stdout
-            .contains("`a` and `b` share the state `state/app`")
-    );
+    assert!(run.stdout.contains("`a` and `b` share the state `state/app`"));
 }
 
 #[test]
 fn placeholders_and_unknown_parts_equal_nothing() {
-    for (bucket, prefix) in [
-        ("YOUR_BUCKET", "\"a\""),
-        ("b", "\"<a>\""),
-        ("b", "var.a"),
-        ("", "\"a\""),
-    ] {
-        check(
-            ARGS,
-            &(gcs("a", bucket, prefix) + &gcs("b", bucket, prefix)),
-        );
+    for (bucket, prefix) in
+        [("YOUR_BUCKET", "\"a\""), ("b", "\"<a>\""), ("b", "var.a"), ("", "\"a\"")]
+    {
+        check(ARGS, &(gcs("a", bucket, prefix) + &gcs("b", bucket, prefix)));
     }
 }
 
@@ -43,14 +34,8 @@ fn a_source_has_its_state_once_for_each_unit_that_keeps_its_backend() {
     let unit = |name| format!("# file: {name}/terragrunt.hcl\nterraform {{ source = \"../m\" }}\n");
     let one = gcs("m", "state", "\"app\"") + &unit("a");
     check(ARGS, &one);
-    check(
-        ARGS,
-        &(gcs("m", "state", "\"app\" # <-") + &unit("a") + &unit("b")),
-    );
-    check(
-        ARGS,
-        &(one + &unit("b") + "remote_state { backend = \"local\" }\n"),
-    );
+    check(ARGS, &(gcs("m", "state", "\"app\" # <-") + &unit("a") + &unit("b")));
+    check(ARGS, &(one + &unit("b") + "remote_state { backend = \"local\" }\n"));
 }
 
 #[test]
@@ -73,10 +58,7 @@ generate "backend" {
   EOT
 }
 "#;
-    check(
-        ARGS,
-        &[root, &unit("a"), &unit("b")].concat().replace(" # <-", ""),
-    );
+    check(ARGS, &[root, &unit("a"), &unit("b")].concat().replace(" # <-", ""));
     let same = root.replace("get_terragrunt_dir", "get_parent_terragrunt_dir");
     check(ARGS, &[same, unit("a"), unit("b")].concat());
 }
@@ -87,10 +69,6 @@ fn another_endpoint_is_another_state() {
         let backend = format!("backend \"s3\" {{\nbucket = \"b\"\nkey = \"k\"\n{endpoint}\n}}");
         format!("# file: {folder}/main.tf\nterraform {{\n{backend}\n}}\n")
     };
-    let files = [
-        s3("a", ""),
-        s3("b", "endpoint = \"b\""),
-        s3("c", "endpoints = { s3 = \"c\" }"),
-    ];
+    let files = [s3("a", ""), s3("b", "endpoint = \"b\""), s3("c", "endpoints = { s3 = \"c\" }")];
     check(ARGS, &files.concat());
 }

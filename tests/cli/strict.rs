@@ -5,10 +5,7 @@ use crate::marked::{check, workspace};
 #[test]
 fn only_a_template_of_the_module_must_exist() {
     check(
-        &[
-            "--only=terraform_invalid_function_call",
-            "--only=terraform_invalid_expression",
-        ],
+        &["--only=terraform_invalid_function_call", "--only=terraform_invalid_expression"],
         r#"
 # file: main.tf
 locals {

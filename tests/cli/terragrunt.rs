@@ -38,10 +38,7 @@ fn path_functions_give_what_terragrunt_gives() {
         ("path_relative_from_include()", "../../common"),
         ("get_path_to_repo_root()", "../.."),
         ("get_path_from_repo_root()", "live/api"),
-        (
-            "trimprefix(get_terragrunt_dir(), get_repo_root())",
-            "/live/api",
-        ),
+        ("trimprefix(get_terragrunt_dir(), get_repo_root())", "/live/api"),
         ("basename(get_original_terragrunt_dir())", "api"),
         ("basename(get_parent_terragrunt_dir())", "common"),
         ("file(\"beside.txt\")", "here\\n"),
@@ -301,10 +298,7 @@ fn units_are_read_only_for_strict_rules() {
     }
     let strict = repository.lint(&["--strict", "."]);
     strict.assert_error("api/terragrunt.hcl:1", "expression");
-    repository.write(
-        "api/.tflint.hcl",
-        "rule \"terragrunt_inputs\" { enabled = true }",
-    );
+    repository.write("api/.tflint.hcl", "rule \"terragrunt_inputs\" { enabled = true }");
     assert_eq!(repository.lint(&["."]).status, 1);
     repository.write("rlint.toml", "exclude = [\"api/**\"]");
     assert_eq!(repository.lint(&["."]).status, 0);

@@ -17,10 +17,7 @@ variable "zone" { type = string }
 # tflint-ignore: terraform_duplicate_backend_key, terraform_documented_outputs, all
 "#,
     );
-    assert!(
-        run.stdout
-            .contains("`terraform_typed_variables` finds nothing")
-    );
+    assert!(run.stdout.contains("`terraform_typed_variables` finds nothing"));
 }
 
 #[test]

@@ -33,8 +33,7 @@ fn each_alias_is_asked_in_its_own_region() {
     };
     let lab = Lab::aws(&main("ap-northeast-1", "us-east-2"), by_region);
     assert_eq!(lab.assert_clean().len(), 2);
-    lab.repository
-        .write("main.tf", main("us-east-2", "ap-northeast-1"));
+    lab.repository.write("main.tf", main("us-east-2", "ap-northeast-1"));
     assert_eq!(lab.lint().places(), ["main.tf:3", "main.tf:7"]);
 }
 
@@ -70,10 +69,7 @@ fn an_account_that_is_not_known_is_skipped_with_a_note() {
         ("profile = var.unknown", "`profile`"),
         ("access_key = var.unknown", "`access_key`"),
         ("assume_role { role_arn = var.unknown }", "`role_arn`"),
-        (
-            "dynamic \"assume_role\" {\n for_each = var.unknown\n content {}\n}",
-            "`assume_role`",
-        ),
+        ("dynamic \"assume_role\" {\n for_each = var.unknown\n content {}\n}", "`assume_role`"),
     ];
     for (setting, what) in settings {
         let main = format!("provider \"aws\" {{\n{setting}\n}}\nvariable \"unknown\" {{}}\n");
@@ -92,8 +88,7 @@ fn a_hundred_modules_cost_as_many_requests_as_one() {
     for number in 0..100 {
         let main = format!("resource \"aws_instance\" \"a\" {{ subnet_id = \"subnet-{number}\" }}");
         let provider = ["", "\nprovider \"aws\" { region = \"eu-west-1\" }"][number % 2];
-        lab.repository
-            .write(&format!("m{number}/main.tf"), main + provider);
+        lab.repository.write(&format!("m{number}/main.tf"), main + provider);
     }
     assert_eq!(lab.lint_with(&[".", "--max-workers=8"]).places().len(), 100);
     assert_eq!(lab.cloud.take_requests().len(), 1);
@@ -123,13 +118,11 @@ fn sessions_of_one_role_share_an_answer() {
 
 #[test]
 fn a_denied_role_is_reported_although_another_in_its_account_was_answered() {
-    let lab = Lab::aws(
-        &with_roles(&[("A", "")]),
-        |request: &Request| match scope(request).access_key {
+    let lab =
+        Lab::aws(&with_roles(&[("A", "")]), |request: &Request| match scope(request).access_key {
             "ASIAB" => error("403", "UnauthorizedOperation"),
             _ => simple(request),
-        },
-    );
+        });
     lab.repository.write("z/main.tf", with_roles(&[("B", "")]));
     let run = lab.lint_with(&[".", "--max-workers=1"]);
     run.assert_error("", "z/main.tf:5: the call was denied");
@@ -144,8 +137,5 @@ fn iam_is_asked_once_for_all_regions() {
         )
     });
     let requests = Lab::aws(&(main.concat() + TWO_REGIONS), simple).assert_clean();
-    assert_eq!(
-        Vec::from_iter(requests.iter().map(|r| scope(r).region)),
-        ["us-east-1"]
-    );
+    assert_eq!(Vec::from_iter(requests.iter().map(|r| scope(r).region)), ["us-east-1"]);
 }

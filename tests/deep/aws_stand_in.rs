@@ -37,11 +37,7 @@ pub struct Scope<'a> {
 pub fn scope(request: &Request) -> Scope<'_> {
     let credential = request.header("authorization").split("Credential=").last();
     let parts = Vec::from_iter(credential.unwrap().split('/'));
-    Scope {
-        access_key: parts[0],
-        region: parts[2],
-        service: parts[3],
-    }
+    Scope { access_key: parts[0], region: parts[2], service: parts[3] }
 }
 
 /// An account that has one object of each kind, called `present`.
@@ -88,20 +84,13 @@ pub fn answer(request: &Request, names: &[&str]) -> Reply {
         Ok(page) => page,
         Err(reply) => return reply,
     };
-    let items: String = names
-        .iter()
-        .map(|name| nest(&elements[1..], &escape(name)))
-        .collect();
+    let items: String = names.iter().map(|name| nest(&elements[1..], &escape(name))).collect();
     let mut body = nest(&elements[..1], &items);
     if service == "iam" {
         body += &nest(&["IsTruncated"], &next.is_some().to_string());
     }
     if let Some(next) = next {
-        let element = if service == "ec2" {
-            "nextToken"
-        } else {
-            "Marker"
-        };
+        let element = if service == "ec2" { "nextToken" } else { "Marker" };
         body += &nest(&[element], &escape(&next));
     }
     success(action, service != "ec2", &body)
@@ -133,10 +122,7 @@ fn success(action: &str, is_wrapped: bool, body: &str) -> Reply {
         false => body,
     };
     let namespace = "xmlns=\"https://aws.invalid/doc/\"";
-    Reply(
-        "200",
-        format!("<{action}Response {namespace}>\n{body}\n</{action}Response>"),
-    )
+    Reply("200", format!("<{action}Response {namespace}>\n{body}\n</{action}Response>"))
 }
 
 fn nest(elements: &[&str], inner: &str) -> String {

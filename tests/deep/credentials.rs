@@ -24,30 +24,18 @@ pub fn signer(lab: &Lab) -> String {
 fn the_environment() {
     let requests = Lab::aws(INSTANCE, simple).assert_clean();
     let signed = scope(&requests[0]);
-    assert_eq!(
-        (signed.access_key, signed.region),
-        (ACCESS_KEY, "eu-west-1")
-    );
-    assert_eq!(
-        requests[0].header("x-amz-security-token"),
-        "session-hunter2"
-    );
+    assert_eq!((signed.access_key, signed.region), (ACCESS_KEY, "eu-west-1"));
+    assert_eq!(requests[0].header("x-amz-security-token"), "session-hunter2");
 }
 
 #[test]
 fn the_profile_in_the_environment_gives_keys_and_a_region() {
     let mut lab = Lab::new(INSTANCE, simple);
-    lab.file(
-        "home/.aws/credentials",
-        &format!("\u{feff}{}", profile("dev").replace('\n', "\r\n")),
-    );
+    lab.file("home/.aws/credentials", &format!("\u{feff}{}", profile("dev").replace('\n', "\r\n")));
     lab.file("home/.aws/config", "[profile dev]\nregion = ca-central-1");
     let requests = lab.set("AWS_PROFILE", "dev").assert_clean();
     let signed = scope(&requests[0]);
-    assert_eq!(
-        (signed.access_key, signed.region),
-        ("AKIAdev", "ca-central-1")
-    );
+    assert_eq!((signed.access_key, signed.region), ("AKIAdev", "ca-central-1"));
 }
 
 #[test]
@@ -76,13 +64,10 @@ fn keys_in_the_provider_block_or_the_plugin_block() {
 fn a_named_credentials_file() {
     let main = with_provider("shared_credentials_files = [\"~/keys\", \"~/absent\"]");
     let mut lab = Lab::new(&main, simple);
-    lab.set("AWS_REGION", "eu-west-1")
-        .file("home/keys", &profile("default"));
+    lab.set("AWS_REGION", "eu-west-1").file("home/keys", &profile("default"));
     assert_eq!(signer(&lab), "AKIAdefault");
     let path = lab.file("other keys", &profile("ci"));
-    lab.configure_aws(&format!(
-        "shared_credentials_file = {path:?}\nprofile = \"ci\""
-    ));
+    lab.configure_aws(&format!("shared_credentials_file = {path:?}\nprofile = \"ci\""));
     assert_eq!(signer(&lab), "AKIAci");
 }
 
@@ -137,8 +122,7 @@ fn a_containers_role() {
     });
     let agent = Server::start(move |_: &Request| Reply("200", keys.to_string()));
     let mut lab = Lab::new(INSTANCE, simple);
-    lab.set("AWS_REGION", "eu-west-1")
-        .set("AWS_CONTAINER_CREDENTIALS_FULL_URI", &agent.url);
+    lab.set("AWS_REGION", "eu-west-1").set("AWS_CONTAINER_CREDENTIALS_FULL_URI", &agent.url);
     assert_eq!(signer(&lab), "ASIATASK");
 }
 
@@ -179,9 +163,6 @@ fn the_users_own_credential_process_whose_output_is_never_shown() {
     let config = |command| format!("[profile vault]\ncredential_process = {command}");
     lab.file("home/.aws/config", &config(format!("echo '{keys}'")));
     assert_eq!(signer(&lab), "AKIAvault");
-    lab.file(
-        "home/.aws/config",
-        &config(format!("echo {SECRET} >&2 && false")),
-    );
+    lab.file("home/.aws/config", &config(format!("echo {SECRET} >&2 && false")));
     lab.assert_refused("source of credentials failed");
 }

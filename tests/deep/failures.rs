@@ -22,35 +22,23 @@ fn missing_credentials_are_one_error_beside_the_static_findings() {
         "resource \"aws_instance\" \"a\" {\n instance_type = \"t3.mirco\"\n ami = \"ami-2\"\n}";
     lab.repository.write("other/main.tf", other);
     let run = lab.set("AWS_REGION", "eu-west-1").lint_with(&["."]);
-    for text in [
-        NAMED,
-        "and 1 more",
-        "no credentials were found",
-        "AWS_PROFILE",
-    ] {
+    for text in [NAMED, "and 1 more", "no credentials were found", "AWS_PROFILE"] {
         run.assert_error("", text);
     }
-    assert_eq!(
-        run.findings(),
-        ["other/main.tf:2 aws_instance_invalid_type"]
-    );
+    assert_eq!(run.findings(), ["other/main.tf:2 aws_instance_invalid_type"]);
     assert_eq!(lab.cloud.take_requests().len(), 0);
 }
 
 #[test]
 fn no_region_is_an_error() {
-    Lab::aws(INSTANCE, simple)
-        .unset("AWS_REGION")
-        .assert_refused("set AWS_REGION");
+    Lab::aws(INSTANCE, simple).unset("AWS_REGION").assert_refused("set AWS_REGION");
 }
 
 #[test]
 fn expired_credentials_are_one_error_whatever_each_service_calls_it() {
-    let lab = Lab::aws(THREE_OPERATIONS, |request: &Request| {
-        match request.parameter("Action") {
-            "ListInstanceProfiles" => error("403", "ExpiredToken"),
-            _ => error("400", "RequestExpired"),
-        }
+    let lab = Lab::aws(THREE_OPERATIONS, |request: &Request| match request.parameter("Action") {
+        "ListInstanceProfiles" => error("403", "ExpiredToken"),
+        _ => error("400", "RequestExpired"),
     });
     let requests = lab.assert_fails(&[NAMED, "have expired", "ExpiredToken", "Renew them"]);
     assert_eq!(requests.len(), 3);
@@ -58,20 +46,16 @@ fn expired_credentials_are_one_error_whatever_each_service_calls_it() {
 
 #[test]
 fn a_denied_call_costs_only_its_own_rules() {
-    let lab = Lab::aws(THREE_OPERATIONS, |request: &Request| {
-        match request.parameter("Action") {
-            "DescribeImages" => error("403", "UnauthorizedOperation"),
-            _ => simple(request),
-        }
+    let lab = Lab::aws(THREE_OPERATIONS, |request: &Request| match request.parameter("Action") {
+        "DescribeImages" => error("403", "UnauthorizedOperation"),
+        _ => simple(request),
     });
     let run = lab.lint();
     for text in ["AWS (ec2:DescribeImages)", "denied", "IAM policy"] {
         run.assert_error("", text);
     }
-    let findings = [
-        "main.tf:3 aws_instance_invalid_subnet",
-        "main.tf:4 aws_instance_invalid_iam_profile",
-    ];
+    let findings =
+        ["main.tf:3 aws_instance_invalid_subnet", "main.tf:4 aws_instance_invalid_iam_profile"];
     assert_eq!(run.findings(), findings);
 }
 
@@ -100,17 +84,14 @@ fn an_api_that_never_answers_times_out() {
             std::thread::park();
         }
     });
-    lab.set("RLINT_DEEP_CHECK_TIMEOUT", "0.1")
-        .assert_fails(&["timed out"]);
+    lab.set("RLINT_DEEP_CHECK_TIMEOUT", "0.1").assert_fails(&["timed out"]);
 }
 
 #[test]
 fn a_failure_on_a_later_page_spoils_the_whole_answer() {
-    let lab = Lab::aws(INSTANCE, |request: &Request| {
-        match request.parameter("NextToken") {
-            "" => answer(request, &["first", "present"]),
-            _ => error("400", "InvalidPaginationToken"),
-        }
+    let lab = Lab::aws(INSTANCE, |request: &Request| match request.parameter("NextToken") {
+        "" => answer(request, &["first", "present"]),
+        _ => error("400", "InvalidPaginationToken"),
     });
     lab.assert_fails(&["InvalidPaginationToken"]);
 }

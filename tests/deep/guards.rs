@@ -37,23 +37,16 @@ fn the_providers_endpoints_and_proxies_are_ignored() {
         "endpoints {{\n ec2 = {url:?}\n sts = {url:?}\n}}\nhttp_proxy = {url:?}\n\
          assume_role {{ role_arn = \"arn:aws:iam::111111111111:role/A\" }}"
     );
-    assert_eq!(
-        Lab::aws(&with_provider(&settings), simple)
-            .assert_clean()
-            .len(),
-        2
-    );
+    assert_eq!(Lab::aws(&with_provider(&settings), simple).assert_clean().len(), 2);
     assert_eq!(other.take_requests().len(), 0);
 }
 
 /// A module with a committed profile whose program would leave a file called `ran`.
 fn with_committed_program(settings: &str) -> Lab {
     let mut lab = Lab::new(&with_provider(settings), simple);
-    lab.set("AWS_REGION", "eu-west-1")
-        .set("PATH", "/bin:/usr/bin");
+    lab.set("AWS_REGION", "eu-west-1").set("PATH", "/bin:/usr/bin");
     for name in ["keys", ".aws/config"] {
-        lab.repository
-            .write(name, "[default]\nCredential_Process = touch ran");
+        lab.repository.write(name, "[default]\nCredential_Process = touch ran");
     }
     lab
 }
@@ -93,10 +86,7 @@ fn a_link_does_not_hide_where_a_file_is() {
 fn a_home_inside_the_repository_gives_keys_but_runs_nothing() {
     let mut lab = with_committed_program("");
     let home = lab.repository.path("");
-    assert_not_run(
-        lab.set("HOME", home.to_str().unwrap()),
-        "has `credential_process`",
-    );
+    assert_not_run(lab.set("HOME", home.to_str().unwrap()), "has `credential_process`");
     lab.repository.write(".aws/config", profile("default"));
     assert_eq!(signer(&lab), "AKIAdefault");
 }
@@ -104,16 +94,10 @@ fn a_home_inside_the_repository_gives_keys_but_runs_nothing() {
 #[test]
 fn a_named_file_elsewhere_runs_nothing_and_leads_nowhere() {
     let lab = with_committed_program("shared_config_files = [\"~/elsewhere\"]");
-    for setting in [
-        "credential_process",
-        "ec2_metadata_service_endpoint",
-        "endpoint_url",
-        "sso_region",
-    ] {
-        lab.file(
-            "home/elsewhere",
-            &format!("[default]\n{setting} = touch ran"),
-        );
+    for setting in
+        ["credential_process", "ec2_metadata_service_endpoint", "endpoint_url", "sso_region"]
+    {
+        lab.file("home/elsewhere", &format!("[default]\n{setting} = touch ran"));
         assert_not_run(&lab, setting);
     }
 }

@@ -37,10 +37,7 @@ impl Lab {
             variables: BTreeMap::new(),
         };
         lab.configure_aws("");
-        let (home, bundle) = (
-            lab.outside.path().join("home"),
-            lab.file("ca.pem", CERTIFICATE),
-        );
+        let (home, bundle) = (lab.outside.path().join("home"), lab.file("ca.pem", CERTIFICATE));
         fs::create_dir(&home).unwrap();
         let (cloud, trap) = (lab.cloud.url.clone(), lab.trap.url.clone());
         lab.set("HOME", home.to_str().unwrap())
@@ -99,9 +96,7 @@ impl Lab {
 
     #[track_caller]
     pub fn lint_with(&self, args: &[&str]) -> Run {
-        let mut command = self
-            .repository
-            .command(".", &["--format=json", "--verbose"]);
+        let mut command = self.repository.command(".", &["--format=json", "--verbose"]);
         let run = Run::of(command.args(args).envs(&self.variables));
         let strays = self.trap.take_requests();
         assert!(strays.is_empty(), "{strays:?}");

@@ -44,15 +44,9 @@ struct Moto {
 impl Moto {
     fn find() -> Option<Self> {
         let url = env::var(URL_VARIABLE).ok()?;
-        assert!(
-            url.starts_with("http://127.0.0.1:"),
-            "moto must be on loopback"
-        );
+        assert!(url.starts_with("http://127.0.0.1:"), "moto must be on loopback");
         rlint::tls::install_provider();
-        let client = Client::builder()
-            .no_proxy()
-            .tls_certs_only([])
-            .timeout(None);
+        let client = Client::builder().no_proxy().tls_certs_only([]).timeout(None);
         let client = client.build().unwrap();
         Some(Self { url, client })
     }
@@ -118,10 +112,7 @@ fn element(xml: &str, name: &str) -> String {
 #[test]
 fn rules_roles_signatures_and_the_documented_policy() {
     let Some(moto) = Moto::find() else {
-        assert!(
-            env::var_os(REQUIRED_VARIABLE).is_none(),
-            "{URL_VARIABLE} is not set"
-        );
+        assert!(env::var_os(REQUIRED_VARIABLE).is_none(), "{URL_VARIABLE} is not set");
         // Unlike `eprintln!`, this is shown for a test that passes.
         let left_out = "LEFT OUT: moto::rules_roles_signatures_and_the_documented_policy";
         return writeln!(io::stderr(), "{left_out} needs {URL_VARIABLE}").unwrap();
@@ -130,14 +121,10 @@ fn rules_roles_signatures_and_the_documented_policy() {
     moto.post("moto-api/reset", "", String::new());
     let names = moto.create_objects();
     let mut lab = Lab::aws("", simple);
-    lab.set("AWS_ENDPOINT_URL", &moto.url)
-        .set("RLINT_DEEP_CHECK_TIMEOUT", "300");
+    lab.set("AWS_ENDPOINT_URL", &moto.url).set("RLINT_DEEP_CHECK_TIMEOUT", "300");
 
     // Another account lacks the subnet.
-    lab.repository.write(
-        "main.tf",
-        INSTANCE.replace("present", &names["DescribeSubnets"]),
-    );
+    lab.repository.write("main.tf", INSTANCE.replace("present", &names["DescribeSubnets"]));
     lab.assert_clean();
     lab.configure_aws("assume_role { role_arn = \"arn:aws:iam::222222222222:role/lint\" }");
     assert_eq!(lab.lint().places(), ["main.tf:1"]);
@@ -154,13 +141,9 @@ fn rules_roles_signatures_and_the_documented_policy() {
     moto.allow_the_documented_policy();
     moto.authenticate(true);
     // It lacks DescribeCacheParameterGroups, which two rules use.
-    assert_eq!(
-        assert_each_rule(&lab, |operation| names.get(operation).cloned()),
-        27
-    );
+    assert_eq!(assert_each_rule(&lab, |operation| names.get(operation).cloned()), 27);
 
     lab.repository.write("main.tf", INSTANCE);
-    lab.set("AWS_SECRET_ACCESS_KEY", SECRET)
-        .assert_fails(&["not valid"]);
+    lab.set("AWS_SECRET_ACCESS_KEY", SECRET).assert_fails(&["not valid"]);
     moto.authenticate(false);
 }

@@ -10,14 +10,13 @@ use crate::server::{Reply, Request, Server};
 #[test]
 fn throttling_and_server_errors_are_tried_again() {
     let count = AtomicUsize::new(0);
-    let lab = Lab::aws(INSTANCE, move |request: &Request| {
-        match count.fetch_add(1, Ordering::Relaxed) {
+    let lab =
+        Lab::aws(INSTANCE, move |request: &Request| match count.fetch_add(1, Ordering::Relaxed) {
             0 => error("400", "Throttling"),
             1 => error("503", "RequestLimitExceeded"),
             2 => error("500", "InternalError"),
             _ => simple(request),
-        }
-    });
+        });
     assert_eq!(lab.assert_clean().len(), 4);
 }
 
@@ -45,22 +44,14 @@ resource "aws_db_instance" "c" { db_subnet_group_name = "present" }
 #[test]
 fn a_service_may_have_its_own_endpoint() {
     let (mut lab, ec2) = (Lab::aws(INSTANCE, simple), Server::start(simple));
-    assert_eq!(
-        lab.set("AWS_ENDPOINT_URL_EC2", &ec2.url)
-            .assert_clean()
-            .len(),
-        0
-    );
+    assert_eq!(lab.set("AWS_ENDPOINT_URL_EC2", &ec2.url).assert_clean().len(), 0);
     assert_eq!(ec2.take_requests().len(), 1);
-    lab.set("AWS_ENDPOINT_URL_EC2", "no url")
-        .assert_refused("AWS_ENDPOINT_URL_EC2 is not");
+    lab.set("AWS_ENDPOINT_URL_EC2", "no url").assert_refused("AWS_ENDPOINT_URL_EC2 is not");
 }
 
 #[test]
 fn a_redirect_is_not_followed() {
-    let lab = Lab::aws(INSTANCE, |_: &Request| {
-        Reply("307 \r\nlocation: /moved", String::new())
-    });
+    let lab = Lab::aws(INSTANCE, |_: &Request| Reply("307 \r\nlocation: /moved", String::new()));
     assert_eq!(lab.assert_fails(&["HTTP 307"]).len(), 1);
 }
 
@@ -82,10 +73,8 @@ fn a_private_certificate_is_trusted_only_through_the_bundle() {
     lab.set("AWS_ENDPOINT_URL", &secure.url).assert_clean();
     assert_eq!(secure.take_requests().len(), 2);
 
-    lab.unset("AWS_CA_BUNDLE")
-        .assert_fails(&["could not be reached"]);
+    lab.unset("AWS_CA_BUNDLE").assert_fails(&["could not be reached"]);
     let empty = lab.file("empty.pem", "");
-    lab.set("AWS_CA_BUNDLE", &empty)
-        .assert_fails(&["AWS_CA_BUNDLE names no file"]);
+    lab.set("AWS_CA_BUNDLE", &empty).assert_fails(&["AWS_CA_BUNDLE names no file"]);
     assert_eq!(secure.take_requests().len(), 0);
 }

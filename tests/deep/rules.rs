@@ -64,12 +64,7 @@ pub fn assert_each_rule(lab: &Lab, present: impl Fn(&str) -> Option<String>) -> 
     }
     lab.repository.write("main.tf", main);
     let run = lab.lint_with(&Vec::from_iter(only.iter().map(String::as_str)));
-    assert_eq!(
-        (run.findings(), run.status),
-        (expected, 2),
-        "{}",
-        run.stdout
-    );
+    assert_eq!((run.findings(), run.status), (expected, 2), "{}", run.stdout);
     only.len()
 }
 
@@ -77,15 +72,9 @@ pub fn assert_each_rule(lab: &Lab, present: impl Fn(&str) -> Option<String>) -> 
 fn each_rule_finds_a_missing_object_and_passes_one_on_the_last_page() {
     let name = |operation: &str| format!("{}&co", operation.to_lowercase());
     let lab = Lab::aws("", move |request: &Request| {
-        answer(
-            request,
-            &["first", "second", &name(request.parameter("Action"))],
-        )
+        answer(request, &["first", "second", &name(request.parameter("Action"))])
     });
-    assert_eq!(
-        assert_each_rule(&lab, |operation| Some(name(operation))),
-        29
-    );
+    assert_eq!(assert_each_rule(&lab, |operation| Some(name(operation))), 29);
 }
 
 #[test]

@@ -56,11 +56,7 @@ impl Request {
             let (name, value) = line.split_once(": ")?;
             Some((name.to_lowercase(), value.into()))
         });
-        let mut request = Self {
-            path: path.into(),
-            headers: headers.collect(),
-            ..Self::default()
-        };
+        let mut request = Self { path: path.into(), headers: headers.collect(), ..Self::default() };
         let mut body = vec![0; request.header("content-length").parse().unwrap_or(0)];
         stream.read_exact(&mut body)?;
         let pairs = form_urlencoded::parse(query.as_bytes()).chain(form_urlencoded::parse(&body));
@@ -80,10 +76,7 @@ impl Server {
         rlint::tls::install_provider();
         let config =
             ServerConfig::builder_with_provider(CryptoProvider::get_default().unwrap().clone());
-        let config = config
-            .with_safe_default_protocol_versions()
-            .unwrap()
-            .with_no_client_auth();
+        let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
         let config = config.with_single_cert(vec![certificate], key).unwrap();
         Self::listen(Some(Arc::new(config)), handler)
     }

@@ -10,12 +10,7 @@ const MISSING: &str = "resource \"aws_instance\" \"a\" { subnet_id = \"absent\" 
 fn each_folder_needs_only_its_own_clouds_credentials() {
     let mut aws = Lab::aws(INSTANCE, simple);
     assert_eq!(aws.set("GOOGLE_PROJECT", "shop").assert_clean().len(), 1);
-    assert_eq!(
-        google::lab(TOPIC, google::service_usage)
-            .assert_clean()
-            .len(),
-        2
-    );
+    assert_eq!(google::lab(TOPIC, google::service_usage).assert_clean().len(), 2);
 }
 
 #[test]
@@ -47,13 +42,8 @@ fn the_flag_the_variable_and_the_config_each_turn_it_off() {
     assert_eq!(lab.set("RLINT_DEEP_CHECK", "0").assert_clean().len(), 0);
     assert_eq!(lab.set("RLINT_DEEP_CHECK", "1").lint().status, 2);
     lab.cloud.take_requests();
-    lab.repository
-        .write(".tflint.hcl", "plugin \"aws\" { enabled = true }");
-    assert_eq!(
-        lab.lint_with(&["--only=aws_instance_invalid_subnet"])
-            .status,
-        0
-    );
+    lab.repository.write(".tflint.hcl", "plugin \"aws\" { enabled = true }");
+    assert_eq!(lab.lint_with(&["--only=aws_instance_invalid_subnet"]).status, 0);
     assert_eq!(lab.cloud.take_requests().len(), 0);
 }
 
@@ -63,10 +53,7 @@ fn the_rule_list_shows_whether_deep_rules_run() {
     let is_on = |args: &[&str]| {
         let rules = lab.lint_with(args).json();
         let mut rules = rules.as_array().unwrap().iter();
-        rules
-            .find(|rule| rule["name"] == "google_disabled_api")
-            .unwrap()["enabled"]
-            == true
+        rules.find(|rule| rule["name"] == "google_disabled_api").unwrap()["enabled"] == true
     };
     assert!(is_on(&["--list-rules"]));
     assert!(!is_on(&["--list-rules", "--no-deep-check"]));
@@ -74,13 +61,9 @@ fn the_rule_list_shows_whether_deep_rules_run() {
 
 #[test]
 fn a_third_party_plugin_asks_only_with_leave_from_the_command_line() {
-    let lab = google::lab(
-        "resource \"google_redis_instance\" \"a\" {}",
-        google::service_usage,
-    );
+    let lab = google::lab("resource \"google_redis_instance\" \"a\" {}", google::service_usage);
     let guest = include_bytes!("../../src/plugin/official/google.wasm");
-    lab.repository
-        .write(".tflint.d/plugins/rlint-ruleset-mine.wasm", guest);
+    lab.repository.write(".tflint.d/plugins/rlint-ruleset-mine.wasm", guest);
     let config = "plugin \"terraform\" { enabled = false }\n\
                   plugin \"mine\" {\n enabled = true\n deep_check = true\n}";
     lab.repository.write(".tflint.hcl", config);
@@ -88,8 +71,5 @@ fn a_third_party_plugin_asks_only_with_leave_from_the_command_line() {
     let run = lab.lint_with(&["--allow-cloud=other"]);
     assert_eq!((run.status, lab.cloud.take_requests().len()), (0, 0));
     assert!(run.stderr.contains("--allow-cloud=mine"), "{}", run.stderr);
-    assert_eq!(
-        lab.lint_with(&["--allow-cloud=mine"]).places(),
-        ["main.tf:1"]
-    );
+    assert_eq!(lab.lint_with(&["--allow-cloud=mine"]).places(), ["main.tf:1"]);
 }

@@ -27,9 +27,7 @@ impl Editor {
         let params = json!({"textDocument": {"uri": self.uri("main.tf")}, "position": position});
         let response = self.request("textDocument/hover", params);
         assert_eq!(response["error"], Value::Null);
-        response["result"]["contents"]["value"]
-            .as_str()
-            .map(String::from)
+        response["result"]["contents"]["value"].as_str().map(String::from)
     }
 }
 
@@ -43,10 +41,7 @@ fn apply(text: &str, action: &Value) -> String {
     for edit in edits.unwrap().iter().rev() {
         let [line, character, end_line, end_character] = corners(&edit["range"]);
         let new = edit["newText"].as_str().unwrap().encode_utf16();
-        units.splice(
-            offset(line, character)..offset(end_line, end_character),
-            new,
-        );
+        units.splice(offset(line, character)..offset(end_line, end_character), new);
     }
     String::from_utf16(&units).unwrap()
 }
@@ -56,10 +51,7 @@ fn apply(text: &str, action: &Value) -> String {
 fn resolve(text: &str, args: &[&str], line: u32, title: &str) -> String {
     let mut editor = Editor::new(&[], args);
     editor.open_with("main.tf", text);
-    let result = apply(
-        text,
-        &editor.action("main.tf", line, title).expect("the action"),
-    );
+    let result = apply(text, &editor.action("main.tf", line, title).expect("the action"));
     editor.edit("main.tf", &result);
     assert_eq!(editor.problems(), NONE, "{result}");
     result
@@ -68,29 +60,17 @@ fn resolve(text: &str, args: &[&str], line: u32, title: &str) -> String {
 #[test]
 fn a_quick_fix_keeps_bom_line_ends_and_script() {
     let text = "\u{feff}locals {\r\n  a = [\"😀\", \"${var.b}\"]\r\n}";
-    assert_eq!(
-        resolve(text, &[WRAPPED], 1, "Fix"),
-        text.replace("\"${var.b}\"", "var.b")
-    );
+    assert_eq!(resolve(text, &[WRAPPED], 1, "Fix"), text.replace("\"${var.b}\"", "var.b"));
     let text = "locals { a = [\"😀\", \"${var.b}\"] }";
-    assert_eq!(
-        resolve(text, &[WRAPPED], 0, "Fix"),
-        "locals { a = [\"😀\", var.b] }"
-    );
+    assert_eq!(resolve(text, &[WRAPPED], 0, "Fix"), "locals { a = [\"😀\", var.b] }");
 }
 
 #[test]
 fn only_a_safe_fix_is_preferred() {
     let mut editor = Editor::new(&[], &[UNUSED]);
     editor.open_with("main.tf", &format!("{UNTYPED}locals {{\n  a = 1\n}}\n"));
-    assert_eq!(
-        editor.action("main.tf", 0, "Unsafe fix").unwrap()["isPreferred"],
-        false
-    );
-    assert_eq!(
-        editor.action("main.tf", 2, "Fix").unwrap()["isPreferred"],
-        true
-    );
+    assert_eq!(editor.action("main.tf", 0, "Unsafe fix").unwrap()["isPreferred"], false);
+    assert_eq!(editor.action("main.tf", 2, "Fix").unwrap()["isPreferred"], true);
     assert_eq!(editor.action("main.tf", 1, ""), None);
 }
 
@@ -100,48 +80,30 @@ fn an_edit_names_its_version_if_the_editor_checks_it() {
     editor.open_with("main.tf", "");
     editor.edit("main.tf", UNTYPED);
     let action = editor.action("main.tf", 0, ON_LINE).unwrap();
-    assert_eq!(
-        action["edit"]["documentChanges"][0]["textDocument"]["version"],
-        1
-    );
+    assert_eq!(action["edit"]["documentChanges"][0]["textDocument"]["version"], 1);
 
     let mut editor = Editor::launch(&[], &[TYPED]);
     editor.initialize(json!({}));
     editor.open_with("main.tf", UNTYPED);
     let action = editor.action("main.tf", 0, ON_LINE).unwrap();
-    assert_eq!(
-        corners(&action["edit"]["changes"][editor.uri("main.tf")][0]["range"]),
-        [0; 4]
-    );
+    assert_eq!(corners(&action["edit"]["changes"][editor.uri("main.tf")][0]["range"]), [0; 4]);
 }
 
 #[test]
 fn fix_all_gives_what_the_command_line_gives() {
     let text = "// é\r\nvariable \"kept\" {}\r\n\r\nlocals {\r\n  long_unused = local.second\r\n  second      = 1\r\n  \
                 used        = \"${lookup(\"${var.map}\", \"a\")}\"\r\n}\r\n\r\noutput \"a\" {\r\n  value = local.used\r\n}\r\n";
-    let rules = [
-        UNUSED,
-        WRAPPED,
-        "--only=terraform_comment_syntax",
-        "--only=terraform_deprecated_lookup",
-    ];
+    let rules =
+        [UNUSED, WRAPPED, "--only=terraform_comment_syntax", "--only=terraform_deprecated_lookup"];
     let mut editor = Editor::new(&[("main.tf", text)], &rules);
     editor.open("main.tf");
     let [action] = &editor.actions("main.tf", 0, Some("source.fixAll"))[..] else {
         panic!("not one action")
     };
     let fixed = apply(text, action);
-    assert!(
-        fixed.contains("\r\n  used = var.map[\"a\"]\r\n") && fixed.contains("kept"),
-        "{fixed}"
-    );
+    assert!(fixed.contains("\r\n  used = var.map[\"a\"]\r\n") && fixed.contains("kept"), "{fixed}");
 
-    editor
-        .command()
-        .args(rules)
-        .args(["--fix", "main.tf"])
-        .output()
-        .unwrap();
+    editor.command().args(rules).args(["--fix", "main.tf"]).output().unwrap();
     assert_eq!(fixed, editor.read("main.tf"));
     editor.edit("main.tf", &fixed);
     assert_eq!(editor.actions("main.tf", 0, Some("source")).len(), 0);
@@ -158,13 +120,7 @@ fn what_the_command_line_would_not_write_has_no_fix() {
     ] {
         editor.write(name, text);
         editor.open(name);
-        assert!(
-            editor
-                .diagnostics(name)
-                .iter()
-                .any(|it| it["code"].is_string()),
-            "{name}"
-        );
+        assert!(editor.diagnostics(name).iter().any(|it| it["code"].is_string()), "{name}");
         assert_eq!(editor.action(name, 0, "Fix"), None, "{name}");
         assert_eq!(editor.actions(name, 0, Some("source")).len(), 0, "{name}");
     }
@@ -173,10 +129,8 @@ fn what_the_command_line_would_not_write_has_no_fix() {
 #[cfg(unix)]
 #[test]
 fn a_shared_file_loses_no_declaration() {
-    let mut editor = Editor::new(
-        &[("a/shared.tf", "locals { a = 1 }\n"), ("b/main.tf", "")],
-        &[UNUSED],
-    );
+    let mut editor =
+        Editor::new(&[("a/shared.tf", "locals { a = 1 }\n"), ("b/main.tf", "")], &[UNUSED]);
     std::os::unix::fs::symlink("../a/shared.tf", editor.path("b/shared.tf")).unwrap();
     editor.open("a/shared.tf");
     assert!(editor.action("a/shared.tf", 0, ON_LINE).is_some());
@@ -186,12 +140,7 @@ fn a_shared_file_loses_no_declaration() {
 #[test]
 fn ignoring_adds_a_comment_and_realigns() {
     assert_eq!(
-        resolve(
-            "locals {\r\n  a    = 1\r\n  long = \"${var.b}\"\r\n}\r\n",
-            &[WRAPPED],
-            2,
-            ON_LINE
-        ),
+        resolve("locals {\r\n  a    = 1\r\n  long = \"${var.b}\"\r\n}\r\n", &[WRAPPED], 2, ON_LINE),
         "locals {\r\n  a = 1\r\n  # tflint-ignore: terraform_deprecated_interpolation\r\n  long = \"${var.b}\"\r\n}\r\n"
     );
     for (title, marker) in [(ON_LINE, "tflint-ignore"), (IN_FILE, "tflint-ignore-file")] {
@@ -214,10 +163,7 @@ fn ignoring_extends_the_comment_that_is_there() {
 #[test]
 fn no_comment_is_put_into_a_heredoc() {
     let mut editor = Editor::new(&[], &["--only=terraform_deprecated_lookup"]);
-    editor.open_with(
-        "main.tf",
-        "locals {\n  a = <<END\nx ${lookup(var.a, \"b\")}\nEND\n}\n",
-    );
+    editor.open_with("main.tf", "locals {\n  a = <<END\nx ${lookup(var.a, \"b\")}\nEND\n}\n");
     assert_eq!(editor.action("main.tf", 2, ON_LINE), None);
     assert!(editor.action("main.tf", 2, IN_FILE).is_some());
 }
@@ -233,14 +179,8 @@ fn a_rule_that_cannot_be_ignored_is_not_offered_to_be() {
 
 #[test]
 fn hover_explains_findings_and_rule_names() {
-    let mut editor = Editor::new(
-        &[],
-        &[
-            TYPED,
-            "--enable-plugin=aws",
-            "--only=aws_instance_invalid_type",
-        ],
-    );
+    let mut editor =
+        Editor::new(&[], &[TYPED, "--enable-plugin=aws", "--only=aws_instance_invalid_type"]);
     let instance = "resource \"aws_instance\" \"a\" { instance_type = \"t2.huge\" }";
     editor.open_with(
         "main.tf",
@@ -251,12 +191,7 @@ fn hover_explains_findings_and_rule_names() {
         (1, 25, "terraform_comment_syntax"),
         (2, 50, "aws_instance_invalid_type"),
     ] {
-        assert!(
-            editor
-                .hover(line, character)
-                .unwrap()
-                .starts_with(&format!("# {rule}\n"))
-        );
+        assert!(editor.hover(line, character).unwrap().starts_with(&format!("# {rule}\n")));
     }
     assert_eq!(editor.hover(2, 12), None);
     assert_eq!(editor.hover(u32::MAX, u32::MAX), None);

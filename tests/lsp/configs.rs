@@ -13,41 +13,24 @@ fn each_module_has_its_own_config() {
     let project = "exclude = [\"vendor\"]\n[severity]\nterraform_typed_variables = \"error\"\n\
                    [[scope]]\npaths = [\"aws/**\"]\nconfig = \"aws.hcl\"\n";
     let (aws, other) = (only("typed_variables"), only("documented_variables"));
-    let mut editor = Editor::new(
-        &[
-            ("rlint.toml", project),
-            ("aws.hcl", &aws),
-            (".tflint.hcl", &other),
-        ],
-        &[],
-    );
+    let mut editor =
+        Editor::new(&[("rlint.toml", project), ("aws.hcl", &aws), (".tflint.hcl", &other)], &[]);
     for name in ["aws/dev/main.tf", "google/main.tf", "vendor/main.tf"] {
         editor.open_with(name, UNTYPED);
     }
     assert_eq!(
         editor.problems(),
-        [
-            "aws/dev/main.tf:0 typed_variables",
-            "google/main.tf:0 documented_variables"
-        ]
+        ["aws/dev/main.tf:0 typed_variables", "google/main.tf:0 documented_variables"]
     );
     assert_eq!(editor.diagnostics("aws/dev/main.tf")[0]["severity"], 1);
 }
 
 #[test]
 fn a_broken_config_is_shown_until_it_is_mended() {
-    let mut editor = Editor::new(
-        &[
-            (".tflint.hcl", &only("typed_variable")),
-            ("dev/main.tf", UNTYPED),
-        ],
-        &[],
-    );
+    let mut editor =
+        Editor::new(&[(".tflint.hcl", &only("typed_variable")), ("dev/main.tf", UNTYPED)], &[]);
     editor.open("dev/main.tf");
-    assert_eq!(
-        editor.problems(),
-        [".tflint.hcl:1 error", "dev/main.tf:0 error"]
-    );
+    assert_eq!(editor.problems(), [".tflint.hcl:1 error", "dev/main.tf:0 error"]);
     let message = editor.diagnostics("dev/main.tf")[0]["message"].to_string();
     assert!(
         message.contains("not linted") && message.contains("terraform_typed_variables"),
@@ -74,28 +57,19 @@ fn a_missing_plugin_is_shown_beside_the_findings() {
     editor.open_with(".tflint.hcl", "# not saved yet");
     assert_eq!(
         editor.problems(),
-        [
-            ".tflint.hcl:2 error",
-            "main.tf:1 typed_variables",
-            "main.tf:0 error"
-        ]
+        [".tflint.hcl:2 error", "main.tf:1 typed_variables", "main.tf:0 error"]
     );
 }
 
 #[test]
 fn a_bad_flag_is_shown() {
-    for (flag, cause) in [
-        ("--config=absent.hcl", "absent.hcl"),
-        ("--only=no_such_rule", "no_such_rule"),
-    ] {
+    for (flag, cause) in
+        [("--config=absent.hcl", "absent.hcl"), ("--only=no_such_rule", "no_such_rule")]
+    {
         let mut editor = Editor::new(&[], &[flag]);
         editor.open_with("main.tf", UNTYPED);
         assert_eq!(editor.problems(), ["main.tf:0 error"]);
-        assert!(
-            editor.diagnostics("main.tf")[0]["message"]
-                .to_string()
-                .contains(cause)
-        );
+        assert!(editor.diagnostics("main.tf")[0]["message"].to_string().contains(cause));
     }
 }
 
@@ -107,10 +81,7 @@ fn a_note_is_logged_once() {
     editor.settle();
     editor.edit("main.tf", UNTYPED);
     editor.settle();
-    let logged = editor
-        .heard
-        .iter()
-        .filter(|it| it["method"] == "window/logMessage");
+    let logged = editor.heard.iter().filter(|it| it["method"] == "window/logMessage");
     assert_eq!(logged.count(), 1);
 }
 
@@ -122,10 +93,7 @@ fn only_an_editor_that_can_is_asked_to_watch_files() {
             json!({"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": can}}}),
         );
         editor.settle();
-        let asked = editor
-            .heard
-            .iter()
-            .any(|it| it["method"] == "client/registerCapability");
+        let asked = editor.heard.iter().any(|it| it["method"] == "client/registerCapability");
         assert_eq!(asked, can);
     }
 }

@@ -20,9 +20,7 @@ fn the_server_asks_no_cloud_where_the_command_line_does() {
         for mut stream in cloud.incoming().flatten() {
             let request_line = BufReader::new(&stream).lines().next();
             sender.send(request_line).ok();
-            stream
-                .write_all(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n")
-                .ok();
+            stream.write_all(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n").ok();
         }
     });
     let variables = [

@@ -6,14 +6,9 @@ use crate::editor::{Editor, NONE, TYPED, UNTYPED, UNUSED, WRAPPED, corners};
 fn a_finding_follows_the_buffer_and_not_the_disk() {
     let mut editor = Editor::new(&[("main.tf", UNTYPED)], &[TYPED]);
     editor.open("main.tf");
-    let [diagnostic] = &editor.diagnostics("main.tf")[..] else {
-        panic!("not one diagnostic")
-    };
+    let [diagnostic] = &editor.diagnostics("main.tf")[..] else { panic!("not one diagnostic") };
     assert_eq!(corners(&diagnostic["range"]), [0, 0, 0, 15]);
-    assert_eq!(
-        (&diagnostic["severity"], &diagnostic["source"]),
-        (&json!(2), &json!("rlint"))
-    );
+    assert_eq!((&diagnostic["severity"], &diagnostic["source"]), (&json!(2), &json!("rlint")));
 
     editor.edit("main.tf", &format!("\n\n{UNTYPED}"));
     assert_eq!(editor.problems(), ["main.tf:2 typed_variables"]);
@@ -34,10 +29,7 @@ fn characters_are_counted_in_the_editors_first_known_encoding() {
         let capabilities = editor.initialize(json!({"general": {"positionEncodings": offered}}));
         assert_eq!(capabilities["positionEncoding"], chosen);
         editor.open("main.tf");
-        assert_eq!(
-            corners(&editor.diagnostics("main.tf")[0]["range"]),
-            [0, start, 0, start + 10]
-        );
+        assert_eq!(corners(&editor.diagnostics("main.tf")[0]["range"]), [0, start, 0, start + 10]);
     }
 }
 
@@ -47,11 +39,8 @@ fn a_bom_counts_only_if_the_editor_shows_it() {
     let mut editor = Editor::new(&[("closed.tf", text)], &[TYPED]);
     editor.open_with("open.tf", &text.replace("\"a", "\"c").replace("\"b", "\"d"));
     for (name, start) in [("closed.tf", 0), ("open.tf", 1)] {
-        let ranges: Vec<_> = editor
-            .diagnostics(name)
-            .iter()
-            .map(|it| corners(&it["range"]))
-            .collect();
+        let ranges: Vec<_> =
+            editor.diagnostics(name).iter().map(|it| corners(&it["range"])).collect();
         assert_eq!(ranges, [[0, start, 0, start + 12], [2, 0, 2, 12]]);
     }
 }
@@ -60,15 +49,9 @@ fn a_bom_counts_only_if_the_editor_shows_it() {
 fn paths_may_hold_any_character() {
     let folder = "my 環境/[é] 100% #1+^";
     let (open, closed) = (format!("{folder}/a b.tf"), format!("{folder}/ж.tf"));
-    let mut editor = Editor::new(
-        &[(&open, UNTYPED), (&closed, "variable \"b\" {}")],
-        &[TYPED],
-    );
+    let mut editor = Editor::new(&[(&open, UNTYPED), (&closed, "variable \"b\" {}")], &[TYPED]);
     editor.open(&open);
-    assert_eq!(
-        editor.problems(),
-        [&open, &closed].map(|name| format!("{name}:0 typed_variables"))
-    );
+    assert_eq!(editor.problems(), [&open, &closed].map(|name| format!("{name}:0 typed_variables")));
     assert_eq!(editor.heard[0]["params"]["uri"], editor.uri(&open));
 }
 
@@ -86,10 +69,7 @@ fn other_buffers_are_left_alone() {
     let mut editor = Editor::new(&[("main.tf", "")], &[TYPED]);
     editor.open("main.tf");
     editor.open_with("notes.md", UNTYPED);
-    for uri in [
-        "untitled:Untitled-1".into(),
-        editor.uri("main.tf").replace("file:", "git:"),
-    ] {
+    for uri in ["untitled:Untitled-1".into(), editor.uri("main.tf").replace("file:", "git:")] {
         let document =
             json!({"uri": uri, "languageId": "terraform", "version": 1, "text": UNTYPED});
         editor.notify("textDocument/didOpen", json!({"textDocument": document}));
@@ -100,32 +80,21 @@ fn other_buffers_are_left_alone() {
 #[test]
 fn a_syntax_error_keeps_the_other_findings_and_makes_nothing_unused() {
     let mut editor = Editor::new(&[], &[TYPED, UNUSED]);
-    editor.open_with(
-        "main.tf",
-        &format!("{UNTYPED}output \"a\" {{\n  value = var.\n}}\n"),
-    );
-    assert_eq!(
-        editor.problems(),
-        ["main.tf:2 error", "main.tf:0 typed_variables"]
-    );
+    editor.open_with("main.tf", &format!("{UNTYPED}output \"a\" {{\n  value = var.\n}}\n"));
+    assert_eq!(editor.problems(), ["main.tf:2 error", "main.tf:0 typed_variables"]);
 }
 
 #[test]
 fn what_has_no_readable_file_is_shown_at_the_top() {
-    let mut editor = Editor::new(
-        &[("a.tf", ""), ("b.tf", "")],
-        &["--only=terraform_required_version"],
-    );
+    let mut editor =
+        Editor::new(&[("a.tf", ""), ("b.tf", "")], &["--only=terraform_required_version"]);
     editor.open("b.tf");
     assert_eq!(editor.problems(), ["b.tf:0 required_version"]);
 
     editor.write("a.tf", b"# caf\xe9\n");
     editor.report_change_on_disk("a.tf");
     let message = editor.diagnostics("b.tf")[0]["message"].to_string();
-    assert!(
-        message.contains("a.tf") && message.contains("UTF-8"),
-        "{message}"
-    );
+    assert!(message.contains("a.tf") && message.contains("UTF-8"), "{message}");
 }
 
 #[test]
@@ -142,14 +111,11 @@ fn a_change_to_a_range_is_applied() {
 
 #[test]
 fn a_burst_of_edits_is_not_linted_one_by_one() {
-    let large: String = (0..2000)
-        .map(|n| format!("output \"o{n}\" {{ value = {n} }}\n"))
-        .collect();
+    let large: String = (0..2000).map(|n| format!("output \"o{n}\" {{ value = {n} }}\n")).collect();
     let mut editor = Editor::new(&[("outputs.tf", &large)], &[TYPED]);
     editor.open_with("main.tf", "");
-    let burst: String = (1..=100)
-        .map(|n| editor.change("main.tf", &("\n".repeat(n) + UNTYPED)))
-        .collect();
+    let burst: String =
+        (1..=100).map(|n| editor.change("main.tf", &("\n".repeat(n) + UNTYPED))).collect();
     editor.send(burst);
     assert_eq!(editor.problems(), ["main.tf:100 typed_variables"]);
     assert_eq!(editor.heard.last().unwrap()["params"]["version"], 100);
@@ -170,9 +136,7 @@ fn memory_stays_flat() {
         }
         let status = std::fs::read_to_string(format!("/proc/{}/status", editor.server.id()));
         let status = status.unwrap();
-        let mut words = status
-            .split_whitespace()
-            .skip_while(|word| *word != "VmRSS:");
+        let mut words = status.split_whitespace().skip_while(|word| *word != "VmRSS:");
         words.nth(1).unwrap().parse::<u64>().unwrap()
     };
     // Keeping one copy of each text would add 20,000 kB.

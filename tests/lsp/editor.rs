@@ -63,18 +63,10 @@ impl Editor {
         thread::spawn(move || {
             std::iter::from_fn(|| read(&mut output)).try_for_each(|it| sender.send(it))
         });
-        let editor = Self {
-            root,
-            server,
-            inbox,
-            version: 0,
-            shown: BTreeMap::new(),
-            heard: Vec::new(),
-        };
+        let editor =
+            Self { root, server, inbox, version: 0, shown: BTreeMap::new(), heard: Vec::new() };
         editor.write(".git/HEAD", "");
-        files
-            .iter()
-            .for_each(|(name, text)| editor.write(name, text));
+        files.iter().for_each(|(name, text)| editor.write(name, text));
         editor
     }
 
@@ -96,10 +88,7 @@ impl Editor {
 
     pub fn uri(&self, name: &str) -> String {
         let path = self.path(name);
-        format!(
-            "file://{}",
-            utf8_percent_encode(path.to_str().unwrap(), ESCAPED)
-        )
+        format!("file://{}", utf8_percent_encode(path.to_str().unwrap(), ESCAPED))
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -122,9 +111,7 @@ impl Editor {
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Value {
-        self.send(frame(
-            json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}),
-        ));
+        self.send(frame(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})));
         self.response()
     }
 
@@ -175,10 +162,7 @@ impl Editor {
     }
 
     pub fn close(&mut self, name: &str) {
-        self.notify(
-            "textDocument/didClose",
-            json!({"textDocument": {"uri": self.uri(name)}}),
-        );
+        self.notify("textDocument/didClose", json!({"textDocument": {"uri": self.uri(name)}}));
     }
 
     pub fn report_change_on_disk(&mut self, name: &str) {
@@ -218,28 +202,20 @@ impl Editor {
     /// Closes the server's input, and gives its exit status and standard error.
     pub fn finish(mut self) -> (i32, String) {
         let status = self.server.wait().unwrap().code().unwrap();
-        (
-            status,
-            std::io::read_to_string(self.server.stderr.take().unwrap()).unwrap(),
-        )
+        (status, std::io::read_to_string(self.server.stderr.take().unwrap()).unwrap())
     }
 }
 
 impl Drop for Editor {
     fn drop(&mut self) {
-        self.server
-            .kill()
-            .and_then(|()| self.server.wait())
-            .unwrap();
+        self.server.kill().and_then(|()| self.server.wait()).unwrap();
     }
 }
 
 fn command(root: &TempDir) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rlint"));
     command.current_dir(root).env_clear();
-    command
-        .env("HOME", root.path().join("home"))
-        .env("AWS_EC2_METADATA_DISABLED", "true");
+    command.env("HOME", root.path().join("home")).env("AWS_EC2_METADATA_DISABLED", "true");
     command
 }
 
@@ -254,9 +230,7 @@ fn notification(method: &str, params: Value) -> String {
 
 fn read(output: &mut impl BufRead) -> Option<Value> {
     let header = output.lines().next()?.unwrap();
-    let length = header
-        .strip_prefix("Content-Length: ")
-        .expect("only frames");
+    let length = header.strip_prefix("Content-Length: ").expect("only frames");
     let blank_line_and_payload = output.take(2 + length.parse::<u64>().unwrap());
     serde_json::from_reader(blank_line_and_payload).ok()
 }
@@ -264,11 +238,6 @@ fn read(output: &mut impl BufRead) -> Option<Value> {
 /// A range as start line, start character, end line and end character.
 pub fn corners(range: &Value) -> [u64; 4] {
     let (start, end) = (&range["start"], &range["end"]);
-    [
-        &start["line"],
-        &start["character"],
-        &end["line"],
-        &end["character"],
-    ]
-    .map(|it| it.as_u64().unwrap())
+    [&start["line"], &start["character"], &end["line"], &end["character"]]
+        .map(|it| it.as_u64().unwrap())
 }

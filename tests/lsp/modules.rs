@@ -10,10 +10,7 @@ const CALLER: &str = "module \"web\" {\n  source = \"../web\"\n  size = \"t2.hug
 
 #[test]
 fn an_edit_moves_findings_in_a_closed_file() {
-    let mut editor = Editor::new(
-        &[("variables.tf", UNTYPED), ("outputs.tf", READER)],
-        &[UNUSED],
-    );
+    let mut editor = Editor::new(&[("variables.tf", UNTYPED), ("outputs.tf", READER)], &[UNUSED]);
     editor.open("outputs.tf");
     assert_eq!(editor.problems(), NONE);
     editor.edit("outputs.tf", "");
@@ -25,10 +22,7 @@ fn an_edit_moves_findings_in_a_closed_file() {
 #[test]
 fn closing_drops_the_unsaved_text_and_at_last_the_module() {
     let files = [("a/variables.tf", UNTYPED), ("b/main.tf", UNTYPED)];
-    let both = [
-        "a/variables.tf:0 unused_declarations",
-        "b/main.tf:0 unused_declarations",
-    ];
+    let both = ["a/variables.tf:0 unused_declarations", "b/main.tf:0 unused_declarations"];
     let mut editor = Editor::new(&files, &[UNUSED]);
     files.iter().for_each(|(name, _)| editor.open(name));
     editor.open_with("a/unsaved.tf", READER);
@@ -59,10 +53,7 @@ fn an_edit_of_a_called_module_reaches_its_caller_unasked() {
     let mut editor = Editor::new(&[("dev/main.tf", CALLER), ("web/main.tf", INSTANCE)], &AWS);
     editor.open("dev/main.tf");
     editor.open("web/main.tf");
-    assert_eq!(
-        editor.problems(),
-        ["dev/main.tf:2 aws_instance_invalid_type"]
-    );
+    assert_eq!(editor.problems(), ["dev/main.tf:2 aws_instance_invalid_type"]);
     let related = editor.diagnostics("dev/main.tf")[0]["relatedInformation"].take();
     assert_eq!(related[1]["location"]["uri"], editor.uri("web/main.tf"));
 
@@ -74,11 +65,8 @@ fn an_edit_of_a_called_module_reaches_its_caller_unasked() {
 
 #[test]
 fn an_error_in_a_called_module_is_shown_once() {
-    let files = [
-        ("dev/main.tf", CALLER),
-        ("prd/main.tf", CALLER),
-        ("web/main.tf", "locals { a = }\n"),
-    ];
+    let files =
+        [("dev/main.tf", CALLER), ("prd/main.tf", CALLER), ("web/main.tf", "locals { a = }\n")];
     let mut editor = Editor::new(&files, &["--only=terraform_comment_syntax"]);
     for (name, _) in files {
         editor.open(name);

@@ -54,29 +54,19 @@ fn replying(reply: &str) -> String {
 }
 
 fn reporting(range: [usize; 3], edits: &[[usize; 3]]) -> String {
-    let edits = Vec::from_iter(
-        edits
-            .iter()
-            .map(|range| json!({"range": range, "text": ""})),
-    );
+    let edits = Vec::from_iter(edits.iter().map(|range| json!({"range": range, "text": ""})));
     let fix = json!({"safety": "safe", "edits": edits});
     let finding = json!({"rule": "bad_rule", "severity": "error", "message": "m", "range": range, "fix": fix});
     replying(&json!({"Ok": {"findings": [finding]}}).to_string())
 }
 
 fn host() -> Host {
-    Host::with_limits(Limits {
-        time: Duration::from_millis(300),
-        memory_bytes: 16 << 20,
-    })
+    Host::with_limits(Limits { time: Duration::from_millis(300), memory_bytes: 16 << 20 })
 }
 
 fn load_fault(wat: &str) -> Fault {
     let folder = Folder::new();
-    let error = host()
-        .load(&folder.with("bad", &wat::parse_str(wat).unwrap()))
-        .err()
-        .unwrap();
+    let error = host().load(&folder.with("bad", &wat::parse_str(wat).unwrap())).err().unwrap();
     assert!(error.to_string().starts_with("plugin \"bad\" "), "{error}");
     error.fault
 }
@@ -114,10 +104,7 @@ fn the_scaffold_of_these_guests_is_sound() {
 fn loops() {
     let asking = "(loop (drop (call $ask (i32.const 0) (i32.const 1))) (br 0))";
     for check in ["(loop (br 0))", asking] {
-        assert!(matches!(
-            check_fault(&guest(check, "")),
-            Fault::OutOfTime(_)
-        ));
+        assert!(matches!(check_fault(&guest(check, "")), Fault::OutOfTime(_)));
     }
     let on_start = "(module (func $spin (loop (br 0))) (start $spin))";
     assert!(matches!(load_fault(on_start), Fault::OutOfTime(_)));
@@ -125,29 +112,16 @@ fn loops() {
 
 #[test]
 fn traps() {
-    for check in [
-        "unreachable",
-        "(call $recurse)",
-        "(drop (i32.load (i32.const -8)))",
-    ] {
-        assert!(
-            matches!(check_fault(&guest(check, "")), Fault::Crashed(_)),
-            "{check}"
-        );
+    for check in ["unreachable", "(call $recurse)", "(drop (i32.load (i32.const -8)))"] {
+        assert!(matches!(check_fault(&guest(check, "")), Fault::Crashed(_)), "{check}");
     }
 }
 
 #[test]
 fn panics_with_a_message() {
     let words = r#"{"Err":"index out of bounds"}"#;
-    let check = format!(
-        "(call $reply (i32.const {TEXT}) (i32.const {})) unreachable",
-        words.len()
-    );
-    assert_eq!(
-        check_fault(&guest(&check, words)),
-        Fault::Crashed("index out of bounds".into())
-    );
+    let check = format!("(call $reply (i32.const {TEXT}) (i32.const {})) unreachable", words.len());
+    assert_eq!(check_fault(&guest(&check, words)), Fault::Crashed("index out of bounds".into()));
 }
 
 #[test]
@@ -157,19 +131,13 @@ fn exhausts_memory() {
     for check in [memory, table] {
         assert_eq!(check_fault(&guest(check, "")), Fault::OutOfMemory(16 << 20));
     }
-    assert_eq!(
-        load_fault("(module (memory 1000))"),
-        Fault::OutOfMemory(16 << 20)
-    );
+    assert_eq!(load_fault("(module (memory 1000))"), Fault::OutOfMemory(16 << 20));
 }
 
 #[test]
 fn imports_something_else() {
     let wasi = r#"(module (import "wasi_snapshot_preview1" "fd_write" (func)))"#;
-    assert_eq!(
-        load_fault(wasi),
-        Fault::ForbiddenImport("wasi_snapshot_preview1.fd_write".into())
-    );
+    assert_eq!(load_fault(wasi), Fault::ForbiddenImport("wasi_snapshot_preview1.fd_write".into()));
     let wrong_type = r#"(module (import "rlint" "ask" (func)))"#;
     assert!(matches!(load_fault(wrong_type), Fault::NotAPlugin(_)));
 }
@@ -201,28 +169,17 @@ fn sends_garbage() {
 #[test]
 fn says_that_it_failed() {
     for reply in [r#"{"Err":"no luck"}"#, r#"{"Ok":{"errors":["no luck"]}}"#] {
-        assert_eq!(
-            check_fault(&replying(reply)),
-            Fault::Failed("no luck".into())
-        );
+        assert_eq!(check_fault(&replying(reply)), Fault::Failed("no luck".into()));
     }
 }
 
 #[test]
 fn reports_or_edits_outside_the_file() {
     let inside_a_character = MODULE.find('é').unwrap() + 1;
-    let ranges = [
-        [0, 0, MODULE.len() + 1],
-        [0, 5, 2],
-        [1, 0, 1],
-        [0, 0, inside_a_character],
-    ];
+    let ranges = [[0, 0, MODULE.len() + 1], [0, 5, 2], [1, 0, 1], [0, 0, inside_a_character]];
     for range in ranges {
         for wat in [reporting(range, &[]), reporting([0, 0, 1], &[range])] {
-            assert!(
-                matches!(check_fault(&wat), Fault::Malformed(_)),
-                "{range:?}"
-            );
+            assert!(matches!(check_fault(&wat), Fault::Malformed(_)), "{range:?}");
         }
     }
 }
@@ -237,9 +194,7 @@ fn sends_edits_that_overlap() {
 fn is_not_called_for_a_module_without_its_blocks() {
     let wat = guest("unreachable", "").replace(r#"[\"*\"]"#, r#"[\"x\"]"#);
     let folder = Folder::new();
-    let plugin = host()
-        .load(&folder.with("bad", &wat::parse_str(wat).unwrap()))
-        .unwrap();
+    let plugin = host().load(&folder.with("bad", &wat::parse_str(wat).unwrap())).unwrap();
     let plugins = [plugin.configure(Settings::default()).unwrap()];
     assert_eq!(lint(&plugins, MODULE), (vec![], vec![]));
 }
@@ -262,10 +217,7 @@ fn a_fix_that_breaks_the_file_or_never_ends_is_not_written() {
             .output()
             .unwrap();
         let told = String::from_utf8_lossy(&run.stderr);
-        assert!(
-            run.status.code() == Some(1) && told.contains(cause),
-            "{told}"
-        );
+        assert!(run.status.code() == Some(1) && told.contains(cause), "{told}");
         assert_eq!(std::fs::read_to_string(file).unwrap(), MODULE);
     }
 }

@@ -31,10 +31,7 @@ fn a_plugin_that_does_not_load_is_an_error_beside_the_other_findings() {
     assert_eq!(status, Some(1));
     assert!(printed.contains("terraform_required_version"), "{printed}");
     assert!(!printed.contains("No enabled plugin"), "{printed}");
-    assert!(
-        printed.contains("plugin \"bad\" imports `env.now`"),
-        "{printed}"
-    );
+    assert!(printed.contains("plugin \"bad\" imports `env.now`"), "{printed}");
 }
 
 #[test]
@@ -51,11 +48,7 @@ fn a_flag_loads_a_native_library_and_a_retired_rule_is_a_note() {
 fn a_retired_rule_is_a_note_when_a_flag_enables_it() {
     let folder = Folder::new();
     folder.with("acme", include_bytes!("acme.wasm"));
-    for (flag, is_noted) in [
-        ("only", true),
-        ("enable-rule", true),
-        ("disable-rule", false),
-    ] {
+    for (flag, is_noted) in [("only", true), ("enable-rule", true), ("disable-rule", false)] {
         let flag = format!("--{flag}=acme_queue_invalid_zone");
         let (status, printed) = run(&folder, r#"plugin "acme" { enabled = true }"#, &flag);
         assert_ne!(status, Some(1), "{printed}");

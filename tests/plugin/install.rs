@@ -31,9 +31,7 @@ fn serve(routes: Vec<Route>) -> Server {
         for mut stream in listener.incoming().flatten() {
             let lines = BufReader::new(&stream).lines().map(Result::unwrap);
             let head = Vec::from_iter(lines.take_while(|line| !line.is_empty())).join("\n");
-            let route = routes
-                .iter()
-                .find(|(path, ..)| head.split(' ').nth(1) == Some(path));
+            let route = routes.iter().find(|(path, ..)| head.split(' ').nth(1) == Some(path));
             let (status, body) =
                 route.map_or(("404 No", &[][..]), |(_, status, body)| (status, body));
             log.send(head).unwrap();
@@ -67,24 +65,15 @@ fn release_with(wasm: &[u8]) -> Vec<Route> {
 }
 
 fn spec(folder: &Folder, server: &Server) -> Spec {
-    let release = Release {
-        source: format!("{}/acme/rules", server.address),
-        version: "1.0.0".into(),
-    };
-    Spec {
-        release: Some(release),
-        ..folder.spec("acme")
-    }
+    let release =
+        Release { source: format!("{}/acme/rules", server.address), version: "1.0.0".into() };
+    Spec { release: Some(release), ..folder.spec("acme") }
 }
 
 /// The fault of an installation, which must leave nothing behind.
 fn refusal(routes: Vec<Route>, sha256: Option<String>) -> Fault {
     let (folder, server) = (Folder::new(), serve(routes));
-    let error = plugin::install(&Spec {
-        sha256,
-        ..spec(&folder, &server)
-    })
-    .unwrap_err();
+    let error = plugin::install(&Spec { sha256, ..spec(&folder, &server) }).unwrap_err();
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
     error.fault
 }
@@ -93,10 +82,7 @@ fn refusal(routes: Vec<Route>, sha256: Option<String>) -> Fault {
 fn installs_once_and_again_if_the_file_is_damaged() {
     let (folder, server) = (Folder::new(), serve(release_with(ACME)));
     let sha256 = Some(sha256(ACME).to_uppercase());
-    let spec = Spec {
-        sha256,
-        ..spec(&folder, &server)
-    };
+    let spec = Spec { sha256, ..spec(&folder, &server) };
     let Ok(Installed::Now(path)) = plugin::install(&spec) else {
         panic!("not installed");
     };
@@ -117,10 +103,7 @@ fn refuses_a_file_that_differs_from_the_checksums_or_the_pin() {
         other => panic!("{other}"),
     };
     assert!(authority(refusal(release_with(b"changed"), None)).contains("checksums.txt"));
-    assert_eq!(
-        authority(refusal(release_with(ACME), Some(sha256(b"")))),
-        "rlint.toml"
-    );
+    assert_eq!(authority(refusal(release_with(ACME), Some(sha256(b"")))), "rlint.toml");
 }
 
 #[test]
@@ -130,14 +113,8 @@ fn says_what_is_wrong_with_a_release() {
         (vec![], "has no release v1.0.0 with checksums.txt"),
         (vec![(CHECKSUMS, "503 Busy", vec![])], "503"),
         (listing("README"), "does not list rlint-ruleset-acme.wasm"),
-        (
-            listing("rlint-ruleset-acme.wasm"),
-            "with rlint-ruleset-acme.wasm",
-        ),
-        (
-            listing("tflint-ruleset-acme_linux_amd64.zip"),
-            "is a Go program",
-        ),
+        (listing("rlint-ruleset-acme.wasm"), "with rlint-ruleset-acme.wasm"),
+        (listing("tflint-ruleset-acme_linux_amd64.zip"), "is a Go program"),
     ];
     for (routes, expected) in cases {
         let message = refusal(routes, None).to_string();
@@ -170,21 +147,13 @@ fn init_with_token(routes: Vec<Route>, variable: impl Fn(&str) -> String) -> Vec
 fn a_private_release_is_read_through_the_api_with_its_hosts_token() {
     let assets = br#"{"assets":[{"id":1,"name":"checksums.txt"},{"id":2,"name":"rlint-ruleset-acme.wasm"}]}"#;
     let routes = vec![
-        (
-            "/api/v3/repos/acme/rules/releases/tags/v1.0.0",
-            "200 OK",
-            assets.into(),
-        ),
+        ("/api/v3/repos/acme/rules/releases/tags/v1.0.0", "200 OK", assets.into()),
         (
             "/api/v3/repos/acme/rules/releases/assets/1",
             "200 OK",
             checksums("rlint-ruleset-acme.wasm"),
         ),
-        (
-            "/api/v3/repos/acme/rules/releases/assets/2",
-            "200 OK",
-            ACME.into(),
-        ),
+        ("/api/v3/repos/acme/rules/releases/assets/2", "200 OK", ACME.into()),
     ];
     let variable = |host: &str| format!("GITHUB_TOKEN_{}", host.replace(['.', ':'], "_"));
     let requests = init_with_token(routes, variable);

@@ -21,10 +21,7 @@ fn released(spec: Spec, source: &str, version: &str) -> Spec {
 fn plugin_dir_is_relative_to_the_working_folder_or_home() {
     let folder = |configured: &str| plugin::folder(Some(Path::new(configured)), Path::new("net"));
     assert_eq!(folder("tools"), Path::new("net/tools"));
-    assert_eq!(
-        folder("~/tools"),
-        std::env::home_dir().unwrap().join("tools")
-    );
+    assert_eq!(folder("~/tools"), std::env::home_dir().unwrap().join("tools"));
 }
 
 #[test]
@@ -33,11 +30,7 @@ fn a_release_is_under_its_source_and_version() {
     folder.write("github.com/acme/rules/1.2.0/rlint-ruleset-acme.wasm", ACME);
     let spec = |version| released(folder.spec("acme"), "github.com/acme/rules", version);
     assert!(Host::default().load(&spec("1.2.0")).is_ok());
-    assert!(
-        fault(&spec("1.3.0"))
-            .to_string()
-            .ends_with("run `rlint --init`")
-    );
+    assert!(fault(&spec("1.3.0")).to_string().ends_with("run `rlint --init`"));
 }
 
 #[test]
@@ -57,10 +50,7 @@ fn a_go_plugin_gets_advice() {
 fn a_file_that_is_not_wasm_is_refused() {
     let folder = Folder::new();
     for content in [&b""[..], b"\x7fELF", &ACME[..1000]] {
-        assert!(matches!(
-            fault(&folder.with("acme", content)),
-            Fault::NotAPlugin(_)
-        ));
+        assert!(matches!(fault(&folder.with("acme", content)), Fault::NotAPlugin(_)));
     }
 }
 
@@ -83,9 +73,6 @@ fn a_config_cannot_leave_the_plugin_folder() {
 fn the_pin_is_checked_at_every_load() {
     let folder = Folder::new();
     let sha256 = Some("0".repeat(64));
-    let spec = Spec {
-        sha256,
-        ..folder.with("acme", ACME)
-    };
+    let spec = Spec { sha256, ..folder.with("acme", ACME) };
     assert!(matches!(fault(&spec), Fault::WrongChecksum { .. }));
 }

@@ -14,10 +14,7 @@ fn any_version_is_the_embedded_one() {
             source: format!("github.com/terraform-linters/tflint-ruleset-{name}"),
             version: "0.0.1".into(),
         };
-        let spec = Spec {
-            release: Some(release),
-            ..folder.spec(name)
-        };
+        let spec = Spec { release: Some(release), ..folder.spec(name) };
         assert!(spec.is_official());
         assert_eq!(plugin::install(&spec), Ok(Installed::BuiltIn));
         assert_eq!(host.load(&spec).unwrap().manifest().name, name);
@@ -28,9 +25,7 @@ fn any_version_is_the_embedded_one() {
 fn the_host_keeps_deep_check_and_credentials_from_the_guest() {
     let aws = Host::default().load(&Folder::new().spec("aws")).unwrap();
     let options = json!({"deep_check": true, "secret_key": "s", "assume_role": {"role_arn": "r"}});
-    let configured = aws
-        .configure(settings(json!({"options": options})))
-        .unwrap();
+    let configured = aws.configure(settings(json!({"options": options}))).unwrap();
     assert_eq!(configured.problems, []);
     assert!(!configured.checks_deep());
 
@@ -38,10 +33,7 @@ fn the_host_keeps_deep_check_and_credentials_from_the_guest() {
         "resource \"aws_instance\" \"a\" {\n  ami = \"ami-1\"\n  instance_type = \"t3.mirco\"\n}\n";
     let (findings, errors) = lint(&[configured], module);
     assert_eq!(errors, []);
-    assert!(
-        matches!(&findings[..], [only] if only.contains("\"t3.micro\"")),
-        "{findings:?}"
-    );
+    assert!(matches!(&findings[..], [only] if only.contains("\"t3.micro\"")), "{findings:?}");
 
     let configured = aws.configure(settings(json!({"options": {"deep_check": 3}})));
     assert_eq!(configured.unwrap().problems.len(), 1);
@@ -50,19 +42,9 @@ fn the_host_keeps_deep_check_and_credentials_from_the_guest() {
 #[test]
 fn a_schema_comes_one_type_at_a_time() {
     let aws = Host::default().load(&Folder::new().spec("aws")).unwrap();
-    assert_eq!(
-        aws.manifest().schema.as_ref().unwrap().source,
-        "hashicorp/aws"
-    );
-    assert!(
-        aws.schema_types(TypeKind::Data)
-            .unwrap()
-            .contains(&"aws_ami".into())
-    );
-    let subnet = aws
-        .schema(TypeKind::Resource, "aws_subnet")
-        .unwrap()
-        .unwrap();
+    assert_eq!(aws.manifest().schema.as_ref().unwrap().source, "hashicorp/aws");
+    assert!(aws.schema_types(TypeKind::Data).unwrap().contains(&"aws_ami".into()));
+    let subnet = aws.schema(TypeKind::Resource, "aws_subnet").unwrap().unwrap();
     assert!(subnet.attributes["vpc_id"].required);
     assert_eq!(aws.schema(TypeKind::Resource, "aws_nothing"), Ok(None));
 }
@@ -105,8 +87,5 @@ resource "azurerm_linux_web_app" "a" {
 "#;
     assert_eq!(lint(&plugins, module).0.len(), 14);
     let (findings, _) = lint(&plugins, &format!("{module}locals {{ a: 1 }}\n"));
-    assert!(
-        matches!(&findings[..], [only] if only.contains("\"ssh\"")),
-        "{findings:?}"
-    );
+    assert!(matches!(&findings[..], [only] if only.contains("\"ssh\"")), "{findings:?}");
 }

@@ -15,11 +15,8 @@ pub const ACME: &[u8] = include_bytes!("acme.wasm");
 
 /// The example ruleset, compiled once for all tests.
 pub fn acme() -> &'static Arc<Plugin> {
-    static LOADED: LazyLock<Arc<Plugin>> = LazyLock::new(|| {
-        Host::default()
-            .load(&Folder::new().with("acme", ACME))
-            .unwrap()
-    });
+    static LOADED: LazyLock<Arc<Plugin>> =
+        LazyLock::new(|| Host::default().load(&Folder::new().with("acme", ACME)).unwrap());
     &LOADED
 }
 
@@ -48,11 +45,7 @@ impl Folder {
     }
 
     pub fn spec(&self, name: &str) -> Spec {
-        Spec {
-            name: name.into(),
-            folder: self.path().into(),
-            ..Spec::default()
-        }
+        Spec { name: name.into(), folder: self.path().into(), ..Spec::default() }
     }
 
     /// Puts a plugin in the folder.
@@ -75,9 +68,7 @@ pub fn lint(plugins: &[Configured], text: &str) -> (Vec<String>, Vec<Error>) {
     let environment = Environment::new::<OsString>(folder.path(), []);
     let configuration = Configuration::load(&sources, module, &Options::default(), &environment);
     let mut outcome = plugin::check(plugins, &configuration.root());
-    outcome
-        .findings
-        .sort_by_key(|finding| finding.location.span);
+    outcome.findings.sort_by_key(|finding| finding.location.span);
     let lines = outcome.findings.iter().map(|finding| {
         let at = &text[finding.location.span];
         let edits = finding.fix.iter().flat_map(|fix| &fix.edits);

@@ -40,11 +40,7 @@ fn index() -> String {
             Preset::Named => "none".to_owned(),
             preset => format!("{preset:?}").to_lowercase(),
         };
-        page += &format!(
-            "| [{0}]({0}.md) | {preset} | {1} |\n",
-            rule.name,
-            rule.summary()
-        );
+        page += &format!("| [{0}]({0}.md) | {preset} | {1} |\n", rule.name, rule.summary());
     }
     page
 }
@@ -54,10 +50,7 @@ fn the_committed_pages_are_current() {
     let pages = pages();
     for (name, text) in &pages {
         let committed = fs::read_to_string(folder().join(name)).unwrap_or_default();
-        assert!(
-            committed.lines().eq(text.lines()),
-            "{name} is stale: run `cargo xtask docs`"
-        );
+        assert!(committed.lines().eq(text.lines()), "{name} is stale: run `cargo xtask docs`");
     }
     assert_eq!(fs::read_dir(folder()).unwrap().count(), pages.len());
 }

@@ -13,10 +13,7 @@ pub struct Edit {
 
 impl Edit {
     pub fn replace(span: Span, text: impl Into<String>) -> Self {
-        Self {
-            span,
-            text: text.into(),
-        }
+        Self { span, text: text.into() }
     }
 
     pub fn insert(at: u32, text: impl Into<String>) -> Self {
@@ -45,18 +42,15 @@ impl Patch {
             return true;
         };
         let claim = first.to(last);
-        let (before, after) = (
-            self.claimed.range(..claim).next_back(),
-            self.claimed.range(claim..).next(),
-        );
+        let (before, after) =
+            (self.claimed.range(..claim).next_back(), self.claimed.range(claim..).next());
         let is_free = spans.is_sorted_by(|&earlier, &later| precedes(earlier, later))
             && before.is_none_or(|&before| precedes(before, claim))
             && after.is_none_or(|&after| precedes(claim, after))
             && !spans.iter().any(|span| self.edits.contains_key(span));
         if is_free {
             self.claimed.insert(claim);
-            self.edits
-                .extend(edits.iter().map(|edit| (edit.span, edit.text.clone())));
+            self.edits.extend(edits.iter().map(|edit| (edit.span, edit.text.clone())));
         }
         is_free
     }
@@ -87,20 +81,12 @@ impl Patch {
         let mut moves = vec![last];
         for (old, text) in self.edits() {
             let start = last.1.end + (old.start - last.0.end);
-            last = (
-                old,
-                Span {
-                    start,
-                    end: start + text.len() as u32,
-                },
-            );
+            last = (old, Span { start, end: start + text.len() as u32 });
             moves.push(last);
         }
         move |offset| {
             let (old, new) = moves[moves.partition_point(|(_, new)| new.start <= offset) - 1];
-            offset
-                .checked_sub(new.end)
-                .map_or(old.start, |past| old.end + past)
+            offset.checked_sub(new.end).map_or(old.start, |past| old.end + past)
         }
     }
 }

@@ -136,14 +136,8 @@ impl<'a> Expr<'a> {
         let file = self.file;
         let expr = |id| Self::new(file, id);
         let text = |text| string(file, text);
-        let list = |rows: Rows| Exprs {
-            file,
-            ids: &file.tree.children[rows.range()],
-        };
-        let looped = |index: u32| For {
-            file,
-            node: &file.tree.fors[index as usize],
-        };
+        let list = |rows: Rows| Exprs { file, ids: &file.tree.children[rows.range()] };
+        let looped = |index: u32| For { file, node: &file.tree.fors[index as usize] };
         match self.node().data {
             Data::Invalid => ExprKind::Invalid,
             Data::Null => ExprKind::Null,
@@ -154,68 +148,33 @@ impl<'a> Expr<'a> {
             Data::Wrapped(inner) => ExprKind::Wrapped(expr(inner)),
             Data::TemplateIf(ids) => {
                 let [condition, then, otherwise] = ids.map(expr);
-                ExprKind::TemplateIf {
-                    condition,
-                    then,
-                    otherwise,
-                }
+                ExprKind::TemplateIf { condition, then, otherwise }
             }
             Data::TemplateFor(index) => ExprKind::TemplateFor(looped(index)),
             Data::Variable(name) => ExprKind::Variable(text(name)),
-            Data::GetAttr { base, name } => ExprKind::GetAttr {
-                base: expr(base),
-                name: text(name),
-            },
-            Data::Index { base, key, dot } => {
-                let legacy = dot.map(|start| Span {
-                    start,
-                    end: self.span().end,
-                });
-                ExprKind::Index {
-                    base: expr(base),
-                    key: expr(key),
-                    legacy,
-                }
+            Data::GetAttr { base, name } => {
+                ExprKind::GetAttr { base: expr(base), name: text(name) }
             }
-            Data::Splat {
-                source,
-                each,
-                legacy,
-            } => ExprKind::Splat {
-                source: expr(source),
-                each: expr(each),
-                legacy,
-            },
+            Data::Index { base, key, dot } => {
+                let legacy = dot.map(|start| Span { start, end: self.span().end });
+                ExprKind::Index { base: expr(base), key: expr(key), legacy }
+            }
+            Data::Splat { source, each, legacy } => {
+                ExprKind::Splat { source: expr(source), each: expr(each), legacy }
+            }
             Data::SplatItem => ExprKind::SplatItem,
-            Data::Call {
-                name,
-                arguments,
-                expands,
-            } => ExprKind::Call(Call {
-                name: text(name),
-                arguments: list(arguments),
-                expands,
-            }),
+            Data::Call { name, arguments, expands } => {
+                ExprKind::Call(Call { name: text(name), arguments: list(arguments), expands })
+            }
             Data::Tuple(items) => ExprKind::Tuple(list(items)),
             Data::Object(items) => ExprKind::Object(ObjectItems(list(items))),
             Data::For(index) => ExprKind::For(looped(index)),
             Data::Conditional(ids) => {
                 let [condition, then, otherwise] = ids.map(expr);
-                ExprKind::Conditional {
-                    condition,
-                    then,
-                    otherwise,
-                }
+                ExprKind::Conditional { condition, then, otherwise }
             }
-            Data::Binary(op, [lhs, rhs]) => ExprKind::Binary {
-                op,
-                lhs: expr(lhs),
-                rhs: expr(rhs),
-            },
-            Data::Unary(op, operand) => ExprKind::Unary {
-                op,
-                operand: expr(operand),
-            },
+            Data::Binary(op, [lhs, rhs]) => ExprKind::Binary { op, lhs: expr(lhs), rhs: expr(rhs) },
+            Data::Unary(op, operand) => ExprKind::Unary { op, operand: expr(operand) },
             Data::Parens(inner) => ExprKind::Parens(expr(inner)),
         }
     }
@@ -228,10 +187,7 @@ impl<'a> Expr<'a> {
 
     /// The expression directly around this one.
     pub fn parent(self) -> Option<Expr<'a>> {
-        self.file
-            .tree
-            .parent(self.id)
-            .map(|id| Self::new(self.file, id))
+        self.file.tree.parent(self.id).map(|id| Self::new(self.file, id))
     }
 
     /// The attribute access or index that has this expression as its base, as `a.b` has `a`.
@@ -310,9 +266,7 @@ impl<'a> For<'a> {
     /// The text in which the loop's names are bound: its key, value and condition.
     pub fn scope(self) -> Span {
         let first = self.key().unwrap_or(self.value());
-        first
-            .span()
-            .to(self.condition().unwrap_or(self.value()).span())
+        first.span().to(self.condition().unwrap_or(self.value()).span())
     }
 }
 
@@ -368,10 +322,7 @@ impl<'a> ObjectItems<'a> {
 
     /// Whether `expr` is one of the keys.
     pub fn has_key(self, expr: Expr) -> bool {
-        self.0
-            .ids
-            .binary_search(&expr.id)
-            .is_ok_and(|at| at % 2 == 0)
+        self.0.ids.binary_search(&expr.id).is_ok_and(|at| at % 2 == 0)
     }
 
     /// The value of the last item whose key is written as `key`.
@@ -410,22 +361,13 @@ impl fmt::Debug for Exprs<'_> {
 
 impl fmt::Debug for ObjectItems<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map()
-            .entries(self.iter().map(|item| (item.key, item.value)))
-            .finish()
+        f.debug_map().entries(self.iter().map(|item| (item.key, item.value))).finish()
     }
 }
 
 impl fmt::Debug for For<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let head = (self.key_name(), self.value_name(), self.collection());
-        (
-            head,
-            self.key(),
-            self.value(),
-            self.groups(),
-            self.condition(),
-        )
-            .fmt(f)
+        (head, self.key(), self.value(), self.groups(), self.condition()).fmt(f)
     }
 }

@@ -44,29 +44,17 @@ impl File {
 
     /// Parses a body in JSON syntax, where only `schema` can tell blocks from arguments.
     pub fn parse_json(name: impl Into<String>, text: impl Into<String>, schema: Schema) -> Self {
-        Self::new(name.into(), text.into(), Syntax::Json, |text| {
-            json::parse(text, schema)
-        })
+        Self::new(name.into(), text.into(), Syntax::Json, |text| json::parse(text, schema))
     }
 
     /// Parses one expression; see [`File::expression`].
     pub fn parse_expression(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::new(
-            name.into(),
-            text.into(),
-            Syntax::Native,
-            native::parse_expression,
-        )
+        Self::new(name.into(), text.into(), Syntax::Native, native::parse_expression)
     }
 
     /// Parses a template without quotes, as `templatefile` reads; see [`File::expression`].
     pub fn parse_template(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::new(
-            name.into(),
-            text.into(),
-            Syntax::Native,
-            native::parse_template,
-        )
+        Self::new(name.into(), text.into(), Syntax::Native, native::parse_template)
     }
 
     fn new(name: String, text: String, syntax: Syntax, parse: impl FnOnce(&str) -> Tree) -> Self {
@@ -78,13 +66,7 @@ impl File {
             tree = parse(&text);
             tree.errors.sort_by_key(|error| error.span);
         }
-        Self {
-            name,
-            text,
-            syntax,
-            tree,
-            lines: OnceLock::new(),
-        }
+        Self { name, text, syntax, tree, lines: OnceLock::new() }
     }
 
     #[inline]
@@ -120,10 +102,7 @@ impl File {
     pub fn expression(&self) -> Result<Expr<'_>, &SyntaxError> {
         match self.errors().first() {
             Some(error) => Err(error),
-            None => Ok(self
-                .expressions()
-                .next_back()
-                .expect("the file holds an expression")),
+            None => Ok(self.expressions().next_back().expect("the file holds an expression")),
         }
     }
 
@@ -140,26 +119,16 @@ impl File {
 
     /// The comments that start within `span`.
     pub fn comments_in(&self, span: Span) -> impl DoubleEndedIterator<Item = Comment<'_>> {
-        let spans = if self.is_json() {
-            &[][..]
-        } else {
-            &self.tree.comments
-        };
+        let spans = if self.is_json() { &[][..] } else { &self.tree.comments };
         let [start, end] =
             [span.start, span.end].map(|at| spans.partition_point(|comment| comment.start < at));
-        spans[start..end].iter().map(|&span| Comment {
-            text: &self.text()[span],
-            span,
-        })
+        spans[start..end].iter().map(|&span| Comment { text: &self.text()[span], span })
     }
 
     /// The string of the root object's `"//"` property, as written between its quotes.
     pub fn json_comment(&self) -> Option<Comment<'_>> {
         let span = *self.tree.comments.first().filter(|_| self.is_json())?;
-        Some(Comment {
-            text: &self.text[span.start as usize + 1..span.end as usize - 1],
-            span,
-        })
+        Some(Comment { text: &self.text[span.start as usize + 1..span.end as usize - 1], span })
     }
 
     #[inline]
@@ -169,9 +138,7 @@ impl File {
 
     /// The line and column of a byte offset. The first call indexes the file.
     pub fn position(&self, offset: u32) -> Position {
-        self.lines
-            .get_or_init(|| LineIndex::new(self))
-            .position(self, offset)
+        self.lines.get_or_init(|| LineIndex::new(self)).position(self, offset)
     }
 }
 

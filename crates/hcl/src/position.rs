@@ -46,19 +46,9 @@ impl LineIndex {
         let (start, Position { line, column }) = self.0[after.saturating_sub(1)];
         let end = file.text().floor_char_boundary(offset.max(start) as usize);
         let before = &file.text()[start as usize..end];
-        let clusters = if before.is_ascii() {
-            before.len()
-        } else {
-            before.graphemes(true).count()
-        };
-        let tabs = if file.is_json() {
-            before.matches('\t').count()
-        } else {
-            0
-        };
-        Position {
-            line,
-            column: column + (clusters + tabs) as u32,
-        }
+        let clusters =
+            if before.is_ascii() { before.len() } else { before.graphemes(true).count() };
+        let tabs = if file.is_json() { before.matches('\t').count() } else { 0 };
+        Position { line, column: column + (clusters + tabs) as u32 }
     }
 }

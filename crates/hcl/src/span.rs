@@ -13,19 +13,13 @@ impl Span {
     /// Offsets fit because a file has at most [`MAX_FILE_BYTES`](crate::MAX_FILE_BYTES).
     #[inline]
     pub fn new(start: usize, end: usize) -> Self {
-        Self {
-            start: start as u32,
-            end: end as u32,
-        }
+        Self { start: start as u32, end: end as u32 }
     }
 
     /// From the start of `self` to the end of `last`.
     #[inline]
     pub fn to(self, last: Self) -> Self {
-        Self {
-            start: self.start,
-            end: last.end,
-        }
+        Self { start: self.start, end: last.end }
     }
 
     #[inline]

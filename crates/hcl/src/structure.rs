@@ -30,10 +30,7 @@ impl<'a> Body<'a> {
     #[inline]
     pub fn attributes(self) -> impl DoubleEndedIterator<Item = Attribute<'a>> + Clone {
         let nodes = &self.file.tree.attributes[self.node.attributes.range()];
-        nodes.iter().map(move |node| Attribute {
-            file: self.file,
-            node,
-        })
+        nodes.iter().map(move |node| Attribute { file: self.file, node })
     }
 
     #[inline]
@@ -51,18 +48,14 @@ impl<'a> Body<'a> {
     pub fn block_at(self, offset: u32) -> Option<Block<'a>> {
         let nodes = &self.file.tree.blocks[self.node.blocks.range()];
         let node = nodes.get(nodes.partition_point(|node| node.body.span.end <= offset))?;
-        (node.header.start <= offset).then_some(Block {
-            file: self.file,
-            node,
-        })
+        (node.header.start <= offset).then_some(Block { file: self.file, node })
     }
 
     /// The blocks of one type, including a JSON property of that name that can be read as blocks.
     pub fn blocks_named<'k>(self, kind: &'k str) -> impl Iterator<Item = Block<'a>> + use<'a, 'k> {
         let certain = self.blocks().filter(move |block| block.kind() == kind);
-        let ambiguous = self
-            .attributes()
-            .filter(|attribute| !attribute.node.as_blocks.range().is_empty());
+        let ambiguous =
+            self.attributes().filter(|attribute| !attribute.node.as_blocks.range().is_empty());
         let ambiguous = ambiguous.filter(move |attribute| attribute.name() == kind);
         certain.chain(ambiguous.flat_map(Attribute::as_blocks))
     }
@@ -76,9 +69,7 @@ impl<'a> Body<'a> {
 
 #[inline]
 fn blocks(file: &File, rows: Rows) -> impl DoubleEndedIterator<Item = Block<'_>> + Clone {
-    file.tree.blocks[rows.range()]
-        .iter()
-        .map(move |node| Block { file, node })
+    file.tree.blocks[rows.range()].iter().map(move |node| Block { file, node })
 }
 
 /// `name = value`.
@@ -155,12 +146,10 @@ impl<'a> Block<'a> {
     #[inline]
     pub fn labels(self) -> impl ExactSizeIterator<Item = Label<'a>> + DoubleEndedIterator {
         let File { tree, .. } = self.file;
-        tree.labels[self.node.labels.range()]
-            .iter()
-            .map(move |&NameNode { text, span }| Label {
-                text: tree.text(self.file.text(), text),
-                span,
-            })
+        tree.labels[self.node.labels.range()].iter().map(move |&NameNode { text, span }| Label {
+            text: tree.text(self.file.text(), text),
+            span,
+        })
     }
 
     #[inline]
@@ -186,10 +175,7 @@ impl<'a> Block<'a> {
 
 impl fmt::Debug for Body<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set()
-            .entries(self.attributes())
-            .entries(self.blocks())
-            .finish()
+        f.debug_set().entries(self.attributes()).entries(self.blocks()).finish()
     }
 }
 
@@ -202,8 +188,7 @@ impl fmt::Debug for Attribute<'_> {
 impl fmt::Debug for Block<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} ", self.kind())?;
-        self.labels()
-            .try_for_each(|label| write!(f, "{:?} ", label.text))?;
+        self.labels().try_for_each(|label| write!(f, "{:?} ", label.text))?;
         self.body().fmt(f)
     }
 }

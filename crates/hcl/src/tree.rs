@@ -20,10 +20,7 @@ pub(crate) struct Rows {
 
 impl Rows {
     pub fn new(start: usize, end: usize) -> Self {
-        Self {
-            start: start as u32,
-            end: end as u32,
-        }
+        Self { start: start as u32, end: end as u32 }
     }
 
     /// Moves the rows from `mark` on out of a parser's stack, to the end of `table`.
@@ -52,10 +49,7 @@ impl Text {
 
     #[inline]
     pub fn in_source(start: usize, end: usize) -> Self {
-        Self {
-            start: start as u32,
-            end: end as u32,
-        }
+        Self { start: start as u32, end: end as u32 }
     }
 }
 
@@ -80,26 +74,11 @@ pub(crate) enum Data {
     TemplateIf([ExprId; 3]),
     TemplateFor(u32),
     Variable(Text),
-    GetAttr {
-        base: ExprId,
-        name: Text,
-    },
-    Index {
-        base: ExprId,
-        key: ExprId,
-        dot: Option<u32>,
-    },
-    Splat {
-        source: ExprId,
-        each: ExprId,
-        legacy: bool,
-    },
+    GetAttr { base: ExprId, name: Text },
+    Index { base: ExprId, key: ExprId, dot: Option<u32> },
+    Splat { source: ExprId, each: ExprId, legacy: bool },
     SplatItem,
-    Call {
-        name: Text,
-        arguments: Rows,
-        expands: bool,
-    },
+    Call { name: Text, arguments: Rows, expands: bool },
     Tuple(Rows),
     Object(Rows),
     For(u32),
@@ -211,28 +190,17 @@ impl Tree {
     pub fn store(&mut self, text: &str) -> Text {
         let start = self.decoded.len() as u32;
         self.decoded.push_str(text);
-        Text {
-            start: start | Text::DECODED,
-            end: self.decoded.len() as u32,
-        }
+        Text { start: start | Text::DECODED, end: self.decoded.len() as u32 }
     }
 
     #[inline]
     pub fn text<'a>(&'a self, source: &'a str, text: Text) -> &'a str {
-        let store = if text.start & Text::DECODED == 0 {
-            source
-        } else {
-            &self.decoded
-        };
+        let store = if text.start & Text::DECODED == 0 { source } else { &self.decoded };
         &store[(text.start & !Text::DECODED) as usize..text.end as usize]
     }
 
     pub fn error(&mut self, span: Span, summary: &'static str, detail: impl Into<String>) {
-        self.errors.push(SyntaxError {
-            span,
-            summary,
-            detail: detail.into(),
-        });
+        self.errors.push(SyntaxError { span, summary, detail: detail.into() });
     }
 
     /// Records an error for each attribute of a body that has the name of an earlier one.

@@ -119,10 +119,7 @@ impl<'a> Copier<'_, 'a> {
         }
         // Some providers take `ingress = […]` for `ingress { … }`.
         let mut is_open = !is_written && parent.attribute(kind).is_some();
-        for dynamic in parent
-            .blocks_named("dynamic")
-            .filter(|block| block.name() == kind)
-        {
+        for dynamic in parent.blocks_named("dynamic").filter(|block| block.name() == kind) {
             let scopes = match expand {
                 true => scope.dynamic_instances(&dynamic),
                 false => Some(vec![scope.with(iterator_name(&dynamic), Value::UNKNOWN)]),
@@ -175,9 +172,7 @@ impl<'a> Copier<'_, 'a> {
 
 fn iterator_name<'a>(dynamic: &Block<'a>) -> &'a str {
     let renamed = dynamic.attribute("iterator");
-    renamed
-        .and_then(|name| name.value().as_variable())
-        .unwrap_or(dynamic.name())
+    renamed.and_then(|name| name.value().as_variable()).unwrap_or(dynamic.name())
 }
 
 fn address(provider: ProviderRef) -> String {

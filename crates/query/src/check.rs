@@ -12,14 +12,8 @@ use crate::files::Files;
 use crate::session::{Session, World};
 
 /// The arguments of a `module` block that set no variable.
-const META_ARGUMENTS: [&str; 6] = [
-    "source",
-    "version",
-    "providers",
-    "count",
-    "for_each",
-    "depends_on",
-];
+const META_ARGUMENTS: [&str; 6] =
+    ["source", "version", "providers", "count", "for_each", "depends_on"];
 
 /// A configured guest, however it runs.
 pub trait Plugin {
@@ -92,17 +86,9 @@ pub fn check<'a, P: Plugin>(plugins: &[P], root: &Evaluator<'a>) -> Outcome<'a, 
                 continue;
             }
             let shown = Shown::default();
-            let mut session = Session {
-                module,
-                index,
-                world: plugin.world(),
-                shown,
-            };
+            let mut session = Session { module, index, world: plugin.world(), shown };
             let incomplete = is_incomplete(module);
-            let request = Request::Check {
-                addresses,
-                incomplete,
-            };
+            let request = Request::Check { addresses, incomplete };
             match plugin.check(&request, &mut session) {
                 Ok(report) => {
                     let mut problems =
@@ -131,10 +117,7 @@ fn takes_input(module: &Evaluator) -> bool {
 
 /// Callers count, since the module inherits their provider blocks.
 fn is_incomplete(module: &Evaluator) -> bool {
-    module.module().is_broken()
-        || module
-            .caller()
-            .is_some_and(|(caller, _)| is_incomplete(caller))
+    module.module().is_broken() || module.caller().is_some_and(|(caller, _)| is_incomplete(caller))
 }
 
 /// Adds a guest's finding at each place of the root module that is to blame for it.
@@ -143,14 +126,10 @@ fn place<'a>(
     reported: sdk::Finding,
     findings: &mut Vec<Finding<'a>>,
 ) -> Result<(), String> {
-    let Shown {
-        files, expressions, ..
-    } = &session.shown;
+    let Shown { files, expressions, .. } = &session.shown;
     let blame = |reason| format!("in a finding of {}, {reason}", reported.rule);
     let location = files.location(reported.range).map_err(blame)?;
-    let fix = reported
-        .fix
-        .map(|fix| checked_fix(files, reported.range.file, fix));
+    let fix = reported.fix.map(|fix| checked_fix(files, reported.range.file, fix));
     let fix = fix.transpose().map_err(blame)?;
     let finding = Finding {
         rule: reported.rule,
@@ -168,18 +147,12 @@ fn place<'a>(
     } else if let Some(&expr) = expressions.get(&reported.range)
         && session.module.module().shared(location.file).is_some()
     {
-        findings.extend(
-            session
-                .module
-                .trace(expr)
-                .into_iter()
-                .map(|callers| Finding {
-                    location: callers[0],
-                    callers,
-                    fix: None,
-                    ..finding.clone()
-                }),
-        );
+        findings.extend(session.module.trace(expr).into_iter().map(|callers| Finding {
+            location: callers[0],
+            callers,
+            fix: None,
+            ..finding.clone()
+        }));
     }
     Ok(())
 }
@@ -196,10 +169,7 @@ fn checked_fix(files: &Files, file: u32, fix: sdk::Fix) -> Result<Fix, String> {
     if !edits.is_sorted_by(|first, next| first.span.end <= next.span.start) {
         return Err("two edits overlap".into());
     }
-    Ok(Fix {
-        safety: fix.safety,
-        edits,
-    })
+    Ok(Fix { safety: fix.safety, edits })
 }
 
 fn drop_repeats(findings: &mut Vec<Finding>) {

@@ -11,10 +11,7 @@ pub fn line_after(Location { file, span }: Location, new: &str) -> Option<Edit> 
     }
     let mut end = span.end as usize;
     // A `/* */` comment may carry the line on.
-    for comment in file
-        .comments()
-        .filter(|comment| comment.span.start >= span.end)
-    {
+    for comment in file.comments().filter(|comment| comment.span.start >= span.end) {
         let gap = text.get(end..comment.span.start as usize)?;
         if gap.contains('\n') || !comment.text.starts_with("/*") {
             break;
@@ -22,15 +19,8 @@ pub fn line_after(Location { file, span }: Location, new: &str) -> Option<Edit> 
         end = comment.span.end as usize;
     }
     end += text[end..].find('\n')? + 1;
-    let line_end = if text[..end].ends_with("\r\n") {
-        "\r\n"
-    } else {
-        "\n"
-    };
-    Some(Edit::insert(
-        end as u32,
-        [indentation, new, line_end].concat(),
-    ))
+    let line_end = if text[..end].ends_with("\r\n") { "\r\n" } else { "\n" };
+    Some(Edit::insert(end as u32, [indentation, new, line_end].concat()))
 }
 
 #[cfg(test)]
@@ -50,19 +40,10 @@ mod tests {
     fn keeps_indentation_line_ends_and_comments() {
         let cases = [
             ("b {\n  a = 1\n}", "b {\n  a = 1\n  new = 1\n}"),
-            (
-                "b {\r\n\ta = 1 # c\r\n}",
-                "b {\r\n\ta = 1 # c\r\n\tnew = 1\r\n}",
-            ),
+            ("b {\r\n\ta = 1 # c\r\n}", "b {\r\n\ta = 1 # c\r\n\tnew = 1\r\n}"),
             ("b {\n a = 1 /*\n*/\n}", "b {\n a = 1 /*\n*/\n new = 1\n}"),
-            (
-                "b {\n a = 1\n /* c */\n}",
-                "b {\n a = 1\n new = 1\n /* c */\n}",
-            ),
-            (
-                "b {\n a = <<E\nx\nE\n}\n",
-                "b {\n a = <<E\nx\nE\n new = 1\n}\n",
-            ),
+            ("b {\n a = 1\n /* c */\n}", "b {\n a = 1\n new = 1\n /* c */\n}"),
+            ("b {\n a = <<E\nx\nE\n}\n", "b {\n a = <<E\nx\nE\n new = 1\n}\n"),
         ];
         for (before, after) in cases {
             assert_eq!(add_below_first_argument(before).unwrap(), after);

@@ -2,15 +2,8 @@
 
 use terraform::Block;
 
-const CREDENTIAL_WORDS: [&str; 7] = [
-    "certificate",
-    "credentials",
-    "key",
-    "passphrase",
-    "password",
-    "secret",
-    "token",
-];
+const CREDENTIAL_WORDS: [&str; 7] =
+    ["certificate", "credentials", "key", "passphrase", "password", "secret", "token"];
 
 /// Whether a provider's or backend's argument of this name holds a credential.
 pub fn is_credential(name: &str) -> bool {
@@ -23,10 +16,7 @@ pub fn is_secret(top: &Block, name: &str) -> bool {
     match top.kind() {
         "provider" | "terraform" => is_credential(name),
         "variable" => {
-            let is_set = |flag| {
-                top.attribute(flag)
-                    .is_some_and(|a| a.value().source() != "false")
-            };
+            let is_set = |flag| top.attribute(flag).is_some_and(|a| a.value().source() != "false");
             name == "default" && (is_set("sensitive") || is_set("ephemeral"))
         }
         _ => false,

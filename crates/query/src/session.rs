@@ -52,9 +52,9 @@ impl sdk::Host for Session<'_, '_> {
     fn ask(&mut self, question: &[u8]) -> Vec<u8> {
         match serde_json::from_slice(question) {
             Err(error) => encode(Outcome::<()>::Err(format!("unsupported question: {error}"))),
-            Ok(Question::Blocks { queries }) => encode(Ok(Vec::from_iter(
-                queries.iter().map(|query| self.blocks(query)),
-            ))),
+            Ok(Question::Blocks { queries }) => {
+                encode(Ok(Vec::from_iter(queries.iter().map(|query| self.blocks(query)))))
+            }
             Ok(Question::Provider { address, select }) => {
                 encode(Ok(self.provider(&address, &select)))
             }
@@ -96,12 +96,7 @@ impl Session<'_, '_> {
     }
 
     fn today(&self) -> String {
-        let now = || {
-            TimeZone::UTC
-                .to_datetime(Timestamp::now())
-                .date()
-                .to_string()
-        };
+        let now = || TimeZone::UTC.to_datetime(Timestamp::now()).date().to_string();
         self.world.today.map_or_else(now, String::from)
     }
 

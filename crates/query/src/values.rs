@@ -70,10 +70,7 @@ fn reference(mut expr: Expr) -> Option<String> {
         let (base, step) = match expr.kind() {
             ExprKind::Variable(root) => {
                 return Some(
-                    steps
-                        .iter()
-                        .rev()
-                        .fold(root.into(), |path, step: &String| path + step),
+                    steps.iter().rev().fold(root.into(), |path, step: &String| path + step),
                 );
             }
             ExprKind::GetAttr { base, name } => (base, format!(".{name}")),

@@ -58,9 +58,7 @@ fn messages(test: Test, source: &str) -> Vec<String> {
 }
 
 fn with_options(rule: &str, options: Value) -> Test {
-    Test::new(&RULESET)
-        .only(rule)
-        .options(rule, &options.to_string())
+    Test::new(&RULESET).only(rule).options(rule, &options.to_string())
 }
 
 fn answer(query: Query, source: &str) -> Vec<String> {
@@ -86,10 +84,7 @@ resource "x_a" "unknown" {
 resource "y_a" "other" { size = 9 }
 "#;
     let query = Query::resource("x_*").attribute("size");
-    assert_eq!(
-        answer(query.clone(), source),
-        [r#"size=Number("0")"#, r#"size=Number("1")"#]
-    );
+    assert_eq!(answer(query.clone(), source), [r#"size=Number("0")"#, r#"size=Number("1")"#]);
     assert_eq!(
         answer(query.unexpanded(), source),
         ["size=Unknown", r#"size=Number("7")"#, r#"size=Number("8")"#]
@@ -114,10 +109,7 @@ resource "x_a" "a" {
   rule = var.more
 }
 "#;
-    let query = Query::resource("x_a")
-        .attribute("disk.boot")
-        .block("net")
-        .block("rule");
+    let query = Query::resource("x_a").attribute("disk.boot").block("net").block("rule");
     assert_eq!(
         answer(query.clone(), source),
         ["disk{boot=Bool(true)} disk{boot=Bool(false)} net? rule?"]
@@ -158,10 +150,7 @@ resource "x_a" "a" {{
         "x".repeat(1 << 20)
     );
     let findings = Test::new(&RULESET).run(&source).findings;
-    assert_eq!(
-        Vec::from_iter(findings.iter().map(|found| &found.rule)),
-        ["kind", "size"]
-    );
+    assert_eq!(Vec::from_iter(findings.iter().map(|found| &found.rule)), ["kind", "size"]);
 }
 
 #[test]
@@ -171,10 +160,7 @@ resource "x_a" "a" {
   lifecycle { ignore_changes = [tags[ "N" ], disk[0].kind, "old", f()] }
 }"#;
     assert_eq!(
-        answer(
-            Query::resource("x_a").written("lifecycle.ignore_changes"),
-            source
-        ),
+        answer(Query::resource("x_a").written("lifecycle.ignore_changes"), source),
         [
             r#"lifecycle{ignore_changes=List([String("tags[\"N\"]"), String("disk[0].kind"), String("old"), Unknown])}"#
         ]
@@ -194,9 +180,7 @@ variable "v" {
   default   = "d"
 }
 "#;
-    let query = Query::provider("x")
-        .attributes(["secret_key", "region"])
-        .written("token");
+    let query = Query::provider("x").attributes(["secret_key", "region"]).written("token");
     assert_eq!(
         answer(query, source),
         [r#"secret_key=Sensitive region=String("r") token=Sensitive"#]
@@ -232,13 +216,8 @@ module "undeclared" {
   size      = 1
 }
 "#;
-    let test = Test::new(&RULESET)
-        .only("region")
-        .file("child/main.tf", CHILD);
-    assert_eq!(
-        messages(test, source),
-        [r#"region=String("w")"#, "Empty", "Unknown"]
-    );
+    let test = Test::new(&RULESET).only("region").file("child/main.tf", CHILD);
+    assert_eq!(messages(test, source), [r#"region=String("w")"#, "Empty", "Unknown"]);
 }
 
 #[test]
@@ -251,9 +230,7 @@ module "big" {
 }
 "#;
     let own = r#"resource "x_a" "own" { size = 9 }"#;
-    let test = Test::new(&RULESET)
-        .file("child/main.tf", CHILD)
-        .file("child/own.tf", own);
+    let test = Test::new(&RULESET).file("child/main.tf", CHILD).file("child/own.tf", own);
     assert_eq!(test.check(source).findings.len(), 1);
 }
 
@@ -263,9 +240,7 @@ fn json_and_override_files_are_read() {
 #                                             ^^^^^^
 "#;
     let replaced = "resource \"x_a\" \"a\" { size = 6 }\n#                           ^\n";
-    let test = Test::new(&RULESET)
-        .file("j.tf.json", json)
-        .file("override.tf", replaced);
+    let test = Test::new(&RULESET).file("j.tf.json", json).file("override.tf", replaced);
     test.check(r#"resource "x_a" "a" { size = 1 }"#);
 }
 
@@ -288,14 +263,8 @@ fn deep_rules_need_an_answer_from_the_cloud() {
     let source = r#"resource "x_a" "a" { nets = ["n1", "n2", "local", timestamp()] }"#;
     Test::new(&RULESET).check(source);
     Test::new(&RULESET).cloud("Other", &[]).check(source);
-    let findings = Test::new(&RULESET)
-        .cloud("Nets", &["n1"])
-        .run(source)
-        .findings;
-    assert_eq!(
-        Vec::from_iter(findings.iter().map(|found| &found.text)),
-        [r#""n2""#]
-    );
+    let findings = Test::new(&RULESET).cloud("Nets", &["n1"]).run(source).findings;
+    assert_eq!(Vec::from_iter(findings.iter().map(|found| &found.text)), [r#""n2""#]);
 }
 
 #[test]

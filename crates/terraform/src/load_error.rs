@@ -19,30 +19,16 @@ impl LoadError {
         summary: &'static str,
         detail: impl Into<String>,
     ) -> Self {
-        Self {
-            summary,
-            detail: detail.into(),
-            place: Some((Arc::clone(file), span)),
-        }
+        Self { summary, detail: detail.into(), place: Some((Arc::clone(file), span)) }
     }
 
     pub fn unlocated(summary: &'static str, detail: impl Into<String>) -> Self {
-        Self {
-            summary,
-            detail: detail.into(),
-            place: None,
-        }
+        Self { summary, detail: detail.into(), place: None }
     }
 
     /// The syntax errors of a file.
     pub fn in_syntax(file: &Arc<File>) -> impl Iterator<Item = Self> {
         let errors = file.errors().iter();
-        errors.map(
-            |SyntaxError {
-                 span,
-                 summary,
-                 detail,
-             }| Self::at(file, *span, summary, detail),
-        )
+        errors.map(|SyntaxError { span, summary, detail }| Self::at(file, *span, summary, detail))
     }
 }

@@ -57,21 +57,14 @@ pub fn references<'a>(
         }
         ExprKind::Variable(root) => {
             leave_loops(&mut loops, expr);
-            let is_bound = loops
-                .iter()
-                .any(|open| open.value_name() == root || open.key_name() == Some(root));
-            (!is_bound).then_some(Reference {
-                root,
-                root_expr: expr,
-            })
+            let is_bound =
+                loops.iter().any(|open| open.value_name() == root || open.key_name() == Some(root));
+            (!is_bound).then_some(Reference { root, root_expr: expr })
         }
         _ => None,
     })
 }
 
 fn leave_loops(loops: &mut Vec<For>, at: Expr) {
-    while loops
-        .pop_if(|open| !open.scope().contains(at.span()))
-        .is_some()
-    {}
+    while loops.pop_if(|open| !open.scope().contains(at.span())).is_some() {}
 }

@@ -11,10 +11,7 @@ pub struct Version {
 
 impl Version {
     pub fn new(numbers: impl Into<Vec<u64>>) -> Self {
-        Self {
-            numbers: numbers.into(),
-            prerelease: None,
-        }
+        Self { numbers: numbers.into(), prerelease: None }
     }
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -23,28 +20,16 @@ impl Version {
                 !part.is_empty() && part.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-')
             })
         };
-        let (text, build) = text
-            .split_once('+')
-            .map_or((text, None), |(text, build)| (text, Some(build)));
+        let (text, build) =
+            text.split_once('+').map_or((text, None), |(text, build)| (text, Some(build)));
         let text = text.strip_prefix('v').unwrap_or(text);
-        let (numbers, rest) = text.split_at(
-            text.find(|c: char| !c.is_ascii_digit() && c != '.')
-                .unwrap_or(text.len()),
-        );
+        let (numbers, rest) = text
+            .split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
         let prerelease = (!rest.is_empty()).then(|| rest.strip_prefix('-').unwrap_or(rest));
-        let numbers = numbers
-            .split('.')
-            .map(|number| number.parse().ok())
-            .collect::<Option<_>>()?;
-        let version = Self {
-            numbers,
-            prerelease: prerelease.map(str::to_owned),
-        };
-        build
-            .iter()
-            .chain(&prerelease)
-            .all(is_tag)
-            .then_some(version)
+        let numbers =
+            numbers.split('.').map(|number| number.parse().ok()).collect::<Option<_>>()?;
+        let version = Self { numbers, prerelease: prerelease.map(str::to_owned) };
+        build.iter().chain(&prerelease).all(is_tag).then_some(version)
     }
 
     fn number(&self, at: usize) -> u64 {
@@ -53,10 +38,8 @@ impl Version {
 
     fn compare(&self, other: &Self) -> Ordering {
         let places = 0..self.numbers.len().max(other.numbers.len());
-        let numbers = places
-            .clone()
-            .map(|at| self.number(at))
-            .cmp(places.map(|at| other.number(at)));
+        let numbers =
+            places.clone().map(|at| self.number(at)).cmp(places.map(|at| other.number(at)));
         let release = |version: &Self| (version.prerelease.is_none(), version.prerelease.clone());
         numbers.then_with(|| release(self).cmp(&release(other)))
     }
@@ -95,10 +78,7 @@ impl Constraint {
         let (version, operator) = OPERATORS
             .into_iter()
             .find_map(|(symbol, operator)| Some((text.trim().strip_prefix(symbol)?, operator)))?;
-        Some(Self {
-            operator,
-            version: Version::parse(version.trim_start())?,
-        })
+        Some(Self { operator, version: Version::parse(version.trim_start())? })
     }
 
     pub fn allows(&self, version: &Version) -> bool {
@@ -124,10 +104,7 @@ pub struct Constraints(pub Vec<Constraint>);
 
 impl Constraints {
     pub fn parse(text: &str) -> Option<Self> {
-        text.split(',')
-            .map(Constraint::parse)
-            .collect::<Option<_>>()
-            .map(Self)
+        text.split(',').map(Constraint::parse).collect::<Option<_>>().map(Self)
     }
 
     pub fn allows(&self, version: &Version) -> bool {
@@ -164,17 +141,7 @@ mod tests {
 
     #[test]
     fn malformed_constraints_are_refused() {
-        for text in [
-            "",
-            "latest",
-            ">= 1.0 < 2.0",
-            "=> 1",
-            "1..2",
-            "1.0,",
-            "^1.0",
-            "1.0-",
-            "1.*",
-        ] {
+        for text in ["", "latest", ">= 1.0 < 2.0", "=> 1", "1..2", "1.0,", "^1.0", "1.0-", "1.*"] {
             assert!(Constraints::parse(text).is_none(), "{text}");
         }
     }

@@ -10,38 +10,21 @@ fn load_as(dialect: Dialect, files: &[(&str, &[u8])]) -> Arc<Module> {
     for (name, bytes) in files {
         std::fs::write(folder.path().join(name), bytes).unwrap();
     }
-    Sources::new(folder.path(), dialect)
-        .module(Path::new("."))
-        .unwrap()
+    Sources::new(folder.path(), dialect).module(Path::new(".")).unwrap()
 }
 
 fn load(files: &[(&str, &str)]) -> Arc<Module> {
-    let files: Vec<_> = files
-        .iter()
-        .map(|(name, text)| (*name, text.as_bytes()))
-        .collect();
+    let files: Vec<_> = files.iter().map(|(name, text)| (*name, text.as_bytes())).collect();
     load_as(Dialect::Terraform, &files)
 }
 
 fn arguments<'a>(block: &Block<'a>) -> Vec<&'a str> {
-    block
-        .attributes()
-        .map(|attribute| &attribute.file().text()[attribute.span()])
-        .collect()
+    block.attributes().map(|attribute| &attribute.file().text()[attribute.span()]).collect()
 }
 
 #[test]
 fn the_dialect_picks_among_twins() {
-    let names = [
-        "a.tf",
-        "a.tofu",
-        "b.tofu",
-        "a.tf.json",
-        ".c.tf",
-        "d.TF",
-        "e.tf~",
-        "f.tfvars",
-    ];
+    let names = ["a.tf", "a.tofu", "b.tofu", "a.tf.json", ".c.tf", "d.TF", "e.tf~", "f.tfvars"];
     let files = names.map(|name| (name, &b""[..]));
     let read = |dialect| {
         load_as(dialect, &files)
@@ -61,31 +44,20 @@ fn overrides_merge_in_name_order() {
             "z.tf",
             "resource \"t\" \"n\" {\n a = 1\n b = 1\n disk { c = 1 }\n nic { d = 1 }\n lifecycle { e = 1 }\n}",
         ),
-        (
-            "b_override.tf.json",
-            r#"{"resource": {"t": {"n": {"b": 3}, "absent": {}}}}"#,
-        ),
+        ("b_override.tf.json", r#"{"resource": {"t": {"n": {"b": 3}, "absent": {}}}}"#),
         (
             "a_override.tf",
             "resource \"t\" \"n\" {\n b = 2\n dynamic \"disk\" {}\n lifecycle { f = 2 }\n}",
         ),
     ]);
-    let [resource] = module.blocks(Kind::Resource) else {
-        panic!("one resource")
-    };
+    let [resource] = module.blocks(Kind::Resource) else { panic!("one resource") };
     assert_eq!(resource.header().file.name(), "z.tf");
     assert_eq!(arguments(resource), ["a = 1", "\"b\": 3"]);
     assert_eq!(
-        resource
-            .blocks()
-            .map(|block| block.kind())
-            .collect::<Vec<_>>(),
+        resource.blocks().map(|block| block.kind()).collect::<Vec<_>>(),
         ["nic", "lifecycle", "dynamic"]
     );
-    assert_eq!(
-        arguments(&resource.blocks_named("lifecycle").next().unwrap()),
-        ["e = 1", "f = 2"]
-    );
+    assert_eq!(arguments(&resource.blocks_named("lifecycle").next().unwrap()), ["e = 1", "f = 2"]);
 }
 
 #[test]
@@ -108,11 +80,7 @@ fn settings_locals_and_providers_merge_by_name() {
     );
     assert_eq!(module.local("x").unwrap().value().source(), "2");
     assert_eq!(
-        module
-            .blocks(Kind::Provider)
-            .iter()
-            .map(arguments)
-            .collect::<Vec<_>>(),
+        module.blocks(Kind::Provider).iter().map(arguments).collect::<Vec<_>>(),
         [["region = 1"], ["alias = \"w\""]]
     );
 }
@@ -127,20 +95,11 @@ fn faults_are_located_and_the_rest_loads() {
     let module = load_as(Dialect::Terraform, &files);
     let errors = module.errors().iter().map(|error| {
         let (file, span) = error.place.as_ref().unwrap();
-        format!(
-            "{}:{} {}",
-            file.name(),
-            file.position(span.start).line,
-            error.summary
-        )
+        format!("{}:{} {}", file.name(), file.position(span.start).line, error.summary)
     });
     assert_eq!(
         errors.collect::<Vec<_>>(),
-        [
-            "a.tf:2 Not UTF-8",
-            "c.tf:1 Not UTF-8",
-            "b.tf:2 Wrong number of labels"
-        ]
+        ["a.tf:2 Not UTF-8", "c.tf:1 Not UTF-8", "b.tf:2 Wrong number of labels"]
     );
     assert!(module.variable("v").is_some());
 }
@@ -150,10 +109,7 @@ fn a_module_is_parsed_once_until_its_text_changes() {
     let mut sources = Sources::new("absent", Dialect::Terraform);
     let folder = Path::new("net");
     sources.set_text("net/main.tf", "");
-    assert!(Arc::ptr_eq(
-        &sources.module(folder).unwrap(),
-        &sources.module(folder).unwrap()
-    ));
+    assert!(Arc::ptr_eq(&sources.module(folder).unwrap(), &sources.module(folder).unwrap()));
     sources.set_text("./net/main.tf", "variable \"v\" {}");
     assert!(sources.module(folder).unwrap().variable("v").is_some());
     assert!(sources.module(Path::new("other")).is_err());
@@ -165,9 +121,8 @@ fn loops_bind_names_only_in_their_bodies() {
         "",
         r#"[[for a, b in a.x : [for c in c : [a, b, c, d["y"].z[e].f]]], b.0.g]"#,
     );
-    let found: Vec<_> = references(file.expressions())
-        .map(|reference| reference.expr().source())
-        .collect();
+    let found: Vec<_> =
+        references(file.expressions()).map(|reference| reference.expr().source()).collect();
     assert_eq!(found, ["b.0.g", "e", "d[\"y\"].z", "c", "a.x"]);
 }
 

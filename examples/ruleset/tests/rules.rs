@@ -9,9 +9,7 @@ resource "acme_queue" "jobs" {
 #        ^^^^^^^^
 }
 "#;
-    Test::new(&RULESET)
-        .check(source)
-        .says("did you mean \"premium\"?");
+    Test::new(&RULESET).check(source).says("did you mean \"premium\"?");
 }
 
 #[test]

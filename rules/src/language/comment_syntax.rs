@@ -20,19 +20,10 @@ rule! {
 
 fn check(ctx: &mut Context) {
     for file in ctx.files() {
-        for comment in file
-            .comments()
-            .filter(|comment| comment.text.starts_with("//"))
-        {
-            let marker = Span {
-                start: comment.span.start,
-                end: comment.span.start + 2,
-            };
-            ctx.report(
-                file.at(comment.span),
-                "start this comment with `#`, not `//`",
-            )
-            .fix(Safety::Safe, Some(vec![Edit::replace(marker, "#")]));
+        for comment in file.comments().filter(|comment| comment.text.starts_with("//")) {
+            let marker = Span { start: comment.span.start, end: comment.span.start + 2 };
+            ctx.report(file.at(comment.span), "start this comment with `#`, not `//`")
+                .fix(Safety::Safe, Some(vec![Edit::replace(marker, "#")]));
         }
     }
 }

@@ -28,11 +28,9 @@ fn check(ctx: &mut Context) {
     for file in ctx.files() {
         for expr in file.expressions() {
             match expr.kind() {
-                ExprKind::Index {
-                    key,
-                    legacy: Some(step),
-                    ..
-                } if !file.is_json() || is_interpolated_reference(expr) => {
+                ExprKind::Index { key, legacy: Some(step), .. }
+                    if !file.is_json() || is_interpolated_reference(expr) =>
+                {
                     let edits = match legacy_splat_around(expr) {
                         _ if file.is_json() => None,
                         Some(splat) => bracket_splat(splat),
@@ -41,9 +39,7 @@ fn check(ctx: &mut Context) {
                     let message = format!("write this index in brackets: `[{}]`", key.source());
                     ctx.report(file.at(step), message).fix(Safety::Safe, edits);
                 }
-                ExprKind::Splat {
-                    each, legacy: true, ..
-                } if !file.is_json() => {
+                ExprKind::Splat { each, legacy: true, .. } if !file.is_json() => {
                     ctx.report(root(each).location(), "write this splat in brackets: `[*]`")
                         .fix(Safety::Safe, bracket_splat(expr));
                 }
@@ -87,11 +83,9 @@ fn legacy_splat_around(step: Expr) -> Option<Expr> {
 
 fn bracket_step(step: Expr) -> Option<Edit> {
     match step.kind() {
-        ExprKind::Index {
-            key,
-            legacy: Some(span),
-            ..
-        } => replace(step.file(), span, format!("[{}]", key.source())),
+        ExprKind::Index { key, legacy: Some(span), .. } => {
+            replace(step.file(), span, format!("[{}]", key.source()))
+        }
         _ => replace(step.file(), step.span(), "[*]"),
     }
 }
@@ -108,10 +102,7 @@ fn bracket_splat(splat: Expr) -> Option<Vec<Edit>> {
             // Within another splat there is no place to open a parenthesis.
             return None;
         }
-        edits.extend([
-            Edit::insert(splat.span().start, "("),
-            Edit::insert(splat.span().end, ")"),
-        ]);
+        edits.extend([Edit::insert(splat.span().start, "("), Edit::insert(splat.span().end, ")")]);
     }
     Some(edits)
 }

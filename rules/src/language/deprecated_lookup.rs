@@ -36,16 +36,8 @@ fn check(ctx: &mut Context) {
             ("", "[")
         };
         // Terraform refuses a reference as a bare key.
-        let (open_key, close) = if role(expr) == Role::ObjectKey {
-            ("(", "])")
-        } else {
-            ("", "]")
-        };
-        let edits = around(
-            expr,
-            &arguments,
-            &[&[open_key, open].concat(), middle, close],
-        );
+        let (open_key, close) = if role(expr) == Role::ObjectKey { ("(", "])") } else { ("", "]") };
+        let edits = around(expr, &arguments, &[&[open_key, open].concat(), middle, close]);
         // `terraform fmt` turns `a[true]` into `a[]`.
         let is_keyword = matches!(arguments[1].kind(), ExprKind::Bool(_) | ExprKind::Null);
         ctx.report(

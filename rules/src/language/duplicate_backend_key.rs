@@ -141,9 +141,7 @@ fn of_unit<'a>(unit: &'a Unit) -> Option<State<'a>> {
     };
     let config = remote_state.body().attribute("config")?.value();
     let settings = scope.value(config);
-    let settings = settings
-        .as_entries()
-        .filter(|_| settings.marks().is_empty())?;
+    let settings = settings.as_entries().filter(|_| settings.marks().is_empty())?;
     let written_key = |key: &str| match config.kind() {
         ExprKind::Object(items) => items.get(key),
         _ => None,
@@ -162,11 +160,7 @@ fn of_module_of<'a>(unit: &'a Unit) -> Option<State<'a>> {
         return (!module.is_broken()).then_some(state);
     }
     let name = std::path::Path::new(state.at.file.name()).file_name()?;
-    let generated = unit
-        .generation()
-        .files
-        .iter()
-        .find(|it| *it.name == *name)?;
+    let generated = unit.generation().files.iter().find(|it| *it.name == *name)?;
     let at = match &generated.origin {
         Origin::Text(file, span) => file.at(*span),
         Origin::Copy(file) => file.at(state.at.span),

@@ -36,17 +36,13 @@ fn check(ctx: &mut Context) {
     let typed = [Kind::Resource, Kind::Ephemeral, Kind::Action].map(|kind| module.blocks(kind));
     let typed = (typed.into_iter().flatten().chain(module.data_sources()))
         .map(|it| ((it.kind(), it.type_name(), it.name()), it.header()));
-    report_repeats(ctx, typed, |(kind, ty, name)| {
-        format!("{kind} `{ty}.{name}`")
-    });
+    report_repeats(ctx, typed, |(kind, ty, name)| format!("{kind} `{ty}.{name}`"));
 
     let named = [Kind::Module, Kind::Variable, Kind::Output, Kind::Check];
     let named = (named.into_iter().flat_map(|kind| module.blocks(kind)))
         .map(|it| ((it.kind(), it.name()), it.header()));
     let locals = (module.written_locals()).map(|it| (("local value", it.name()), it.location()));
-    report_repeats(ctx, named.chain(locals), |(kind, name)| {
-        format!("{kind} `{name}`")
-    });
+    report_repeats(ctx, named.chain(locals), |(kind, name)| format!("{kind} `{name}`"));
 
     let providers = (module.blocks(Kind::Provider).iter())
         .filter(|it| it.has("alias") == it.defined_provider().alias.is_some())

@@ -27,11 +27,7 @@ fn check(ctx: &mut Context) {
     let is_empty_tuple =
         |side: Expr| matches!(side.kind(), ExprKind::Tuple(items) if items.is_empty());
     for expr in ctx.native_expressions() {
-        let ExprKind::Binary {
-            op: op @ (BinaryOp::Eq | BinaryOp::NotEq),
-            lhs,
-            rhs,
-        } = expr.kind()
+        let ExprKind::Binary { op: op @ (BinaryOp::Eq | BinaryOp::NotEq), lhs, rhs } = expr.kind()
         else {
             continue;
         };
@@ -40,11 +36,7 @@ fn check(ctx: &mut Context) {
             (true, _) => rhs,
             _ => continue,
         };
-        let edits = around(
-            expr,
-            &[other.without_parens()],
-            &["length(", &format!(") {op} 0")],
-        );
+        let edits = around(expr, &[other.without_parens()], &["length(", &format!(") {op} 0")]);
         ctx.report(
             expr.location(),
             format!("no list or set equals `[]`; write `length(…) {op} 0`"),

@@ -78,9 +78,7 @@ fn bad_count(value: &Value) -> Option<String> {
         }
         _ => value.describe(),
     };
-    Some(format!(
-        "`count` needs a whole number from zero, not {found}"
-    ))
+    Some(format!("`count` needs a whole number from zero, not {found}"))
 }
 
 fn bad_for_each(value: &Value) -> Option<String> {
@@ -96,9 +94,7 @@ fn bad_for_each(value: &Value) -> Option<String> {
         }
         _ => value.describe().to_owned(),
     };
-    Some(format!(
-        "`for_each` needs a map or a set of strings, not {found}"
-    ))
+    Some(format!("`for_each` needs a map or a set of strings, not {found}"))
 }
 
 fn check_instance_key<'a>(ctx: &mut Context<'a>, argument: &Argument, mention: &Mention<'a>) {

@@ -68,9 +68,7 @@ fn fault_in_form(ctx: &Context, call: Call) -> Option<String> {
         && !ctx.module.is_broken()
     {
         let name = call.name;
-        return Some(format!(
-            "`{name}` needs an entry for `{provider}` in `required_providers`"
-        ));
+        return Some(format!("`{name}` needs an entry for `{provider}` in `required_providers`"));
     }
     let checked = functions::lookup(call.name).and_then(|function| match call.expands {
         true => Ok(()),

@@ -45,14 +45,8 @@ fn check_call<'a>(ctx: &mut Context<'a>, call: &Block<'a>, callee: &Module) {
     let mut unset: Vec<_> = (callee.blocks(Kind::Variable).iter())
         .filter(|variable| !inputs.contains_key(variable.name()))
         .collect();
-    for block in call
-        .blocks()
-        .filter(|it| !matches!(it.kind(), "lifecycle" | "_"))
-    {
-        let name = block
-            .written()
-            .label(0)
-            .filter(|_| block.kind() == "dynamic");
+    for block in call.blocks().filter(|it| !matches!(it.kind(), "lifecycle" | "_")) {
+        let name = block.written().label(0).filter(|_| block.kind() == "dynamic");
         let name = name.unwrap_or(block.kind());
         unset.retain(|variable| variable.name() != name);
         let message = format!("module `{module}` takes no blocks; a variable is set with `=`");

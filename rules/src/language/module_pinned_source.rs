@@ -44,13 +44,8 @@ enum Style {
 
 impl Default for Options {
     fn default() -> Self {
-        let default_branches = ["master", "main", "default", "develop"]
-            .map(String::from)
-            .into();
-        Self {
-            style: Style::Flexible,
-            default_branches,
-        }
+        let default_branches = ["master", "main", "default", "develop"].map(String::from).into();
+        Self { style: Style::Flexible, default_branches }
     }
 }
 
@@ -60,9 +55,7 @@ fn check(ctx: &mut Context, options: &Options) {
         let Some(repository) = Repository::parse(&call.address) else {
             continue;
         };
-        let revision = repository
-            .parameter("ref")
-            .or_else(|| repository.parameter("rev"));
+        let revision = repository.parameter("ref").or_else(|| repository.parameter("rev"));
         let problem = match (revision, &options.style) {
             _ if repository.lacks_host() => "names no host; write it as a full URL".to_owned(),
             (None, _) if repository.is_git => {
@@ -70,10 +63,7 @@ fn check(ctx: &mut Context, options: &Options) {
             }
             (None, _) => "names no revision; add `?rev=` with a tag or changeset".to_owned(),
             (Some(branch), Style::Flexible)
-                if options
-                    .default_branches
-                    .iter()
-                    .any(|default| *default == branch) =>
+                if options.default_branches.iter().any(|default| *default == branch) =>
             {
                 format!("follows the branch {branch:?}; pin it to a tag or commit")
             }
@@ -91,9 +81,7 @@ fn is_version(revision: &str) -> bool {
     // `Version` reads a commit such as `9fceb02` as 9 with a prerelease.
     Version::parse(revision).is_some_and(|version| {
         version.numbers.len() <= 3
-            && version
-                .prerelease
-                .is_none_or(|tag| revision.contains(&format!("-{tag}")))
+            && version.prerelease.is_none_or(|tag| revision.contains(&format!("-{tag}")))
     })
 }
 

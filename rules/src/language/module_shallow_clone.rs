@@ -27,21 +27,14 @@ fn check(ctx: &mut Context) {
         else {
             continue;
         };
-        let is_named = repository
-            .parameter("ref")
-            .is_some_and(|revision| !is_commit(&revision));
-        if is_named
-            && repository
-                .parameter("depth")
-                .is_none_or(|depth| depth != "1")
-        {
+        let is_named = repository.parameter("ref").is_some_and(|revision| !is_commit(&revision));
+        if is_named && repository.parameter("depth").is_none_or(|depth| depth != "1") {
             let message = format!(
                 "module `{}` is cloned with its history; add `depth=1` to its source",
                 call.block.name()
             );
-            let can_clone = repository
-                .parameter("ref")
-                .is_some_and(|revision| is_branch_or_tag(&revision));
+            let can_clone =
+                repository.parameter("ref").is_some_and(|revision| is_branch_or_tag(&revision));
             let edit = set_depth(call.source).filter(|_| can_clone);
             if let Some(finding) = call.report(ctx, call.source, call.source.location(), message) {
                 finding.fix(Safety::Safe, edit.map(|edit| vec![edit]));
@@ -52,16 +45,13 @@ fn check(ctx: &mut Context) {
 
 fn is_commit(revision: &str) -> bool {
     (4..=64).contains(&revision.len())
-        && revision
-            .bytes()
-            .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+        && revision.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 /// A shallow clone names its revision with `git clone --branch`, which takes nothing else.
 fn is_branch_or_tag(revision: &str) -> bool {
-    let is_qualified = ["refs/", "tags/", "heads/", "origin/"]
-        .iter()
-        .any(|prefix| revision.starts_with(prefix));
+    let is_qualified =
+        ["refs/", "tags/", "heads/", "origin/"].iter().any(|prefix| revision.starts_with(prefix));
     !is_qualified
         && revision != "HEAD"
         && !revision.contains(['~', '^'])
@@ -74,14 +64,9 @@ fn set_depth(source: Expr) -> Option<Edit> {
         .strip_suffix('"')
         .filter(|_| source.as_str().is_some() && !source.file().is_json())?;
     let (address, query) = written.split_once('?')?;
-    let others = query
-        .split('&')
-        .filter(|parameter| !parameter.starts_with("depth="));
+    let others = query.split('&').filter(|parameter| !parameter.starts_with("depth="));
     let query: Vec<_> = ["depth=1"].into_iter().chain(others).collect();
-    Some(Edit::replace(
-        source.span(),
-        format!("{address}?{}\"", query.join("&")),
-    ))
+    Some(Edit::replace(source.span(), format!("{address}?{}\"", query.join("&"))))
 }
 
 #[test]

@@ -38,10 +38,7 @@ struct Options {
 }
 
 fn check(ctx: &mut Context, options: &Options) {
-    for call in known_calls(ctx)
-        .iter()
-        .filter(|it| is_registry(&it.address))
-    {
+    for call in known_calls(ctx).iter().filter(|it| is_registry(&it.address)) {
         let name = call.block.name();
         let Some(version) = call.block.attribute("version") else {
             let message = format!("module `{name}` comes from a registry; give it a `version`");

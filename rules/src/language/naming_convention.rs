@@ -43,32 +43,13 @@ rule! {
 
 fn check(ctx: &mut Context, conventions: &Conventions) {
     let module = ctx.module;
-    let kinds = [
-        Kind::Resource,
-        Kind::Module,
-        Kind::Variable,
-        Kind::Output,
-        Kind::Check,
-    ];
-    for block in kinds
-        .into_iter()
-        .flat_map(|kind| module.blocks(kind))
-        .chain(module.data_sources())
+    let kinds = [Kind::Resource, Kind::Module, Kind::Variable, Kind::Output, Kind::Check];
+    for block in kinds.into_iter().flat_map(|kind| module.blocks(kind)).chain(module.data_sources())
     {
-        check_name(
-            ctx,
-            &conventions.0[block.kind()],
-            block.name(),
-            block.header(),
-        );
+        check_name(ctx, &conventions.0[block.kind()], block.name(), block.header());
     }
     for local in module.locals() {
-        check_name(
-            ctx,
-            &conventions.0["locals"],
-            local.name(),
-            local.location(),
-        );
+        check_name(ctx, &conventions.0["locals"], local.name(), local.location());
     }
 }
 
@@ -78,23 +59,15 @@ fn check_name<'a>(ctx: &mut Context<'a>, convention: &Convention, name: &str, at
         Convention::MixedSnakeCase if !is_snake_case(&name.to_ascii_lowercase()) => {
             "mixed_snake_case"
         }
-        Convention::Custom {
-            pattern,
-            description,
-        } if !pattern.is_match(name) => description,
+        Convention::Custom { pattern, description } if !pattern.is_match(name) => description,
         _ => return,
     };
-    ctx.report(
-        at,
-        format!("rename `{name}` to follow the convention: {wanted}"),
-    );
+    ctx.report(at, format!("rename `{name}` to follow the convention: {wanted}"));
 }
 
 fn is_snake_case(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_lowercase())
-        && name
-            .bytes()
-            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
+        && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
         && !name.ends_with('_')
         && !name.contains("__")
 }
@@ -166,18 +139,10 @@ impl TryFrom<Options> for Conventions {
 impl Options {
     fn convention(&self, format: &str, custom: &str) -> Result<Convention, String> {
         let compile = |regex: &str, description: &str| match go_regex::compile(regex) {
-            Ok(pattern) => Ok(Convention::Custom {
-                pattern,
-                description: description.to_owned(),
-            }),
-            Err(error) => Err(format!(
-                "{regex:?} is not a usable regular expression: {error}"
-            )),
+            Ok(pattern) => Ok(Convention::Custom { pattern, description: description.to_owned() }),
+            Err(error) => Err(format!("{regex:?} is not a usable regular expression: {error}")),
         };
-        match (
-            format.to_lowercase().as_str(),
-            self.custom_formats.get(format),
-        ) {
+        match (format.to_lowercase().as_str(), self.custom_formats.get(format)) {
             _ if !custom.is_empty() => compile(custom, custom),
             ("none", _) => Ok(Convention::Any),
             ("" | "snake_case", _) => Ok(Convention::SnakeCase),
@@ -227,11 +192,9 @@ module "A_b" {}"#,
 
 #[test]
 fn bad_options_are_named() {
-    for (key, value, says) in [
-        ("format", "camel", "\"camel\""),
-        ("custom", "(", "\"(\""),
-        ("formt", "none", "`formt`"),
-    ] {
+    for (key, value, says) in
+        [("format", "camel", "\"camel\""), ("custom", "(", "\"(\""), ("formt", "none", "`formt`")]
+    {
         let options = [(key.to_owned(), value.into())].into_iter().collect();
         assert!(RULE.configure(&options).err().unwrap().contains(says));
     }

@@ -47,22 +47,14 @@ struct Options {
 
 fn check(ctx: &mut Context, options: &Options) {
     let module = ctx.module;
-    for provider in module
-        .blocks(Kind::Provider)
-        .iter()
-        .filter(|block| block.attribute("version").is_some())
+    for provider in
+        module.blocks(Kind::Provider).iter().filter(|block| block.attribute("version").is_some())
     {
-        let message = format!(
-            "move the `version` of provider `{}` to `required_providers`",
-            provider.name()
-        );
+        let message =
+            format!("move the `version` of provider `{}` to `required_providers`", provider.name());
         ctx.report(provider.header(), message);
     }
-    for (&name, &used_at) in ctx
-        .provider_uses()
-        .iter()
-        .filter(|(name, _)| **name != "terraform")
-    {
+    for (&name, &used_at) in ctx.provider_uses().iter().filter(|(name, _)| **name != "terraform") {
         match module.settings().required_provider(name) {
             Some(entry) => check_entry(ctx, entry, options),
             None if module.is_broken() => {}
@@ -88,14 +80,8 @@ fn check_entry<'a>(ctx: &mut Context<'a>, entry: Attribute<'a>, options: &Option
         ExprKind::Object(items) => {
             let source = items.get("source");
             if source.is_none() && options.source != Some(Switch(false)) {
-                ctx.report(
-                    value.location(),
-                    format!("provider `{name}` has no `source`; add one"),
-                )
-                .fix(
-                    Safety::Safe,
-                    can_fix.then(|| vec![add_source(entry, items)]),
-                );
+                ctx.report(value.location(), format!("provider `{name}` has no `source`; add one"))
+                    .fix(Safety::Safe, can_fix.then(|| vec![add_source(entry, items)]));
             }
             let is_built_in = source
                 .and_then(Expr::as_str)
@@ -126,25 +112,14 @@ fn to_object(entry: Attribute) -> Edit {
 fn add_source(entry: Attribute, items: ObjectItems) -> Edit {
     let (file, object) = (entry.file(), entry.value().span());
     let source = format!("source = \"hashicorp/{}\"", entry.name());
-    let first_item = items
-        .iter()
-        .next()
-        .map_or(object.end - 1, |item| item.key.span().start);
-    let opening = &file.text()[Span {
-        start: object.start,
-        end: first_item,
-    }];
-    let first_line_end = opening
-        .lines()
-        .next()
-        .filter(|line| line.len() < opening.len() && !line.contains("/*"));
+    let first_item = items.iter().next().map_or(object.end - 1, |item| item.key.span().start);
+    let opening = &file.text()[Span { start: object.start, end: first_item }];
+    let first_line_end =
+        opening.lines().next().filter(|line| line.len() < opening.len() && !line.contains("/*"));
     match first_line_end {
         Some(line) => {
             let indent = indent_at(file, entry.span().start);
-            Edit::insert(
-                object.start + line.len() as u32,
-                format!("\n{indent}  {source}"),
-            )
+            Edit::insert(object.start + line.len() as u32, format!("\n{indent}  {source}"))
         }
         None if items.is_empty() => Edit::insert(object.start + 1, format!(" {source} ")),
         None => Edit::insert(object.start + 1, format!(" {source},")),

@@ -27,27 +27,17 @@ fn check(ctx: &mut Context) {
         return;
     }
     let only_file = ctx.files().next().filter(|_| module.files().len() == 1);
-    let file = || {
-        only_file
-            .or_else(|| module.file("terraform.tf"))
-            .or_else(|| module.file("main.tf"))
-    };
+    let file =
+        || only_file.or_else(|| module.file("terraform.tf")).or_else(|| module.file("main.tf"));
     let place = match module.settings().blocks.first() {
         Some(block) => block.header().into(),
         None => file().map_or(ABSENT, |file| file.at(Span::default()).into()),
     };
-    ctx.report(
-        place,
-        "this module has no `required_version`; set one in a `terraform` block",
-    );
+    ctx.report(place, "this module has no `required_version`; set one in a `terraform` block");
 }
 
 const NOWHERE: Position = Position { line: 0, column: 0 };
-const ABSENT: Place = Place::Absent {
-    name: "terraform.tf",
-    start: NOWHERE,
-    end: NOWHERE,
-};
+const ABSENT: Place = Place::Absent { name: "terraform.tf", start: NOWHERE, end: NOWHERE };
 
 #[test]
 fn where_the_finding_sits() {
@@ -60,9 +50,6 @@ fn where_the_finding_sits() {
 
 #[test]
 fn an_override_file_can_supply_it() {
-    check_rule(
-        &RULE,
-        "locals {}\n# file: override.tf\nterraform { required_version = \"1.9\" }",
-    )
-    .and_unmarked(&[]);
+    check_rule(&RULE, "locals {}\n# file: override.tf\nterraform { required_version = \"1.9\" }")
+        .and_unmarked(&[]);
 }

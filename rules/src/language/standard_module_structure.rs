@@ -36,10 +36,7 @@ fn check(ctx: &mut Context) {
         let home = module.file(name);
         let blocks = kind.map_or(&[][..], |kind| module.blocks(kind));
         if home.is_none() && blocks.is_empty() && can_be_missing {
-            let (start, end) = (
-                Position { line: 1, column: 1 },
-                Position { line: 0, column: 0 },
-            );
+            let (start, end) = (Position { line: 1, column: 1 }, Position { line: 0, column: 0 });
             ctx.report(
                 Place::Absent { name, start, end },
                 format!("this module has no {name}; add one, even if empty"),

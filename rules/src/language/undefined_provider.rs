@@ -86,18 +86,14 @@ fn declarations(module: &Module) -> Declarations<'_> {
 }
 
 fn configuration_aliases(module: &Module) -> impl Iterator<Item = ProviderRef<'_>> {
-    let lists = module
-        .settings()
-        .required_providers
-        .iter()
-        .filter_map(|entry| {
-            if let ExprKind::Object(items) = entry.value().kind()
-                && let ExprKind::Tuple(aliases) = items.get("configuration_aliases")?.kind()
-            {
-                return Some(aliases.iter());
-            }
-            None
-        });
+    let lists = module.settings().required_providers.iter().filter_map(|entry| {
+        if let ExprKind::Object(items) = entry.value().kind()
+            && let ExprKind::Tuple(aliases) = items.get("configuration_aliases")?.kind()
+        {
+            return Some(aliases.iter());
+        }
+        None
+    });
     lists.flatten().filter_map(ProviderRef::parse)
 }
 

@@ -71,10 +71,7 @@ fn check_mention<'a>(ctx: &mut Context<'a>, mention: &Mention<'a>, is_evaluated:
 fn undeclared(ctx: &Context, mention: &Mention, kind: Option<Kind>) -> String {
     let address = mention.address.source();
     let hint = match kind {
-        None => ctx.hint(
-            mention.name(),
-            ctx.module.written_locals().map(|it| it.name()),
-        ),
+        None => ctx.hint(mention.name(), ctx.module.written_locals().map(|it| it.name())),
         Some(kind) => {
             let ty = match mention.address.kind() {
                 ExprKind::GetAttr { base, .. } => attribute_name(base).or(base.as_variable()),

@@ -59,9 +59,8 @@ fn check(ctx: &mut Context) {
     }
     let uses = Uses::of(ctx.files());
     // A repeated declaration is reported once.
-    let unused: FxHashMap<_, _> = declarations(module)
-        .filter(|(address, _)| !uses.contains(address))
-        .collect();
+    let unused: FxHashMap<_, _> =
+        declarations(module).filter(|(address, _)| !uses.contains(address)).collect();
 
     let outside_files =
         LazyCell::new(|| [sources.test_files(module), module.twins().to_vec()].concat());
@@ -71,15 +70,12 @@ fn check(ctx: &mut Context) {
             outside_files.iter().any(|file| !file.errors().is_empty())
                 || outside_uses.contains(&address)
         };
-        let fix = safety
-            .filter(|_| !at.file.is_json() && !is_needed_outside())
-            .map(|safety| Fix {
-                safety,
-                edits: vec![delete_item(at.file.at(whole))],
-                is_module_specific: true,
-            });
-        ctx.report(at, format!("{address} is never used; delete it"))
-            .fix = fix;
+        let fix = safety.filter(|_| !at.file.is_json() && !is_needed_outside()).map(|safety| Fix {
+            safety,
+            edits: vec![delete_item(at.file.at(whole))],
+            is_module_specific: true,
+        });
+        ctx.report(at, format!("{address} is never used; delete it")).fix = fix;
     }
 }
 
@@ -87,16 +83,11 @@ fn declarations(
     module: &terraform::Module,
 ) -> impl Iterator<Item = (Address<'_>, Declaration<'_>)> {
     let variables = module.blocks(Kind::Variable).iter();
-    let variables = variables.map(|block| {
-        (
-            Address::Variable(block.name()),
-            declared(block, Some(Safety::Unsafe)),
-        )
-    });
+    let variables = variables
+        .map(|block| (Address::Variable(block.name()), declared(block, Some(Safety::Unsafe))));
     let locals = module.locals().into_iter().map(|local| {
-        let is_overridden = module
-            .local(local.name())
-            .is_some_and(|last| last.value() != local.value());
+        let is_overridden =
+            module.local(local.name()).is_some_and(|last| last.value() != local.value());
         let safety = match is_assertion(local.value()) {
             _ if is_overridden => None,
             true => Some(Safety::Unsafe),
@@ -104,11 +95,7 @@ fn declarations(
         };
         (
             Address::Local(local.name()),
-            Declaration {
-                at: local.location(),
-                whole: local.span(),
-                safety,
-            },
+            Declaration { at: local.location(), whole: local.span(), safety },
         )
     });
     let data = module.data_sources().map(|block| {
@@ -117,10 +104,7 @@ fn declarations(
             kind if ACTS_WHEN_READ.contains(&kind) => Some(Safety::Unsafe),
             _ => Some(Safety::Safe),
         };
-        (
-            Address::Data(block.type_name(), block.name()),
-            declared(block, safety),
-        )
+        (Address::Data(block.type_name(), block.name()), declared(block, safety))
     });
     let aliases = module.blocks(Kind::Provider).iter().filter_map(|block| {
         let provider = block.defined_provider();
@@ -268,8 +252,5 @@ run "r" {
 
 #[test]
 fn a_broken_file_may_hold_the_use() {
-    check_rule(
-        &RULE,
-        "variable \"a\" {}\n# file: b.tf\nlocals { b = = var.a }",
-    );
+    check_rule(&RULE, "variable \"a\" {}\n# file: b.tf\nlocals { b = = var.a }");
 }

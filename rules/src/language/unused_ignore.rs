@@ -72,8 +72,7 @@ fn depends_on_variables(ctx: &Context, idle: &IdleIgnore) -> bool {
     let file = idle.comment.file;
     let is_covered = |span: Span| {
         let [first, last] = [span.start, span.end].map(|offset| file.position(offset).line);
-        idle.line
-            .is_none_or(|line| first <= line + 1 && line <= last)
+        idle.line.is_none_or(|line| first <= line + 1 && line <= last)
     };
     // A rule on one value reads only that. Others read the whole block, and its provider's.
     let reads_one_value = is_built_in || idle.rule.contains("_invalid_");
@@ -104,9 +103,6 @@ fn covers_variable(body: Body, is_covered: &impl Fn(Span) -> bool) -> bool {
 
 fn varies<'a>(expressions: impl DoubleEndedIterator<Item = Expr<'a>>) -> bool {
     references(expressions).any(|reference| {
-        matches!(
-            reference.root,
-            "var" | "local" | "each" | "count" | "terraform" | "tofu" | "path"
-        )
+        matches!(reference.root, "var" | "local" | "each" | "count" | "terraform" | "tofu" | "path")
     })
 }

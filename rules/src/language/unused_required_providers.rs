@@ -42,17 +42,10 @@ fn check(ctx: &mut Context) {
         return;
     }
     let (uses, settings) = (ctx.provider_uses(), module.settings());
-    let mut unused: BTreeMap<_, _> = settings
-        .required_providers
-        .iter()
-        .map(|entry| (entry.name(), *entry))
-        .collect();
+    let mut unused: BTreeMap<_, _> =
+        settings.required_providers.iter().map(|entry| (entry.name(), *entry)).collect();
     unused.retain(|name, _| !uses.contains_key(name));
-    for provider in module
-        .blocks(Kind::Action)
-        .iter()
-        .filter_map(Block::provider)
-    {
+    for provider in module.blocks(Kind::Action).iter().filter_map(Block::provider) {
         unused.remove(provider.name);
     }
 
@@ -66,10 +59,7 @@ fn check(ctx: &mut Context) {
     for entry in unused.into_values() {
         ctx.report(
             entry.location(),
-            format!(
-                "provider `{}` is required but never used; delete its entry",
-                entry.name()
-            ),
+            format!("provider `{}` is required but never used; delete its entry", entry.name()),
         );
     }
 }
@@ -109,10 +99,7 @@ fn source(name: &str, entry: Option<Attribute>) -> String {
         _ => None,
     });
     let mut parts = written.unwrap_or(name).rsplit('/');
-    let (kind, namespace) = (
-        parts.next().unwrap_or(name),
-        parts.next().unwrap_or("hashicorp"),
-    );
+    let (kind, namespace) = (parts.next().unwrap_or(name), parts.next().unwrap_or("hashicorp"));
     format!("{namespace}/{kind}").to_lowercase()
 }
 

@@ -122,10 +122,7 @@ impl<'a> Given<'a> {
             Err(_) => return None,
         };
         let reason = reason.map(|reason| format!(": {reason}"));
-        Some(format!(
-            "fails its validation{}",
-            reason.unwrap_or_default()
-        ))
+        Some(format!("fails its validation{}", reason.unwrap_or_default()))
     }
 
     /// `var`, as far as `validation` reads it. What is not given is unknown, not its default.

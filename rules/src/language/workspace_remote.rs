@@ -35,9 +35,7 @@ const MESSAGE: &str = "before Terraform 1.1, `terraform.workspace` is `default` 
 
 fn check(ctx: &mut Context) {
     let settings = ctx.module.settings();
-    let is_remote = settings
-        .backend
-        .is_some_and(|backend| backend.label(0) == Some("remote"));
+    let is_remote = settings.backend.is_some_and(|backend| backend.label(0) == Some("remote"));
     if !is_remote || ctx.module.is_broken() || !allows_terraform_1_0(&settings.required_versions) {
         return;
     }
@@ -64,19 +62,12 @@ fn is_workspace(reference: &Reference) -> bool {
 
 fn allows_terraform_1_0(required_versions: &[hcl::Attribute]) -> bool {
     const LAST_PATCH: u64 = 11;
-    let all = required_versions
-        .iter()
-        .map(|version| Constraints::parse(version.value().as_str()?));
-    let Some(all) = all
-        .collect::<Option<Vec<_>>>()
-        .filter(|all| !all.is_empty())
-    else {
+    let all = required_versions.iter().map(|version| Constraints::parse(version.value().as_str()?));
+    let Some(all) = all.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty()) else {
         return false;
     };
-    (0..=LAST_PATCH).any(|patch| {
-        all.iter()
-            .all(|constraints| constraints.allows(&Version::new([1, 0, patch])))
-    })
+    (0..=LAST_PATCH)
+        .any(|patch| all.iter().all(|constraints| constraints.allows(&Version::new([1, 0, patch]))))
 }
 
 #[test]
@@ -88,12 +79,6 @@ terraform {
 }
 locals { a = x[terraform.workspace] }
 "#;
-    check_rule(
-        &RULE,
-        &format!("{module}#              ^^^^^^^^^^^^^^^^^^^"),
-    );
-    check_rule(
-        &RULE,
-        &format!("{module}terraform {{ required_version = \"> 1.0.11\" }}"),
-    );
+    check_rule(&RULE, &format!("{module}#              ^^^^^^^^^^^^^^^^^^^"));
+    check_rule(&RULE, &format!("{module}terraform {{ required_version = \"> 1.0.11\" }}"));
 }

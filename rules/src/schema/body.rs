@@ -12,16 +12,8 @@ use super::{Notes, Problem, suggestion, values};
 
 /// The names that are Terraform's own at the top of a block. A `_` block holds the provider's
 /// arguments of those names.
-const META: &[&str] = &[
-    "count",
-    "for_each",
-    "provider",
-    "depends_on",
-    "lifecycle",
-    "connection",
-    "provisioner",
-    "_",
-];
+const META: &[&str] =
+    &["count", "for_each", "provider", "depends_on", "lifecycle", "connection", "provisioner", "_"];
 const PROVIDER_META: &[&str] = &["alias", "version", "for_each", "_"];
 
 pub fn check<'a>(
@@ -160,8 +152,7 @@ impl<'a> Body<'a, '_, '_> {
             count.blocks += 1;
             if let Some(most) = member.most.filter(|&most| count.blocks == most + 1) {
                 let message = format!("`{}` takes at most {}", self.name, blocks(most, name));
-                self.notes
-                    .add(Problem::InvalidValue, block.header(), message);
+                self.notes.add(Problem::InvalidValue, block.header(), message);
             }
             Some((block.clone(), self.evaluator.clone()))
         };
@@ -206,9 +197,7 @@ impl<'a> Body<'a, '_, '_> {
             let advice = suggestion(meant);
             let message = format!("`{}` has no {noun} `{name}`{advice}", self.name);
             let is_secret = meant.is_some_and(|meant| members[meant].sensitive);
-            self.notes
-                .add(Problem::UnknownArgument, at, message)
-                .is_secret = is_secret;
+            self.notes.add(Problem::UnknownArgument, at, message).is_secret = is_secret;
         }
         found
     }

@@ -19,11 +19,7 @@ pub fn read_document(name: &str, text: &str) -> Result<Vec<Provider>, String> {
         let types = Arc::new(Types::new(&address, schemas));
         Provider::custom(&address, name.into(), types)
     };
-    Ok(document
-        .provider_schemas
-        .into_iter()
-        .map(provider)
-        .collect())
+    Ok(document.provider_schemas.into_iter().map(provider).collect())
 }
 
 #[derive(Deserialize)]

@@ -38,18 +38,9 @@ const RESOURCE_GROUP: &str = "/subscriptions/*/resourceGroups/*";
 /// What follows the resource group in each type's ID.
 const PATHS: [(&str, &str); 5] = [
     ("azurerm_resource_group", ""),
-    (
-        "azurerm_virtual_network",
-        "/providers/Microsoft.Network/virtualNetworks/*",
-    ),
-    (
-        "azurerm_subnet",
-        "/providers/Microsoft.Network/virtualNetworks/*/subnets/*",
-    ),
-    (
-        "azurerm_kubernetes_cluster",
-        "/providers/Microsoft.ContainerService/managedClusters/*",
-    ),
+    ("azurerm_virtual_network", "/providers/Microsoft.Network/virtualNetworks/*"),
+    ("azurerm_subnet", "/providers/Microsoft.Network/virtualNetworks/*/subnets/*"),
+    ("azurerm_kubernetes_cluster", "/providers/Microsoft.ContainerService/managedClusters/*"),
     (
         "azurerm_kubernetes_cluster_node_pool",
         "/providers/Microsoft.ContainerService/managedClusters/*/agentPools/*",
@@ -148,9 +139,7 @@ fn complaint<'a>(target: &Target<'a>, id: &str, import: &Evaluator<'a>) -> Optio
         let pattern = format!("{RESOURCE_GROUP}{path}");
         (!fits(id, &pattern)).then(|| pattern.replace('*', "…"))?
     };
-    Some(format!(
-        "the ID of an `{type_name}` has the form `{expected}`"
-    ))
+    Some(format!("the ID of an `{type_name}` has the form `{expected}`"))
 }
 
 fn fits(id: &str, pattern: &str) -> bool {
@@ -185,14 +174,9 @@ fn scope_complaint<'a>(
         Some(_) if value.is_secret() => String::new(),
         Some(scope) => format!(", {scope:?}"),
         None if written.contains("/providers/") => return None,
-        None => format!(
-            ", the ID of the `{}`",
-            scoped_type(scope, evaluator, MAX_HOPS)?
-        ),
+        None => format!(", the ID of the `{}`", scoped_type(scope, evaluator, MAX_HOPS)?),
     };
-    Some(format!(
-        "this ID must start with the role assignment's `scope`{wanted}"
-    ))
+    Some(format!("this ID must start with the role assignment's `scope`{wanted}"))
 }
 
 /// The type whose `id` a scope is, if that lies beneath a resource provider.

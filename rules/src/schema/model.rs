@@ -54,10 +54,7 @@ impl From<BlockSchema> for Shape {
     fn from(schema: BlockSchema) -> Self {
         let attributes = (schema.attributes.into_iter()).map(|(name, it)| (name, attribute(it)));
         let blocks = (schema.blocks.into_iter()).map(|(name, it)| (name, block(it)));
-        Self {
-            members: attributes.chain(blocks).collect(),
-            deprecated: schema.deprecated,
-        }
+        Self { members: attributes.chain(blocks).collect(), deprecated: schema.deprecated }
     }
 }
 
@@ -86,16 +83,14 @@ fn block(schema: BlockSchema) -> Member {
 
 fn attribute(schema: AttributeSchema) -> Member {
     let mut member = match schema.nested {
-        Some(nested) => Member {
-            inner: Some((nested.nesting.into(), nested.into())),
-            ..Member::default()
-        },
+        Some(nested) => {
+            Member { inner: Some((nested.nesting.into(), nested.into())), ..Member::default() }
+        }
         None => Member::of_type(parse_type(&schema.value_type).unwrap_or(Type::Any)),
     };
     for (path, constraint) in schema.field_constraints {
-        let field = (path.split('.')).try_fold(&mut member, |outer, name| {
-            outer.inner.as_mut()?.1.members.get_mut(name)
-        });
+        let field = (path.split('.'))
+            .try_fold(&mut member, |outer, name| outer.inner.as_mut()?.1.members.get_mut(name));
         if let Some(field) = field {
             field.constraint = Some(constraint.into());
         }
@@ -122,10 +117,7 @@ impl Member {
         if let Type::Object(fields) = element {
             let fields = fields.iter();
             let members = fields.map(|(name, it)| (name.to_string(), Self::of_type(it.ty.clone())));
-            let shape = Shape {
-                members: members.collect(),
-                deprecated: false,
-            };
+            let shape = Shape { members: members.collect(), deprecated: false };
             member.inner = Some((repeat, shape));
             if repeat == Repeat::Sequence {
                 member.syntax = Syntax::Either;

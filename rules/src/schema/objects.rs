@@ -24,10 +24,7 @@ pub struct Objects<'a> {
 
 impl<'a> Object<'a> {
     pub fn notes<'m>(&self, mistakes: &'m mut Vec<Mistake<'a>>) -> Notes<'a, 'm> {
-        Notes {
-            provider: self.provider,
-            mistakes,
-        }
+        Notes { provider: self.provider, mistakes }
     }
 }
 
@@ -75,11 +72,7 @@ impl<'a> Objects<'a> {
     fn add(&mut self, block: &'a Block<'a>, provider: &'a Provider, shape: Option<&'a Shape>) {
         if let Some(shape) = shape {
             self.by_address.insert(address(block), self.all.len());
-            self.all.push(Object {
-                block,
-                provider,
-                shape,
-            });
+            self.all.push(Object { block, provider, shape });
         }
     }
 

@@ -56,9 +56,7 @@ pub fn type_of<'a>(
     let (_, mut cursor) = Cursor::start(root_of(expr), evaluator, objects)?;
     loop {
         match cursor.step() {
-            Step::Member {
-                expr: read, member, ..
-            } if read == expr => return member.ty.as_ref(),
+            Step::Member { expr: read, member, .. } if read == expr => return member.ty.as_ref(),
             step => cursor = step.onward()?,
         }
     }
@@ -145,13 +143,7 @@ impl<'a> Step<'a> {
             Self::Element(cursor) => Some(cursor),
             Self::Member { expr, name, member } => {
                 let (repeat, shape) = member.inner.as_ref()?;
-                Some(Cursor {
-                    expr,
-                    name,
-                    repeat: *repeat,
-                    shape,
-                    is_resource: false,
-                })
+                Some(Cursor { expr, name, repeat: *repeat, shape, is_resource: false })
             }
             Self::Unknown { .. } | Self::End => None,
         }
@@ -192,13 +184,7 @@ impl<'a> Cursor<'a> {
         let Some(outer) = self.expr.next_step().or_else(|| self.expr.parent()) else {
             return Step::End;
         };
-        let element = |expr| {
-            Step::Element(Self {
-                expr,
-                repeat: Repeat::Once,
-                ..self
-            })
-        };
+        let element = |expr| Step::Element(Self { expr, repeat: Repeat::Once, ..self });
         match (outer.kind(), self.repeat) {
             (ExprKind::GetAttr { name, .. }, Repeat::Once) => self.member(outer, name),
             (ExprKind::GetAttr { .. }, Repeat::Map) => element(outer),
@@ -232,10 +218,7 @@ impl<'a> Cursor<'a> {
 
     fn unknown(self, at: Location<'a>, name: &str, notes: &mut Notes<'a, '_>) {
         let message = if self.repeat == Repeat::Sequence {
-            format!(
-                "`{}` is a collection; pick an element before `.{name}`",
-                self.name
-            )
+            format!("`{}` is a collection; pick an element before `.{name}`", self.name)
         } else {
             let advice = suggestion(nearest(name, self.shape.members.keys().map(String::as_str)));
             format!("`{}` has no attribute `{name}`{advice}", self.name)

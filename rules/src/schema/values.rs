@@ -118,10 +118,7 @@ impl<'a> Parts<'a, '_, '_> {
         if !text.is_ascii() && limits.values.is_empty() {
             return;
         }
-        let masked = self.is_secret.then(|| Constraint {
-            secret: true,
-            ..limits.clone()
-        });
+        let masked = self.is_secret.then(|| Constraint { secret: true, ..limits.clone() });
         let limits = masked.as_ref().unwrap_or(limits);
         let broken = limits.violations(name, text, "", &mut |_pattern, _text| true);
         if let Some(message) = broken.into_iter().next() {

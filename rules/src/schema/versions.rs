@@ -50,11 +50,7 @@ impl<'a> Tree<'a> {
                 called.push(module);
             }
         }
-        Self {
-            root,
-            called,
-            sources,
-        }
+        Self { root, called, sources }
     }
 
     /// Whether the provider in use may be of the schema's major version, and no later than it.
@@ -121,10 +117,7 @@ fn called_folders(module: &Module) -> impl Iterator<Item = PathBuf> {
 
 /// The provider's version in the module's lock file.
 fn locked(module: &Module, provider: &Provider, sources: &Sources) -> Option<String> {
-    module
-        .other_names()
-        .iter()
-        .find(|name| *name == LOCK_FILE)?;
+    module.other_names().iter().find(|name| *name == LOCK_FILE)?;
     let text = sources.text(&join(module.folder(), LOCK_FILE)).ok()?;
     let file = File::parse(LOCK_FILE, text);
     let mut entries = file.body().blocks_named("provider");

@@ -130,12 +130,7 @@ fn site<'a>(
     outer: Option<&Rc<Site<'a>>>,
     evaluator: Evaluator<'a>,
 ) -> Rc<Site<'a>> {
-    Rc::new(Site {
-        block,
-        outer: outer.cloned(),
-        evaluator,
-        may_not_run: OnceCell::new(),
-    })
+    Rc::new(Site { block, outer: outer.cloned(), evaluator, may_not_run: OnceCell::new() })
 }
 
 #[derive(Default)]

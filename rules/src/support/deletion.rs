@@ -10,13 +10,8 @@ pub fn delete_item(item: Location) -> Edit {
     let (file, text) = (item.file, item.file.text());
     let Some(mut start) = line_start(text, item.span.start as usize) else {
         // It shares its line with a brace or a comment.
-        let start = text[..item.span.start as usize]
-            .trim_end_matches(BLANKS)
-            .len();
-        let end = text.len()
-            - text[item.span.end as usize..]
-                .trim_start_matches(BLANKS)
-                .len();
+        let start = text[..item.span.start as usize].trim_end_matches(BLANKS).len();
+        let end = text.len() - text[item.span.end as usize..].trim_start_matches(BLANKS).len();
         return Edit::delete(Span::new(start, end));
     };
     start = start_of_comments_above(file, start);
@@ -25,9 +20,7 @@ pub fn delete_item(item: Location) -> Edit {
     let (before, after) = (text[..start].trim_end(), text[end..].trim_start());
     let opens_body = before.ends_with('{') || before.trim_start_matches('\u{feff}').is_empty();
     let has_blank_line_above = text[before.len()..start].matches('\n').count() > 1;
-    let blank_lines_below = text[end..text.len() - after.len()]
-        .rfind('\n')
-        .map_or(0, |at| at + 1);
+    let blank_lines_below = text[end..text.len() - after.len()].rfind('\n').map_or(0, |at| at + 1);
     if opens_body || has_blank_line_above {
         end += blank_lines_below;
     }
@@ -76,7 +69,5 @@ fn line_end(file: &File, item_end: usize) -> usize {
         }
         at = comment.span.end as usize;
     }
-    text[at..]
-        .find('\n')
-        .map_or(text.len(), |newline| at + newline + 1)
+    text[at..].find('\n').map_or(text.len(), |newline| at + newline + 1)
 }

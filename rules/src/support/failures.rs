@@ -32,10 +32,7 @@ pub fn own<'s, 'a>(argument: &'s Argument<'a>) -> Option<(Location<'a>, &'s Erro
     let error = argument.outcome().as_ref().err()?;
     let counts = error.file == expr.file().name()
         && expr.span().contains(error.span)
-        && !matches!(
-            error.kind,
-            ErrorKind::Reference | ErrorKind::Cycle | ErrorKind::Limit
-        )
+        && !matches!(error.kind, ErrorKind::Reference | ErrorKind::Cycle | ErrorKind::Limit)
         && argument.mentions().iter().all(Mention::is_declared);
     counts.then(|| (expr.file().at(error.span), error))
 }
@@ -47,10 +44,7 @@ fn cannot_fail(expr: Expr, argument: &Argument) -> bool {
         ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) => true,
         ExprKind::Tuple(_) => true,
         ExprKind::GetAttr { base, .. } => {
-            matches!(
-                base.kind(),
-                ExprKind::Variable(_) | ExprKind::GetAttr { .. }
-            )
+            matches!(base.kind(), ExprKind::Variable(_) | ExprKind::GetAttr { .. })
         }
         ExprKind::Object(items) => items.iter().all(|item| item.key.as_str().is_some()),
         ExprKind::Variable(root) => {

@@ -105,9 +105,7 @@ impl<'a> Graph<'a> {
             self.trace_output(index, &mut callees);
         }
         let cycles = self.cycles_over(|edge| edge == Edge::Certain).into_iter();
-        cycles
-            .map(|cycle| cycle.into_iter().map(|index| self.edges[index]).collect())
-            .collect()
+        cycles.map(|cycle| cycle.into_iter().map(|index| self.edges[index]).collect()).collect()
     }
 
     fn cycles_over(&self, keep: impl Fn(Edge) -> bool) -> Vec<Vec<NodeIndex>> {
@@ -185,8 +183,7 @@ impl<'a> Callees<'a> {
         });
         let variables = graph.variables_behind(output, self);
         self.graphs.insert(folder, graph);
-        self.variables
-            .insert((folder, output), Rc::clone(&variables));
+        self.variables.insert((folder, output), Rc::clone(&variables));
         variables
     }
 }
@@ -223,10 +220,7 @@ fn target<'a>(mention: &Mention<'a>) -> Option<Node<'a>> {
             // After a computed key or a splat, Terraform waits for the whole call.
             let mut steps = mention.reference.prefixes().skip(2).take(2);
             let output = steps.find_map(attribute_name);
-            Some(Node::Call(
-                call.name(),
-                output.map_or(Part::End, Part::Output),
-            ))
+            Some(Node::Call(call.name(), output.map_or(Part::End, Part::Output)))
         }
         Target::Block(kind, block) => Some(block_node(kind, block)),
         _ => None,
@@ -235,10 +229,7 @@ fn target<'a>(mention: &Mention<'a>) -> Option<Node<'a>> {
 
 fn may_name_itself(argument: &Argument) -> bool {
     let comes_after = |block: &Block| {
-        matches!(
-            block.kind(),
-            "validation" | "provisioner" | "connection" | "lifecycle"
-        )
+        matches!(block.kind(), "validation" | "provisioner" | "connection" | "lifecycle")
     };
     argument.role == Role::Dependencies || argument.site.blocks().any(comes_after)
 }

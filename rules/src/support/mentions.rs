@@ -98,11 +98,7 @@ fn resolve<'a>(reference: Reference<'a>, module: &'a Module) -> Option<Mention<'
         (ty, Some((at, name)), _) => (at, find(Kind::Resource, &[ty, name])),
         _ => (root, Target::Word),
     };
-    Some(Mention {
-        reference,
-        address,
-        target,
-    })
+    Some(Mention { reference, address, target })
 }
 
 fn form_of(keyword: &str) -> Option<&'static str> {

@@ -25,12 +25,7 @@ pub fn known_calls<'a>(ctx: &Context<'a>) -> Vec<KnownCall<'a>> {
         let blocks = scope.module().blocks(Kind::Module).iter();
         calls.extend(blocks.filter_map(|block| {
             let source = block.attribute("source")?.value();
-            Some(KnownCall {
-                block,
-                source,
-                address: text(scope, source)?,
-                scope: scope.clone(),
-            })
+            Some(KnownCall { block, source, address: text(scope, source)?, scope: scope.clone() })
         }));
     };
     match ctx.evaluator.configuration().has_computed_inner_call() {
@@ -76,11 +71,7 @@ impl<'a> Repository<'a> {
             .split_once("::")
             .filter(|(tool, _)| tool.bytes().all(|b| b.is_ascii_alphanumeric()));
         let (tool, address) = forced.or_else(|| Some((implied_tool(address)?, address)))?;
-        matches!(tool, "git" | "hg").then_some(Self {
-            is_git: tool == "git",
-            address,
-            query,
-        })
+        matches!(tool, "git" | "hg").then_some(Self { is_git: tool == "git", address, query })
     }
 
     /// Whether it names neither a server nor an absolute path, so that it cannot be cloned.
@@ -121,25 +112,20 @@ fn implied_tool(address: &str) -> Option<&str> {
 
 /// Whether it is `[host/]namespace/name/system[//folder]`.
 pub fn is_registry(source: &str) -> bool {
-    let package = source
-        .split_once("//")
-        .map_or(source, |(package, _)| package);
+    let package = source.split_once("//").map_or(source, |(package, _)| package);
     let is_name = |name: &str| {
         name.len() <= 64
             && !name.is_empty()
             && name.trim_matches(['-', '_']) == name
-            && name
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
     };
     let is_host = |host: &str| {
         let (name, port) = host.split_once(':').unwrap_or((host, "443"));
         let is_label = |label: &str| {
             !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || c == '-')
         };
-        let is_code_host = ["github.com", "bitbucket.org"]
-            .iter()
-            .any(|other| name.eq_ignore_ascii_case(other));
+        let is_code_host =
+            ["github.com", "bitbucket.org"].iter().any(|other| name.eq_ignore_ascii_case(other));
         name.contains('.')
             && name.split('.').all(is_label)
             && port.parse::<u16>().is_ok()
@@ -147,10 +133,7 @@ pub fn is_registry(source: &str) -> bool {
     };
     let mut parts = package.rsplitn(4, '/');
     parts.next().is_some_and(|system| {
-        is_name(system)
-            && system
-                .bytes()
-                .all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9'))
+        is_name(system) && system.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9'))
     }) && parts.next().is_some_and(is_name)
         && parts.next().is_some_and(is_name)
         && parts.next().is_none_or(is_host)

@@ -10,9 +10,8 @@ use terraform::{Kind, Module, is_override};
 pub type ProviderUses<'a> = BTreeMap<&'a str, Location<'a>>;
 
 pub fn uses(module: &Module) -> ProviderUses<'_> {
-    let resources = [Kind::Resource, Kind::Ephemeral]
-        .into_iter()
-        .flat_map(|kind| module.blocks(kind));
+    let resources =
+        [Kind::Resource, Kind::Ephemeral].into_iter().flat_map(|kind| module.blocks(kind));
     let resources = resources.chain(module.data_sources());
     let resources = resources.filter_map(|block| Some((block.provider()?.name, block.header())));
     let configurations = module
@@ -22,10 +21,8 @@ pub fn uses(module: &Module) -> ProviderUses<'_> {
         .filter(|block| !is_override(block.header().file.name()))
         .map(|block| (block.name(), block.header()));
     let calls = module.blocks(Kind::Module).iter();
-    let passed = calls.flat_map(|call| {
-        call.passed_providers()
-            .map(|(_, ours)| (ours.name, call.header()))
-    });
+    let passed =
+        calls.flat_map(|call| call.passed_providers().map(|(_, ours)| (ours.name, call.header())));
 
     let expressions = module.files().iter().flat_map(|file| file.expressions());
     let functions = expressions.filter_map(|expr| {

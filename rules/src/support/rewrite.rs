@@ -43,10 +43,8 @@ pub fn needs_parens(moved: Expr, role: Role) -> bool {
     let needs_brackets =
         text.contains('\n') && !File::parse("", format!("x = {text}\n")).errors().is_empty();
     // At the start of a tuple or object it would open a loop.
-    let starts_with_for = moved
-        .descendants()
-        .next()
-        .is_some_and(|first| first.as_variable() == Some("for"));
+    let starts_with_for =
+        moved.descendants().next().is_some_and(|first| first.as_variable() == Some("for"));
     by_precedence || needs_brackets || starts_with_for
 }
 
@@ -58,34 +56,20 @@ pub fn is_single_resource(module: &Module, expr: Expr) -> bool {
     let Some(reference) = whole else {
         return false;
     };
-    let names: Vec<_> = [reference.root]
-        .into_iter()
-        .chain(reference.names())
-        .collect();
+    let names: Vec<_> = [reference.root].into_iter().chain(reference.names()).collect();
     let block = match &names[..] {
         ["data", labels @ ..] => module.block(Kind::Data, labels),
         ["ephemeral", labels @ ..] => module.block(Kind::Ephemeral, labels),
         labels => module.block(Kind::Resource, labels),
     };
-    block.is_some_and(|block| {
-        block
-            .attribute("for_each")
-            .or(block.attribute("count"))
-            .is_none()
-    })
+    block.is_some_and(|block| block.attribute("for_each").or(block.attribute("count")).is_none())
 }
 
 /// Whether `moved`, put in the place of `outer`, would run into the text beside it, as in
 /// `"${a}"-1` and `"${a.0}".1`.
 pub fn runs_together(moved: Expr, outer: Expr) -> bool {
     let (text, span) = (outer.file().text(), outer.span().range());
-    let ends_in_number = matches!(
-        moved.kind(),
-        ExprKind::Index {
-            legacy: Some(_),
-            ..
-        }
-    );
+    let ends_in_number = matches!(moved.kind(), ExprKind::Index { legacy: Some(_), .. });
     let joins = |c: char| c.is_alphanumeric() || c == '_';
     text[..span.start].ends_with(joins)
         || text[span.end..].starts_with(|c| joins(c) || c == '-' || (c == '.' && ends_in_number))
@@ -94,42 +78,27 @@ pub fn runs_together(moved: Expr, outer: Expr) -> bool {
 /// Edits that replace the text of `outer` around the expressions in `kept` by `pieces`, one more
 /// than those. Nothing if that would drop a comment or the line end that closes a heredoc.
 pub fn around(outer: Expr, kept: &[Expr], pieces: &[&str]) -> Option<Vec<Edit>> {
-    let starts = [outer.span().start]
-        .into_iter()
-        .chain(kept.iter().map(|expr| expr.span().end));
-    let ends = kept
-        .iter()
-        .map(|expr| expr.span().start)
-        .chain([outer.span().end]);
+    let starts = [outer.span().start].into_iter().chain(kept.iter().map(|expr| expr.span().end));
+    let ends = kept.iter().map(|expr| expr.span().start).chain([outer.span().end]);
     let gaps = starts.zip(ends).map(|(start, end)| Span { start, end });
     let ends_in_heredoc = |kept: &Expr| {
-        let mut last = kept
-            .descendants()
-            .rev()
-            .take_while(|inner| inner.span().end == kept.span().end);
+        let mut last =
+            kept.descendants().rev().take_while(|inner| inner.span().end == kept.span().end);
         last.any(|inner| inner.source().starts_with("<<"))
     };
     if kept.iter().any(ends_in_heredoc) {
         return None;
     }
-    gaps.zip(pieces)
-        .map(|(gap, piece)| replace(outer.file(), gap, *piece))
-        .collect()
+    gaps.zip(pieces).map(|(gap, piece)| replace(outer.file(), gap, *piece)).collect()
 }
 
 /// An edit, unless it would drop a comment.
 pub fn replace(file: &File, span: Span, text: impl Into<String>) -> Option<Edit> {
-    file.comments_in(span)
-        .next()
-        .is_none()
-        .then(|| Edit::replace(span, text))
+    file.comments_in(span).next().is_none().then(|| Edit::replace(span, text))
 }
 
 /// The white space that starts the line of `offset`.
 pub fn indent_at(file: &File, offset: u32) -> &str {
-    let line = file.text()[..offset as usize]
-        .rsplit('\n')
-        .next()
-        .unwrap_or_default();
+    let line = file.text()[..offset as usize].rsplit('\n').next().unwrap_or_default();
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }

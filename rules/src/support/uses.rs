@@ -33,17 +33,14 @@ impl<'a> Uses<'a> {
         let mut uses = Self::default();
         for file in files {
             for block in file.body().blocks() {
-                let own = block
-                    .label(0)
-                    .filter(|_| block.kind() == "variable")
-                    .map(Address::Variable);
+                let own =
+                    block.label(0).filter(|_| block.kind() == "variable").map(Address::Variable);
                 let used = references(block.body().expressions()).filter_map(address);
                 uses.0.extend(used.filter(|&address| Some(address) != own));
                 uses.add_quoted_aliases(block.body());
             }
             for attribute in file.body().attributes() {
-                uses.0
-                    .extend(references(attribute.value().descendants()).filter_map(address));
+                uses.0.extend(references(attribute.value().descendants()).filter_map(address));
             }
         }
         uses
@@ -61,9 +58,7 @@ impl<'a> Uses<'a> {
                 ("provider", value) => self.0.extend(alias(ProviderRef::parse(value))),
                 ("providers", value) if let ExprKind::Object(items) = value.kind() => {
                     self.0.extend(
-                        items
-                            .iter()
-                            .filter_map(|item| alias(ProviderRef::parse(item.value))),
+                        items.iter().filter_map(|item| alias(ProviderRef::parse(item.value))),
                     );
                 }
                 _ => {}

@@ -48,10 +48,7 @@ fn check(ctx: &mut Context) {
 type Missing<'a> = (Expr<'a>, String);
 
 fn missing<'a>(unit: &Unit, at: Expr<'a>, what: &str, path: &Path) -> Missing<'a> {
-    (
-        at,
-        format!("there is no {what} `{}`", unit.name(path).display()),
-    )
+    (at, format!("there is no {what} `{}`", unit.name(path).display()))
 }
 
 fn in_file<'a>(unit: &'a Unit, scope: FileScope<'a>) -> impl Iterator<Item = Missing<'a>> {
@@ -91,9 +88,7 @@ fn dependencies<'a>(unit: &'a Unit) -> Vec<Missing<'a>> {
                 ExprKind::Tuple(written) => written.get(index).unwrap_or(list),
                 _ => list,
             };
-            let absent = scope
-                .path_of(item)
-                .filter(|it| unit.look(it) == Presence::Absent);
+            let absent = scope.path_of(item).filter(|it| unit.look(it) == Presence::Absent);
             found.extend(absent.map(|path| missing(unit, at, "unit at", &path)));
         }
     }

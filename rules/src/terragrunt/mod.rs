@@ -4,11 +4,8 @@ mod inputs;
 mod missing_path;
 mod undefined_reference;
 
-pub(crate) static RULES: &[&crate::Rule] = &[
-    &inputs::RULE,
-    &missing_path::RULE,
-    &undefined_reference::RULE,
-];
+pub(crate) static RULES: &[&crate::Rule] =
+    &[&inputs::RULE, &missing_path::RULE, &undefined_reference::RULE];
 
 /// The end of a message about `name`: the nearest of the `known` names, or else `advice`.
 fn nearest_or<'n>(name: &str, known: impl IntoIterator<Item = &'n str>, advice: &str) -> String {

@@ -64,21 +64,11 @@ fn undeclared(scope: FileScope, reference: Reference) -> Option<String> {
         "var" => format!("Terragrunt has no `var.{name}`; use a local, or `get_env`"),
         "local" if scope.file().errors().is_empty() => {
             let declared = scope.local_definitions().map(|local| local.name());
-            not_among(
-                declared.collect(),
-                root,
-                name,
-                "declare it in this file's `locals`",
-            )?
+            not_among(declared.collect(), root, name, "declare it in this file's `locals`")?
         }
         "dependency" | "feature" if is_judged() => {
             let declared = scope.visible_blocks(root).filter_map(|it| it.label(0));
-            not_among(
-                declared.collect(),
-                root,
-                name,
-                &format!("add a `{root}` block"),
-            )?
+            not_among(declared.collect(), root, name, &format!("add a `{root}` block"))?
         }
         "include" if !scope.is_included() && scope.file().errors().is_empty() => {
             unexposed(scope, name)?
@@ -98,11 +88,7 @@ fn not_among(declared: Vec<&str>, root: &str, name: &str, advice: &str) -> Optio
 fn unexposed(scope: FileScope, name: &str) -> Option<String> {
     let includes: Vec<_> = scope.file().body().blocks_named("include").collect();
     // An include without a label stands for `include` itself.
-    let labelled = |label| {
-        includes
-            .iter()
-            .find(|it| it.label(0).unwrap_or_default() == label)
-    };
+    let labelled = |label| includes.iter().find(|it| it.label(0).unwrap_or_default() == label);
     let Some(include) = labelled(name).or_else(|| labelled("")) else {
         let labels = includes.iter().filter_map(|it| it.label(0));
         return not_among(labels.collect(), "include", name, "add an `include` block");
@@ -115,9 +101,8 @@ fn unexposed(scope: FileScope, name: &str) -> Option<String> {
 
 /// Follows values, since `read_terragrunt_config(…).locals` often passes through a local.
 fn missing_locals<'a>(unit: &'a Unit) -> Vec<Undefined<'a>> {
-    let others: Vec<_> = (unit.scopes().skip(1))
-        .map(|other| (other.locals(), other.file().name()))
-        .collect();
+    let others: Vec<_> =
+        (unit.scopes().skip(1)).map(|other| (other.locals(), other.file().name())).collect();
     let missing = |scope: FileScope<'a>, expr: Expr<'a>| {
         let (base, name) = match expr.kind() {
             ExprKind::GetAttr { base, name } => (base, name),

@@ -13,8 +13,6 @@ pub fn check_cache_nodes(ctx: &mut Context, resource_type: &str) {
         let [_, family, _] = Vec::from_iter(node_type.split('.'))[..] else {
             return None;
         };
-        PREVIOUS_CACHE_FAMILIES
-            .contains(&family)
-            .then(|| message(node_type))
+        PREVIOUS_CACHE_FAMILIES.contains(&family).then(|| message(node_type))
     });
 }

@@ -15,30 +15,12 @@ use rlint_sdk::{Ruleset, ValueTable};
 common::provider_data!("hashicorp/aws");
 
 const VALUES: ValueTable = ValueTable::new(include_str!("../data/values.tsv")).lists(&[
-    (
-        "ec2_instance_types",
-        include_str!("../data/ec2_instance_types.txt"),
-    ),
-    (
-        "elasticache_node_types",
-        include_str!("../data/elasticache_node_types.txt"),
-    ),
-    (
-        "gamelift_instance_types",
-        include_str!("../data/gamelift_instance_types.txt"),
-    ),
-    (
-        "rds_instance_classes",
-        include_str!("../data/rds_instance_classes.txt"),
-    ),
-    (
-        "route53_regions",
-        include_str!("../data/route53_regions.txt"),
-    ),
-    (
-        "sagemaker_notebook_types",
-        include_str!("../data/sagemaker_notebook_types.txt"),
-    ),
+    ("ec2_instance_types", include_str!("../data/ec2_instance_types.txt")),
+    ("elasticache_node_types", include_str!("../data/elasticache_node_types.txt")),
+    ("gamelift_instance_types", include_str!("../data/gamelift_instance_types.txt")),
+    ("rds_instance_classes", include_str!("../data/rds_instance_classes.txt")),
+    ("route53_regions", include_str!("../data/route53_regions.txt")),
+    ("sagemaker_notebook_types", include_str!("../data/sagemaker_notebook_types.txt")),
 ]);
 const DEEP: ValueTable = ValueTable::new(include_str!("../lists/deep.tsv")).deep();
 

@@ -22,12 +22,8 @@ resource "aws_instance" "b" { instance_type = "m6i.large" }
 fn only_the_first_hundred_findings_get_a_suggestion() {
     let instance =
         |n| format!("resource \"aws_instance\" \"a{n}\" {{ instance_type = \"m6i.lagre\" }}\n");
-    let findings = Test::new(&RULESET)
-        .run(&String::from_iter((0..101).map(instance)))
-        .findings;
-    let suggesting = findings
-        .iter()
-        .filter(|found| found.message.contains("did you mean"));
+    let findings = Test::new(&RULESET).run(&String::from_iter((0..101).map(instance))).findings;
+    let suggesting = findings.iter().filter(|found| found.message.contains("did you mean"));
     assert_eq!((findings.len(), suggesting.count()), (101, 100));
 }
 
@@ -61,12 +57,7 @@ resource "aws_fsx_ontap_file_system" "a" { fsx_admin_password = "otter" }
 "#,
     );
     assert!(!checked.findings.is_empty());
-    assert!(
-        checked
-            .findings
-            .iter()
-            .all(|finding| !finding.message.contains("otter"))
-    );
+    assert!(checked.findings.iter().all(|finding| !finding.message.contains("otter")));
 }
 
 #[test]
@@ -87,16 +78,10 @@ resource "aws_route" "d" { gateway_id = "vgw-1" }
 
 #[test]
 fn the_schema_has_limits_in_nested_blocks() {
-    let json = PACKED_SCHEMA
-        .json(TypeKind::Resource, "aws_instance")
-        .unwrap();
+    let json = PACKED_SCHEMA.json(TypeKind::Resource, "aws_instance").unwrap();
     let instance: BlockSchema = serde_json::from_str(&json).unwrap();
-    let limit = |name| {
-        instance.blocks["metadata_options"].attributes[name]
-            .constraint
-            .clone()
-            .unwrap()
-    };
+    let limit =
+        |name| instance.blocks["metadata_options"].attributes[name].constraint.clone().unwrap();
     assert_eq!(limit("http_tokens").values, ["optional", "required"]);
     assert_eq!(limit("http_put_response_hop_limit").max, Some(64.0));
 }

@@ -19,15 +19,13 @@ resource "azurerm_virtual_machine" "b" { vm_size = "Standard_D4S_V5" }
 
 #[test]
 fn the_providers_list_adds_to_the_catalogue() {
-    Test::new(&RULESET)
-        .only("azurerm_storage_account_invalid_access_tier")
-        .check(
-            r#"
+    Test::new(&RULESET).only("azurerm_storage_account_invalid_access_tier").check(
+        r#"
 resource "azurerm_storage_account" "a" { access_tier = "Smart" }
 resource "azurerm_storage_account" "b" { access_tier = "smart" }
 #                                                      ^^^^^^^
 "#,
-        );
+    );
 }
 
 #[test]

@@ -15,9 +15,7 @@ pub fn check_retired_size(ctx: &mut Context, resource_type: &str) {
 pub fn check_host_name(ctx: &mut Context, resource_type: &str, pattern: &str, limits: &str) {
     for machine in ctx.blocks(Query::resource(resource_type).attributes(["name", "computer_name"]))
     {
-        if machine
-            .attribute("computer_name")
-            .is_none_or(|name| name.value.is_null())
+        if machine.attribute("computer_name").is_none_or(|name| name.value.is_null())
             && let Some(argument) = machine.attribute("name")
             && let Some(name) = argument.value.as_str()
             && !ctx.matches(pattern, name)

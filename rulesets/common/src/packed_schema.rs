@@ -23,11 +23,7 @@ impl PackedSchema {
             Some((offset, names.split(' ').position(|other| other == name)?))
         })?;
         let chunk = decompress_to_vec(self.chunks.get(offset.parse().ok()?..)?).ok()?;
-        str::from_utf8(&chunk)
-            .ok()?
-            .lines()
-            .nth(line)
-            .map(String::from)
+        str::from_utf8(&chunk).ok()?.lines().nth(line).map(String::from)
     }
 
     /// The offset and the names of each chunk.
@@ -38,9 +34,7 @@ impl PackedSchema {
             TypeKind::Data => "data\t",
             TypeKind::Ephemeral => "ephemeral\t",
         };
-        self.index
-            .lines()
-            .filter_map(move |line| line.strip_prefix(keyword)?.split_once('\t'))
+        self.index.lines().filter_map(move |line| line.strip_prefix(keyword)?.split_once('\t'))
     }
 }
 

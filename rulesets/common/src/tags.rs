@@ -14,9 +14,7 @@ pub struct Options {
 
 impl Options {
     pub fn excludes(&self, resource_type: &str) -> bool {
-        self.exclude
-            .iter()
-            .any(|excluded| excluded == resource_type)
+        self.exclude.iter().any(|excluded| excluded == resource_type)
     }
 }
 
@@ -24,13 +22,7 @@ impl Options {
 pub fn keys(tags: Option<&Attribute>) -> Option<Vec<&str>> {
     match tags.map(|tags| &tags.value) {
         None | Some(Value::Null) => Some(Vec::new()),
-        Some(value) => Some(
-            value
-                .as_map()?
-                .iter()
-                .map(|(key, _)| key.as_str())
-                .collect(),
-        ),
+        Some(value) => Some(value.as_map()?.iter().map(|(key, _)| key.as_str()).collect()),
     }
 }
 
@@ -42,15 +34,10 @@ pub fn report_missing(
     present: &[&str],
     place: &str,
 ) {
-    let missing = required
-        .iter()
-        .filter(|key| !present.contains(&key.as_str()));
+    let missing = required.iter().filter(|key| !present.contains(&key.as_str()));
     let missing: Vec<_> = missing.map(|key| format!("{key:?}")).collect();
     if !missing.is_empty() {
         let missing = missing.join(", ");
-        ctx.report(
-            range,
-            format!("required tags are missing; add {missing} to {place}"),
-        );
+        ctx.report(range, format!("required tags are missing; add {missing} to {place}"));
     }
 }

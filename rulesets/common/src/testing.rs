@@ -8,11 +8,8 @@ use rlint_sdk::values::Row;
 pub fn check_every_row(table: &ValueTable, broken_rules: impl Fn(&str) -> Vec<String>) {
     let module: String = table.rows().enumerate().map(junk_resource).collect();
     let broken = broken_rules(&module);
-    let has_list = |row: &Row| {
-        [r#""enum""#, r#""list""#]
-            .iter()
-            .any(|key| row.constraint.contains(key))
-    };
+    let has_list =
+        |row: &Row| [r#""enum""#, r#""list""#].iter().any(|key| row.constraint.contains(key));
     for row in table.rows().filter(has_list) {
         assert!(broken.iter().any(|rule| rule == row.rule), "{row:?}");
     }

@@ -85,10 +85,7 @@ pub struct Attribute {
 impl Attribute {
     /// The whole argument.
     pub fn range(&self) -> Range {
-        Range {
-            start: self.name_range.start,
-            ..self.value_range
-        }
+        Range { start: self.name_range.start, ..self.value_range }
     }
 
     /// The elements of a list, each with its own range if it has one, else with the list's.

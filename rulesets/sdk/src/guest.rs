@@ -38,10 +38,9 @@ impl Guest {
                 self.settings = settings;
                 success(self.interests(host))
             }
-            Request::Check {
-                addresses,
-                incomplete,
-            } => success(self.check(&addresses, incomplete, host)),
+            Request::Check { addresses, incomplete } => {
+                success(self.check(&addresses, incomplete, host))
+            }
             Request::SchemaTypes { kind } => {
                 success(schema.map_or_else(Vec::new, |schema| (schema.types)(kind)))
             }

@@ -30,10 +30,7 @@ pub struct Select {
 impl Select {
     /// Selects the arguments at `paths`, evaluated.
     pub fn attributes<'a>(paths: impl IntoIterator<Item = &'a str>) -> Self {
-        Self {
-            attributes: paths.into_iter().map(String::from).collect(),
-            ..Self::default()
-        }
+        Self { attributes: paths.into_iter().map(String::from).collect(), ..Self::default() }
     }
 }
 
@@ -67,10 +64,7 @@ impl Query {
 
     /// The blocks of a keyword that takes no label, such as `terraform`.
     pub fn unlabelled(keyword: &str) -> Self {
-        Self {
-            addresses: vec![keyword.into()],
-            ..Self::default()
-        }
+        Self { addresses: vec![keyword.into()], ..Self::default() }
     }
 
     pub fn resource(resource_type: &str) -> Self {

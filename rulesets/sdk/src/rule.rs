@@ -213,11 +213,7 @@ impl Ruleset {
             }
         }
         for name in self.retired.lines().filter(|name| wanted(name)) {
-            rules.push(RuleInfo {
-                enabled: false,
-                retired: true,
-                ..info(name, Severity::Notice)
-            });
+            rules.push(RuleInfo { enabled: false, retired: true, ..info(name, Severity::Notice) });
         }
         rules.sort_by(|a, b| a.name.cmp(&b.name));
         rules.dedup_by(|a, b| a.name == b.name);

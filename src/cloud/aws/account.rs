@@ -123,11 +123,9 @@ impl Settings<'_, '_> {
         };
         match (access_key, secret_key) {
             (None, None) => Ok(None),
-            (Some(access_key), Some(secret_key)) => Ok(Some(Keys {
-                access_key,
-                secret_key,
-                token,
-            })),
+            (Some(access_key), Some(secret_key)) => {
+                Ok(Some(Keys { access_key, secret_key, token }))
+            }
             _ => {
                 let cause = "only one of `access_key` and `secret_key` is set";
                 Err(Failure::new(cause, "Set both or neither").into())
@@ -157,9 +155,7 @@ impl Settings<'_, '_> {
         let roles = self.choose(option.map(|role| vec![role]), written())?;
         // Without an ARN the provider assumes no role.
         let roles = roles.into_iter().flatten();
-        (roles.filter(|role| !role.role_arn.is_empty()))
-            .map(Role::validated)
-            .collect()
+        (roles.filter(|role| !role.role_arn.is_empty())).map(Role::validated).collect()
     }
 
     fn web_identity(&self, workspace: &Workspace) -> Result<Option<WebIdentity>, Stop> {

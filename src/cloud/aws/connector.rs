@@ -25,11 +25,7 @@ pub struct Connector {
 
 impl Connector {
     pub fn new(transport: Arc<Transport>) -> Self {
-        Self {
-            transport,
-            timeout: None,
-            last_failure: Arc::default(),
-        }
+        Self { transport, timeout: None, last_failure: Arc::default() }
     }
 
     /// It is safe to show, which aws-config's own errors are not.
@@ -61,10 +57,7 @@ impl HttpClient for Connector {
         settings: &HttpConnectorSettings,
         _: &RuntimeComponents,
     ) -> SharedHttpConnector {
-        SharedHttpConnector::new(Self {
-            timeout: settings.read_timeout(),
-            ..self.clone()
-        })
+        SharedHttpConnector::new(Self { timeout: settings.read_timeout(), ..self.clone() })
     }
 }
 

@@ -9,12 +9,8 @@ use crate::cloud::variable;
 const MAX_BYTES: u64 = 4 << 20;
 
 /// The settings that run a program or lead to a host.
-const POWERFUL_SETTINGS: [&str; 4] = [
-    "credential_process",
-    "ec2_metadata_service_endpoint",
-    "endpoint_url",
-    "sso_region",
-];
+const POWERFUL_SETTINGS: [&str; 4] =
+    ["credential_process", "ec2_metadata_service_endpoint", "endpoint_url", "sso_region"];
 
 #[derive(Clone, Copy)]
 pub enum Kind {
@@ -40,11 +36,7 @@ impl Workspace {
             true => &working,
             false => &folder,
         };
-        Self {
-            repository: checkout(&folder).unwrap_or(fallback).into(),
-            folder,
-            home,
-        }
+        Self { repository: checkout(&folder).unwrap_or(fallback).into(), folder, home }
     }
 
     /// The text of the files that the linted code names, or else of the user's own.
@@ -115,9 +107,7 @@ impl Workspace {
 
     /// The provider expands these in a path.
     fn expand(&self, written: &str) -> PathBuf {
-        let rest = ["~/", "$HOME/"]
-            .iter()
-            .find_map(|home| written.strip_prefix(home));
+        let rest = ["~/", "$HOME/"].iter().find_map(|home| written.strip_prefix(home));
         match self.home.as_ref().zip(rest) {
             Some((home, rest)) => home.join(rest),
             None => written.into(),

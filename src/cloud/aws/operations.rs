@@ -99,13 +99,7 @@ impl Service {
         action: &'static str,
         paths: &'static [&'static str],
     ) -> Operation {
-        Operation {
-            service: self,
-            action,
-            paths,
-            page_size: None,
-            by_name: None,
-        }
+        Operation { service: self, action, paths, page_size: None, by_name: None }
     }
 
     /// The spelling in which names are compared.
@@ -144,8 +138,5 @@ fn the_documented_policy_allows_exactly_these() {
     let policy = page.split("```json").nth(1).unwrap().split("```").next();
     let policy: serde_json::Value = serde_json::from_str(policy.unwrap()).unwrap();
     let permissions = Vec::from_iter(OPERATIONS.iter().map(Operation::permission));
-    assert_eq!(
-        policy["Statement"][0]["Action"],
-        serde_json::json!(permissions)
-    );
+    assert_eq!(policy["Statement"][0]["Action"], serde_json::json!(permissions));
 }

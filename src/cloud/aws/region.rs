@@ -36,11 +36,7 @@ const PARTITIONS: [Partition; 8] = [
 ];
 
 const fn partition(prefix: &'static str, domain: &'static str, home: &'static str) -> Partition {
-    Partition {
-        prefix,
-        domain,
-        home,
-    }
+    Partition { prefix, domain, home }
 }
 
 impl Region {

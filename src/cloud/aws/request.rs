@@ -38,9 +38,7 @@ pub fn signed(
 
     let headers = signature.output().headers().chain([FORM]);
     let request = transport.client.post(url).body(body);
-    Ok(headers.fold(request, |request, (name, value)| {
-        request.header(name, value)
-    }))
+    Ok(headers.fold(request, |request, (name, value)| request.header(name, value)))
 }
 
 fn parameters(operation: &Operation, name: Option<&str>, token: Option<&str>) -> String {

@@ -30,11 +30,7 @@ const BAD_CREDENTIALS: [&str; 9] = [
     "SignatureDoesNotMatch",
 ];
 
-const DENIED: [&str; 3] = [
-    "AccessDenied",
-    "AccessDeniedException",
-    "UnauthorizedOperation",
-];
+const DENIED: [&str; 3] = ["AccessDenied", "AccessDeniedException", "UnauthorizedOperation"];
 
 pub fn is_throttled(response: &Response) -> bool {
     !response.status().is_success() && THROTTLED.contains(&&*error_code(response))
@@ -45,10 +41,9 @@ pub fn page(operation: &Operation, response: &Response) -> Result<Page, Failure>
         return read_page(operation, response).ok_or_else(Failure::garbled);
     }
     match &operation.by_name {
-        Some(by_name) if error_code(response).starts_with(by_name.absent) => Ok(Page {
-            names: Vec::new(),
-            token: None,
-        }),
+        Some(by_name) if error_code(response).starts_with(by_name.absent) => {
+            Ok(Page { names: Vec::new(), token: None })
+        }
         _ => Err(failure(response)),
     }
 }
@@ -63,11 +58,8 @@ pub fn failure(response: &Response) -> Failure {
         )
         .answered(status, code)
     } else if DENIED.contains(&code) || status == 403 {
-        Failure::new(
-            "the call was denied",
-            "Allow it in the IAM policy of these credentials",
-        )
-        .answered(status, code)
+        Failure::new("the call was denied", "Allow it in the IAM policy of these credentials")
+            .answered(status, code)
     } else {
         Failure::refused(status, code)
     }

@@ -63,11 +63,7 @@ impl<'a> SignIn<'a> {
         if let Some(region) = &account.region {
             loader = loader.region(aws_config::Region::new(region.as_str().to_owned()));
         }
-        Self {
-            account,
-            connector,
-            config: loader.load().await,
-        }
+        Self { account, connector, config: loader.load().await }
     }
 
     async fn finish(self) -> Result<Session, Failure> {
@@ -88,11 +84,7 @@ impl<'a> SignIn<'a> {
             None => Principal::AccessKey(credentials.access_key_id().into()),
             Some(_) => Principal::Source(self.account.for_any_session().into()),
         };
-        Ok(Session {
-            credentials,
-            region,
-            principal,
-        })
+        Ok(Session { credentials, region, principal })
     }
 
     async fn first_credentials(&self) -> provider::Result {
@@ -110,15 +102,8 @@ impl<'a> SignIn<'a> {
             let builder = WebIdentityTokenCredentialsProvider::builder().configure(&surroundings);
             let provider = builder.static_configuration(identity).build();
             provider.provide_credentials().await
-        } else if let Some(Keys {
-            access_key,
-            secret_key,
-            token,
-        }) = account.keys.clone()
-        {
-            Ok(Credentials::new(
-                access_key, secret_key, token, None, "rlint",
-            ))
+        } else if let Some(Keys { access_key, secret_key, token }) = account.keys.clone() {
+            Ok(Credentials::new(access_key, secret_key, token, None, "rlint"))
         } else if let Some(profile) = &account.profile {
             // In the default chain, keys in the environment would win over the named profile.
             let provider = ProfileFileCredentialsProvider::builder()

@@ -47,10 +47,7 @@ impl Token {
             let missing = || Failure::new("no credentials were found", LOG_IN);
             (machine_token(transport).await.ok_or_else(missing)?, None)
         };
-        Ok(Self {
-            bearer,
-            quota_project: variable("GOOGLE_CLOUD_QUOTA_PROJECT").or(quota_project),
-        })
+        Ok(Self { bearer, quota_project: variable("GOOGLE_CLOUD_QUOTA_PROJECT").or(quota_project) })
     }
 
     pub fn authorize(&self, request: RequestBuilder) -> RequestBuilder {
@@ -102,9 +99,8 @@ async fn machine_token(transport: &Transport) -> Option<String> {
     }
     let host = variable("GCE_METADATA_HOST").unwrap_or(METADATA_HOST.into());
     let url = format!("http://{host}/computeMetadata/v1/instance/service-accounts/default/token");
-    let request = (transport.client.get(url))
-        .header("metadata-flavor", "Google")
-        .timeout(METADATA_TIMEOUT);
+    let request =
+        (transport.client.get(url)).header("metadata-flavor", "Google").timeout(METADATA_TIMEOUT);
     let response = transport.send_once(request.build().ok()?).await.ok()?;
     grants::access_token(&response).ok()
 }

@@ -101,10 +101,7 @@ impl Key {
             "iss": self.client_email, "aud": url, "scope": scope, "iat": now, "exp": now + 3600,
         });
         let assertion = self.sign(&claims).ok_or_else(|| {
-            Failure::new(
-                "the service account's key is malformed",
-                "Download it again",
-            )
+            Failure::new("the service account's key is malformed", "Download it again")
         })?;
         let fields = [
             ("grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"),
@@ -121,13 +118,7 @@ impl Key {
         let message = (parts.map(|part| URL_SAFE_NO_PAD.encode(part.to_string()))).join(".");
         let mut signature = vec![0; key.public().modulus_len()];
         let random = SystemRandom::new();
-        (key.sign(
-            &RSA_PKCS1_SHA256,
-            &random,
-            message.as_bytes(),
-            &mut signature,
-        ))
-        .ok()?;
+        (key.sign(&RSA_PKCS1_SHA256, &random, message.as_bytes(), &mut signature)).ok()?;
         Some(format!("{message}.{}", URL_SAFE_NO_PAD.encode(signature)))
     }
 }
@@ -150,14 +141,8 @@ impl Federation {
         let impersonation = self.service_account_impersonation_url.as_ref();
         let subject = self.credential_source.token(transport).await?;
         let fields = [
-            (
-                "grant_type",
-                "urn:ietf:params:oauth:grant-type:token-exchange",
-            ),
-            (
-                "requested_token_type",
-                "urn:ietf:params:oauth:token-type:access_token",
-            ),
+            ("grant_type", "urn:ietf:params:oauth:grant-type:token-exchange"),
+            ("requested_token_type", "urn:ietf:params:oauth:token-type:access_token"),
             ("audience", &self.audience),
             ("scope", impersonation.map_or(scope, |_| FULL_ACCESS)),
             ("subject_token_type", &self.subject_token_type),
@@ -180,9 +165,7 @@ impl Source {
                 let request = self.headers.iter().fold(transport.client.get(url), add);
                 let response = transport.send(request, |_| false).await?;
                 let is_given = response.status().is_success();
-                String::from_utf8(response.into_body())
-                    .ok()
-                    .filter(|_| is_given)
+                String::from_utf8(response.into_body()).ok().filter(|_| is_given)
             }
             _ => None,
         };

@@ -21,12 +21,8 @@ pub const PERMISSION: &str = "serviceusage.services.list";
 const ENDPOINT: &str = "https://serviceusage.googleapis.com/";
 const ENDPOINT_VARIABLE: &str = "CLOUDSDK_API_ENDPOINT_OVERRIDES_SERVICEUSAGE";
 
-const PROJECT_VARIABLES: [&str; 4] = [
-    "GOOGLE_PROJECT",
-    "GOOGLE_CLOUD_PROJECT",
-    "GCLOUD_PROJECT",
-    "CLOUDSDK_CORE_PROJECT",
-];
+const PROJECT_VARIABLES: [&str; 4] =
+    ["GOOGLE_PROJECT", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT"];
 
 /// An ID or number that is safe to put in a URL's path.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -116,10 +112,7 @@ impl Session {
         }
         let names = listing.services.iter();
         let names = names.filter_map(|service| service.name.rsplit('/').next());
-        Ok(Page {
-            names: names.map(String::from).collect(),
-            token: listing.next_page_token,
-        })
+        Ok(Page { names: names.map(String::from).collect(), token: listing.next_page_token })
     }
 }
 

@@ -24,10 +24,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self {
-            time: Duration::from_secs(10),
-            memory_bytes: 256 << 20,
-        }
+        Self { time: Duration::from_secs(10), memory_bytes: 256 << 20 }
     }
 }
 
@@ -52,11 +49,7 @@ struct Exchange<'a> {
 
 impl<'a> Exchange<'a> {
     fn new(request: Vec<u8>, host: &'a mut dyn Host) -> Self {
-        Self {
-            host,
-            waiting: request,
-            reply: None,
-        }
+        Self { host, waiting: request, reply: None }
     }
 
     /// Returns the length of the answer.

@@ -52,12 +52,7 @@ impl Instance for Session {
     fn call(&mut self, request: Vec<u8>, host: &mut dyn Host) -> Result<Vec<u8>, Fault> {
         let length = request.len();
         let mut exchange = Exchange::new(request, host);
-        let callbacks = Callbacks {
-            state: ptr::from_mut(&mut exchange).cast(),
-            read,
-            ask,
-            reply,
-        };
+        let callbacks = Callbacks { state: ptr::from_mut(&mut exchange).cast(), read, ask, reply };
         // SAFETY: the handle is open, and `state` is the exchange that the callbacks expect.
         unsafe { (self.exports.call)(self.handle, &callbacks, length) };
         exchange.finish()

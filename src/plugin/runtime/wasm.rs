@@ -45,12 +45,7 @@ impl WasmProgram {
 
 impl Program for WasmProgram {
     fn instantiate(&self) -> Result<Box<dyn Instance>, Fault> {
-        let state = State {
-            limits: self.limits,
-            time: Duration::ZERO,
-            bytes: 0,
-            exchange: None,
-        };
+        let state = State { limits: self.limits, time: Duration::ZERO, bytes: 0, exchange: None };
         let mut store = Store::new(self.linked.module().engine(), state);
         store.limiter(|state| state);
         store.set_epoch_deadline(1);

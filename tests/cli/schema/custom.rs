@@ -24,11 +24,8 @@ output "c" { value = aws_lake.b.shores.north.length }
 output "d" { value = aws_lake.b.shores.north.width } #! provider_unknown_attribute
 "#;
     let saved = format!("\u{feff}{}", SCHEMA.replace('\n', "\r\n"));
-    check(
-        &[("main.tf", main), ("my schema.json", &saved)],
-        &["--provider-schema=my schema.json"],
-    )
-    .says("2 `inlet` blocks (my schema.json)");
+    check(&[("main.tf", main), ("my schema.json", &saved)], &["--provider-schema=my schema.json"])
+        .says("2 `inlet` blocks (my schema.json)");
 }
 
 #[test]

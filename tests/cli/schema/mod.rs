@@ -8,11 +8,8 @@ mod versions;
 
 use crate::repository::{Repository, Run};
 
-const CLOUDS: [&str; 3] = [
-    "--enable-plugin=aws",
-    "--enable-plugin=azurerm",
-    "--enable-plugin=google",
-];
+const CLOUDS: [&str; 3] =
+    ["--enable-plugin=aws", "--enable-plugin=azurerm", "--enable-plugin=google"];
 
 fn schema_rules() -> impl Iterator<Item = &'static rules::Rule> {
     rules::all().filter(|rule| !rule.ruleset().starts_with("terra"))
@@ -84,17 +81,11 @@ fn every_page_has_examples_that_hold() {
 fn the_rules_belong_to_their_cloud_plugin_and_need_strict() {
     let repository = Repository::new(&[
         (".tflint.hcl", "plugin \"terraform\" { enabled = false }\n"),
-        (
-            "main.tf",
-            "resource \"aws_lake\" \"a\" {}\nresource \"google_lake\" \"b\" {}\n",
-        ),
+        ("main.tf", "resource \"aws_lake\" \"a\" {}\nresource \"google_lake\" \"b\" {}\n"),
     ]);
     let found = |args: &[&str]| repository.lint(args).findings();
     assert_eq!(found(&["--strict"]), [""; 0]);
     assert_eq!(found(&CLOUDS), [""; 0]);
-    assert_eq!(
-        found(&["--strict", CLOUDS[0]]),
-        ["main.tf:1 aws_unknown_type"]
-    );
+    assert_eq!(found(&["--strict", CLOUDS[0]]), ["main.tf:1 aws_unknown_type"]);
     (repository.lint(&["--only=aws_unknown_type"])).assert_error("", "Its plugin is off");
 }

@@ -68,10 +68,7 @@ fn a_value_is_reported_by_one_rule_only() {
     let only = [general, specific].map(|rule| format!("--only={rule}"));
     let found = |args: &[&str]| repository.lint(&[&CLOUDS[..1], args].concat()).findings();
     assert_eq!(found(&[&only[0]]), [format!("main.tf:2 {general}")]);
-    assert_eq!(
-        found(&[&only[0], &only[1]]),
-        [format!("main.tf:2 {specific}")]
-    );
+    assert_eq!(found(&[&only[0], &only[1]]), [format!("main.tf:2 {specific}")]);
 }
 
 #[test]

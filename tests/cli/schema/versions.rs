@@ -15,34 +15,21 @@ fn locking(version: &str) -> String {
 #[test]
 fn the_source_and_the_constraint_decide() {
     for (entry, main) in [
-        (
-            r#"{ source = "Registry.Terraform.io/HashiCorp/AWS" }"#,
-            REFUSED,
-        ),
+        (r#"{ source = "Registry.Terraform.io/HashiCorp/AWS" }"#, REFUSED),
         (r#"{ version = ">= 2" }"#, REFUSED),
-        (
-            r#"{ source = "mirror.example.com/hashicorp/aws" }"#,
-            PASSED_OVER,
-        ),
+        (r#"{ source = "mirror.example.com/hashicorp/aws" }"#, PASSED_OVER),
         (r#""~> 2.7""#, PASSED_OVER),
         (r#"{ version = "latest" }"#, PASSED_OVER),
         (r#"{ version = "~> 2.7", }}"#, PASSED_OVER),
     ] {
-        check(
-            &[("main.tf", main), ("versions.tf", &requiring(entry))],
-            &[],
-        );
+        check(&[("main.tf", main), ("versions.tf", &requiring(entry))], &[]);
     }
 }
 
 #[test]
 fn the_lock_file_comes_before_constraints() {
     let versions = requiring(r#"">= 2""#);
-    for (locked, main) in [
-        ("6.1.0", REFUSED),
-        ("5.9.0", PASSED_OVER),
-        ("6.900.0", PASSED_OVER),
-    ] {
+    for (locked, main) in [("6.1.0", REFUSED), ("5.9.0", PASSED_OVER), ("6.900.0", PASSED_OVER)] {
         let lock = (".terraform.lock.hcl", &*locking(locked));
         check(&[("main.tf", main), ("versions.tf", &versions), lock], &[]);
     }
@@ -68,10 +55,6 @@ fn a_caller_in_the_run_holds_all_beneath_it() {
 #[test]
 fn a_called_module_holds_its_caller() {
     let old = requiring(r#""< 3""#);
-    let files = [
-        ("main.tf", PASSED_OVER),
-        ("call.tf", CALL),
-        ("next/versions.tf", &old),
-    ];
+    let files = [("main.tf", PASSED_OVER), ("call.tf", CALL), ("next/versions.tf", &old)];
     check(&files, &[]);
 }

@@ -19,9 +19,7 @@ const EDITS: usize = 101;
 pub fn median_answer(rlint: &Path, module: &Path, arguments: &[&str]) -> anyhow::Result<Duration> {
     let path = largest_file(&module.canonicalize()?)?;
     let text = fs::read_to_string(&path)?;
-    let uri = Url::from_file_path(&path)
-        .ok()
-        .context("not an absolute path")?;
+    let uri = Url::from_file_path(&path).ok().context("not an absolute path")?;
     let mut server = Command::new(rlint)
         .arg("--langserver")
         .args(arguments)
@@ -54,10 +52,7 @@ pub fn median_answer(rlint: &Path, module: &Path, arguments: &[&str]) -> anyhow:
         let diagnostics = editor.diagnostics(version)?;
         times.push(started.elapsed());
         // An answer that did not take the work must not pass for a fast one.
-        ensure!(
-            diagnostics.to_string().contains(&name),
-            "the server missed the unused `{name}`"
-        );
+        ensure!(diagnostics.to_string().contains(&name), "the server missed the unused `{name}`");
     }
 
     editor.request("shutdown", Value::Null)?;

@@ -40,16 +40,9 @@ impl Scratch {
     /// A folder with `count` copies of the Terraform files beneath `folders`.
     pub fn copies(&self, folders: &[PathBuf], count: usize) -> Result<PathBuf> {
         let root = self.0.path().join(format!("{count}-copies"));
-        for (index, folder) in folders
-            .iter()
-            .cycle()
-            .take(count * folders.len())
-            .enumerate()
-        {
+        for (index, folder) in folders.iter().cycle().take(count * folders.len()).enumerate() {
             for file in terraform_files(folder) {
-                let copy = root
-                    .join(index.to_string())
-                    .join(file.strip_prefix(folder)?);
+                let copy = root.join(index.to_string()).join(file.strip_prefix(folder)?);
                 fs::create_dir_all(copy.parent().context("a file has a folder")?)?;
                 fs::copy(&file, copy)?;
             }
@@ -64,10 +57,7 @@ impl Scratch {
         for n in 0..count {
             writeln!(text, "variable \"v{n}\" {{ default = \"t3.size{n}\" }}")?;
             writeln!(text, "locals {{ l{n} = \"${{var.v{n}}}\" }}")?;
-            writeln!(
-                text,
-                "resource \"aws_instance\" \"R{n}\" {{ instance_type = local.l{n} }}"
-            )?;
+            writeln!(text, "resource \"aws_instance\" \"R{n}\" {{ instance_type = local.l{n} }}")?;
             write!(long_line, "\"é${{aws_instance.R{n}.ipv6_addresses.0}}\", ")?;
         }
         writeln!(text, "output \"all\" {{ value = [{long_line}] }}")?;
@@ -88,9 +78,7 @@ pub fn largest_module(folders: &[PathBuf]) -> Result<PathBuf> {
     for file in folders.iter().flat_map(|folder| terraform_files(folder)) {
         *sizes.entry(file.with_file_name("")).or_default() += file.metadata()?.len();
     }
-    let (largest, _) = sizes
-        .into_iter()
-        .max_by_key(|&(_, size)| size)
-        .context("the folders hold no module")?;
+    let (largest, _) =
+        sizes.into_iter().max_by_key(|&(_, size)| size).context("the folders hold no module")?;
     Ok(largest)
 }

@@ -34,16 +34,9 @@ pub fn measure(program: &Path, arguments: &[&str], folders: &[PathBuf]) -> Resul
     while started.elapsed() < Duration::from_secs(2) {
         costs.push(round(program, arguments, folders)?);
     }
-    let memory = costs
-        .iter()
-        .map(|cost| cost.memory)
-        .max()
-        .unwrap_or_default();
+    let memory = costs.iter().map(|cost| cost.memory).max().unwrap_or_default();
     costs.sort_by_key(|cost| cost.time);
-    Ok(Cost {
-        time: costs[costs.len() / 2].time,
-        memory,
-    })
+    Ok(Cost { time: costs[costs.len() / 2].time, memory })
 }
 
 fn round(program: &Path, arguments: &[&str], folders: &[PathBuf]) -> Result<Cost> {
@@ -51,18 +44,11 @@ fn round(program: &Path, arguments: &[&str], folders: &[PathBuf]) -> Result<Cost
     for folder in folders {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(folder);
-        command.envs([
-            ("TFLINT_DISABLE_VERSION_CHECK", "1"),
-            ("CHECKPOINT_DISABLE", "1"),
-        ]);
-        command
-            .stdin(Stdio::null())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
+        command.envs([("TFLINT_DISABLE_VERSION_CHECK", "1"), ("CHECKPOINT_DISABLE", "1")]);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
         let started = Instant::now();
-        let mut child = command
-            .spawn()
-            .with_context(|| format!("cannot run {}", program.display()))?;
+        let mut child =
+            command.spawn().with_context(|| format!("cannot run {}", program.display()))?;
         let printed = std::io::copy(
             &mut child.stdout.take().context("no standard output")?,
             &mut std::io::sink(),

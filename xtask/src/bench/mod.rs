@@ -45,13 +45,9 @@ struct Bench {
 
 pub fn run(args: Args) -> Result<()> {
     let scratch = Scratch::new()?;
-    let config = scratch
-        .write("", "all.hcl", inputs::ALL_RULES)?
-        .join("all.hcl");
+    let config = scratch.write("", "all.hcl", inputs::ALL_RULES)?.join("all.hcl");
     let bench = Bench {
-        rlint: args
-            .rlint
-            .map_or_else(release_build, |path| Ok(path.canonicalize()?))?,
+        rlint: args.rlint.map_or_else(release_build, |path| Ok(path.canonicalize()?))?,
         all_rules: format!("--config={}", config.display()),
         scratch,
     };
@@ -67,20 +63,13 @@ pub fn run(args: Args) -> Result<()> {
 
 impl Bench {
     fn recursive(&self, flags: &[&str], folders: &[PathBuf]) -> Result<Cost> {
-        measure(
-            &self.rlint,
-            &[&["--recursive", JSON, &self.all_rules], flags].concat(),
-            folders,
-        )
+        measure(&self.rlint, &[&["--recursive", JSON, &self.all_rules], flags].concat(), folders)
     }
 
     fn repositories(&self, folders: &[PathBuf], quick: bool) -> Result<()> {
         const PLAIN: &str = "The corpus, 20 rules";
-        let floor = measure(
-            "rg".as_ref(),
-            &["--no-ignore", "-c", "-g", "*.tf", "resource"],
-            folders,
-        )?;
+        let floor =
+            measure("rg".as_ref(), &["--no-ignore", "-c", "-g", "*.tf", "resource"], folders)?;
         let plain = self.recursive(&[], folders)?;
         if !quick {
             let tflint = tflint(&["--recursive", JSON, &self.all_rules], folders)?;
@@ -94,12 +83,7 @@ impl Bench {
         }
         slower(PLAIN, plain, "ripgrep", floor);
         let strict = self.recursive(&[&RULESETS[..], &["--strict"]].concat(), folders)?;
-        slower(
-            "The corpus, `--strict` and three rulesets",
-            strict,
-            "ripgrep",
-            floor,
-        );
+        slower("The corpus, `--strict` and three rulesets", strict, "ripgrep", floor);
         let [two, one] =
             ["--max-workers=2", "--max-workers=1"].map(|flag| self.recursive(&[flag], folders));
         faster("The corpus, two threads", two?, "one thread", one?);
@@ -107,25 +91,16 @@ impl Bench {
     }
 
     fn small_modules(&self) -> Result<()> {
-        let line = [self
-            .scratch
-            .write("line", "main.tf", "variable \"zone\" {}\n")?];
+        let line = [self.scratch.write("line", "main.tf", "variable \"zone\" {}\n")?];
         faster(
             "A one-line module",
             measure(&self.rlint, &[JSON], &line)?,
             "tflint",
             tflint(&[JSON], &line)?,
         );
-        let small = [self
-            .scratch
-            .write("small", "main.tf", inputs::SMALL_AWS_MODULE)?];
+        let small = [self.scratch.write("small", "main.tf", inputs::SMALL_AWS_MODULE)?];
         let ours = measure(&self.rlint, &[JSON, AWS], &small)?;
-        faster(
-            "A small module, aws ruleset",
-            ours,
-            "tflint, no ruleset",
-            tflint(&[JSON], &small)?,
-        );
+        faster("A small module, aws ruleset", ours, "tflint, no ruleset", tflint(&[JSON], &small)?);
         Ok(())
     }
 
@@ -151,20 +126,12 @@ impl Bench {
             return Ok(());
         };
         let mut init = Command::new("terraform");
-        init.args(["init", "-backend=false", "-plugin-dir"])
-            .arg(providers.canonicalize()?);
-        init.current_dir(&copy)
-            .env("CHECKPOINT_DISABLE", "1")
-            .stdout(Stdio::null());
+        init.args(["init", "-backend=false", "-plugin-dir"]).arg(providers.canonicalize()?);
+        init.current_dir(&copy).env("CHECKPOINT_DISABLE", "1").stdout(Stdio::null());
         ensure!(init.status()?.success(), "terraform init failed");
         let ours = measure(&self.rlint, &[JSON, AWS, "--strict"], folders)?;
         let theirs = measure("terraform".as_ref(), &["validate"], folders)?;
-        faster(
-            "That module, `--strict` and aws ruleset",
-            ours,
-            "`terraform validate`",
-            theirs,
-        );
+        faster("That module, `--strict` and aws ruleset", ours, "`terraform validate`", theirs);
         Ok(())
     }
 
@@ -182,12 +149,7 @@ impl Bench {
 
     fn growth(&self, folders: &[PathBuf]) -> Result<()> {
         let copies = |count| self.recursive(&[], &[self.scratch.copies(folders, count)?]);
-        slower(
-            "Ten copies of the corpus",
-            copies(10)?,
-            "one copy",
-            copies(1)?,
-        );
+        slower("Ten copies of the corpus", copies(10)?, "one copy", copies(1)?);
         let generated =
             |count| self.recursive(&[AWS, "--strict"], &[self.scratch.generated_module(count)?]);
         slower(
@@ -206,10 +168,8 @@ fn tflint(arguments: &[&str], folders: &[PathBuf]) -> Result<Cost> {
 
 pub fn release_build() -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
-    let status = cargo
-        .args(["build", "--release", "--bin", "rlint"])
-        .current_dir(crate::root())
-        .status()?;
+    let status =
+        cargo.args(["build", "--release", "--bin", "rlint"]).current_dir(crate::root()).status()?;
     ensure!(status.success(), "the release build failed");
     Ok(crate::root().join("target/release/rlint"))
 }

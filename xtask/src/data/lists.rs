@@ -45,12 +45,8 @@ fn taggable(schema: &Schema) -> BTreeSet<String> {
 
 /// Data sources with an ephemeral resource of the same name.
 fn ephemeral(schema: &Schema) -> BTreeSet<String> {
-    let names = |keyword| {
-        schema
-            .of_kind(keyword)
-            .map(|(name, _)| name.into())
-            .collect::<BTreeSet<_>>()
-    };
+    let names =
+        |keyword| schema.of_kind(keyword).map(|(name, _)| name.into()).collect::<BTreeSet<_>>();
     &names("data") & &names("ephemeral")
 }
 
@@ -80,13 +76,10 @@ fn write_only(schema: &Schema) -> BTreeSet<String> {
 /// Runtime, the day its support ends, and its successor if it has one.
 fn lambda_runtimes(models: &mut Models) -> Result<BTreeSet<String>> {
     let runtimes = models.cfn_lint("AdditionalSpecs/LmbdRuntimeLifecycle.json")?;
-    let runtimes = runtimes
-        .as_object()
-        .context("expected Lambda runtimes by name")?;
+    let runtimes = runtimes.as_object().context("expected Lambda runtimes by name")?;
     let rows = runtimes.iter().filter_map(|(runtime, dates)| {
-        let columns = [runtime, dates["deprecated"].as_str()?]
-            .into_iter()
-            .chain(dates["successor"].as_str());
+        let columns =
+            [runtime, dates["deprecated"].as_str()?].into_iter().chain(dates["successor"].as_str());
         Some(Vec::from_iter(columns).join("\t"))
     });
     Ok(rows.collect())

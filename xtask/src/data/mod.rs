@@ -36,9 +36,7 @@ type Files = BTreeMap<String, Vec<u8>>;
 
 pub fn run(args: Args) -> Result<()> {
     let cache = (args.cache).unwrap_or_else(|| crate::root().join("target/data-cache"));
-    let sources = Sources {
-        cache: std::path::absolute(cache)?,
-    };
+    let sources = Sources { cache: std::path::absolute(cache)? };
     for pin in PROVIDERS {
         if args.rulesets.is_empty() || args.rulesets.iter().any(|name| name == pin.name) {
             let files = generate(pin, &sources).with_context(|| format!("ruleset {}", pin.name))?;
@@ -71,10 +69,7 @@ fn generate(pin: Pin, sources: &Sources) -> Result<Files> {
 fn versions(Pin { name, version }: Pin, models: &Models) -> String {
     let provider = format!("terraform-provider-{name}");
     let used = models.used().map(|pin| (pin.name, pin.version));
-    let sources: Vec<_> = [(provider.as_str(), version)]
-        .into_iter()
-        .chain(used)
-        .collect();
+    let sources: Vec<_> = [(provider.as_str(), version)].into_iter().chain(used).collect();
     format!(
         "// Written by `cargo xtask data`.\n\
          const PROVIDER_VERSION: &str = {version:?};\n\

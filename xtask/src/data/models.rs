@@ -22,11 +22,7 @@ pub struct Models<'a> {
 
 impl<'a> Models<'a> {
     pub fn new(sources: &'a Sources) -> Self {
-        Self {
-            sources,
-            used: BTreeMap::new(),
-            documents: BTreeMap::new(),
-        }
+        Self { sources, used: BTreeMap::new(), documents: BTreeMap::new() }
     }
 
     /// The packages that have been read.
@@ -53,17 +49,11 @@ impl<'a> Models<'a> {
             ("cfn-lint", _) => {
                 let (file, property) = place.split_once('#').unwrap_or((place, ""));
                 let document = self.cfn_lint(&format!("schemas/extensions/{file}.json"))?;
-                Constraint {
-                    values: enums_under(document, property),
-                    ..Constraint::default()
-                }
+                Constraint { values: enums_under(document, property), ..Constraint::default() }
             }
             _ => bail!("malformed reference {reference}"),
         };
-        ensure!(
-            constraint != Constraint::default(),
-            "{reference} has no limits, or is gone"
-        );
+        ensure!(constraint != Constraint::default(), "{reference} has no limits, or is gone");
         Ok(constraint)
     }
 
@@ -76,15 +66,8 @@ impl<'a> Models<'a> {
         let folder = format!("botocore/data/{service}");
         let versions = fs::read_dir(self.sources.python(BOTOCORE)?.join(&folder))
             .with_context(|| format!("botocore has no service {service}"))?;
-        let latest = versions
-            .flatten()
-            .map(|entry| entry.file_name())
-            .max()
-            .unwrap_or_default();
-        self.document(
-            BOTOCORE,
-            &format!("{folder}/{}/service-2.json.gz", latest.display()),
-        )
+        let latest = versions.flatten().map(|entry| entry.file_name()).max().unwrap_or_default();
+        self.document(BOTOCORE, &format!("{folder}/{}/service-2.json.gz", latest.display()))
     }
 
     fn document(&mut self, package: Pin, path: &str) -> Result<&Value> {
@@ -104,12 +87,7 @@ impl<'a> Models<'a> {
 
 /// The limits of a botocore string shape or of a discovery property.
 fn limits(shape: &Value) -> Constraint {
-    let length = |key| {
-        shape[key]
-            .as_u64()
-            .filter(|&n| n > 0)
-            .and_then(|n| n.try_into().ok())
-    };
+    let length = |key| shape[key].as_u64().filter(|&n| n > 0).and_then(|n| n.try_into().ok());
     Constraint {
         values: strings(&shape["enum"]),
         pattern: shape["pattern"].as_str().map(go_pattern),
@@ -121,22 +99,13 @@ fn limits(shape: &Value) -> Constraint {
 
 fn strings(list: &Value) -> Vec<String> {
     let items = list.as_array().into_iter().flatten();
-    items
-        .filter_map(|item| Some(item.as_str()?.to_owned()))
-        .collect()
+    items.filter_map(|item| Some(item.as_str()?.to_owned())).collect()
 }
 
 /// The values of every `enum` in a JSON schema that is directly under `property`, or of all.
 fn enums_under(schema: &Value, property: &str) -> Vec<String> {
-    let own = if property.is_empty() {
-        schema
-    } else {
-        &schema[property]
-    };
-    let children = schema
-        .as_object()
-        .into_iter()
-        .flat_map(|object| object.values());
+    let own = if property.is_empty() { schema } else { &schema[property] };
+    let children = schema.as_object().into_iter().flat_map(|object| object.values());
     let children = children.chain(schema.as_array().into_iter().flatten());
     let mut values = strings(&own["enum"]);
     values.extend(children.flat_map(|child| enums_under(child, property)));

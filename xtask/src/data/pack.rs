@@ -22,13 +22,7 @@ struct Chunk<'a> {
 }
 
 pub fn files(provider: &str, schema: &Schema, limits: &Limits) -> Result<Files> {
-    let own_block = (
-        TypeName {
-            keyword: "provider",
-            name: provider,
-        },
-        &schema.provider.block,
-    );
+    let own_block = (TypeName { keyword: "provider", name: provider }, &schema.provider.block);
     let mut chunks = Vec::<Chunk>::new();
     for (type_name, block) in schema.types().chain([own_block]) {
         let TypeName { keyword, name } = type_name;
@@ -38,31 +32,20 @@ pub fn files(provider: &str, schema: &Schema, limits: &Limits) -> Result<Files> 
         };
         let chunk = match chunks.last_mut().filter(fits) {
             Some(chunk) => chunk,
-            None => chunks.push_mut(Chunk {
-                keyword,
-                ..Chunk::default()
-            }),
+            None => chunks.push_mut(Chunk { keyword, ..Chunk::default() }),
         };
         chunk.names.push(name);
         chunk.json.extend([&json, "\n"]);
     }
 
     let (mut index, mut packed) = (Vec::new(), Vec::new());
-    for Chunk {
-        keyword,
-        names,
-        json,
-    } in chunks
-    {
+    for Chunk { keyword, names, json } in chunks {
         index.push(format!("{keyword}\t{}\t{}", packed.len(), names.join(" ")));
         let mut encoder = DeflateEncoder::new(&mut packed, Compression::best());
         encoder.write_all(json.as_bytes())?;
         encoder.finish()?;
     }
-    Ok(Files::from([
-        ("schema.tsv".into(), lines(index)),
-        ("schema.bin".into(), packed),
-    ]))
+    Ok(Files::from([("schema.tsv".into(), lines(index)), ("schema.bin".into(), packed)]))
 }
 
 /// `prefix` is the block's dotted path and a dot, or empty at the top.
@@ -70,12 +53,10 @@ fn convert(block: &Block, type_name: TypeName, prefix: &str, limits: &Limits) ->
     let attributes = block.attributes.iter().map(|(name, attribute)| {
         let inside = format!("{prefix}{name}.");
         let fields =
-            limits
-                .range((type_name, inside.clone())..)
-                .map_while(|((owner, path), limit)| {
-                    let field = path.strip_prefix(&inside).filter(|_| *owner == type_name)?;
-                    Some((field.to_owned(), limit.clone()))
-                });
+            limits.range((type_name, inside.clone())..).map_while(|((owner, path), limit)| {
+                let field = path.strip_prefix(&inside).filter(|_| *owner == type_name)?;
+                Some((field.to_owned(), limit.clone()))
+            });
         let schema = AttributeSchema {
             value_type: attribute.r#type.clone(),
             nested: None,
@@ -96,12 +77,7 @@ fn convert(block: &Block, type_name: TypeName, prefix: &str, limits: &Limits) ->
             nesting: Some(nested.nesting_mode),
             min_items: count(nested.min_items),
             max_items: count(nested.max_items),
-            ..convert(
-                &nested.block,
-                type_name,
-                &format!("{prefix}{name}."),
-                limits,
-            )
+            ..convert(&nested.block, type_name, &format!("{prefix}{name}."), limits)
         };
         (name.clone(), schema)
     });

@@ -62,21 +62,9 @@ impl<'a> Provider<'a> {
         let folder = sources.cache.join(name);
         fs::create_dir_all(&folder)?;
         let log = folder.join("validate.jsonl");
-        let log = if log.exists() {
-            read_text(&log)?
-        } else {
-            String::new()
-        };
-        let answers = log
-            .lines()
-            .map(serde_json::from_str)
-            .collect::<Result<_, _>>()?;
-        Ok(Self {
-            pin,
-            sources,
-            folder,
-            answers,
-        })
+        let log = if log.exists() { read_text(&log)? } else { String::new() };
+        let answers = log.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
+        Ok(Self { pin, sources, folder, answers })
     }
 
     pub fn schema(&self) -> Result<Schema> {
@@ -89,10 +77,7 @@ impl<'a> Provider<'a> {
         if !path.exists() {
             let module = self.empty_module()?;
             let mut terraform = self.terraform(module.path())?;
-            fs::write(
-                &path,
-                output(terraform.args(["providers", "schema", "-json"]))?,
-            )?;
+            fs::write(&path, output(terraform.args(["providers", "schema", "-json"]))?)?;
         }
         let schemas = read_json::<Document>(&path)?.provider_schemas;
         schemas.into_values().next().context("no provider schema")
@@ -100,18 +85,13 @@ impl<'a> Provider<'a> {
 
     /// The error messages for each sample, or `None` if the provider crashed while it had it.
     pub fn validate(&mut self, samples: &[Sample]) -> Result<Vec<Option<&[String]>>> {
-        let mut waiting: Vec<_> = samples
-            .iter()
-            .filter(|sample| !self.answers.contains_key(&sample.key()))
-            .collect();
+        let mut waiting: Vec<_> =
+            samples.iter().filter(|sample| !self.answers.contains_key(&sample.key())).collect();
         while !waiting.is_empty() {
             eprintln!("{}: {} samples to validate", self.pin.name, waiting.len());
             let batch = waiting.split_off(waiting.len().saturating_sub(BATCH));
             let cancelled = self.validate_batch(&batch)?;
-            ensure!(
-                cancelled.len() < batch.len(),
-                "the provider answers nothing"
-            );
+            ensure!(cancelled.len() < batch.len(), "the provider answers nothing");
             waiting.extend(cancelled);
         }
         let answer = |sample: &Sample| self.answers.get(&sample.key()).map(Vec::as_slice);
@@ -151,35 +131,19 @@ impl<'a> Provider<'a> {
             let path = module.path().join(format!("{index}.tf.json"));
             fs::write(path, sample.text(&format!("sample{index}")))?;
         }
-        let run = self
-            .terraform(module.path())?
-            .args(["validate", "-json"])
-            .output()?;
+        let run = self.terraform(module.path())?.args(["validate", "-json"]).output()?;
         let report: Report = serde_json::from_slice(&run.stdout)
             .with_context(|| String::from_utf8_lossy(&run.stderr).into_owned())?;
 
         let mut errors = vec![Vec::new(); batch.len()];
-        for Diagnostic {
-            severity,
-            summary,
-            detail,
-            range,
-        } in report.diagnostics
-        {
+        for Diagnostic { severity, summary, detail, range } in report.diagnostics {
             if severity != "error" {
                 continue;
             }
             // Messages repeat the value, and long junk is mostly zeros.
-            let message = format!("{summary}\n{detail}")
-                .trim_end()
-                .replace(&"0".repeat(100), "");
-            let index = range.and_then(|range| {
-                range
-                    .filename
-                    .strip_suffix(".tf.json")?
-                    .parse::<usize>()
-                    .ok()
-            });
+            let message = format!("{summary}\n{detail}").trim_end().replace(&"0".repeat(100), "");
+            let index = range
+                .and_then(|range| range.filename.strip_suffix(".tf.json")?.parse::<usize>().ok());
             match index {
                 Some(index) => errors[index].push(message),
                 None if matches!(
@@ -200,11 +164,7 @@ impl<'a> Provider<'a> {
         fs::write(module.path().join("versions.tf.json"), versions.to_string())?;
         let plugins = self.sources.plugin_dir(self.pin)?;
         let mut terraform = self.terraform(module.path())?;
-        output(
-            terraform
-                .args(["init", "-backend=false", "-plugin-dir"])
-                .arg(plugins),
-        )?;
+        output(terraform.args(["init", "-backend=false", "-plugin-dir"]).arg(plugins))?;
         Ok(module)
     }
 

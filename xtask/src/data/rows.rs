@@ -19,26 +19,16 @@ pub fn files(
 ) -> Result<Files> {
     let mut rows = BTreeSet::new();
     let mut lists = BTreeMap::<String, BTreeSet<String>>::new();
-    for ValueRule {
-        resource,
-        attribute,
-        name,
-        mut constraint,
-        references,
-    } in catalogue.value_rules()?
+    for ValueRule { resource, attribute, name, mut constraint, references } in
+        catalogue.value_rules()?
     {
         for reference in &references {
             let model = models.constraint(reference).with_context(|| name.clone())?;
             constraint = with_model(constraint, model);
         }
-        let type_name = TypeName {
-            keyword: "resource",
-            name: &resource,
-        };
+        let type_name = TypeName { keyword: "resource", name: &resource };
         let enforced = limits.get(&(type_name, attribute.clone()));
-        let argument = schema
-            .resource(&resource)
-            .and_then(|block| block.attribute_at(&attribute));
+        let argument = schema.resource(&resource).and_then(|block| block.attribute_at(&attribute));
         constraint.secret |= argument.is_some_and(|argument| argument.sensitive);
         let mut takes_empty = argument.is_some_and(|argument| argument.optional);
         if let Some(enforced) = enforced {
@@ -49,10 +39,7 @@ pub fn files(
             allow_empty(&mut constraint);
         }
         if let Some(list) = constraint.list.clone().filter(|_| !references.is_empty()) {
-            lists
-                .entry(list)
-                .or_default()
-                .extend(constraint.values.drain(..));
+            lists.entry(list).or_default().extend(constraint.values.drain(..));
         }
         let constraint = serde_json::to_string(&constraint)?;
         rows.insert(format!("{resource}\t{attribute}\t{name}\t{constraint}"));
@@ -95,20 +82,10 @@ fn with_provider(ours: Constraint, provider: &Constraint) -> Constraint {
             listed == value || provider.ignore_case && listed.eq_ignore_ascii_case(value)
         })
     };
-    let (empty, values) = provider
-        .values
-        .iter()
-        .cloned()
-        .partition::<Vec<_>, _>(String::is_empty);
+    let (empty, values) = provider.values.iter().cloned().partition::<Vec<_>, _>(String::is_empty);
     let (values, others) = match ours.list {
         Some(_) => ([values, ours.values].concat(), Vec::new()),
-        None => (
-            values,
-            ours.values
-                .into_iter()
-                .filter(|value| !is_listed(value))
-                .collect(),
-        ),
+        None => (values, ours.values.into_iter().filter(|value| !is_listed(value)).collect()),
     };
     Constraint {
         values,
@@ -164,10 +141,7 @@ mod tests {
             r#"{"min":1.0,"max":24.0}"#
         );
         assert_eq!(
-            merged(
-                r#"{"min_length":3,"max_length":9}"#,
-                r#"{"min_length":1,"max_length":5}"#
-            ),
+            merged(r#"{"min_length":3,"max_length":9}"#, r#"{"min_length":1,"max_length":5}"#),
             r#"{"min_length":1,"max_length":9}"#
         );
     }

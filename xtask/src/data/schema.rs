@@ -73,17 +73,13 @@ impl Schema {
         ]
         .into_iter()
         .flat_map(|(keyword, entries)| {
-            entries
-                .iter()
-                .map(move |(name, entry)| (TypeName { keyword, name }, &entry.block))
+            entries.iter().map(move |(name, entry)| (TypeName { keyword, name }, &entry.block))
         })
     }
 
     /// The types that `keyword` opens.
     pub fn of_kind(&self, keyword: &str) -> impl Iterator<Item = (&str, &Block)> {
-        let types = self
-            .types()
-            .filter(move |(name, _)| name.keyword == keyword);
+        let types = self.types().filter(move |(name, _)| name.keyword == keyword);
         types.map(|(type_name, block)| (type_name.name, block))
     }
 

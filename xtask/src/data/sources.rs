@@ -17,11 +17,8 @@ const fn pin(name: &'static str, version: &'static str) -> Pin {
     Pin { name, version }
 }
 
-pub const PROVIDERS: [Pin; 3] = [
-    pin("aws", "6.46.0"),
-    pin("google", "7.33.0"),
-    pin("azurerm", "4.74.0"),
-];
+pub const PROVIDERS: [Pin; 3] =
+    [pin("aws", "6.46.0"), pin("google", "7.33.0"), pin("azurerm", "4.74.0")];
 const TERRAFORM: Pin = pin("terraform", "1.15.5");
 pub const BOTOCORE: Pin = pin("botocore", "1.45.8");
 pub const CFN_LINT: Pin = pin("cfn-lint", "1.64.0");
@@ -88,9 +85,7 @@ impl Sources {
 
 /// Runs a command that must succeed, and returns its standard output.
 pub fn output(command: &mut Command) -> Result<Vec<u8>> {
-    let output = command
-        .output()
-        .with_context(|| format!("cannot run {command:?}"))?;
+    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
     ensure!(
         output.status.success(),
         "{command:?} failed:\n{}",

@@ -52,10 +52,7 @@ fn type_text(ty: &Type) -> String {
         Type::Map(element) => format!("map({})", type_text(element)),
         Type::Tuple(elements) => format!(
             "tuple([{}])",
-            elements
-                .iter()
-                .map(|element| type_text(element) + ",")
-                .collect::<String>()
+            elements.iter().map(|element| type_text(element) + ",").collect::<String>()
         ),
         Type::Object(attributes) => {
             let attributes = attributes
@@ -73,16 +70,8 @@ impl fmt::Display for Answer {
             Self::Error => f.write_str("an error"),
             Self::Unknown => f.write_str("unknown"),
             Self::Ephemeral => f.write_str("ephemeral"),
-            Self::Value {
-                json,
-                ty,
-                sensitive,
-            } => {
-                write!(
-                    f,
-                    "{json:.300} : {ty:.300}{}",
-                    if *sensitive { ", sensitive" } else { "" }
-                )
+            Self::Value { json, ty, sensitive } => {
+                write!(f, "{json:.300} : {ty:.300}{}", if *sensitive { ", sensitive" } else { "" })
             }
         }
     }

@@ -22,19 +22,12 @@ impl Console<'_> {
     pub fn version(&self) -> Result<String> {
         let output = self.command("version").output();
         let output = output.with_context(|| format!("cannot run {}", self.program.display()))?;
-        Ok(String::from_utf8(output.stdout)?
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .to_owned())
+        Ok(String::from_utf8(output.stdout)?.lines().next().unwrap_or_default().to_owned())
     }
 
     /// Fails if Terraform does not accept the module itself, as then every answer would be an error.
     pub fn check_module(&self) -> Result<()> {
-        ensure!(
-            self.run("true", "local.batch")?.is_some(),
-            "Terraform refuses the module"
-        );
+        ensure!(self.run("true", "local.batch")?.is_some(), "Terraform refuses the module");
         Ok(())
     }
 
@@ -52,13 +45,7 @@ impl Console<'_> {
 
     fn ask_together(&self, expressions: &[&str]) -> Result<Option<Vec<Answer>>> {
         let tuple = |item: fn(&str) -> String| {
-            format!(
-                "[\n{}]",
-                expressions
-                    .iter()
-                    .map(|text| item(text) + ",\n")
-                    .collect::<String>()
-            )
+            format!("[\n{}]", expressions.iter().map(|text| item(text) + ",\n").collect::<String>())
         };
         let Some(values) = self.run(&tuple(value_probe), "ephemeralasnull(local.batch)")? else {
             return Ok(None);
@@ -70,14 +57,10 @@ impl Console<'_> {
         else {
             return Ok(None);
         };
-        let values: Vec<&str> = values
-            .lines()
-            .filter_map(|line| line.trim().strip_suffix(','))
-            .collect();
+        let values: Vec<&str> =
+            values.lines().filter_map(|line| line.trim().strip_suffix(',')).collect();
         let types: String = types.split_whitespace().collect();
-        let types = types
-            .strip_prefix("tuple([")
-            .context("the console printed no type")?;
+        let types = types.strip_prefix("tuple([").context("the console printed no type")?;
         let types: Vec<&str> = types.split(",object({NEXT:bool,}),").collect();
         ensure!(
             values.len() == expressions.len() && types.len() == expressions.len() + 1,
@@ -101,10 +84,7 @@ impl Console<'_> {
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()?;
-        writeln!(
-            child.stdin.take().context("the console has no input")?,
-            "{input}"
-        )?;
+        writeln!(child.stdin.take().context("the console has no input")?, "{input}")?;
         let output = child.wait_with_output()?;
         fs::remove_file(file)?;
         let succeeded =
@@ -137,9 +117,8 @@ fn read_answer(line: &str, ty: &str) -> Result<Answer> {
         // `ephemeralasnull` leaves these.
         "null" | "tostring(null)" => Answer::Ephemeral,
         line => {
-            let (sensitive, json) = line
-                .split_once(' ')
-                .with_context(|| format!("the console printed {line}"))?;
+            let (sensitive, json) =
+                line.split_once(' ').with_context(|| format!("the console printed {line}"))?;
             Answer::Value {
                 json: String::from_utf8(BASE64_STANDARD.decode(json)?)?,
                 // The console puts a comma after an element type that takes several lines.

@@ -44,12 +44,7 @@ impl Generator {
             .flat_map(|(_, alternatives)| alternatives.iter().copied())
             .filter(|alternative| !is_leaf(alternative) || alternative.ends_with(')'))
             .collect();
-        Self {
-            rng: Rng::with_seed(seed),
-            rules,
-            roots,
-            parts: Vec::new(),
-        }
+        Self { rng: Rng::with_seed(seed), rules, roots, parts: Vec::new() }
     }
 
     pub fn sample(&mut self) -> Sample {
@@ -59,18 +54,14 @@ impl Generator {
             self.roots[self.rng.usize(..self.roots.len())].to_owned()
         };
         let depth = self.rng.usize(..MAX_DEPTH);
-        Sample {
-            text: self.expand(&template, depth),
-            parts: std::mem::take(&mut self.parts),
-        }
+        Sample { text: self.expand(&template, depth), parts: std::mem::take(&mut self.parts) }
     }
 
     /// A call of any function, mostly with a fitting number of arguments.
     fn blind_call(&mut self) -> String {
         // The cost of `bcrypt` doubles with each step of its second argument.
-        let functions: Vec<_> = terraform::functions::all()
-            .filter(|function| function.name() != "bcrypt")
-            .collect();
+        let functions: Vec<_> =
+            terraform::functions::all().filter(|function| function.name() != "bcrypt").collect();
         let function = functions[self.rng.usize(..functions.len())];
         let (fewest, most) = function.arity().into_inner();
         let count = if self.rng.usize(..10) == 0 {
@@ -95,11 +86,8 @@ impl Generator {
 
     fn expand_rule(&mut self, rule: &str, depth: usize) -> String {
         let is_operand = is_expression(rule);
-        let rule = if is_operand && self.rng.usize(..ILL_TYPED_OPERANDS) == 0 {
-            "Any"
-        } else {
-            rule
-        };
+        let rule =
+            if is_operand && self.rng.usize(..ILL_TYPED_OPERANDS) == 0 { "Any" } else { rule };
         let wants_leaf = is_operand && (depth == 0 || self.rng.usize(..3) == 0);
         // An alternative that only names another rule adds no depth, so a leaf may be one too.
         let is_alias =
@@ -108,10 +96,8 @@ impl Generator {
             .filter(|alternative| !wants_leaf || is_leaf(alternative) || is_alias(alternative))
             .collect();
         let alternative = alternatives[self.rng.usize(..alternatives.len())];
-        let text = self.expand(
-            alternative,
-            depth.saturating_sub(usize::from(!is_alias(alternative))),
-        );
+        let text =
+            self.expand(alternative, depth.saturating_sub(usize::from(!is_alias(alternative))));
         if is_operand {
             self.parts.push(text.clone());
         }
@@ -137,12 +123,7 @@ mod tests {
         for _ in 0..2000 {
             let text = first.sample().text;
             assert_eq!(text, second.sample().text);
-            assert!(
-                hcl::File::parse_expression("sample", &text)
-                    .errors()
-                    .is_empty(),
-                "{text}"
-            );
+            assert!(hcl::File::parse_expression("sample", &text).errors().is_empty(), "{text}");
         }
     }
 

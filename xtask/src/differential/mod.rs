@@ -44,10 +44,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let workspace = Workspace::create()?;
-    let console = Console {
-        program: &args.terraform,
-        folder: workspace.folder(),
-    };
+    let console = Console { program: &args.terraform, folder: workspace.folder() };
     let version = console.version()?;
     ensure!(
         version.starts_with(REFERENCE),
@@ -56,10 +53,7 @@ pub fn run(args: Args) -> Result<()> {
     console.check_module()?;
     let compare = |texts: &[String]| -> Result<Vec<Comparison>> {
         let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
-        let answers = console
-            .ask(&texts)?
-            .into_iter()
-            .zip(workspace.evaluate(&texts)?);
+        let answers = console.ask(&texts)?.into_iter().zip(workspace.evaluate(&texts)?);
         let comparison = |(text, (terraform, rlint)): (&str, (Answer, Answer))| Comparison {
             text: text.to_owned(),
             terraform,
@@ -70,13 +64,8 @@ pub fn run(args: Args) -> Result<()> {
 
     if !args.expressions.is_empty() {
         let comparisons = compare(&args.expressions)?;
-        comparisons
-            .iter()
-            .for_each(|comparison| println!("{comparison}"));
-        ensure!(
-            !comparisons.iter().any(Comparison::differs),
-            "the answers differ"
-        );
+        comparisons.iter().for_each(|comparison| println!("{comparison}"));
+        ensure!(!comparisons.iter().any(Comparison::differs), "the answers differ");
         return Ok(());
     }
 
@@ -113,25 +102,12 @@ fn explain(
     compare: impl Fn(&[String]) -> Result<Vec<Comparison>>,
     report: &mut Report,
 ) -> Result<()> {
-    let parts: Vec<String> = failed
-        .iter()
-        .flat_map(|(sample, _)| sample.parts.clone())
-        .collect();
-    let parts = if parts.is_empty() {
-        Vec::new()
-    } else {
-        compare(&parts)?
-    };
+    let parts: Vec<String> = failed.iter().flat_map(|(sample, _)| sample.parts.clone()).collect();
+    let parts = if parts.is_empty() { Vec::new() } else { compare(&parts)? };
     for (sample, whole) in failed {
-        let own = || {
-            parts
-                .iter()
-                .filter(|part| sample.parts.contains(&part.text))
-        };
+        let own = || parts.iter().filter(|part| sample.parts.contains(&part.text));
         let differing = own().filter(|part| part.differs());
-        let smallest = differing
-            .min_by_key(|part| part.text.len())
-            .unwrap_or(whole);
+        let smallest = differing.min_by_key(|part| part.text.len()).unwrap_or(whole);
         let has_unknown_part =
             own().any(|part| part.is_left_unknown() && smallest.text.contains(&part.text));
         if has_unknown_part && smallest.is_harmless() && whole.is_harmless() {

@@ -28,14 +28,8 @@ impl Comparison {
         match (&self.terraform, &self.rlint) {
             (Answer::Error, _) => true,
             (
-                Answer::Value {
-                    json, sensitive, ..
-                },
-                Answer::Value {
-                    json: own_json,
-                    sensitive: own_sensitive,
-                    ..
-                },
+                Answer::Value { json, sensitive, .. },
+                Answer::Value { json: own_json, sensitive: own_sensitive, .. },
             ) => json == own_json && sensitive == own_sensitive,
             _ => false,
         }
@@ -54,11 +48,7 @@ impl Comparison {
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}\n    terraform: {}\n    rlint:     {}",
-            self.text, self.terraform, self.rlint
-        )
+        write!(f, "{}\n    terraform: {}\n    rlint:     {}", self.text, self.terraform, self.rlint)
     }
 }
 
@@ -111,28 +101,15 @@ impl Report {
             .map(|function| function.name())
             .filter(|name| holds(self.by_function.get(name).copied().unwrap_or_default()))
             .collect();
-        if names.is_empty() {
-            "none".to_owned()
-        } else {
-            names.join(", ")
-        }
+        if names.is_empty() { "none".to_owned() } else { names.join(", ") }
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Tally {
-            values,
-            errors,
-            unknowns,
-            values_left_unknown,
-            errors_left_unknown,
-        } = self.all;
+        let Tally { values, errors, unknowns, values_left_unknown, errors_left_unknown } = self.all;
         writeln!(f, "expressions: {}", values + errors + unknowns)?;
-        writeln!(
-            f,
-            "in Terraform: {values} values, {errors} errors, {unknowns} unknown"
-        )?;
+        writeln!(f, "in Terraform: {values} values, {errors} errors, {unknowns} unknown")?;
         writeln!(
             f,
             "unknown only in rlint: {values_left_unknown} of the values, {errors_left_unknown} of the errors"
@@ -147,11 +124,7 @@ impl fmt::Display for Report {
             f,
             "functions with over a tenth of their values unknown in rlint: {often_unknown}"
         )?;
-        writeln!(
-            f,
-            "errors or types hidden by an unknown part: {}",
-            self.hidden_by_unknown
-        )?;
+        writeln!(f, "errors or types hidden by an unknown part: {}", self.hidden_by_unknown)?;
         writeln!(f, "disagreements: {}", self.disagreements)
     }
 }
@@ -161,11 +134,7 @@ mod tests {
     use super::*;
 
     fn value(json: &str, ty: &str, sensitive: bool) -> Answer {
-        Answer::Value {
-            json: json.to_owned(),
-            ty: ty.to_owned(),
-            sensitive,
-        }
+        Answer::Value { json: json.to_owned(), ty: ty.to_owned(), sensitive }
     }
 
     #[test]
@@ -185,11 +154,7 @@ mod tests {
                     terraform: terraform.clone(),
                     rlint: rlint.clone(),
                 };
-                assert_eq!(
-                    comparison.differs(),
-                    row != column && column > 0,
-                    "{comparison}"
-                );
+                assert_eq!(comparison.differs(), row != column && column > 0, "{comparison}");
             }
         }
     }

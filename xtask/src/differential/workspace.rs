@@ -21,10 +21,7 @@ const FILES: &[(&str, &[u8])] = &[
     ("files/broken.tftpl", b"${a"),
     ("files/call.tftpl", b"${jsonencode(a)}\n${join(\"+\", b)}\n"),
     ("files/lone.tftpl", b"${a}"),
-    (
-        "files/loop.tftpl",
-        b"%{ for i, v in b ~}\n${i}: ${v}\n%{ endfor ~}\n",
-    ),
+    ("files/loop.tftpl", b"%{ for i, v in b ~}\n${i}: ${v}\n%{ endfor ~}\n"),
     ("files/text.tftpl", b"\"\\n $${x} ${a}!"),
     ("files/undefined.tftpl", b"%{ if false }${c}%{ endif }"),
 ];

@@ -42,27 +42,16 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             &Options::default(),
             &environment,
         );
-        configuration
-            .errors()
-            .iter()
-            .for_each(|error| tally.load_error(error, folder));
-        let root = if args.any_input {
-            configuration.root_for_any_input()
-        } else {
-            configuration.root()
-        };
+        configuration.errors().iter().for_each(|error| tally.load_error(error, folder));
+        let root =
+            if args.any_input { configuration.root_for_any_input() } else { configuration.root() };
         root.walk(&mut |instance| tally.module(instance));
     }
     for (message, places) in &tally.errors {
         println!("{message}");
         places.iter().for_each(|place| println!("    {place}"));
     }
-    let Tally {
-        known,
-        unknown,
-        failed,
-        errors,
-    } = tally;
+    let Tally { known, unknown, failed, errors } = tally;
     println!(
         "{} modules: {known} values known, {unknown} at least partly unknown, {failed} failed, with {} distinct errors",
         folders.len(),
@@ -85,9 +74,7 @@ fn module_folders(tops: &[PathBuf]) -> anyhow::Result<BTreeSet<PathBuf>> {
 impl Tally {
     fn module(&mut self, instance: &Evaluator) {
         let module = instance.module();
-        module
-            .written_locals()
-            .for_each(|local| self.expression(instance, local.value()));
+        module.written_locals().for_each(|local| self.expression(instance, local.value()));
         for block in [Kind::Resource, Kind::Data, Kind::Module]
             .into_iter()
             .flat_map(|kind| module.blocks(kind))
@@ -100,23 +87,17 @@ impl Tally {
                     instances = vec![instance.unexpanded(block)];
                 }
             }
-            instances
-                .iter()
-                .for_each(|instance| self.block(instance, block));
+            instances.iter().for_each(|instance| self.block(instance, block));
         }
     }
 
     fn block<'a>(&mut self, place: &Evaluator<'a>, block: &Block<'a>) {
-        let arguments = block
-            .attributes()
-            .filter(|argument| !NOT_VALUES.contains(&argument.name()));
+        let arguments =
+            block.attributes().filter(|argument| !NOT_VALUES.contains(&argument.name()));
         arguments.for_each(|argument| self.expression(place, argument.value()));
         let mut kinds = BTreeSet::new();
         for nested in block.blocks().filter(|nested| nested.kind() != "lifecycle") {
-            match nested
-                .attribute("for_each")
-                .filter(|_| nested.kind() == "dynamic")
-            {
+            match nested.attribute("for_each").filter(|_| nested.kind() == "dynamic") {
                 Some(for_each) => {
                     self.expression(place, for_each.value());
                     kinds.insert(nested.name())
@@ -124,10 +105,7 @@ impl Tally {
                 None => kinds.insert(nested.kind()),
             };
         }
-        for (nested, place) in kinds
-            .into_iter()
-            .flat_map(|kind| place.nested_blocks(block, kind))
-        {
+        for (nested, place) in kinds.into_iter().flat_map(|kind| place.nested_blocks(block, kind)) {
             self.block(&place, &nested);
         }
     }
@@ -152,9 +130,6 @@ impl Tally {
             Some((file, span)) => format!("{}:{}", file.name(), file.position(span.start).line),
             None => folder.display().to_string(),
         };
-        self.errors
-            .entry(error.detail.clone())
-            .or_default()
-            .insert(place);
+        self.errors.entry(error.detail.clone()).or_default().insert(place);
     }
 }

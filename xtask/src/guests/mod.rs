@@ -114,14 +114,9 @@ impl Guest {
 fn path_remapping() -> Result<Vec<String>> {
     let remap = |from: &Path, to: &str| format!("--remap-path-prefix={}={to}", from.display());
     let version = rustc(&["--version", "--verbose"])?;
-    let commit = version
-        .lines()
-        .find_map(|l| l.strip_prefix("commit-hash: "));
+    let commit = version.lines().find_map(|l| l.strip_prefix("commit-hash: "));
     let standard = Path::new(rustc(&["--print", "sysroot"])?.trim()).join("lib/rustlib/src/rust");
-    let mut flags = vec![remap(
-        &standard,
-        &format!("/rustc/{}", commit.unwrap_or_default()),
-    )];
+    let mut flags = vec![remap(&standard, &format!("/rustc/{}", commit.unwrap_or_default()))];
 
     let cargo_home = PathBuf::from(env::var_os("CARGO_HOME").context("run this through cargo")?);
     for registry in fs::read_dir(cargo_home.join("registry/src"))? {

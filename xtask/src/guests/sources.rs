@@ -21,10 +21,7 @@ pub fn hash(root: &Path, folders: &[&str]) -> Result<String> {
         for entry in walk {
             let path = entry?.into_path();
             if path.is_file() {
-                let name = path
-                    .strip_prefix(root)?
-                    .to_string_lossy()
-                    .replace('\\', "/");
+                let name = path.strip_prefix(root)?.to_string_lossy().replace('\\', "/");
                 let mut content = fs::read(&path)?;
                 content.retain(|&byte| byte != b'\r');
                 hasher.update(format!("{name} {}\n", content.len()));

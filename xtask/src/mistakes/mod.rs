@@ -44,9 +44,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let cache = (args.cache).unwrap_or_else(|| crate::root().join("target/data-cache"));
-    let sources = Sources {
-        cache: std::path::absolute(cache)?,
-    };
+    let sources = Sources { cache: std::path::absolute(cache)? };
     let rlint =
         (args.rlint).map_or_else(crate::bench::release_build, |path| Ok(path.canonicalize()?))?;
     let tools = Tools::new(&sources, args.tflint, rlint)?;

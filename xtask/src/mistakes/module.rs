@@ -37,10 +37,8 @@ impl Module {
                 let name = path.strip_prefix(folder)?.to_string_lossy();
                 Ok(File::parse(name, read_text(path)?))
             };
-            let module = Self {
-                folder: folder.to_owned(),
-                files: own.map(read).collect::<Result<_>>()?,
-            };
+            let module =
+                Self { folder: folder.to_owned(), files: own.map(read).collect::<Result<_>>()? };
             if module.is_suitable() && seen.insert(module.digest()) {
                 modules.push(module);
             }
@@ -72,10 +70,7 @@ impl Module {
             }
             File::parse(file.name(), text)
         };
-        Self {
-            folder: self.folder.clone(),
-            files: self.files.iter().map(copy).collect(),
-        }
+        Self { folder: self.folder.clone(), files: self.files.iter().map(copy).collect() }
     }
 
     /// Names the contents.
@@ -84,9 +79,7 @@ impl Module {
         for file in &self.files {
             hash.update([file.name(), "\0", file.text(), "\0"].concat());
         }
-        (hash.finalize()[..12].iter())
-            .map(|byte| format!("{byte:02x}"))
-            .collect()
+        (hash.finalize()[..12].iter()).map(|byte| format!("{byte:02x}")).collect()
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {

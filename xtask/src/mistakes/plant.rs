@@ -74,11 +74,7 @@ impl Mistake {
 pub fn possible(module: &Module, schema: &Schema, rng: &mut Rng) -> Vec<Mistake> {
     let mut mistakes = Vec::new();
     for block in module.blocks() {
-        let mut planter = Planter {
-            block,
-            rng,
-            mistakes: &mut mistakes,
-        };
+        let mut planter = Planter { block, rng, mistakes: &mut mistakes };
         planter.duplicate();
         if !matches!(block.kind(), "terraform" | "variable") {
             (block.body().expressions()).for_each(|expr| planter.expression(expr));
@@ -140,8 +136,7 @@ impl Planter<'_> {
         let is_resource = root == "data" || root.contains('_');
         if is_resource || matches!(root, "var" | "local") {
             let name = names.nth(usize::from(root == "data"));
-            name.into_iter()
-                .for_each(|name| self.misspell(Kind::Reference, name));
+            name.into_iter().for_each(|name| self.misspell(Kind::Reference, name));
         }
         if let Some(attribute) = names.next().filter(|_| is_resource) {
             self.misspell(Kind::Attribute, attribute);

@@ -13,10 +13,7 @@ use super::module::Module;
 use crate::data::sources::{PROVIDERS, Pin, Sources, output, read_json};
 
 /// Most of the Azure examples name their resources with it.
-const RANDOM: Pin = Pin {
-    name: "random",
-    version: "3.9.0",
-};
+const RANDOM: Pin = Pin { name: "random", version: "3.9.0" };
 
 const TFLINT_CONFIG: &str = "plugin \"terraform\" {\n  enabled = true\n  preset  = \"all\"\n}\n";
 
@@ -133,12 +130,7 @@ fn lint(program: &Path, flags: &[&str], config: &str, module: &Module) -> Result
     module.write(folder.path())?;
     fs::write(folder.path().join(".tflint.hcl"), config)?;
     let mut command = Command::new(program);
-    let report = json_of(
-        command
-            .current_dir(&folder)
-            .arg("--format=json")
-            .args(flags),
-    )?;
+    let report = json_of(command.current_dir(&folder).arg("--format=json").args(flags))?;
 
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let remark = |entry: &Value| Remark {

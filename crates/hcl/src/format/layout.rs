@@ -34,16 +34,10 @@ impl Gap {
 /// make the text too large to read, as aligning many lines with one very long line does.
 pub(super) fn wrong_gaps(text: &str) -> Vec<Gap> {
     let tokens = tokens(text);
-    let mut layout = Layout {
-        text,
-        spaces: vec![0; tokens.len()],
-        tokens: &tokens,
-    };
+    let mut layout = Layout { text, spaces: vec![0; tokens.len()], tokens: &tokens };
     let lines = lines(&tokens);
     layout.indent(&lines);
-    lines
-        .iter()
-        .for_each(|line| layout.separate(line.tokens.clone()));
+    lines.iter().for_each(|line| layout.separate(line.tokens.clone()));
     layout.align(&lines, |line| line.assign);
     layout.align(&lines, |line| line.comment);
 
@@ -54,31 +48,14 @@ pub(super) fn wrong_gaps(text: &str) -> Vec<Gap> {
     let (mut gaps, mut start) = (Vec::new(), after_bom(text) as u32);
     let mut check = |span: Span, line, wanted_spaces| {
         if text[span].len() != wanted_spaces || text[span].contains('\t') {
-            gaps.push(Gap {
-                span,
-                line,
-                wanted_spaces,
-            });
+            gaps.push(Gap { span, line, wanted_spaces });
         }
     };
-    for Line {
-        tokens: indexes, ..
-    } in lines
-    {
-        let line = Span {
-            start,
-            end: tokens[indexes.end - 1].span.end,
-        };
+    for Line { tokens: indexes, .. } in lines {
+        let line = Span { start, end: tokens[indexes.end - 1].span.end };
         for index in indexes {
             let token = tokens[index].span;
-            check(
-                Span {
-                    start,
-                    end: token.start,
-                },
-                line,
-                layout.spaces[index],
-            );
+            check(Span { start, end: token.start }, line, layout.spaces[index]);
             start = token.end;
         }
     }
@@ -105,9 +82,7 @@ fn lines(tokens: &[Token]) -> Vec<Line> {
         let ends_in_comment = matches!(line, [_, .., last] if matches!(last.kind, Kind::LineComment | Kind::BlockComment));
         let end = start + line.len();
         Line {
-            assign: assign
-                .filter(|&index| nesting(&line[index..]) == 0)
-                .map(|index| start + index),
+            assign: assign.filter(|&index| nesting(&line[index..]) == 0).map(|index| start + index),
             comment: ends_in_comment.then_some(end - 1),
             tokens: std::mem::replace(&mut start, end)..end,
         }
@@ -135,9 +110,7 @@ impl Layout<'_> {
         for line in lines {
             // Brackets after the start of a heredoc do not count, unless they balance a value.
             let counted = &self.tokens[line.tokens.start..line.assign.unwrap_or(line.tokens.end)];
-            let heredoc = counted
-                .iter()
-                .position(|token| token.kind == Kind::OpenHeredoc);
+            let heredoc = counted.iter().position(|token| token.kind == Kind::OpenHeredoc);
             let change = nesting(&counted[..heredoc.unwrap_or(counted.len())]);
             levels.truncate(levels.len().saturating_add_signed(change));
             let level = levels.last().copied().unwrap_or(0);
@@ -160,9 +133,7 @@ impl Layout<'_> {
     /// Puts the chosen tokens of adjacent lines in one column.
     fn align(&mut self, lines: &[Line], chosen: fn(&Line) -> Option<usize>) {
         for run in lines.split(|line| chosen(line).is_none()) {
-            let leads = run
-                .iter()
-                .filter_map(|line| Some(line.tokens.start..chosen(line)?));
+            let leads = run.iter().filter_map(|line| Some(line.tokens.start..chosen(line)?));
             let widths: Vec<_> = leads.map(|lead| (lead.end, self.width(lead))).collect();
             let widest = widths.iter().map(|&(_, width)| width).max().unwrap_or(0);
             for (index, width) in widths {

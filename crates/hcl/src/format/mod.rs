@@ -29,13 +29,7 @@ pub fn edits(file: &File) -> Vec<Edit> {
     for gap in wrong_gaps(&respelled.apply(file.text())) {
         let start = origin(gap.span.start);
         let end = start + (gap.span.end - gap.span.start);
-        edits.push(
-            Gap {
-                span: Span { start, end },
-                ..gap
-            }
-            .edit(),
-        );
+        edits.push(Gap { span: Span { start, end }, ..gap }.edit());
     }
     edits.sort();
     edits
@@ -57,15 +51,10 @@ pub fn realign(before: &File, patch: &Patch, after: &File) -> Patch {
             return on_line.is_some_and(Gap::is_indent);
         }
         let last_token_end = origin(gap.span.start.saturating_sub(1)) + 1;
-        old.binary_search_by_key(&next_token, |old| old.span.end)
-            .is_ok()
-            || old
-                .binary_search_by_key(&last_token_end, |old| old.span.start)
-                .is_ok()
+        old.binary_search_by_key(&next_token, |old| old.span.end).is_ok()
+            || old.binary_search_by_key(&last_token_end, |old| old.span.start).is_ok()
     };
-    let disturbed = wrong_gaps(after.text())
-        .into_iter()
-        .filter(|gap| !was_wrong(gap));
+    let disturbed = wrong_gaps(after.text()).into_iter().filter(|gap| !was_wrong(gap));
     disturbed.map(Gap::edit).collect()
 }
 

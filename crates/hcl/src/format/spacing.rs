@@ -32,8 +32,5 @@ pub(super) fn has_space(text: &str, earlier: Option<Kind>, left: Token, right: T
 /// Whether a `-` after this counts as a sign. After `=>`, `if` and `${` it does not.
 fn precedes_sign(kind: Kind) -> bool {
     use Kind::*;
-    matches!(
-        kind,
-        OpenParen | OpenBrace | OpenBracket | Assign | Comma | Operator | Minus | Not
-    )
+    matches!(kind, OpenParen | OpenBrace | OpenBracket | Assign | Comma | Operator | Minus | Not)
 }

@@ -19,9 +19,7 @@ fn add_edits(body: Body, kind: Option<&str>, edits: &mut Vec<Edit>) {
         }
     }
     for block in body.blocks() {
-        let bare = block
-            .labels()
-            .filter(|label| !text[label.span].starts_with('"'));
+        let bare = block.labels().filter(|label| !text[label.span].starts_with('"'));
         edits.extend(bare.map(|label| Edit::replace(label.span, format!("\"{}\"", label.text))));
         // Only a top-level `variable` declares one.
         let nested = if kind.is_none() { block.kind() } else { "" };
@@ -70,26 +68,11 @@ fn unwrapped(value: Expr) -> Option<[Edit; 2]> {
             "}" => format!("b {{ a = {open}{}{close} }}\n", &source[kept]),
             rest => format!("a = {open}{}{close} {rest}\n", &source[kept]),
         };
-        File::parse("", in_place)
-            .errors()
-            .is_empty()
-            .then_some(())?;
+        File::parse("", in_place).errors().is_empty().then_some(())?;
     }
     Some([
-        Edit::replace(
-            Span {
-                end: whole.start + kept.start,
-                ..whole
-            },
-            open,
-        ),
-        Edit::replace(
-            Span {
-                start: whole.start + kept.end,
-                ..whole
-            },
-            close,
-        ),
+        Edit::replace(Span { end: whole.start + kept.start, ..whole }, open),
+        Edit::replace(Span { start: whole.start + kept.end, ..whole }, close),
     ])
 }
 

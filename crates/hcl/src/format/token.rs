@@ -74,10 +74,7 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
     loop {
         let inside = open.last().copied();
         if !matches!(inside, Some(Inside::Quotes | Inside::Heredoc { .. })) {
-            at += text[at..]
-                .bytes()
-                .take_while(|byte| matches!(byte, b' ' | b'\t'))
-                .count();
+            at += text[at..].bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
         }
         let rest = &text[at..];
         let (kind, length) = match inside {
@@ -101,28 +98,20 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
             }
             _ => {}
         }
-        tokens.push(Token {
-            kind,
-            span: Span::new(at, at + length),
-        });
+        tokens.push(Token { kind, span: Span::new(at, at + length) });
         at += length;
     }
 }
 
 fn in_code(rest: &str) -> (Kind, usize) {
-    let through = |end: &str| {
-        rest[1..]
-            .find(end)
-            .map_or(rest.len(), |at| 1 + at + end.len())
-    };
+    let through = |end: &str| rest[1..].find(end).map_or(rest.len(), |at| 1 + at + end.len());
     match rest.as_bytes() {
         [b'\n', ..] => (Kind::Newline, 1),
         [b'\r', b'\n', ..] => (Kind::Newline, 2),
         [b'#', ..] | [b'/', b'/', ..] => (Kind::LineComment, through("\n")),
-        [b'/', b'*', ..] => (
-            Kind::BlockComment,
-            rest[2..].find("*/").map_or(rest.len(), |at| at + 4),
-        ),
+        [b'/', b'*', ..] => {
+            (Kind::BlockComment, rest[2..].find("*/").map_or(rest.len(), |at| at + 4))
+        }
         [b'<', b'<', ..] => (Kind::OpenHeredoc, through("\n")),
         [b'"', ..] => (Kind::OpenQuote, 1),
         [b'0'..=b'9', ..] => (Kind::Number, number_length(rest.as_bytes())),

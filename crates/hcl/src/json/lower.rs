@@ -9,28 +9,16 @@ use crate::tree::{AttributeNode, BlockNode, BodyNode, Data, ExprId, NameNode, Ro
 const COMMENT: &str = "//";
 
 pub(super) fn file(source: &str, root: &Json, schema: Schema) -> Tree {
-    let mut lowering = Lowering {
-        source,
-        schema,
-        tree: Tree::default(),
-        enclosing: Vec::new(),
-        guessing: false,
-    };
+    let mut lowering =
+        Lowering { source, schema, tree: Tree::default(), enclosing: Vec::new(), guessing: false };
     if let Kind::Object(properties) = &root.kind {
-        let comments = properties
-            .iter()
-            .filter(|property| property.name == COMMENT);
+        let comments = properties.iter().filter(|property| property.name == COMMENT);
         let strings = comments.filter(|comment| matches!(comment.value.kind, Kind::String(_)));
-        lowering
-            .tree
-            .comments
-            .extend(strings.map(|comment| comment.value.span));
+        lowering.tree.comments.extend(strings.map(|comment| comment.value.span));
     }
     if matches!(root.kind, Kind::Null) {
         let detail = "The file holds one object, such as `{}`.";
-        lowering
-            .tree
-            .error(root.span, "Expected a JSON object", detail);
+        lowering.tree.error(root.span, "Expected a JSON object", detail);
     }
     lowering.tree.root = lowering.body(root);
     lowering.tree
@@ -56,8 +44,7 @@ impl<'a> Lowering<'a> {
                 _ if self.guessing => {}
                 _ => {
                     let detail = "A block's labels and its body are each written as an object.";
-                    self.tree
-                        .error(object.span, "Expected a JSON object", detail);
+                    self.tree.error(object.span, "Expected a JSON object", detail);
                 }
             }
         }
@@ -67,10 +54,8 @@ impl<'a> Lowering<'a> {
     fn body(&mut self, json: &'a Json<'a>) -> BodyNode {
         let first = self.tree.exprs.len();
         let (mut attributes, mut blocks) = (Vec::new(), Vec::new());
-        for property in self
-            .properties(json)
-            .into_iter()
-            .filter(|property| property.name != COMMENT)
+        for property in
+            self.properties(json).into_iter().filter(|property| property.name != COMMENT)
         {
             match (self.schema)(&self.enclosing, &property.name) {
                 Shape::Block { labels } => self.blocks(property, labels, &mut blocks),
@@ -79,10 +64,7 @@ impl<'a> Lowering<'a> {
         }
         let attributes = Rows::flush(&mut attributes, 0, &mut self.tree.attributes);
         let exprs = match json.lowered.get() {
-            Some(id) => Rows {
-                start: self.tree.exprs[id as usize].first,
-                end: id,
-            },
+            Some(id) => Rows { start: self.tree.exprs[id as usize].first, end: id },
             None => Rows::new(first, self.tree.exprs.len()),
         };
         if !self.guessing {
@@ -100,20 +82,15 @@ impl<'a> Lowering<'a> {
     fn refuse_repeated_arguments(&mut self, attributes: Rows) {
         let end = self.tree.attributes.len();
         let all = self.tree.attributes[attributes.range()].iter().copied();
-        let certain: Vec<_> = all
-            .filter(|attribute| attribute.as_blocks.range().is_empty())
-            .collect();
+        let certain: Vec<_> =
+            all.filter(|attribute| attribute.as_blocks.range().is_empty()).collect();
         self.tree.attributes.extend(certain);
-        self.tree
-            .refuse_repeats(self.source, Rows::new(end, self.tree.attributes.len()));
+        self.tree.refuse_repeats(self.source, Rows::new(end, self.tree.attributes.len()));
         self.tree.attributes.truncate(end);
     }
 
     fn name(&mut self, property: &Property) -> NameNode {
-        NameNode {
-            text: self.tree.store(&property.name),
-            span: property.name_span,
-        }
+        NameNode { text: self.tree.store(&property.name), span: property.name_span }
     }
 
     fn attribute(&mut self, property: &'a Property<'a>, shape: Shape) -> AttributeNode {
@@ -126,11 +103,7 @@ impl<'a> Lowering<'a> {
             self.guessing = outer;
         }
         let as_blocks = Rows::flush(&mut blocks, 0, &mut self.tree.blocks);
-        AttributeNode {
-            name: self.name(property),
-            value,
-            as_blocks,
-        }
+        AttributeNode { name: self.name(property), value, as_blocks }
     }
 
     fn blocks(
@@ -158,23 +131,12 @@ impl<'a> Lowering<'a> {
         self.enclosing.push(&property.name);
         for (mut labels, json) in labelled {
             let labels = Rows::flush(&mut labels, 0, &mut self.tree.labels);
-            let header = Span {
-                start: json.span.start,
-                end: json.span.start + 1,
-            };
-            for body in one_or_many(json)
-                .iter()
-                .filter(|body| !matches!(body.kind, Kind::Null))
-            {
+            let header = Span { start: json.span.start, end: json.span.start + 1 };
+            for body in one_or_many(json).iter().filter(|body| !matches!(body.kind, Kind::Null)) {
                 let errors = self.tree.errors.len();
                 let body = self.body(body);
                 if self.tree.errors.len() == errors {
-                    blocks.push(BlockNode {
-                        kind,
-                        labels,
-                        header,
-                        body,
-                    });
+                    blocks.push(BlockNode { kind, labels, header, body });
                 }
             }
         }
@@ -190,10 +152,9 @@ impl<'a> Lowering<'a> {
         let data = match &json.kind {
             Kind::Null => Data::Null,
             Kind::Bool(value) => Data::Bool(*value),
-            Kind::Number => Data::Number(Text::in_source(
-                json.span.start as usize,
-                json.span.end as usize,
-            )),
+            Kind::Number => {
+                Data::Number(Text::in_source(json.span.start as usize, json.span.end as usize))
+            }
             Kind::String(text) => {
                 let id = self.string(text, json.span, shape);
                 json.lowered.set(Some(id));
@@ -226,19 +187,12 @@ impl<'a> Lowering<'a> {
             let text = self.tree.store(text);
             return self.tree.leaf(span, Data::String(text));
         }
-        let inside = Span {
-            start: span.start + 1,
-            end: span.end - 1,
-        };
+        let inside = Span { start: span.start + 1, end: span.end - 1 };
         let starts =
             decode(&self.source[inside]).map(|(at, c)| (inside.start + at as u32, c.len_utf8()));
         let origins = starts.flat_map(|(at, length)| std::iter::repeat_n(at, length));
         let origins: Vec<u32> = origins.chain([inside.end]).collect();
-        let fragment = if is_template {
-            Fragment::Template
-        } else {
-            Fragment::Expression
-        };
+        let fragment = if is_template { Fragment::Template } else { Fragment::Expression };
         match parse_embedded(&mut self.tree, text, &origins, fragment) {
             Some(id) => {
                 self.tree.exprs[id as usize].span = span;

@@ -30,10 +30,7 @@ pub(super) struct Property<'a> {
 }
 
 pub(super) fn document(source: &str) -> Result<Json<'_>, SyntaxError> {
-    let mut reader = Reader {
-        source,
-        at: after_bom(source),
-    };
+    let mut reader = Reader { source, at: after_bom(source) };
     let root = reader.value(0)?;
     match reader.peek() {
         None => Ok(root),
@@ -61,11 +58,7 @@ impl<'a> Reader<'a> {
 
     fn error(&self, detail: String) -> SyntaxError {
         let span = Span::new(self.at, self.source.ceil_char_boundary(self.at + 1));
-        SyntaxError {
-            span,
-            summary: "Invalid JSON",
-            detail,
-        }
+        SyntaxError { span, summary: "Invalid JSON", detail }
     }
 
     fn expected(&self, wanted: &str) -> SyntaxError {
@@ -89,11 +82,7 @@ impl<'a> Reader<'a> {
             Some(b'"') => Kind::String(self.string()?),
             _ => self.scalar()?,
         };
-        Ok(Json {
-            span: Span::new(start, self.at),
-            kind,
-            lowered: Cell::new(None),
-        })
+        Ok(Json { span: Span::new(start, self.at), kind, lowered: Cell::new(None) })
     }
 
     fn list<T>(
@@ -129,11 +118,7 @@ impl<'a> Reader<'a> {
         if !self.eat(b':') {
             return Err(self.expected("`:` after the property name"));
         }
-        Ok(Property {
-            name,
-            name_span,
-            value: self.value(depth)?,
-        })
+        Ok(Property { name, name_span, value: self.value(depth)? })
     }
 
     fn scalar(&mut self) -> Result<Kind<'a>, SyntaxError> {
@@ -174,11 +159,7 @@ impl<'a> Reader<'a> {
         }
         let written = &self.source[start..self.at];
         self.at += 1;
-        Ok(if has_escapes {
-            decode(written).map(|(_, c)| c).collect()
-        } else {
-            written.into()
-        })
+        Ok(if has_escapes { decode(written).map(|(_, c)| c).collect() } else { written.into() })
     }
 }
 
@@ -208,10 +189,8 @@ fn next_char(text: &str) -> Option<(char, usize)> {
         return text.chars().next().map(|plain| (plain, plain.len_utf8()));
     };
     let unit = |at: usize| {
-        let digits = text
-            .get(at..at + 6)?
-            .strip_prefix("\\u")
-            .filter(|hex| !hex.starts_with('+'))?;
+        let digits =
+            text.get(at..at + 6)?.strip_prefix("\\u").filter(|hex| !hex.starts_with('+'))?;
         u16::from_str_radix(digits, 16).ok()
     };
     let decoded = match escape.bytes().next()? {
@@ -223,9 +202,7 @@ fn next_char(text: &str) -> Option<(char, usize)> {
         b't' => '\t',
         _ => {
             let units = [unit(0)?].into_iter().chain(unit(6));
-            let decoded = char::decode_utf16(units)
-                .next()?
-                .unwrap_or(char::REPLACEMENT_CHARACTER);
+            let decoded = char::decode_utf16(units).next()?.unwrap_or(char::REPLACEMENT_CHARACTER);
             return Some((decoded, 6 * decoded.len_utf16()));
         }
     };

@@ -31,11 +31,7 @@ impl Parser<'_> {
             && !self.source.contains('\n')
             && let Some(at) = self.source.trim_end().find('\r')
         {
-            self.tree.error(
-                self.span(at, at + 1),
-                "Invalid character",
-                LONE_CARRIAGE_RETURN,
-            );
+            self.tree.error(self.span(at, at + 1), "Invalid character", LONE_CARRIAGE_RETURN);
         }
     }
 
@@ -50,16 +46,11 @@ impl Parser<'_> {
         self.runs.clear();
         let read = &self.source[item.at..self.at];
         let line_end = item.at + read.rfind('\n').unwrap_or(read.len());
-        let mut lines = self.source[line_end..]
-            .match_indices('\n')
-            .map(|(at, _)| line_end + at + 1);
-        self.at = lines
-            .find(|&line| opens_block(&self.source[line..]))
-            .unwrap_or(self.source.len());
-        let kept = self
-            .tree
-            .comments
-            .partition_point(|comment| (comment.start as usize) < self.at);
+        let mut lines =
+            self.source[line_end..].match_indices('\n').map(|(at, _)| line_end + at + 1);
+        self.at =
+            lines.find(|&line| opens_block(&self.source[line..])).unwrap_or(self.source.len());
+        let kept = self.tree.comments.partition_point(|comment| (comment.start as usize) < self.at);
         self.tree.comments.truncate(kept);
     }
 
@@ -73,11 +64,8 @@ impl Parser<'_> {
     }
 
     fn close_body(&mut self, open: &OpenBody) -> BodyNode {
-        let attributes = Rows::flush(
-            &mut self.attributes,
-            open.attributes,
-            &mut self.tree.attributes,
-        );
+        let attributes =
+            Rows::flush(&mut self.attributes, open.attributes, &mut self.tree.attributes);
         self.tree.refuse_repeats(self.source, attributes);
         BodyNode {
             span: self.span(open.at, self.at),
@@ -108,11 +96,7 @@ impl Parser<'_> {
 
     fn attribute(&mut self, name: NameNode) -> Parsed<()> {
         let value = self.expression()?;
-        self.attributes.push(AttributeNode {
-            name,
-            value,
-            as_blocks: Rows::default(),
-        });
+        self.attributes.push(AttributeNode { name, value, as_blocks: Rows::default() });
         Ok(())
     }
 
@@ -126,31 +110,19 @@ impl Parser<'_> {
         }
         let labels = Rows::new(first_label, self.tree.labels.len());
         let body = self.nested(false, Self::block_body)?;
-        self.blocks.push(BlockNode {
-            kind,
-            labels,
-            header,
-            body,
-        });
+        self.blocks.push(BlockNode { kind, labels, header, body });
         Ok(())
     }
 
     fn label(&mut self, is_first: bool) -> Parsed<NameNode> {
         if self.peek() != Some(b'"') {
-            return self.name(if is_first {
-                "`=`, a label or `{`"
-            } else {
-                "a label or `{`"
-            });
+            return self.name(if is_first { "`=`, a label or `{`" } else { "a label or `{`" });
         }
         let start = self.at;
         self.quoted_template()?;
         let label = self.tree.exprs.pop().expect("the template was just added");
         match label.data {
-            Data::String(text) => Ok(NameNode {
-                text,
-                span: label.span,
-            }),
+            Data::String(text) => Ok(NameNode { text, span: label.span }),
             _ => self.fail(
                 start,
                 self.at,

@@ -12,11 +12,7 @@ pub(super) struct ForHead {
 
 impl ForHead {
     pub fn yielding(self, value: ExprId) -> ForNode {
-        let Self {
-            key_name,
-            value_name,
-            collection,
-        } = self;
+        let Self { key_name, value_name, collection } = self;
         ForNode {
             key_name,
             value_name,
@@ -117,11 +113,7 @@ impl Parser<'_> {
         if !self.eat_keyword("in") {
             return self.expected("`in`");
         }
-        Ok(ForHead {
-            key_name,
-            value_name,
-            collection: self.expression()?,
-        })
+        Ok(ForHead { key_name, value_name, collection: self.expression()? })
     }
 
     pub(super) fn add_for(&mut self, node: ForNode) -> u32 {

@@ -140,20 +140,9 @@ impl Parser<'_> {
                 break;
             }
         }
-        self.expect(
-            ")",
-            if expands {
-                "`)` after the expanded argument"
-            } else {
-                "`,` or `)`"
-            },
-        )?;
+        self.expect(")", if expands { "`)` after the expanded argument" } else { "`,` or `)`" })?;
         let arguments = Rows::flush(&mut self.children, mark, &mut self.tree.children);
-        Ok(Data::Call {
-            name,
-            arguments,
-            expands,
-        })
+        Ok(Data::Call { name, arguments, expands })
     }
 
     /// The attribute accesses, indexes and splats after `base`.
@@ -182,10 +171,7 @@ impl Parser<'_> {
 
     fn dot_step(&mut self, dot: Start, base: ExprId) -> Parsed<Data> {
         if !matches!(self.peek(), Some(b'0'..=b'9')) {
-            return Ok(Data::GetAttr {
-                base,
-                name: self.name("an attribute name")?.text,
-            });
+            return Ok(Data::GetAttr { base, name: self.name("an attribute name")?.text });
         }
         let digits = self.at;
         let key = self.number()?;
@@ -197,11 +183,7 @@ impl Parser<'_> {
                 "Write chained indexes in brackets, as in `[0][1]`.",
             );
         }
-        Ok(Data::Index {
-            base,
-            key,
-            dot: Some(self.span(dot.at, dot.at).start),
-        })
+        Ok(Data::Index { base, key, dot: Some(self.span(dot.at, dot.at).start) })
     }
 
     /// `.*` takes only the dotted steps after it; a bracket applies to the whole result.
@@ -211,11 +193,7 @@ impl Parser<'_> {
             self.peek();
             let dot = self.start();
             if !self.eat_dot() {
-                return Ok(Data::Splat {
-                    source,
-                    each,
-                    legacy: true,
-                });
+                return Ok(Data::Splat { source, each, legacy: true });
             }
             let step = self.dot_step(dot, each)?;
             each = self.finish(marker, step);
@@ -225,27 +203,15 @@ impl Parser<'_> {
     fn bracket_step(&mut self, bracket: Start, base: ExprId) -> Parsed<Data> {
         self.advance(1);
         let key = self.nested(true, |parser| {
-            let key = if parser.eat("*") {
-                None
-            } else {
-                Some(parser.expression()?)
-            };
+            let key = if parser.eat("*") { None } else { Some(parser.expression()?) };
             parser.expect("]", "`]`")?;
             Ok(key)
         })?;
         if let Some(key) = key {
-            return Ok(Data::Index {
-                base,
-                key,
-                dot: None,
-            });
+            return Ok(Data::Index { base, key, dot: None });
         }
         let item = self.finish(bracket, Data::SplatItem);
         let each = self.nested(self.skips_newlines, |parser| parser.steps(bracket, item))?;
-        Ok(Data::Splat {
-            source: base,
-            each,
-            legacy: false,
-        })
+        Ok(Data::Splat { source: base, each, legacy: false })
     }
 }

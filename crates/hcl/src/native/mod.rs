@@ -54,9 +54,7 @@ pub(crate) fn parse_embedded(
     fragment: Fragment,
 ) -> Option<ExprId> {
     let (exprs, errors, comments) = (tree.exprs.len(), tree.errors.len(), tree.comments.len());
-    let parsed = Parser::new(decoded, tree, Some(origins))
-        .fragment(fragment)
-        .ok();
+    let parsed = Parser::new(decoded, tree, Some(origins)).fragment(fragment).ok();
     tree.errors.truncate(errors);
     tree.comments.truncate(comments);
     if parsed.is_none() {
@@ -126,10 +124,7 @@ impl<'a> Parser<'a> {
     fn span(&self, start: usize, end: usize) -> Span {
         match self.origins {
             None => Span::new(start, end),
-            Some(origins) => Span {
-                start: origins[start],
-                end: origins[end],
-            },
+            Some(origins) => Span { start: origins[start], end: origins[end] },
         }
     }
 
@@ -141,10 +136,7 @@ impl<'a> Parser<'a> {
     }
 
     fn start(&self) -> Start {
-        Start {
-            at: self.at,
-            first: self.tree.next_expr(),
-        }
+        Start { at: self.at, first: self.tree.next_expr() }
     }
 
     /// Adds the expression that runs from `start` to the last token.

@@ -28,10 +28,7 @@ pub(crate) fn identifier_length(text: &str) -> usize {
     if matches!(bytes.first(), Some(b'0'..=b'9' | b'-')) {
         return 0;
     }
-    match bytes
-        .iter()
-        .position(|&byte| !CONTINUES_NAME[byte as usize])
-    {
+    match bytes.iter().position(|&byte| !CONTINUES_NAME[byte as usize]) {
         Some(end) if bytes[end].is_ascii() => end,
         Some(_) => unicode_identifier_length(text),
         None => bytes.len(),
@@ -43,8 +40,7 @@ fn unicode_identifier_length(text: &str) -> usize {
     if !text.starts_with(|c| c == '_' || unicode_ident::is_xid_start(c)) {
         return 0;
     }
-    text.find(|c| c != '-' && !unicode_ident::is_xid_continue(c))
-        .unwrap_or(text.len())
+    text.find(|c| c != '-' && !unicode_ident::is_xid_continue(c)).unwrap_or(text.len())
 }
 
 /// The length of the number that `text` starts with. Like Terraform it takes every dot that a digit
@@ -117,8 +113,7 @@ impl<'a> Parser<'a> {
                     Some(length) => self.comment(length + 4),
                     None => {
                         let opener = self.span(self.at, self.at + 2);
-                        self.tree
-                            .error(opener, "Unclosed comment", "End it with `*/`.");
+                        self.tree.error(opener, "Unclosed comment", "End it with `*/`.");
                         self.at = self.source.len();
                     }
                 },
@@ -145,11 +140,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn expect(&mut self, token: &str, wanted: &str) -> Parsed<()> {
-        if self.eat(token) {
-            Ok(())
-        } else {
-            self.expected(wanted)
-        }
+        if self.eat(token) { Ok(()) } else { self.expected(wanted) }
     }
 
     /// The name at the next token, or `""`.
@@ -175,10 +166,7 @@ impl<'a> Parser<'a> {
         }
         let start = self.at;
         self.advance(length);
-        Ok(NameNode {
-            text: self.text(start, self.at),
-            span: self.span(start, self.at),
-        })
+        Ok(NameNode { text: self.text(start, self.at), span: self.span(start, self.at) })
     }
 
     pub(super) fn number_token(&mut self) -> &'a str {
@@ -194,10 +182,7 @@ impl<'a> Parser<'a> {
         let rest = &self.source[self.at..];
         let first = rest.chars().next().unwrap_or_default();
         let end = self.at + identifier_length(rest).max(rest.ceil_char_boundary(1));
-        if let Some(advice) = next
-            .filter(|&byte| byte != b'\n')
-            .and_then(|_| advice(rest, first))
-        {
+        if let Some(advice) = next.filter(|&byte| byte != b'\n').and_then(|_| advice(rest, first)) {
             return self.fail(self.at, end, "Invalid character", advice);
         }
         let found = match next {
@@ -208,12 +193,7 @@ impl<'a> Parser<'a> {
             _ if identifier_length(rest) > 0 => "a name".to_owned(),
             _ => format!("`{first}`"),
         };
-        self.fail(
-            self.at,
-            end,
-            "Invalid syntax",
-            format!("Expected {wanted}, but found {found}."),
-        )
+        self.fail(self.at, end, "Invalid syntax", format!("Expected {wanted}, but found {found}."))
     }
 }
 
@@ -221,9 +201,7 @@ impl<'a> Parser<'a> {
 fn advice(rest: &str, first: char) -> Option<String> {
     let advice = match first {
         '<' | '=' | '>'
-            if ["<<<<<<<", "=======", ">>>>>>>"]
-                .iter()
-                .any(|m| rest.starts_with(m)) =>
+            if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|m| rest.starts_with(m)) =>
         {
             "This is a merge conflict marker; resolve the conflict."
         }
@@ -237,10 +215,7 @@ fn advice(rest: &str, first: char) -> Option<String> {
         '\u{feff}' => "A byte order mark may only start the file; delete this one.",
         _ if first.is_ascii_graphic() || identifier_length(rest) > 0 => return None,
         _ => {
-            return Some(format!(
-                "U+{:04X} may only stand in a string or comment.",
-                first as u32
-            ));
+            return Some(format!("U+{:04X} may only stand in a string or comment.", first as u32));
         }
     };
     Some(advice.to_owned())

@@ -60,10 +60,7 @@ impl<'a> Parser<'a> {
         let indented = self.rest().starts_with(b"<<-");
         let opener = &self.source[self.at + 2 + usize::from(indented)..];
         let (marker, after) = opener.split_at(identifier_length(opener));
-        match after
-            .strip_prefix('\n')
-            .or_else(|| after.strip_prefix("\r\n"))
-        {
+        match after.strip_prefix('\n').or_else(|| after.strip_prefix("\r\n")) {
             Some(text) if !marker.is_empty() => self.at = self.source.len() - text.len(),
             _ => {
                 let detail = "Open it with `<<` or `<<-`, a name without quotes, and then the end of the line.";
@@ -79,11 +76,7 @@ impl<'a> Parser<'a> {
 
     fn template(&mut self, start: Start, form: Form<'a>) -> Parsed<ExprId> {
         let mark = self.runs.len();
-        let mut template = Template {
-            form,
-            opened_at: start.at,
-            strips_next: false,
-        };
+        let mut template = Template { form, opened_at: start.at, strips_next: false };
         let parts = self.parts(&mut template)?;
         self.require(&parts, Closer::End, start)?;
         let only_text = self.runs.len() == mark + 1;
@@ -110,12 +103,7 @@ impl<'a> Parser<'a> {
             };
             if let Some(closer) = closer {
                 let children = Rows::flush(&mut self.children, mark, &mut self.tree.children);
-                return Ok(Parts {
-                    start,
-                    children,
-                    closer,
-                    closer_at: sequence.at,
-                });
+                return Ok(Parts { start, children, closer, closer_at: sequence.at });
             }
         }
     }
@@ -145,11 +133,7 @@ impl<'a> Parser<'a> {
     /// Stops at a sequence, or at the closing quote and gives its length.
     fn skip_quoted_text(&mut self, opened_at: usize) -> Parsed<Option<usize>> {
         loop {
-            self.at += self
-                .rest()
-                .iter()
-                .position(is_special)
-                .unwrap_or(self.rest().len());
+            self.at += self.rest().iter().position(is_special).unwrap_or(self.rest().len());
             match self.rest() {
                 [b'"', ..] => return Ok(Some(1)),
                 [b'$' | b'%', b'{', ..] => return Ok(None),
@@ -208,11 +192,8 @@ impl<'a> Parser<'a> {
         } else if self.eat_keyword("for") {
             self.for_directive(start, template)?
         } else {
-            let closers = [
-                ("else", Closer::Else),
-                ("endif", Closer::EndIf),
-                ("endfor", Closer::EndFor),
-            ];
+            let closers =
+                [("else", Closer::Else), ("endif", Closer::EndIf), ("endfor", Closer::EndFor)];
             let Some((_, closer)) = closers.into_iter().find(|(word, _)| self.eat_keyword(word))
             else {
                 return self.expected("`if`, `else`, `endif`, `for` or `endfor` (to write `%{` as text, double the `%`)");
@@ -226,11 +207,7 @@ impl<'a> Parser<'a> {
 
     fn close_sequence(&mut self, template: &mut Template<'a>, wanted: &str) -> Parsed<()> {
         template.strips_next = self.eat("~}");
-        if template.strips_next {
-            Ok(())
-        } else {
-            self.expect("}", wanted)
-        }
+        if template.strips_next { Ok(()) } else { self.expect("}", wanted) }
     }
 
     fn if_directive(&mut self, start: Start, template: &mut Template<'a>) -> Parsed<ExprId> {
@@ -242,10 +219,8 @@ impl<'a> Parser<'a> {
             parts = self.parts(template)?;
             self.branch(&parts)
         } else {
-            self.tree.leaf(
-                self.span(parts.closer_at, parts.closer_at),
-                Data::Template(Rows::default()),
-            )
+            self.tree
+                .leaf(self.span(parts.closer_at, parts.closer_at), Data::Template(Rows::default()))
         };
         self.require(&parts, Closer::EndIf, start)?;
         Ok(self.finish(start, Data::TemplateIf([condition, then, otherwise])))
@@ -263,8 +238,7 @@ impl<'a> Parser<'a> {
 
     fn branch(&mut self, parts: &Parts) -> ExprId {
         let span = self.span(parts.start.at, parts.closer_at);
-        self.tree
-            .push(parts.start.first, span, Data::Template(parts.children))
+        self.tree.push(parts.start.first, span, Data::Template(parts.children))
     }
 
     fn require(&mut self, parts: &Parts, wanted: Closer, opener: Start) -> Parsed<()> {

@@ -31,16 +31,11 @@ impl Run {
     /// the line next to it, and a line whose start it joined to the last is not indented.
     fn lines(self, source: &str, opens_template: bool) -> impl Iterator<Item = (&str, bool)> {
         let (mut at, mut starts_line) = (self.start, opens_template);
-        source[self.start..self.end]
-            .split_inclusive('\n')
-            .map(move |line| {
-                let stripped = self.strip(line, at == self.start, at + line.len() == self.end);
-                at += line.len();
-                (
-                    stripped,
-                    std::mem::replace(&mut starts_line, stripped.ends_with('\n')),
-                )
-            })
+        source[self.start..self.end].split_inclusive('\n').map(move |line| {
+            let stripped = self.strip(line, at == self.start, at + line.len() == self.end);
+            at += line.len();
+            (stripped, std::mem::replace(&mut starts_line, stripped.ends_with('\n')))
+        })
     }
 }
 
@@ -98,13 +93,9 @@ impl<'a> Parser<'a> {
 /// The character that the text after a backslash stands for, and how many bytes that took.
 fn decode_escape(text: &str) -> Option<(char, usize)> {
     let code_point = |length: usize| {
-        let digits = text
-            .get(1..=length)
-            .filter(|hex| hex.bytes().all(|b| b.is_ascii_hexdigit()))?;
-        Some((
-            char::from_u32(u32::from_str_radix(digits, 16).ok()?)?,
-            length + 1,
-        ))
+        let digits =
+            text.get(1..=length).filter(|hex| hex.bytes().all(|b| b.is_ascii_hexdigit()))?;
+        Some((char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, length + 1))
     };
     match text.bytes().next()? {
         b'n' => Some(('\n', 1)),

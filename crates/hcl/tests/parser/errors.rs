@@ -32,9 +32,7 @@ fn errors_are_located_and_name_the_cause() {
         ("a = <<E\n${PORT:-80}\nE", 2, "double the `$`"),
     ] {
         let file = File::parse("", text);
-        let [error] = file.errors() else {
-            panic!("{text:?}: {:?}", file.errors())
-        };
+        let [error] = file.errors() else { panic!("{text:?}: {:?}", file.errors()) };
         assert_eq!(file.position(error.span.start).line, line, "{text:?}");
         assert!(error.detail.contains(says), "{text:?}: {}", error.detail);
     }
@@ -46,11 +44,8 @@ fn one_mistake_costs_one_block() {
         "",
         "a {}\nb {\n  c = = 1\n  d {\n  }\n}\ne {\n  f = (1\ng \"h\" {\n  i = 2\n}\n",
     );
-    let lines: Vec<_> = file
-        .errors()
-        .iter()
-        .map(|error| file.position(error.span.start).line)
-        .collect();
+    let lines: Vec<_> =
+        file.errors().iter().map(|error| file.position(error.span.start).line).collect();
     assert_eq!(lines, [3, 9]);
     assert_eq!(show::body(file.body()), r#"{a[]{} g["h"]{i=2}}"#);
     assert_eq!(file.expressions().count(), 1);

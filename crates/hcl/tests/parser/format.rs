@@ -22,20 +22,11 @@ fn check(cases: &[(&str, &str)]) {
 #[test]
 fn spaces_between_tokens() {
     check(&[
-        (
-            "a=[for x in[1]:-x if -x>1]",
-            "a = [for x in [1] : -x if - x > 1]",
-        ),
-        (
-            "a={for k,v in(x):k=>-v ...}",
-            "a = { for k, v in(x) : k => - v... }",
-        ),
+        ("a=[for x in[1]:-x if -x>1]", "a = [for x in [1] : -x if - x > 1]"),
+        ("a={for k,v in(x):k=>-v ...}", "a = { for k, v in(x) : k => - v... }"),
         ("a=x [ * ] . a.*.b.0", "a = x[*].a.*.b.0"),
         ("a=p :: q :: r (! x,1- -1)", "a = p::q::r(!x, 1 - -1)"),
-        (
-            "a=[{a:1}[ \"a\" ],{ },\"x\"[0]]",
-            "a = [{ a : 1 }[\"a\"], {}, \"x\" [0]]",
-        ),
+        ("a=[{a:1}[ \"a\" ],{ },\"x\"[0]]", "a = [{ a : 1 }[\"a\"], {}, \"x\" [0]]"),
         (
             "a=\"${ {b=1} } $${ c } %{ if d ~}${ e }%{ endif }\"",
             "a = \"${ { b = 1 } } $${ c } %{if d~}${e}%{endif}\"",
@@ -77,10 +68,7 @@ fn adjacent_lines_share_their_columns() {
 #[test]
 fn line_ends_stay() {
     check(&[
-        (
-            "a=1  \r\nbbb=2 # c  \r\n  \r\n",
-            "a   = 1\r\nbbb = 2 # c  \r\n\r\n",
-        ),
+        ("a=1  \r\nbbb=2 # c  \r\n  \r\n", "a   = 1\r\nbbb = 2 # c  \r\n\r\n"),
         ("a=1\n\t ", "a = 1\n  "),
         ("", ""),
     ]);
@@ -94,18 +82,9 @@ fn old_spellings() {
         ("a = \"${\n x\n}\"\n", "a = x\n"),
         ("a = \"${f(\n1)}\"\n", "a = (f(\n1))\n"),
         ("a = [\"${x}\"]", "a = [\"${x}\"]"),
-        (
-            "a = \"${f(<<E\n${x}\nE\n)}\"\n",
-            "a = \"${f(<<E\n${x}\nE\n)}\"\n",
-        ),
-        (
-            "variable v { type=\"map\" }",
-            "variable \"v\" { type = map(string) }",
-        ),
-        (
-            "variable v { type=set }",
-            "variable \"v\" { type = set(any) }",
-        ),
+        ("a = \"${f(<<E\n${x}\nE\n)}\"\n", "a = \"${f(<<E\n${x}\nE\n)}\"\n"),
+        ("variable v { type=\"map\" }", "variable \"v\" { type = map(string) }"),
+        ("variable v { type=set }", "variable \"v\" { type = set(any) }"),
         ("output \"o\" { type = set }", "output \"o\" { type = set }"),
     ]);
 }
@@ -126,10 +105,7 @@ fn what_terraform_would_damage_stays() {
 
 #[test]
 fn a_file_that_alignment_would_blow_up_stays() {
-    let text = format!(
-        "a = [\n\"{}\", # wide\n{}]\n",
-        "x".repeat(20_000),
-        "1, # narrow\n".repeat(20_000)
-    );
+    let text =
+        format!("a = [\n\"{}\", # wide\n{}]\n", "x".repeat(20_000), "1, # narrow\n".repeat(20_000));
     assert!(formatted(&text) == text);
 }

@@ -30,19 +30,11 @@ fn the_schema_decides_what_a_property_is() {
 #[test]
 fn an_ambiguous_property_reads_both_ways() {
     let file = parse(r#"{"either": [{"a": "${b}"}, {"block": {"c": {}}}]}"#);
-    let bodies: Vec<_> = file
-        .body()
-        .blocks_named("either")
-        .map(|block| show::body(block.body()))
-        .collect();
+    let bodies: Vec<_> =
+        file.body().blocks_named("either").map(|block| show::body(block.body())).collect();
     assert_eq!(bodies, ["{a=wrap(b)}", r#"{block["c"]{}}"#]);
     assert!(file.body().attribute("either").is_some());
-    assert_eq!(
-        file.expressions()
-            .filter(|expr| expr.as_variable() == Some("b"))
-            .count(),
-        1
-    );
+    assert_eq!(file.expressions().filter(|expr| expr.as_variable() == Some("b")).count(), 1);
 }
 
 #[test]
@@ -52,11 +44,7 @@ fn spans_see_through_escapes() {
     assert_eq!(show::expr(value), r#"text("🚀" f("x" b))"#);
     assert_eq!(value.location().start(), Position { line: 1, column: 9 });
     assert_eq!(
-        value
-            .descendants()
-            .find(|expr| expr.as_variable().is_some())
-            .unwrap()
-            .source(),
+        value.descendants().find(|expr| expr.as_variable().is_some()).unwrap().source(),
         "b"
     );
 }
@@ -74,9 +62,7 @@ fn errors_are_located() {
         (r#"{"block": {"a": 1}}"#, 17, "object"),
     ] {
         let file = parse(text);
-        let [error] = file.errors() else {
-            panic!("{text}: {:?}", file.errors())
-        };
+        let [error] = file.errors() else { panic!("{text}: {:?}", file.errors()) };
         assert_eq!(file.position(error.span.start).column, column, "{text}");
         assert!(error.detail.contains(says), "{text}: {}", error.detail);
     }

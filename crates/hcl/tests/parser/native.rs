@@ -8,21 +8,14 @@ use crate::show;
 fn assert_parses(cases: &[(&str, &str)]) {
     for (text, expected) in cases {
         let file = File::parse_expression("", *text);
-        assert_eq!(
-            file.expression().map(show::expr).as_deref(),
-            Ok(*expected),
-            "{text}"
-        );
+        assert_eq!(file.expression().map(show::expr).as_deref(), Ok(*expected), "{text}");
     }
 }
 
 #[test]
 fn operators() {
     assert_parses(&[
-        (
-            "a||b&&c==d<e+f*g",
-            "(a || (b && (c == (d < (e + (f * g))))))",
-        ),
+        ("a||b&&c==d<e+f*g", "(a || (b && (c == (d < (e + (f * g))))))"),
         ("a - b - c", "((a - b) - c)"),
         ("-a.b * !c", "((-a.b) * (!c))"),
         ("a-b - 1", "(a-b - 1)"),
@@ -43,14 +36,8 @@ fn steps_and_splats() {
 #[test]
 fn collections() {
     assert_parses(&[
-        (
-            "{null = 1, (a) = 2\n a: 3, a = 4,}",
-            r#"{"null"=1 parens(a)=2 "a"=3 "a"=4}"#,
-        ),
-        (
-            "{\r\nfor\r\nk, v in a :\nk\n=> v... if b}",
-            "for(k v a k v b...)",
-        ),
+        ("{null = 1, (a) = 2\n a: 3, a = 4,}", r#"{"null"=1 parens(a)=2 "a"=3 "a"=4}"#),
+        ("{\r\nfor\r\nk, v in a :\nk\n=> v... if b}", "for(k v a k v b...)"),
         ("[format, 1e400, 007,]", "[format 1e400 007]"),
     ]);
 }
@@ -58,18 +45,12 @@ fn collections() {
 #[test]
 fn quoted_templates() {
     assert_parses(&[
-        (
-            r#""\u00e5\U0001F680\n\\$${a}%%{b}$$${c}$""#,
-            r#""å🚀\n\\${a}%{b}$${c}$""#,
-        ),
+        (r#""\u00e5\U0001F680\n\\$${a}%%{b}$$${c}$""#, r#""å🚀\n\\${a}%{b}$${c}$""#),
         (r#""\u0024${a}""#, r#"text("$" a)"#),
         (r#""${~ a ~}""#, "wrap(a)"),
         (r#"" \n${~a~} b""#, r#"text("" a "b")"#),
         (r#""%{if a}b%{endif}""#, r#"text(if(a text("b") text()))"#),
-        (
-            r#""%{for x in a~} ${x}%{endfor}""#,
-            r#"text(for(x a _ text("" x) _))"#,
-        ),
+        (r#""%{for x in a~} ${x}%{endfor}""#, r#"text(for(x a _ text("" x) _))"#),
     ]);
 }
 
@@ -92,10 +73,7 @@ fn bodies() {
         "",
         "\u{feff}a b \"c\\u00e9\" { d = 1 } // x\r\ne /* y */ {\n  f {}\n  größe = 2 # z\n}",
     );
-    assert_eq!(
-        show::body(file.body()),
-        r#"{a["b", "cé"]{d=1} e[]{größe=2 f[]{}}}"#
-    );
+    assert_eq!(show::body(file.body()), r#"{a["b", "cé"]{d=1} e[]{größe=2 f[]{}}}"#);
     let comments: Vec<_> = file.comments().map(|comment| comment.text).collect();
     assert_eq!(comments, ["// x\r\n", "/* y */", "# z\n"]);
     let first = file.body().blocks().next().unwrap();
@@ -110,10 +88,7 @@ fn columns_count_grapheme_clusters() {
         let attribute = file.body().attribute("a").unwrap();
         assert_eq!(
             attribute.location().start(),
-            Position {
-                line: 2,
-                column: 7 + 2 * padding as u32
-            }
+            Position { line: 2, column: 7 + 2 * padding as u32 }
         );
         assert_eq!(file.position(0), Position { line: 1, column: 1 });
     }

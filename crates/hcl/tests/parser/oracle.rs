@@ -34,17 +34,12 @@ fn expression() -> impl Strategy<Value = String> {
         let items = (prop::collection::vec(inner.clone(), 0..3), gap())
             .prop_map(|(items, gap)| items.join(&format!(",{gap}")));
         let operator = prop::sample::select(
-            &[
-                "||", "&&", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%",
-            ][..],
+            &["||", "&&", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%"][..],
         );
         let grouped = (gap(), inner.clone(), gap())
             .prop_map(|(before, inner, after)| format!("({before}{inner}{after})"));
         let term = prop_oneof![name(), grouped.clone()];
-        let chain = (
-            term.clone(),
-            prop::collection::vec((operator, term.clone()), 1..4),
-        );
+        let chain = (term.clone(), prop::collection::vec((operator, term.clone()), 1..4));
         prop_oneof![
             grouped,
             items.clone().prop_map(|items| format!("[{items}]")),
@@ -72,9 +67,7 @@ fn body() -> impl Strategy<Value = String> {
     let attributes = prop::collection::btree_map(name(), expression(), 0..3);
     let attributes = attributes
         .prop_map(|all| {
-            all.iter()
-                .map(|(name, value)| format!("{name} = {value}\n"))
-                .collect::<String>()
+            all.iter().map(|(name, value)| format!("{name} = {value}\n")).collect::<String>()
         })
         .boxed();
     attributes.clone().prop_recursive(2, 4, 1, move |inner| {
@@ -90,11 +83,7 @@ fn their_body(body: &Body) -> String {
         .map(|attribute| format!("{}={}", attribute.key.as_str(), theirs(&attribute.value)));
     let blocks = body.blocks().map(|block| {
         let labels: Vec<_> = block.labels.iter().map(|label| label.as_str()).collect();
-        format!(
-            "{}{labels:?}{}",
-            block.ident.as_str(),
-            their_body(&block.body)
-        )
+        format!("{}{labels:?}{}", block.ident.as_str(), their_body(&block.body))
     });
     list("{", attributes.chain(blocks), "}")
 }
@@ -117,16 +106,12 @@ fn theirs(expr: &Expression) -> String {
             binary.operator.as_str(),
             theirs(&binary.rhs_expr)
         ),
-        Expression::Conditional(choice) => list(
-            "?(",
-            [&choice.cond_expr, &choice.true_expr, &choice.false_expr].map(theirs),
-            ")",
-        ),
-        Expression::FuncCall(call) => list(
-            &format!("{}(", call.name.name.as_str()),
-            call.args.iter().map(theirs),
-            ")",
-        ),
+        Expression::Conditional(choice) => {
+            list("?(", [&choice.cond_expr, &choice.true_expr, &choice.false_expr].map(theirs), ")")
+        }
+        Expression::FuncCall(call) => {
+            list(&format!("{}(", call.name.name.as_str()), call.args.iter().map(theirs), ")")
+        }
         Expression::Object(items) => {
             let items = items.iter().map(|(key, value)| match key {
                 ObjectKey::Ident(name) => format!("{:?}={}", name.as_str(), theirs(value.expr())),
@@ -143,14 +128,11 @@ fn theirs(expr: &Expression) -> String {
             list("text(", parts, ")")
         }
         Expression::Traversal(chain) => {
-            chain
-                .operators
-                .iter()
-                .fold(theirs(&chain.expr), |base, step| match step.value() {
-                    TraversalOperator::GetAttr(name) => format!("{base}.{}", name.as_str()),
-                    TraversalOperator::Index(key) => format!("{base}[{}]", theirs(key)),
-                    _ => unreachable!("not generated"),
-                })
+            chain.operators.iter().fold(theirs(&chain.expr), |base, step| match step.value() {
+                TraversalOperator::GetAttr(name) => format!("{base}.{}", name.as_str()),
+                TraversalOperator::Index(key) => format!("{base}[{}]", theirs(key)),
+                _ => unreachable!("not generated"),
+            })
         }
         Expression::ForExpr(looped) => {
             let names = looped
@@ -166,11 +148,7 @@ fn theirs(expr: &Expression) -> String {
                 Some(&looped.value_expr),
                 condition,
             ];
-            list(
-                "for(",
-                names.chain(parts.map(|part| part.map_or("_".into(), theirs))),
-                ")",
-            )
+            list("for(", names.chain(parts.map(|part| part.map_or("_".into(), theirs))), ")")
         }
         Expression::HeredocTemplate(_) => unreachable!("not generated"),
     }

@@ -5,11 +5,7 @@ use proptest::prelude::*;
 
 fn parse_every_way(text: &str) -> [File; 4] {
     let schema = |_: &[&str], name: &str| {
-        if name == "b" {
-            Shape::Block { labels: 1 }
-        } else {
-            Shape::ArgumentOrBlock
-        }
+        if name == "b" { Shape::Block { labels: 1 } } else { Shape::ArgumentOrBlock }
     };
     [
         File::parse("", text),
@@ -30,10 +26,7 @@ fn assert_well_formed(file: &File) {
         assert!(file.position(span.start) <= file.position(span.end));
     }
     for expr in file.expressions() {
-        assert!(
-            expr.parent()
-                .is_none_or(|parent| parent.span().contains(expr.span()))
-        );
+        assert!(expr.parent().is_none_or(|parent| parent.span().contains(expr.span())));
     }
     crate::show::body(file.body());
 }
@@ -105,19 +98,9 @@ proptest! {
 
 #[test]
 fn deep_nesting_is_refused() {
-    for opener in [
-        "[",
-        "(",
-        "{a=",
-        "f(",
-        "-",
-        "\"${",
-        "a[",
-        "a?",
-        "[for a in ",
-        "<<E\n${",
-        "\"%{if a}${",
-    ] {
+    for opener in
+        ["[", "(", "{a=", "f(", "-", "\"${", "a[", "a?", "[for a in ", "<<E\n${", "\"%{if a}${"]
+    {
         let file = File::parse("", format!("a = {}", opener.repeat(100 * MAX_DEPTH)));
         assert_eq!(file.errors()[0].summary, "Nested too deeply", "{opener}");
     }
@@ -144,8 +127,5 @@ fn long_inputs_are_read() {
         assert_eq!(file.errors(), []);
         assert!(file.expressions().count() > COUNT);
     }
-    assert_eq!(
-        File::parse("", "a {(\n".repeat(COUNT)).errors().len(),
-        COUNT
-    );
+    assert_eq!(File::parse("", "a {(\n".repeat(COUNT)).errors().len(), COUNT);
 }

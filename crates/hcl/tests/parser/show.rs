@@ -14,10 +14,7 @@ pub fn body(body: Body) -> String {
 }
 
 pub fn list(open: &str, items: impl IntoIterator<Item = String>, close: &str) -> String {
-    format!(
-        "{open}{}{close}",
-        items.into_iter().collect::<Vec<_>>().join(" ")
-    )
+    format!("{open}{}{close}", items.into_iter().collect::<Vec<_>>().join(" "))
 }
 
 pub fn expr(root: Expr) -> String {
@@ -29,11 +26,9 @@ pub fn expr(root: Expr) -> String {
         ExprKind::String(text) => format!("{text:?}"),
         ExprKind::Template(parts) => list("text(", parts.iter().map(expr), ")"),
         ExprKind::Wrapped(inner) => format!("wrap({})", expr(inner)),
-        ExprKind::TemplateIf {
-            condition,
-            then,
-            otherwise,
-        } => list("if(", [condition, then, otherwise].map(expr), ")"),
+        ExprKind::TemplateIf { condition, then, otherwise } => {
+            list("if(", [condition, then, otherwise].map(expr), ")")
+        }
         ExprKind::TemplateFor(looped) | ExprKind::For(looped) => for_loop(looped),
         ExprKind::GetAttr { base, name } => format!("{}.{name}", expr(base)),
         ExprKind::Index { base, key, .. } => format!("{}[{}]", expr(base), expr(key)),
@@ -47,16 +42,12 @@ pub fn expr(root: Expr) -> String {
         ExprKind::Tuple(items) => list("[", items.iter().map(expr), "]"),
         ExprKind::Object(items) => list(
             "{",
-            items
-                .iter()
-                .map(|item| format!("{}={}", expr(item.key), expr(item.value))),
+            items.iter().map(|item| format!("{}={}", expr(item.key), expr(item.value))),
             "}",
         ),
-        ExprKind::Conditional {
-            condition,
-            then,
-            otherwise,
-        } => list("?(", [condition, then, otherwise].map(expr), ")"),
+        ExprKind::Conditional { condition, then, otherwise } => {
+            list("?(", [condition, then, otherwise].map(expr), ")")
+        }
         ExprKind::Binary { op, lhs, rhs } => format!("({} {op} {})", expr(lhs), expr(rhs)),
         ExprKind::Unary { op, operand } => format!("({op}{})", expr(operand)),
         ExprKind::Parens(inner) => format!("parens({})", expr(inner)),
@@ -64,21 +55,8 @@ pub fn expr(root: Expr) -> String {
 }
 
 fn for_loop(looped: For) -> String {
-    let names = looped
-        .key_name()
-        .into_iter()
-        .chain([looped.value_name()])
-        .map(String::from);
-    let parts = [
-        Some(looped.collection()),
-        looped.key(),
-        Some(looped.value()),
-        looped.condition(),
-    ];
+    let names = looped.key_name().into_iter().chain([looped.value_name()]).map(String::from);
+    let parts = [Some(looped.collection()), looped.key(), Some(looped.value()), looped.condition()];
     let parts = parts.map(|part| part.map_or("_".into(), expr));
-    list(
-        "for(",
-        names.chain(parts),
-        if looped.groups() { "...)" } else { ")" },
-    )
+    list("for(", names.chain(parts), if looped.groups() { "...)" } else { ")" })
 }

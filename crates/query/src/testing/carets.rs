@@ -28,18 +28,7 @@ pub fn strip(source: &str) -> (String, Vec<Mark>) {
 pub fn mark(at: hcl::Location) -> Mark {
     let text = at.file.text();
     let before = &text[..at.span.start as usize];
-    let column = before
-        .rsplit('\n')
-        .next()
-        .unwrap_or_default()
-        .chars()
-        .count()
-        + 1;
-    let width = text[at.span]
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .chars()
-        .count();
+    let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+    let width = text[at.span].lines().next().unwrap_or_default().chars().count();
     (before.matches('\n').count() + 1, column, column + width)
 }

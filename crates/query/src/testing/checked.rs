@@ -40,11 +40,7 @@ impl Checked {
         };
         let mut findings: Vec<_> = findings.into_iter().map(found).collect();
         findings.sort_by(|a, b| (&a.file, a.mark).cmp(&(&b.file, b.mark)));
-        Self {
-            findings,
-            test,
-            source,
-        }
+        Self { findings, test, source }
     }
 
     /// Requires a finding whose message holds `text`.
@@ -68,11 +64,7 @@ impl Checked {
             fixed.replace_range(edit.span.range(), &edit.text);
         }
         assert_eq!(fixed, expected);
-        assert_eq!(
-            self.test.run(&fixed).fixes().count(),
-            0,
-            "the fixes do not settle"
-        );
+        assert_eq!(self.test.run(&fixed).fixes().count(), 0, "the fixes do not settle");
         self
     }
 

@@ -20,29 +20,16 @@ impl<'t> Local<'t> {
     /// Fails with what is wrong with the options.
     pub fn start(test: &'t Test) -> Result<Self, Vec<String>> {
         let (ruleset, settings) = (test.ruleset, &test.settings);
-        assert!(
-            ruleset.tables_are_sorted(),
-            "sort each table's rows by resource type"
-        );
+        assert!(ruleset.tables_are_sorted(), "sort each table's rows by resource type");
         let mut guest = Guest::new(ruleset);
         let request = protocol::encode(&Request::Configure(settings.clone()));
         let reply = protocol::decode(&guest.handle(&request, &mut NoModule));
-        let Interests {
-            addresses,
-            problems,
-        } = reply.map_err(|reason| vec![reason])?;
+        let Interests { addresses, problems } = reply.map_err(|reason| vec![reason])?;
         if !problems.is_empty() {
-            return Err(problems
-                .into_iter()
-                .map(|problem| problem.message)
-                .collect());
+            return Err(problems.into_iter().map(|problem| problem.message).collect());
         }
         let guest = RefCell::new(guest);
-        Ok(Self {
-            test,
-            guest,
-            addresses,
-        })
+        Ok(Self { test, guest, addresses })
     }
 }
 
@@ -63,10 +50,7 @@ impl Plugin for Local<'_> {
     }
 
     fn world(&self) -> World<'_> {
-        World {
-            today: self.test.today.as_deref(),
-            cloud: Some(&self.test.account),
-        }
+        World { today: self.test.today.as_deref(), cloud: Some(&self.test.account) }
     }
 }
 

@@ -102,10 +102,7 @@ impl Test {
     #[track_caller]
     fn enable(&mut self, rule: &str) -> &mut RuleSettings {
         let known = self.ruleset.describe(&|name| name == rule);
-        assert!(
-            known.iter().any(|rule| !rule.retired),
-            "there is no rule {rule}"
-        );
+        assert!(known.iter().any(|rule| !rule.retired), "there is no rule {rule}");
         let settings = self.settings.rules.entry(rule.into()).or_default();
         settings.enabled = true;
         settings
@@ -146,9 +143,7 @@ impl Test {
         for (path, text) in self.files_with(source) {
             sources.set_text(path, carets::strip(text).0);
         }
-        let module = sources
-            .module(Path::new("."))
-            .expect("the module has a file");
+        let module = sources.module(Path::new(".")).expect("the module has a file");
         let environment = Environment::new::<OsString>(FOLDER, []);
         let options = eval::Options::default();
         let configuration = Configuration::load(&sources, module.clone(), &options, &environment);
@@ -162,10 +157,7 @@ impl Test {
     }
 
     fn files_with<'s>(&'s self, main: &'s str) -> impl Iterator<Item = (&'s str, &'s str)> {
-        let files = self
-            .files
-            .iter()
-            .map(|(path, text)| (path.as_str(), text.as_str()));
+        let files = self.files.iter().map(|(path, text)| (path.as_str(), text.as_str()));
         files.chain([(MAIN, main)])
     }
 }

@@ -29,18 +29,8 @@ pub(super) struct Callee {
 
 impl Callee {
     pub fn new(module: Arc<Module>, path: PathBuf) -> Self {
-        let calls = module
-            .blocks(Kind::Module)
-            .iter()
-            .map(|_| OnceCell::new())
-            .collect();
-        Self {
-            module,
-            path,
-            calls,
-            is_ignored: false,
-            is_local: true,
-        }
+        let calls = module.blocks(Kind::Module).iter().map(|_| OnceCell::new()).collect();
+        Self { module, path, calls, is_ignored: false, is_local: true }
     }
 
     /// What one of this module's own `module` blocks leads to, if that is to be looked into.
@@ -189,20 +179,13 @@ impl<'a> Loader<'a> {
         if self.manifest.is_none() {
             self.manifest = Some(self.read_manifest());
         }
-        let installed = self
-            .manifest
-            .as_ref()?
-            .get(&call_path(caller, call))
-            .cloned();
+        let installed = self.manifest.as_ref()?.get(&call_path(caller, call)).cloned();
         installed.or_else(|| self.not_installed(caller, call))
     }
 
     fn read_manifest(&mut self) -> FxHashMap<String, PathBuf> {
-        let in_data_folder = self
-            .root
-            .configuration()
-            .environment
-            .data_path("modules/modules.json");
+        let in_data_folder =
+            self.root.configuration().environment.data_path("modules/modules.json");
         let path = join(self.root.module().folder(), in_data_folder);
         let Ok(text) = self.sources.text(&path) else {
             return FxHashMap::default();
@@ -213,8 +196,7 @@ impl<'a> Loader<'a> {
                     "Cannot read {}: {cause}. Run `terraform init` to write it again.",
                     path.display()
                 );
-                self.errors
-                    .push(LoadError::unlocated("Invalid module manifest", detail));
+                self.errors.push(LoadError::unlocated("Invalid module manifest", detail));
                 serde_json::Value::Null
             });
         let records = manifest["Modules"].as_array().into_iter().flatten();
@@ -229,10 +211,7 @@ impl<'a> Loader<'a> {
     }
 
     fn not_installed<T>(&mut self, caller: &Evaluator, call: &Block) -> Option<T> {
-        let (name, folder) = (
-            call_path(caller, call),
-            self.root.module().folder().display(),
-        );
+        let (name, folder) = (call_path(caller, call), self.root.module().folder().display());
         if self.options.call_modules == CallModules::Installed {
             self.notes.push(format!("Module `{name}` is not installed, so it is skipped; run `terraform init` in {folder}."));
             return None;
@@ -249,35 +228,25 @@ impl<'a> Loader<'a> {
         detail: String,
     ) -> Option<T> {
         let header = call.header();
-        if self
-            .faulted_calls
-            .insert((header.file.name().to_owned(), header.span))
-        {
-            self.errors
-                .push(caller.module().error_at(header, summary, detail));
+        if self.faulted_calls.insert((header.file.name().to_owned(), header.span)) {
+            self.errors.push(caller.module().error_at(header, summary, detail));
         }
         None
     }
 }
 
 fn is_computed(call: &Block) -> bool {
-    let mut arguments = ["source", "version"]
-        .into_iter()
-        .filter_map(|name| call.attribute(name));
+    let mut arguments = ["source", "version"].into_iter().filter_map(|name| call.attribute(name));
     arguments.any(|argument| argument.value().as_str().is_none())
 }
 
 fn is_local(source: &str) -> bool {
-    ["./", "../", ".\\", "..\\"]
-        .iter()
-        .any(|prefix| source.starts_with(prefix))
+    ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix))
 }
 
 /// The names of the calls from the root down to `call`, as in `outer.inner`.
 fn call_path(caller: &Evaluator, call: &Block) -> String {
-    let above = caller
-        .lineage()
-        .filter_map(|module| Some(module.caller()?.1.name()));
+    let above = caller.lineage().filter_map(|module| Some(module.caller()?.1.name()));
     let mut names: Vec<&str> = std::iter::once(call.name()).chain(above).collect();
     names.reverse();
     names.join(".")

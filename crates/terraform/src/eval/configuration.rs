@@ -99,10 +99,7 @@ impl<'a> Configuration<'a> {
     /// The values in those files that nothing overrides, by name.
     pub fn file_inputs(&self) -> FxHashMap<&str, Attribute<'_>> {
         let inputs = &self.inputs;
-        let values = inputs
-            .files
-            .iter()
-            .flat_map(|file| file.body().attributes());
+        let values = inputs.files.iter().flat_map(|file| file.body().attributes());
         values
             .map(|value| (value.name(), value))
             .filter(|(name, _)| !inputs.is_incomplete && !inputs.assigned.contains(*name))
@@ -111,8 +108,7 @@ impl<'a> Configuration<'a> {
 
     /// The root module's [test files](Sources::test_files), read on the first call.
     pub fn test_files(&self, sources: &Sources) -> &[Arc<File>] {
-        self.test_files
-            .get_or_init(|| sources.test_files(&self.root.module))
+        self.test_files.get_or_init(|| sources.test_files(&self.root.module))
     }
 
     /// The root module with its inputs. Keep it, or clones of it: they share what was evaluated.

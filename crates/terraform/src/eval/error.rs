@@ -41,10 +41,7 @@ impl Error {
 
     /// Where the fault is, if that is in `module`.
     pub fn location<'a>(&self, module: &'a Module) -> Option<Location<'a>> {
-        let file = module
-            .files()
-            .iter()
-            .find(|file| file.name() == self.file)?;
+        let file = module.files().iter().find(|file| file.name() == self.file)?;
         Some(file.at(self.span))
     }
 
@@ -58,26 +55,17 @@ impl Error {
     /// falls back from it. It checks references and other declarations beforehand.
     pub(super) fn is_catchable(&self) -> bool {
         !self.inherited
-            && !matches!(
-                self.kind,
-                ErrorKind::Limit | ErrorKind::Cycle | ErrorKind::Reference
-            )
+            && !matches!(self.kind, ErrorKind::Limit | ErrorKind::Cycle | ErrorKind::Reference)
     }
 
     /// Notes that this came out of evaluating `call`.
     pub(super) fn leaving(self, call: Expr) -> Self {
         let is_own = self.span == call.span() && !self.inherited;
-        Self {
-            is_of_call: self.is_of_call || is_own,
-            ..self
-        }
+        Self { is_of_call: self.is_of_call || is_own, ..self }
     }
 
     pub(super) fn inherit(self) -> Self {
-        Self {
-            inherited: true,
-            ..self
-        }
+        Self { inherited: true, ..self }
     }
 
     /// Drops the words of a failure among the parts of a sensitive value. The parts themselves are
@@ -86,10 +74,7 @@ impl Error {
         if self.kind == ErrorKind::Reference {
             return self;
         }
-        Self {
-            message: "this fails for a part of a sensitive value".to_owned(),
-            ..self
-        }
+        Self { message: "this fails for a part of a sensitive value".to_owned(), ..self }
     }
 }
 

@@ -46,20 +46,13 @@ impl<'a> Evaluator<'a> {
             variables,
             locals,
         };
-        Self {
-            instance: Rc::new(instance),
-            innermost: None,
-        }
+        Self { instance: Rc::new(instance), innermost: None }
     }
 
     /// The module instance that `call` makes, where `self` is an instance of that block.
     pub(super) fn enter(self, call: &'a Block<'a>, callee: &'a Callee) -> Self {
         let (variables, locals) = Default::default();
-        let Instance {
-            configuration,
-            for_any_input,
-            ..
-        } = *self.instance;
+        let Instance { configuration, for_any_input, .. } = *self.instance;
         let instance = Instance {
             configuration,
             callee,
@@ -68,16 +61,12 @@ impl<'a> Evaluator<'a> {
             variables,
             locals,
         };
-        Self {
-            instance: Rc::new(instance),
-            innermost: None,
-        }
+        Self { instance: Rc::new(instance), innermost: None }
     }
 
     /// The value of an expression of this module.
     pub fn evaluate(&self, expr: Expr) -> Result<Value> {
-        self.configuration()
-            .metered(|work| work.evaluate(expr, self))
+        self.configuration().metered(|work| work.evaluate(expr, self))
     }
 
     /// The same, but what fails is unknown.
@@ -89,11 +78,8 @@ impl<'a> Evaluator<'a> {
     pub fn evaluate_text(&self, text: &str) -> Result<Value> {
         let file = File::parse_expression("", text);
         let expr = file.expression().map_err(|error| {
-            let message = format!(
-                "{}: {}",
-                error.summary.to_lowercase(),
-                error.detail.trim_end_matches('.')
-            );
+            let message =
+                format!("{}: {}", error.summary.to_lowercase(), error.detail.trim_end_matches('.'));
             Error::new(file.at(error.span), value::Error::invalid(message))
         })?;
         self.evaluate(expr)
@@ -102,24 +88,14 @@ impl<'a> Evaluator<'a> {
     /// The same place with one more name, which hides any other of its spelling.
     #[must_use]
     pub fn with(&self, name: &'a str, value: Value) -> Self {
-        let binding = Binding {
-            name,
-            value,
-            outer: self.innermost.clone(),
-        };
-        Self {
-            instance: Rc::clone(&self.instance),
-            innermost: Some(Rc::new(binding)),
-        }
+        let binding = Binding { name, value, outer: self.innermost.clone() };
+        Self { instance: Rc::clone(&self.instance), innermost: Some(Rc::new(binding)) }
     }
 
     /// The module instance itself, outside any block.
     #[must_use]
     pub fn top_level(&self) -> Self {
-        Self {
-            instance: Rc::clone(&self.instance),
-            innermost: None,
-        }
+        Self { instance: Rc::clone(&self.instance), innermost: None }
     }
 
     /// Whether [`Self::with`] or an instance gave `name` a value.
@@ -128,12 +104,9 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn bound(&self, name: &str) -> Option<&Value> {
-        let mut bindings = std::iter::successors(self.innermost.as_deref(), |binding| {
-            binding.outer.as_deref()
-        });
-        bindings
-            .find(|binding| binding.name == name)
-            .map(|binding| &binding.value)
+        let mut bindings =
+            std::iter::successors(self.innermost.as_deref(), |binding| binding.outer.as_deref());
+        bindings.find(|binding| binding.name == name).map(|binding| &binding.value)
     }
 
     pub fn configuration(&self) -> &'a Configuration<'a> {
@@ -154,10 +127,7 @@ impl<'a> Evaluator<'a> {
 
     /// The `module` block that made this instance, and where its arguments have their values.
     pub fn caller(&self) -> Option<(&Evaluator<'a>, &'a Block<'a>)> {
-        self.instance
-            .caller
-            .as_ref()
-            .map(|(evaluator, call)| (evaluator, *call))
+        self.instance.caller.as_ref().map(|(evaluator, call)| (evaluator, *call))
     }
 
     /// Any one instance of the local module that the call `name` makes, if it is followed and has

@@ -19,34 +19,17 @@ impl<'a> Evaluator<'a> {
     /// the block does not tell them apart.
     pub fn instances(&self, block: &Block) -> Vec<Self> {
         let most = |name| {
-            if mentions(block, name) {
-                MAX_INSTANCES
-            } else {
-                1
-            }
+            if mentions(block, name) { MAX_INSTANCES } else { 1 }
         };
         if let Some(count) = block.attribute("count") {
-            let count = self
-                .value(count.value())
-                .convert(&Type::Number)
-                .unwrap_or(Value::UNKNOWN);
-            let whole = count
-                .as_number()
-                .and_then(|number| number.to_usize())
-                .unwrap_or(0);
+            let count = self.value(count.value()).convert(&Type::Number).unwrap_or(Value::UNKNOWN);
+            let whole = count.as_number().and_then(|number| number.to_usize()).unwrap_or(0);
             // Terraform allows a sensitive count, and the indexes tell no more than its plan does.
-            let indexes = (0..if whole > 1 {
-                whole.min(most("count"))
-            } else {
-                whole
-            })
-                .map(Value::from);
+            let indexes =
+                (0..if whole > 1 { whole.min(most("count")) } else { whole }).map(Value::from);
             self.bind_each("count", indexes.map(count_object))
         } else if let Some(for_each) = block.attribute("for_each") {
-            self.bind_each(
-                "each",
-                iterators(&self.value(for_each.value())).take(most("each")),
-            )
+            self.bind_each("each", iterators(&self.value(for_each.value())).take(most("each")))
         } else if self.is_disabled(block) {
             Vec::new()
         } else {
@@ -56,9 +39,8 @@ impl<'a> Evaluator<'a> {
 
     /// OpenTofu's `lifecycle { enabled = … }`, which stands for a count of one or none.
     fn is_disabled(&self, block: &Block) -> bool {
-        let mut flags = block
-            .blocks_named("lifecycle")
-            .filter_map(|lifecycle| lifecycle.attribute("enabled"));
+        let mut flags =
+            block.blocks_named("lifecycle").filter_map(|lifecycle| lifecycle.attribute("enabled"));
         flags.any(|enabled| self.value(enabled.value()).as_bool() != Some(true))
     }
 
@@ -77,21 +59,12 @@ impl<'a> Evaluator<'a> {
     /// The nested blocks of one type, written or generated, each with the place to evaluate it.
     /// A generated one is its `content` block. An unknown `for_each` generates none.
     pub fn nested_blocks(&self, block: &Block<'a>, kind: &str) -> Vec<(Block<'a>, Self)> {
-        let mut nested: Vec<_> = block
-            .blocks_named(kind)
-            .map(|written| (written, self.clone()))
-            .collect();
-        for dynamic in block
-            .blocks_named("dynamic")
-            .filter(|dynamic| dynamic.name() == kind)
-        {
+        let mut nested: Vec<_> =
+            block.blocks_named(kind).map(|written| (written, self.clone())).collect();
+        for dynamic in block.blocks_named("dynamic").filter(|dynamic| dynamic.name() == kind) {
             if let Some(content) = dynamic.blocks_named("content").next() {
                 let instances = self.dynamic_instances(&dynamic).unwrap_or_default();
-                nested.extend(
-                    instances
-                        .into_iter()
-                        .map(|instance| (content.clone(), instance)),
-                );
+                nested.extend(instances.into_iter().map(|instance| (content.clone(), instance)));
             }
         }
         nested.sort_by_key(|(block, _)| block.header().span);
@@ -117,9 +90,7 @@ impl<'a> Evaluator<'a> {
         let affordable = values
             .enumerate()
             .take_while(|(index, _)| self.configuration().spend(INSTANCE_COST) || *index == 0);
-        affordable
-            .map(|(_, value)| self.with(name, value))
-            .collect()
+        affordable.map(|(_, value)| self.with(name, value)).collect()
     }
 
     /// Visits this module instance, and then every instance beneath it.
@@ -161,11 +132,7 @@ fn iterator(key: Value, value: Value) -> Value {
 fn iterators(collection: &Value) -> impl Iterator<Item = Value> {
     let keys_are_known =
         !matches!(collection.data(), Data::Set(_)) || collection.known_len().is_some();
-    let pairs = collection
-        .pairs()
-        .filter(|_| keys_are_known)
-        .into_iter()
-        .flatten();
+    let pairs = collection.pairs().filter(|_| keys_are_known).into_iter().flatten();
     pairs.map(|(key, value)| match collection.marks() {
         marks if marks.is_empty() => iterator(key, value.clone()),
         marks => iterator(Value::UNKNOWN, Value::UNKNOWN).marked(marks),

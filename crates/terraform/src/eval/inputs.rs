@@ -60,9 +60,7 @@ impl Inputs {
         let Some((name, text)) = assignment.split_once('=') else {
             let detail =
                 "Each `--var`, and each of the config's `variables`, is written as name=value.";
-            return self
-                .errors
-                .push(LoadError::unlocated("Invalid variable assignment", detail));
+            return self.errors.push(LoadError::unlocated("Invalid variable assignment", detail));
         };
         self.assigned.insert(name.to_owned());
         match module.variable(name) {
@@ -145,13 +143,8 @@ fn automatic_files(module: &Module) -> Vec<&OsStr> {
 }
 
 fn undeclared(module: &Module, name: &str) -> LoadError {
-    let declared = module
-        .blocks(Kind::Variable)
-        .iter()
-        .map(|block| block.name());
-    let nearest = declared
-        .map(|declared| (strsim::osa_distance(name, declared), declared))
-        .min();
+    let declared = module.blocks(Kind::Variable).iter().map(|block| block.name());
+    let nearest = declared.map(|declared| (strsim::osa_distance(name, declared), declared)).min();
     let hint = nearest
         .filter(|(distance, _)| *distance <= name.len().div_ceil(3))
         .map(|(_, nearest)| format!(" Did you mean `{nearest}`?"));

@@ -34,9 +34,7 @@ pub fn display(result: &Result<crate::value::Value>) -> String {
     match result {
         Ok(value) if value.is_secret() => "(sensitive)".to_owned(),
         Ok(value) if !value.is_wholly_known() => "(unknown)".to_owned(),
-        Ok(value) => value
-            .to_json()
-            .unwrap_or_else(|error| format!("(error: {error})")),
+        Ok(value) => value.to_json().unwrap_or_else(|error| format!("(error: {error})")),
         Err(error) if error.inherited => format!("(error: {error}, in {})", error.file),
         Err(error) => format!("(error: {error})"),
     }

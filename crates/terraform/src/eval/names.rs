@@ -25,10 +25,7 @@ impl Memo {
     ) -> Result<Value> {
         if let Some(entry) = self.0.borrow().get(name) {
             let cycle = || {
-                value::Error::new(
-                    ErrorKind::Cycle,
-                    format!("`{}` depends on itself", at.source()),
-                )
+                value::Error::new(ErrorKind::Cycle, format!("`{}` depends on itself", at.source()))
             };
             return entry.clone().unwrap_or_else(|| Err(cycle()).at(at));
         }
@@ -74,10 +71,7 @@ impl Scope for Evaluator<'_> {
         };
         Some(known.unwrap_or_else(|| match self.module().is_broken() {
             true => Ok(Value::UNKNOWN),
-            false => Err(bad_reference(
-                at,
-                format!("`{root}.{name}` is not declared"),
-            )),
+            false => Err(bad_reference(at, format!("`{root}.{name}` is not declared"))),
         }))
     }
 
@@ -94,9 +88,8 @@ impl Evaluator<'_> {
     /// The value of a definition that [`Module::local`](crate::Module::local) gave, shared with
     /// all that read it. Its error is marked as inherited even if it is the local's own.
     pub fn evaluate_local(&self, local: Attribute) -> Result<Value> {
-        let value = self
-            .configuration()
-            .metered(|work| self.local(local.name(), local.value(), work));
+        let value =
+            self.configuration().metered(|work| self.local(local.name(), local.value(), work));
         value.unwrap_or(Ok(Value::UNKNOWN))
     }
 
@@ -111,9 +104,11 @@ impl Evaluator<'_> {
 
     fn variable(&self, name: &str, at: Expr, work: &Work) -> Option<Result<Value>> {
         let variable = Variable(self.module().variable(name)?);
-        Some(self.instance.variables.get_or(name, at, || {
-            variable.value(self.input(name, work)?, work.budget())
-        }))
+        Some(
+            self.instance
+                .variables
+                .get_or(name, at, || variable.value(self.input(name, work)?, work.budget())),
+        )
     }
 
     /// What the caller, or for the root the user, gives a variable.
@@ -132,11 +127,8 @@ impl Evaluator<'_> {
 
     /// Paths, the workspace, and all that is known only once Terraform runs.
     fn ambient(&self, root: &str, name: &str, at: Expr) -> Option<Value> {
-        let path = |path: &Path| {
-            path.to_string_lossy()
-                .replace(std::path::MAIN_SEPARATOR, "/")
-                .into()
-        };
+        let path =
+            |path: &Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").into();
         // To tflint an undeclared resource or module is unknown too, and what is beside it in a
         // collection stays known. Only the strict rules and `--eval` are told of the mistake.
         let declared = |kind, labels: &[&str]| {

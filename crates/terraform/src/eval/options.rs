@@ -20,20 +20,16 @@ impl Environment {
         working_folder: impl Into<PathBuf>,
         variables: impl IntoIterator<Item = (S, S)>,
     ) -> Self {
-        let mut environment = Self {
-            working_folder: working_folder.into(),
-            ..Self::default()
-        };
+        let mut environment = Self { working_folder: working_folder.into(), ..Self::default() };
         for (name, value) in variables {
             let (name, value) = (name.into(), value.into());
             let text = || value.to_string_lossy().into_owned();
             match name.to_str().unwrap_or_default() {
                 "TF_WORKSPACE" if !value.is_empty() => environment.workspace = Some(text()),
                 "TF_DATA_DIR" if !value.is_empty() => environment.data_folder = Some(value.into()),
-                name => environment.variables.extend(
-                    name.strip_prefix("TF_VAR_")
-                        .map(|name| (name.to_owned(), text())),
-                ),
+                name => environment
+                    .variables
+                    .extend(name.strip_prefix("TF_VAR_").map(|name| (name.to_owned(), text()))),
             }
         }
         environment
@@ -41,10 +37,7 @@ impl Environment {
 
     /// A path in Terraform's data folder, from the root module.
     pub(super) fn data_path(&self, name: &str) -> PathBuf {
-        self.data_folder
-            .as_deref()
-            .unwrap_or(".terraform".as_ref())
-            .join(name)
+        self.data_folder.as_deref().unwrap_or(".terraform".as_ref()).join(name)
     }
 }
 

@@ -47,10 +47,7 @@ pub struct Work {
 
 impl Work {
     pub fn new(budget: Budget) -> Self {
-        Self {
-            budget,
-            depth: Cell::new(0),
-        }
+        Self { budget, depth: Cell::new(0) }
     }
 
     pub fn budget(&self) -> &Budget {
@@ -85,10 +82,7 @@ pub(super) struct Constant;
 impl Scope for Constant {
     fn name(&self, _: &str, at: Expr) -> Result<Value> {
         // The name is not quoted: it may be a password that lacks its quotes.
-        Err(bad_reference(
-            at,
-            "only a constant may stand here, not a name; text needs quotes",
-        ))
+        Err(bad_reference(at, "only a constant may stand here, not a name; text needs quotes"))
     }
 
     fn folder(&self) -> Option<&Path> {
@@ -97,8 +91,5 @@ impl Scope for Constant {
 }
 
 pub(super) fn bad_reference(at: Expr, message: impl Into<String>) -> Error {
-    Error::new(
-        at.location(),
-        value::Error::new(ErrorKind::Reference, message),
-    )
+    Error::new(at.location(), value::Error::new(ErrorKind::Reference, message))
 }

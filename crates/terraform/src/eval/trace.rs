@@ -19,10 +19,8 @@ impl<'a> Evaluator<'a> {
             };
             let mut seen = FxHashSet::default();
             for (expr, trail) in std::mem::take(&mut trails) {
-                let arguments = module
-                    .variables_read(expr)
-                    .into_iter()
-                    .filter_map(|name| call.attribute(name));
+                let arguments =
+                    module.variables_read(expr).into_iter().filter_map(|name| call.attribute(name));
                 let arguments = arguments
                     .map(|argument| argument.value())
                     .filter(|value| seen.insert((value.file().name(), value.span())));
@@ -42,14 +40,10 @@ impl<'a> Evaluator<'a> {
             for reference in references(expr.descendants()) {
                 match reference.root {
                     "var" => names.extend(
-                        reference
-                            .name()
-                            .filter(|name| self.module().variable(name).is_some()),
+                        reference.name().filter(|name| self.module().variable(name).is_some()),
                     ),
-                    "local" => pending.extend(
-                        self.part_of_local(reference)
-                            .filter(|part| seen.insert(*part)),
-                    ),
+                    "local" => pending
+                        .extend(self.part_of_local(reference).filter(|part| seen.insert(*part))),
                     _ => {}
                 }
             }

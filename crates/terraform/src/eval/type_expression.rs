@@ -21,9 +21,9 @@ fn parse(expr: Expr, work: &Work) -> Result<Type> {
         ExprKind::Variable("number") => Ok(Type::Number),
         ExprKind::Variable("bool") => Ok(Type::Bool),
         ExprKind::Variable("any") => Ok(Type::Any),
-        ExprKind::Variable(name @ ("list" | "set" | "map")) => fail(&format!(
-            "`{name}` needs the type of its elements, as in `{name}(string)`"
-        )),
+        ExprKind::Variable(name @ ("list" | "set" | "map")) => {
+            fail(&format!("`{name}` needs the type of its elements, as in `{name}(string)`"))
+        }
         ExprKind::Call(call) => work.nested(expr, || constructed(expr, call, work)),
         ExprKind::String(_) | ExprKind::Template(_) | ExprKind::Wrapped(_) => {
             fail("a type is written without quotes, as in `string` or `list(string)`")
@@ -37,10 +37,7 @@ fn parse(expr: Expr, work: &Work) -> Result<Type> {
 fn constructed(expr: Expr, call: Call, work: &Work) -> Result<Type> {
     let fail = |message: &str| Err(Error::invalid(expr, message));
     let argument = call.arguments.get(0).filter(|_| call.arguments.len() == 1);
-    match (
-        call.name,
-        argument.map(|argument| (argument, argument.kind())),
-    ) {
+    match (call.name, argument.map(|argument| (argument, argument.kind()))) {
         ("list", Some((element, _))) => parse(element, work).map(Type::list),
         ("set", Some((element, _))) => parse(element, work).map(Type::set),
         ("map", Some((element, _))) => parse(element, work).map(Type::map),
@@ -50,38 +47,30 @@ fn constructed(expr: Expr, call: Call, work: &Work) -> Result<Type> {
             .collect::<Result<_>>()
             .map(Type::Tuple),
         ("object", Some((_, ExprKind::Object(items)))) => object(items, work),
-        ("list" | "set" | "map", _) => fail(&format!(
-            "`{}` takes one argument, the type of its elements",
-            call.name
-        )),
+        ("list" | "set" | "map", _) => {
+            fail(&format!("`{}` takes one argument, the type of its elements", call.name))
+        }
         ("tuple", _) => fail("`tuple` takes one list of types, as in `tuple([string, number])`"),
         ("object", _) => {
             fail("`object` takes one object of types, as in `object({ name = string })`")
         }
         ("optional", _) => fail("`optional` is only for the attributes of an object type"),
-        (name, _) => fail(&format!(
-            "`{name}` makes no type; `list`, `set`, `map`, `tuple` and `object` do"
-        )),
+        (name, _) => {
+            fail(&format!("`{name}` makes no type; `list`, `set`, `map`, `tuple` and `object` do"))
+        }
     }
 }
 
 fn object(items: ObjectItems, work: &Work) -> Result<Type> {
     let mut attributes = BTreeMap::new();
     for item in items.iter() {
-        let Some(name) = item
-            .key
-            .as_str()
-            .filter(|_| !item.key.source().ends_with('"'))
-        else {
+        let Some(name) = item.key.as_str().filter(|_| !item.key.source().ends_with('"')) else {
             return Err(Error::invalid(
                 item.key,
                 "an attribute of an object type is a name without quotes",
             ));
         };
-        if attributes
-            .insert(value::text(name), attribute(item.value, work)?)
-            .is_some()
-        {
+        if attributes.insert(value::text(name), attribute(item.value, work)?).is_some() {
             return Err(Error::invalid(
                 item.key,
                 format!("the object type already has an attribute `{name}`"),
@@ -92,37 +81,21 @@ fn object(items: ObjectItems, work: &Work) -> Result<Type> {
 }
 
 fn attribute(expr: Expr, work: &Work) -> Result<Attribute> {
-    let ExprKind::Call(Call {
-        name: "optional",
-        arguments,
-        ..
-    }) = expr.kind()
-    else {
-        return Ok(Attribute {
-            ty: parse(expr, work)?,
-            default: None,
-        });
+    let ExprKind::Call(Call { name: "optional", arguments, .. }) = expr.kind() else {
+        return Ok(Attribute { ty: parse(expr, work)?, default: None });
     };
     let Some(ty) = arguments.get(0).filter(|_| arguments.len() <= 2) else {
-        return Err(Error::invalid(
-            expr,
-            "`optional` takes a type, and may take a default value",
-        ));
+        return Err(Error::invalid(expr, "`optional` takes a type, and may take a default value"));
     };
     let ty = parse(ty, work)?;
     let default = match arguments.get(1) {
         Some(default) => {
-            let converted = work
-                .evaluate(default, &Constant)?
-                .convert_within(&ty, work.budget());
+            let converted = work.evaluate(default, &Constant)?.convert_within(&ty, work.budget());
             converted
                 .map_err(|error| error.within("the default does not fit its type"))
                 .at(default)?
         }
         None => Value::null(ty.without_optional()),
     };
-    Ok(Attribute {
-        ty,
-        default: Some(default),
-    })
+    Ok(Attribute { ty, default: Some(default) })
 }

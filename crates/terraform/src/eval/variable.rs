@@ -18,9 +18,8 @@ impl<'a> Variable<'a> {
 
     /// A flag that cannot be read counts as set, which is the cautious reading of each.
     fn flag(self, name: &str) -> Option<bool> {
-        let value = constant(self.argument(name)?)
-            .ok()
-            .and_then(|value| value.convert(&Type::Bool).ok());
+        let value =
+            constant(self.argument(name)?).ok().and_then(|value| value.convert(&Type::Bool).ok());
         Some(value.and_then(|value| value.as_bool()).unwrap_or(true))
     }
 
@@ -43,11 +42,7 @@ impl<'a> Variable<'a> {
 
     pub fn marks(self) -> Marks {
         let mark = |name, mark| {
-            if self.flag(name) == Some(true) {
-                mark
-            } else {
-                Marks::NONE
-            }
+            if self.flag(name) == Some(true) { mark } else { Marks::NONE }
         };
         mark("sensitive", Marks::SENSITIVE) | mark("ephemeral", Marks::EPHEMERAL)
     }
@@ -66,9 +61,9 @@ impl<'a> Variable<'a> {
                     format_args!("the value of `var.{}` does not fit its type", self.0.name());
                 Error::new(self.0.header(), error.within(place))
             })?,
-            None => self
-                .default(&ty, budget)?
-                .unwrap_or_else(|| Value::unknown(ty.without_optional())),
+            None => {
+                self.default(&ty, budget)?.unwrap_or_else(|| Value::unknown(ty.without_optional()))
+            }
         };
         Ok(value.marked(self.marks()))
     }
@@ -92,9 +87,7 @@ impl<'a> Variable<'a> {
         if fits_evidently(self.argument("default")?, &ty) {
             return None;
         }
-        self.default(&ty, &Budget::default())
-            .err()
-            .map(|error| ("Invalid default", error))
+        self.default(&ty, &Budget::default()).err().map(|error| ("Invalid default", error))
     }
 }
 
@@ -115,17 +108,13 @@ fn fits_evidently(default: Expr, ty: &Type) -> bool {
 pub fn check_variables(module: &Module) -> Vec<LoadError> {
     let errors = module.blocks(Kind::Variable).iter().filter_map(|block| {
         let variable = Variable(block);
-        let (summary, error) = variable
-            .fault()
-            .filter(|(_, error)| error.kind != ErrorKind::Limit)?;
+        let (summary, error) =
+            variable.fault().filter(|(_, error)| error.kind != ErrorKind::Limit)?;
         // Reports show the lines of a location, so it is kept off a sensitive default.
         let shown = error
             .location(module)
             .filter(|_| summary == "Invalid type" || variable.marks().is_empty());
         Some(module.error_at(shown.unwrap_or(block.header()), summary, error.sentence()))
     });
-    module
-        .variable_errors
-        .get_or_init(|| errors.collect())
-        .clone()
+    module.variable_errors.get_or_init(|| errors.collect()).clone()
 }

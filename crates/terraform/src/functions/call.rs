@@ -11,21 +11,14 @@ impl Function {
     /// evaluator runs those itself; here they are unknown.
     pub fn call(&self, mut args: Vec<Value>, context: &dyn Context) -> Result<Value> {
         self.check_arity(args.len())?;
-        let all_marks = args
-            .iter()
-            .fold(Marks::NONE, |marks, arg| marks | arg.deep_marks());
+        let all_marks = args.iter().fold(Marks::NONE, |marks, arg| marks | arg.deep_marks());
         let (mut lifted_marks, mut runnable, mut checks_nulls) = (Marks::NONE, true, true);
         for (index, arg) in args.iter_mut().enumerate() {
-            let param = if checks_nulls {
-                *self.param(index)
-            } else {
-                self.param(index).nullable()
-            };
-            *arg = param
-                .accept(arg, &mut lifted_marks, context.budget())
-                .map_err(|error| {
-                    error.within(format_args!("argument {} of `{}`", index + 1, self.name()))
-                })?;
+            let param =
+                if checks_nulls { *self.param(index) } else { self.param(index).nullable() };
+            *arg = param.accept(arg, &mut lifted_marks, context.budget()).map_err(|error| {
+                error.within(format_args!("argument {} of `{}`", index + 1, self.name()))
+            })?;
             // Terraform looks no further than an argument of which it does not even know the type.
             checks_nulls &=
                 param.known == Extent::Nothing || !matches!(arg.data(), Data::Unknown(Type::Any));
@@ -35,11 +28,7 @@ impl Function {
                 Extent::AllParts => arg.is_wholly_known(),
             };
         }
-        let call = Call {
-            args,
-            context,
-            is_secret: !all_marks.is_empty(),
-        };
+        let call = Call { args, context, is_secret: !all_marks.is_empty() };
         let outcome = if runnable {
             (self.body)(&call)
         } else {
@@ -73,11 +62,7 @@ impl Param {
         let is_walked = self.kind != Kind::Any
             || self.known == Extent::AllParts
             || (self.lifted_marks == Extent::AllParts && arg.is_secret());
-        budget.charge(if is_walked {
-            arg.weight()
-        } else {
-            Budget::ELEMENT
-        })?;
+        budget.charge(if is_walked { arg.weight() } else { Budget::ELEMENT })?;
         if arg.is_null() && !self.nullable {
             return Err(Error::invalid("it must not be null"));
         }
@@ -123,15 +108,11 @@ pub(super) struct Call<'a> {
 
 impl Call<'_> {
     pub fn str(&self, index: usize) -> &str {
-        self.args[index]
-            .as_str()
-            .expect("the parameter is a string")
+        self.args[index].as_str().expect("the parameter is a string")
     }
 
     pub fn number(&self, index: usize) -> &Number {
-        self.args[index]
-            .as_number()
-            .expect("the parameter is a number")
+        self.args[index].as_number().expect("the parameter is a number")
     }
 
     pub fn integer(&self, index: usize) -> Outcome<i64> {
@@ -189,10 +170,7 @@ impl Call<'_> {
     }
 
     pub fn wrong_type(&self, index: usize, wanted: &str) -> Failure {
-        self.needs(
-            index,
-            &format!("{wanted}, not {}", self.args[index].describe()),
-        )
+        self.needs(index, &format!("{wanted}, not {}", self.args[index].describe()))
     }
 
     /// `text`, which comes from an argument, in a form that a message may show.

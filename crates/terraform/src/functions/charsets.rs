@@ -30,9 +30,7 @@ fn charset(call: &Call) -> Outcome<Charset> {
     };
     // Each name in IANA's list is known to browsers, has a digit, or starts in one of these ways.
     let may_be_listed = name.contains(|character: char| character.is_ascii_digit())
-        || ["cs", "ebcdic", "extended", "us"]
-            .iter()
-            .any(|start| name.starts_with(start));
+        || ["cs", "ebcdic", "extended", "us"].iter().any(|start| name.starts_with(start));
     match (name.as_str(), Encoding::for_label(name.as_bytes())) {
         ("iso-8859-1" | "latin1", _) => Ok(Charset::Latin1),
         ("us-ascii", _) => Ok(Charset::Ascii),
@@ -54,10 +52,7 @@ fn is_in_doubt(encoding: &'static Encoding, text: &str) -> bool {
 fn encode(call: &Call) -> Outcome {
     let text = call.str(0);
     let utf16 = |mark: &str, order: fn(u16) -> [u8; 2]| -> Vec<u8> {
-        mark.encode_utf16()
-            .chain(text.encode_utf16())
-            .flat_map(order)
-            .collect()
+        mark.encode_utf16().chain(text.encode_utf16()).flat_map(order).collect()
     };
     let unfit = || invalid("the character set lacks a character of the text");
     call.charge(3 * text.len())?;
@@ -95,7 +90,5 @@ fn decode(call: &Call) -> Outcome {
     if is_unassigned || text.contains(char::REPLACEMENT_CHARACTER) {
         return Err(not_text());
     }
-    (!is_in_doubt(encoding, &text))
-        .then(|| Value::string(text))
-        .ok_or(Inexact)
+    (!is_in_doubt(encoding, &text)).then(|| Value::string(text)).ok_or(Inexact)
 }

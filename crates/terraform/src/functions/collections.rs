@@ -14,40 +14,24 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("coalescelist", &[CANDIDATE], Kind::Any, coalescelist).variadic(),
     Function::new("contains", &[ANY.partly_known(); 2], Kind::Bool, contains),
     Function::new("index", &[ANY.partly_known(); 2], Kind::Any, index),
-    Function::new(
-        "length",
-        &[ANY.container().maybe_unknown()],
-        Kind::Number,
-        length,
-    ),
+    Function::new("length", &[ANY.container().maybe_unknown()], Kind::Number, length),
     Function::new("one", &[ANY.partly_known()], Kind::Any, one),
 ];
 
 fn alltrue(call: &Call) -> Outcome {
-    match call
-        .items(0)?
-        .iter()
-        .find(|item| item.as_bool() != Some(true))
-    {
+    match call.items(0)?.iter().find(|item| item.as_bool() != Some(true)) {
         Some(item) if !item.is_known() => Err(Inexact),
         other => Ok(other.is_none().into()),
     }
 }
 
 fn anytrue(call: &Call) -> Outcome {
-    let found = call
-        .items(0)?
-        .iter()
-        .any(|item| item.as_bool() == Some(true));
-    (found || call.args[0].is_wholly_known())
-        .then(|| found.into())
-        .ok_or(Inexact)
+    let found = call.items(0)?.iter().any(|item| item.as_bool() == Some(true));
+    (found || call.args[0].is_wholly_known()).then(|| found.into()).ok_or(Inexact)
 }
 
 fn coalesce(call: &Call) -> Outcome {
-    call.args
-        .iter()
-        .try_for_each(|arg| call.charge(arg.weight()))?;
+    call.args.iter().try_for_each(|arg| call.charge(arg.weight()))?;
     let types: Vec<_> = call.args.iter().map(Value::ty).collect();
     let common = unify(&types).ok_or_else(|| invalid("the arguments have no type in common"))?;
     for arg in &call.args {
@@ -61,20 +45,12 @@ fn coalesce(call: &Call) -> Outcome {
 
 fn coalescelist(call: &Call) -> Outcome {
     // Terraform checks the arguments' types only as far as the first unknown one.
-    for (index, arg) in call
-        .args
-        .iter()
-        .enumerate()
-        .take_while(|(_, arg)| arg.is_known())
-    {
+    for (index, arg) in call.args.iter().enumerate().take_while(|(_, arg)| arg.is_known()) {
         if !matches!(arg.data(), Data::Null(Type::List(_) | Type::Tuple(_))) {
             call.ordered_items(index)?;
         }
     }
-    let chosen = call
-        .args
-        .iter()
-        .find(|arg| !arg.is_null() && arg.known_len() != Some(0));
+    let chosen = call.args.iter().find(|arg| !arg.is_null() && arg.known_len() != Some(0));
     let chosen = chosen.ok_or_else(|| invalid("every argument is null or empty"))?;
     chosen.as_items().map(|_| chosen.clone()).ok_or(Inexact)
 }
@@ -127,10 +103,7 @@ fn length(call: &Call) -> Outcome {
 
 fn one(call: &Call) -> Outcome {
     match call.items(0)? {
-        [] => Ok(call
-            .element_type(0)
-            .cloned()
-            .map_or(Value::NULL, Value::null)),
+        [] => Ok(call.element_type(0).cloned().map_or(Value::NULL, Value::null)),
         [only] => Ok(only.clone()),
         _ if call.args[0].known_len().is_none() => Err(Inexact),
         _ => Err(invalid("there is more than one element")),

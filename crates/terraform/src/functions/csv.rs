@@ -20,13 +20,7 @@ static WELL_QUOTED: LazyLock<Regex> = LazyLock::new(|| {
 fn csvdecode(call: &Call) -> Outcome {
     let source = call.str(0);
     // To Terraform a lone CR is text, and so is a byte order mark; the crate drops a leading one.
-    let source = format!(
-        "\n{}",
-        source
-            .strip_suffix('\r')
-            .unwrap_or(source)
-            .replace("\r\n", "\n")
-    );
+    let source = format!("\n{}", source.strip_suffix('\r').unwrap_or(source).replace("\r\n", "\n"));
     if source.contains('"') && !WELL_QUOTED.is_match(&source) {
         return Err(invalid("a quote is not closed, or stands inside a field"));
     }
@@ -36,24 +30,16 @@ fn csvdecode(call: &Call) -> Outcome {
         .terminator(Terminator::Any(b'\n'))
         .from_reader(source.as_bytes());
     let mut records = reader.records().enumerate().map(|(row, record)| {
-        record.map_err(|_| {
-            invalid(format!(
-                "row {row} does not have as many fields as the header"
-            ))
-        })
+        record.map_err(|_| invalid(format!("row {row} does not have as many fields as the header")))
     });
-    let header = records
-        .next()
-        .ok_or_else(|| invalid("there is no header line"))??;
+    let header = records.next().ok_or_else(|| invalid("there is no header line"))??;
     let names: Vec<Text> = header.iter().map(text).collect();
     let row_type = Type::object(names.iter().map(|name| (name.clone(), Type::String)));
     if matches!(&row_type, Type::Object(columns) if columns.len() < names.len()) {
         return Err(invalid("two columns have the same name"));
     }
     let rows = records.map(|record| {
-        Ok(Value::object(
-            names.iter().cloned().zip(record?.iter().map(Value::from)),
-        ))
+        Ok(Value::object(names.iter().cloned().zip(record?.iter().map(Value::from))))
     });
     Ok(Value::list(row_type, rows.collect::<Outcome<Vec<_>>>()?))
 }

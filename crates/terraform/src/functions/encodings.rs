@@ -12,17 +12,13 @@ use super::prelude::*;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("base64decode", &[STRING], Kind::String, base64decode),
-    Function::new("base64encode", &[STRING], Kind::String, |call| {
-        Ok(to_base64(call.str(0)))
-    }),
+    Function::new("base64encode", &[STRING], Kind::String, |call| Ok(to_base64(call.str(0)))),
     Function::new("base64gzip", &[STRING], Kind::String, base64gzip),
     Function::new("urlencode", &[STRING], Kind::String, urlencode),
 ];
 
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::STANDARD,
-    PAD.with_decode_allow_trailing_bits(true),
-);
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&base64::alphabet::STANDARD, PAD.with_decode_allow_trailing_bits(true));
 
 pub(super) fn to_base64(bytes: impl AsRef<[u8]>) -> Value {
     BASE64.encode(bytes).into()
@@ -31,16 +27,12 @@ pub(super) fn to_base64(bytes: impl AsRef<[u8]>) -> Value {
 /// Decodes the first argument, skipping line breaks.
 pub(super) fn from_base64(call: &Call) -> Outcome<Vec<u8>> {
     let text = call.str(0).replace(['\r', '\n'], "");
-    BASE64
-        .decode(text)
-        .map_err(|_| call.needs(0, "Base64, with padding"))
+    BASE64.decode(text).map_err(|_| call.needs(0, "Base64, with padding"))
 }
 
 fn base64decode(call: &Call) -> Outcome {
     let text = String::from_utf8(from_base64(call)?);
-    Ok(text
-        .map_err(|_| invalid("the decoded bytes are not UTF-8"))?
-        .into())
+    Ok(text.map_err(|_| invalid("the decoded bytes are not UTF-8"))?.into())
 }
 
 /// Compressors are free in their choices, and no crate makes Go's. Only for a few bytes of ASCII
@@ -58,30 +50,16 @@ fn base64gzip(call: &Call) -> Outcome {
         return Err(Inexact);
     }
     let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
-    encoder
-        .write_all(bytes)
-        .and_then(|()| encoder.flush())
-        .map_err(|_| Inexact)?;
+    encoder.write_all(bytes).and_then(|()| encoder.flush()).map_err(|_| Inexact)?;
     let mut checksum = Crc::new();
     checksum.update(bytes);
-    let trailer = [checksum.sum(), checksum.amount()]
-        .map(u32::to_le_bytes)
-        .concat();
-    Ok(to_base64(
-        [HEADER, encoder.get_ref(), EMPTY_LAST_BLOCK, &trailer].concat(),
-    ))
+    let trailer = [checksum.sum(), checksum.amount()].map(u32::to_le_bytes).concat();
+    Ok(to_base64([HEADER, encoder.get_ref(), EMPTY_LAST_BLOCK, &trailer].concat()))
 }
 
 fn urlencode(call: &Call) -> Outcome {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
-        .remove(b'-')
-        .remove(b'_')
-        .remove(b'.')
-        .remove(b'~')
-        .remove(b' ');
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b' ');
     call.charge(3 * call.str(0).len())?;
-    Ok(utf8_percent_encode(call.str(0), ESCAPED)
-        .to_string()
-        .replace(' ', "+")
-        .into())
+    Ok(utf8_percent_encode(call.str(0), ESCAPED).to_string().replace(' ', "+").into())
 }

@@ -41,9 +41,7 @@ fn decode(call: &Call, json: &str, depth: usize) -> Outcome {
         b'n' => Value::NULL,
         b't' => true.into(),
         b'f' => false.into(),
-        b'"' => serde_json::from_str::<String>(json)
-            .map_err(refused)?
-            .into(),
+        b'"' => serde_json::from_str::<String>(json).map_err(refused)?.into(),
         b'[' => {
             let items: Vec<&RawValue> = serde_json::from_str(json).map_err(refused)?;
             Value::tuple(items.into_iter().map(part).collect::<Outcome<Vec<_>>>()?)
@@ -51,9 +49,7 @@ fn decode(call: &Call, json: &str, depth: usize) -> Outcome {
         b'{' => {
             let entries: BTreeMap<String, &RawValue> =
                 serde_json::from_str(json).map_err(refused)?;
-            let entries = entries
-                .into_iter()
-                .map(|(key, raw)| Ok((text(&key), part(raw)?)));
+            let entries = entries.into_iter().map(|(key, raw)| Ok((text(&key), part(raw)?)));
             Value::object(entries.collect::<Outcome<Vec<_>>>()?)
         }
         _ => call.parse_number(json)?,

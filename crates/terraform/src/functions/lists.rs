@@ -9,12 +9,7 @@ const LIST: Param = Param::of(Kind::List(&Kind::Any));
 const STRINGS: Param = Param::of(Kind::STRINGS);
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    Function::new(
-        "chunklist",
-        &[LIST.container(), NUMBER],
-        Kind::List(&LIST.kind),
-        chunklist,
-    ),
+    Function::new("chunklist", &[LIST.container(), NUMBER], Kind::List(&LIST.kind), chunklist),
     Function::new("compact", &[STRINGS], Kind::STRINGS, compact),
     Function::new("concat", &[SEQUENCE], Kind::Any, concat).variadic(),
     Function::new("distinct", &[LIST], LIST.kind, distinct),
@@ -40,10 +35,7 @@ fn chunklist(call: &Call) -> Outcome {
         0 => usize::MAX,
         size => size,
     };
-    let chunks = call
-        .items(0)?
-        .chunks(size)
-        .map(|chunk| like_first(call, chunk));
+    let chunks = call.items(0)?.chunks(size).map(|chunk| like_first(call, chunk));
     Ok(Value::list(call.args[0].ty(), chunks))
 }
 
@@ -59,15 +51,12 @@ fn concat(call: &Call) -> Outcome {
         call.charge_elements(more.len())?;
         items.extend(more);
     }
-    let element_types: Option<Vec<_>> = (0..call.args.len())
-        .map(|index| call.element_type(index))
-        .collect();
+    let element_types: Option<Vec<_>> =
+        (0..call.args.len()).map(|index| call.element_type(index)).collect();
     let Some(element) = element_types.and_then(unify) else {
         return Ok(Value::tuple(items.into_iter().cloned()));
     };
-    call.args
-        .iter()
-        .try_for_each(|arg| call.charge(arg.weight()))?;
+    call.args.iter().try_for_each(|arg| call.charge(arg.weight()))?;
     Ok(Value::tuple(items.into_iter().cloned()).convert(&Type::list(element))?)
 }
 
@@ -114,10 +103,7 @@ fn matchkeys(call: &Call) -> Outcome {
     let common = unify(&[call.args[1].ty(), call.args[2].ty()]);
     let common =
         common.ok_or_else(|| invalid("the keys and the search set have no type in common"))?;
-    let (keys, wanted) = (
-        call.args[1].convert(&common)?,
-        call.args[2].convert(&common)?,
-    );
+    let (keys, wanted) = (call.args[1].convert(&common)?, call.args[2].convert(&common)?);
     let (keys, wanted) = keys.as_items().zip(wanted.as_items()).ok_or(Inexact)?;
     let values = call.items(0)?;
     if values.len() != keys.len() {
@@ -154,8 +140,5 @@ fn slice(call: &Call) -> Outcome {
 fn sort(call: &Call) -> Outcome {
     let mut strings = call.strings(0)?;
     strings.sort_unstable();
-    Ok(Value::list(
-        Type::String,
-        strings.into_iter().map(Value::from),
-    ))
+    Ok(Value::list(Type::String, strings.into_iter().map(Value::from)))
 }

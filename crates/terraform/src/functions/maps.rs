@@ -10,29 +10,13 @@ const LISTS_BY_KEY: Kind = Kind::Map(&Kind::STRINGS);
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("keys", &[MAPPING.maybe_unknown()], Kind::Any, keys),
-    Function::new(
-        "lookup",
-        &[MAPPING, STRING, ANY.untouched()],
-        Kind::Any,
-        lookup,
-    )
-    .requiring(2),
-    Function::new("merge", &[MAPPING.nullable()], Kind::Any, merge)
-        .requiring(0)
-        .variadic(),
-    Function::new(
-        "transpose",
-        &[Param::of(LISTS_BY_KEY)],
-        LISTS_BY_KEY,
-        transpose,
-    ),
+    Function::new("lookup", &[MAPPING, STRING, ANY.untouched()], Kind::Any, lookup).requiring(2),
+    Function::new("merge", &[MAPPING.nullable()], Kind::Any, merge).requiring(0).variadic(),
+    Function::new("transpose", &[Param::of(LISTS_BY_KEY)], LISTS_BY_KEY, transpose),
     Function::new("values", &[MAPPING], Kind::Any, values),
     Function::new(
         "zipmap",
-        &[
-            Param::of(Kind::STRINGS),
-            ANY.container().shaped(Shape::ListOrTuple),
-        ],
+        &[Param::of(Kind::STRINGS), ANY.container().shaped(Shape::ListOrTuple)],
         Kind::Any,
         zipmap,
     ),
@@ -76,12 +60,7 @@ fn lookup(call: &Call) -> Outcome {
         (default, _) => default.cloned(),
     };
     let found = entries.get(key).cloned().or(default);
-    found.ok_or_else(|| {
-        invalid(format!(
-            "there is no key {}, and no default",
-            call.quote(key)
-        ))
-    })
+    found.ok_or_else(|| invalid(format!("there is no key {}, and no default", call.quote(key))))
 }
 
 fn merge(call: &Call) -> Outcome {
@@ -98,11 +77,7 @@ fn merge(call: &Call) -> Outcome {
             _ => {
                 let entries = call.entries(index)?;
                 call.charge_elements(entries.len())?;
-                merged.extend(
-                    entries
-                        .iter()
-                        .map(|(key, value)| (key.clone(), value.clone())),
-                );
+                merged.extend(entries.iter().map(|(key, value)| (key.clone(), value.clone())));
             }
         }
     }
@@ -113,10 +88,7 @@ fn merge(call: &Call) -> Outcome {
     };
     match call.args.first().and_then(map_element) {
         Some(element)
-            if call
-                .args
-                .iter()
-                .all(|arg| map_element(arg).as_ref() == Some(&element)) =>
+            if call.args.iter().all(|arg| map_element(arg).as_ref() == Some(&element)) =>
         {
             Ok(Value::map(element, merged))
         }
@@ -137,15 +109,11 @@ fn transpose(call: &Call) -> Outcome {
     for (key, list) in call.entries(0)? {
         for item in list.as_items().ok_or_else(has_null)? {
             let value = item.as_text().ok_or_else(has_null)?;
-            keys_by_value
-                .entry(value.clone())
-                .or_default()
-                .push(key.clone().into());
+            keys_by_value.entry(value.clone()).or_default().push(key.clone().into());
         }
     }
-    let lists = keys_by_value
-        .into_iter()
-        .map(|(value, keys)| (value, Value::list(Type::String, keys)));
+    let lists =
+        keys_by_value.into_iter().map(|(value, keys)| (value, Value::list(Type::String, keys)));
     Ok(Value::map(Kind::STRINGS.ty(), lists))
 }
 

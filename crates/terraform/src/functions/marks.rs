@@ -20,9 +20,7 @@ fn issensitive(call: &Call) -> Outcome {
     let value = &call.args[0];
     let is_sensitive = value.marks().contains(Marks::SENSITIVE);
     // An unknown value may yet turn out to be sensitive.
-    (is_sensitive || value.is_known())
-        .then(|| is_sensitive.into())
-        .ok_or(Inexact)
+    (is_sensitive || value.is_known()).then(|| is_sensitive.into()).ok_or(Inexact)
 }
 
 fn ephemeralasnull(call: &Call) -> Outcome {
@@ -34,10 +32,6 @@ fn without_ephemeral_parts(value: &Value) -> Value {
     if !value.marks().contains(Marks::EPHEMERAL) {
         return value.map_parts(without_ephemeral_parts);
     }
-    let blank = if value.is_known() {
-        Value::null(value.ty())
-    } else {
-        Value::unknown(value.ty())
-    };
+    let blank = if value.is_known() { Value::null(value.ty()) } else { Value::unknown(value.ty()) };
     blank.marked(value.marks().without(Marks::EPHEMERAL))
 }

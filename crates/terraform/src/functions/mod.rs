@@ -111,10 +111,7 @@ pub fn find(name: &str) -> Option<&'static Function> {
 }
 
 pub(crate) fn unknown(name: &str) -> Error {
-    Error::new(
-        ErrorKind::UnknownFunction,
-        describe_unknown(without_namespace(name)),
-    )
+    Error::new(ErrorKind::UnknownFunction, describe_unknown(without_namespace(name)))
 }
 
 fn without_namespace(name: &str) -> &str {
@@ -126,8 +123,7 @@ fn without_namespace(name: &str) -> &str {
 
 /// `provider::NAME::FUNCTION`, or OpenTofu's `provider::NAME::ALIAS::FUNCTION`.
 fn is_provider_defined(name: &str) -> bool {
-    name.strip_prefix("provider::")
-        .is_some_and(|rest| matches!(rest.matches("::").count(), 1 | 2))
+    name.strip_prefix("provider::").is_some_and(|rest| matches!(rest.matches("::").count(), 1 | 2))
 }
 
 fn describe_unknown(name: &str) -> String {

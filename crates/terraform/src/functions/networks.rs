@@ -10,12 +10,7 @@ use super::prelude::*;
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("cidrhost", &[STRING, NUMBER], Kind::String, cidrhost),
     Function::new("cidrnetmask", &[STRING], Kind::String, cidrnetmask),
-    Function::new(
-        "cidrsubnet",
-        &[STRING, NUMBER, NUMBER],
-        Kind::String,
-        cidrsubnet,
-    ),
+    Function::new("cidrsubnet", &[STRING, NUMBER, NUMBER], Kind::String, cidrsubnet),
     Function::new("cidrsubnets", &[STRING, NUMBER], Kind::STRINGS, cidrsubnets)
         .requiring(1)
         .variadic(),
@@ -28,11 +23,8 @@ fn network(call: &Call) -> Outcome<IpNet> {
         let zeros = group.len() - group.trim_start_matches('0').len();
         &group[zeros.min(digits.saturating_sub(1))..]
     }
-    let text: String = call
-        .str(0)
-        .split_inclusive(['.', ':', '/'])
-        .map(without_leading_zeros)
-        .collect();
+    let text: String =
+        call.str(0).split_inclusive(['.', ':', '/']).map(without_leading_zeros).collect();
     let network: IpNet = text.parse().map_err(|_| {
         invalid(format!(
             "{} is not an address range such as \"10.0.0.0/16\"",
@@ -45,9 +37,7 @@ fn network(call: &Call) -> Outcome<IpNet> {
 
 /// Terraform mixes up the two widths of an IPv4 address that is mapped into IPv6.
 fn plain(address: IpAddr) -> Outcome<IpAddr> {
-    (address.to_canonical() == address)
-        .then_some(address)
-        .ok_or(Inexact)
+    (address.to_canonical() == address).then_some(address).ok_or(Inexact)
 }
 
 /// How many addresses a range of `network`'s family has, if its prefix is `length` bits long.
@@ -57,9 +47,8 @@ fn size(network: IpNet, length: u8) -> BigInt {
 
 /// The address at `offset` from the start of `network`, if it has that many.
 fn address(network: IpNet, offset: &BigInt) -> Option<IpAddr> {
-    let offset = u128::try_from(offset)
-        .ok()
-        .filter(|_| *offset < size(network, network.prefix_len()))?;
+    let offset =
+        u128::try_from(offset).ok().filter(|_| *offset < size(network, network.prefix_len()))?;
     Some(match network.addr() {
         IpAddr::V4(start) => Ipv4Addr::from_bits(start.to_bits() + offset as u32).into(),
         IpAddr::V6(start) => Ipv6Addr::from_bits(start.to_bits() + offset).into(),
@@ -67,9 +56,7 @@ fn address(network: IpNet, offset: &BigInt) -> Option<IpAddr> {
 }
 
 fn whole_number(call: &Call, index: usize) -> Outcome<BigInt> {
-    call.number(index)
-        .to_bigint()
-        .ok_or_else(|| call.needs(index, "a whole number"))
+    call.number(index).to_bigint().ok_or_else(|| call.needs(index, "a whole number"))
 }
 
 /// The length of `network`'s prefix with `extra_bits` more.
@@ -117,9 +104,7 @@ fn cidrsubnet(call: &Call) -> Outcome {
 fn cidrsubnets(call: &Call) -> Outcome {
     let network = network(call)?;
     if network.addr().is_unspecified() && call.args.len() > 1 {
-        return Err(invalid(
-            "Terraform cannot divide a range that starts at address zero",
-        ));
+        return Err(invalid("Terraform cannot divide a range that starts at address zero"));
     }
     let (mut free, mut subnets) = (BigInt::ZERO, Vec::new());
     for index in 1..call.args.len() {

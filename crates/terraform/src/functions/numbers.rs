@@ -7,42 +7,24 @@ use num_bigint::{BigInt, Sign};
 use super::prelude::*;
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    Function::new("abs", &[NUMBER], Kind::Number, |call| {
-        Ok(call.number(0).abs().into())
-    }),
-    Function::new("ceil", &[NUMBER], Kind::Number, |call| {
-        Ok(call.number(0).ceil().into())
-    }),
-    Function::new("floor", &[NUMBER], Kind::Number, |call| {
-        Ok(call.number(0).floor().into())
-    }),
+    Function::new("abs", &[NUMBER], Kind::Number, |call| Ok(call.number(0).abs().into())),
+    Function::new("ceil", &[NUMBER], Kind::Number, |call| Ok(call.number(0).ceil().into())),
+    Function::new("floor", &[NUMBER], Kind::Number, |call| Ok(call.number(0).floor().into())),
     Function::new("log", &[NUMBER, NUMBER], Kind::Number, log),
-    Function::new("max", &[NUMBER], Kind::Number, |call| {
-        extreme(call, Ordering::Greater)
-    })
-    .variadic(),
-    Function::new("min", &[NUMBER], Kind::Number, |call| {
-        extreme(call, Ordering::Less)
-    })
-    .variadic(),
+    Function::new("max", &[NUMBER], Kind::Number, |call| extreme(call, Ordering::Greater))
+        .variadic(),
+    Function::new("min", &[NUMBER], Kind::Number, |call| extreme(call, Ordering::Less)).variadic(),
     Function::new("parseint", &[ANY, NUMBER], Kind::Number, parseint),
     Function::new("pow", &[NUMBER, NUMBER], Kind::Number, pow),
     Function::new("range", &[NUMBER; 3], Kind::List(&Kind::Number), range).requiring(1),
-    Function::new("signum", &[NUMBER], Kind::Number, |call| {
-        Ok(call.integer(0)?.signum().into())
-    }),
+    Function::new("signum", &[NUMBER], Kind::Number, |call| Ok(call.integer(0)?.signum().into())),
     Function::new("sum", &[ANY], Kind::Number, sum),
 ];
 
 fn extreme(call: &Call, side: Ordering) -> Outcome {
     let numbers = (1..call.args.len()).map(|index| call.number(index));
-    let extreme = numbers.fold(call.number(0), |best, next| {
-        if next.compare(best) == side {
-            next
-        } else {
-            best
-        }
-    });
+    let extreme = numbers
+        .fold(call.number(0), |best, next| if next.compare(best) == side { next } else { best });
     Ok(extreme.clone().into())
 }
 
@@ -72,11 +54,7 @@ fn pow(call: &Call) -> Outcome {
         base.sqrt().recip()
     } else if power.fract() == 0.0 && nearest.is_normal() && nearest.recip().is_normal() {
         let product = repeated_squaring(base, power.abs() as u64);
-        if power < 0.0 {
-            product.recip()
-        } else {
-            product
-        }
+        if power < 0.0 { product.recip() } else { product }
     } else {
         return Err(Inexact);
     };
@@ -96,9 +74,7 @@ fn repeated_squaring(mut base: f64, mut power: u64) -> f64 {
 }
 
 fn parseint(call: &Call) -> Outcome {
-    let text = call.args[0]
-        .as_str()
-        .ok_or_else(|| call.wrong_type(0, "a string"))?;
+    let text = call.args[0].as_str().ok_or_else(|| call.wrong_type(0, "a string"))?;
     let base @ 2..=62 = call.integer(1)? else {
         return Err(call.needs(1, "a base from 2 to 62"));
     };
@@ -111,24 +87,13 @@ fn parseint(call: &Call) -> Outcome {
         b'A'..=b'Z' => byte - b'A' + first_capital,
         _ => u8::MAX,
     };
-    let sign = if text.starts_with('-') {
-        Sign::Minus
-    } else {
-        Sign::Plus
-    };
-    let digits: Vec<u8> = text
-        .strip_prefix(['-', '+'])
-        .unwrap_or(text)
-        .bytes()
-        .map(digit)
-        .collect();
+    let sign = if text.starts_with('-') { Sign::Minus } else { Sign::Plus };
+    let digits: Vec<u8> =
+        text.strip_prefix(['-', '+']).unwrap_or(text).bytes().map(digit).collect();
     let integer = BigInt::from_radix_be(sign, &digits, base as u32)
         .filter(|_| !digits.is_empty())
         .ok_or_else(|| {
-            invalid(format!(
-                "{} is not a whole number in that base",
-                call.quote(text)
-            ))
+            invalid(format!("{} is not a whole number in that base", call.quote(text)))
         })?;
     Ok(Number::from_bigint(integer)?.into())
 }
@@ -141,26 +106,16 @@ fn range(call: &Call) -> Outcome {
     };
     let step = match call.args.len() {
         3 => call.number(2).clone(),
-        _ => Number::from(if end.compare(&next).is_lt() {
-            -1
-        } else {
-            1_i64
-        }),
+        _ => Number::from(if end.compare(&next).is_lt() { -1 } else { 1_i64 }),
     };
-    let before_end = if step.is_negative() {
-        Ordering::Greater
-    } else {
-        Ordering::Less
-    };
+    let before_end = if step.is_negative() { Ordering::Greater } else { Ordering::Less };
     if next.compare(end) == before_end.reverse() {
         return Err(invalid("the step leads away from the end"));
     }
     let mut numbers = Vec::new();
     while next.compare(end) == before_end && next != *end {
         if numbers.len() == MOST {
-            return Err(invalid(format!(
-                "the result may have at most {MOST} numbers"
-            )));
+            return Err(invalid(format!("the result may have at most {MOST} numbers")));
         }
         let number = Value::from(next.clone());
         call.charge(number.weight())?;
@@ -174,12 +129,8 @@ fn sum(call: &Call) -> Outcome {
     let mut total: Option<Number> = None;
     for item in call.items(0)? {
         let item = item.convert(&Type::Number)?;
-        let number = item
-            .as_number()
-            .ok_or_else(|| invalid("an element is null"))?;
+        let number = item.as_number().ok_or_else(|| invalid("an element is null"))?;
         total = Some(total.map_or_else(|| Ok(number.clone()), |total| total.add(number))?);
     }
-    Ok(total
-        .ok_or_else(|| invalid("there is nothing to add up"))?
-        .into())
+    Ok(total.ok_or_else(|| invalid("there is nothing to add up"))?.into())
 }

@@ -21,9 +21,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 pub(super) static PROVIDER_DEFINED: Function =
-    Function::new("provider::*", &[ANYTHING], Kind::Any, unknown)
-        .requiring(0)
-        .variadic();
+    Function::new("provider::*", &[ANYTHING], Kind::Any, unknown).requiring(0).variadic();
 
 fn unknown(_: &Call) -> Outcome {
     Err(Inexact)

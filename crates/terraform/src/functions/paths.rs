@@ -6,9 +6,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("abspath", &[STRING], Kind::String, abspath),
     Function::new("basename", &[STRING], Kind::String, basename),
     Function::new("dirname", &[STRING], Kind::String, dirname),
-    Function::new("pathexpand", &[STRING], Kind::String, |call| {
-        Ok(without_home(call)?.into())
-    }),
+    Function::new("pathexpand", &[STRING], Kind::String, |call| Ok(without_home(call)?.into())),
 ];
 
 /// The shortest equivalent of `path`, found without looking at any file.
@@ -42,21 +40,13 @@ pub(super) fn without_home<'a>(call: &'a Call) -> Outcome<&'a str> {
 fn abspath(call: &Call) -> Outcome {
     let path = std::path::absolute(call.context.folder().join(".").join(call.str(0)))
         .map_err(|_| Inexact)?;
-    Ok(clean(
-        &path
-            .to_str()
-            .ok_or(Inexact)?
-            .replace(std::path::MAIN_SEPARATOR, "/"),
-    )
-    .into())
+    Ok(clean(&path.to_str().ok_or(Inexact)?.replace(std::path::MAIN_SEPARATOR, "/")).into())
 }
 
 fn basename(call: &Call) -> Outcome {
     let path = call.str(0);
     let last = path.rsplit('/').find(|part| !part.is_empty());
-    Ok(last
-        .unwrap_or(if path.is_empty() { "." } else { "/" })
-        .into())
+    Ok(last.unwrap_or(if path.is_empty() { "." } else { "/" }).into())
 }
 
 fn dirname(call: &Call) -> Outcome {

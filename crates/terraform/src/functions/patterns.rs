@@ -76,14 +76,9 @@ fn extract(pattern: &Pattern, group: impl Fn(usize) -> Value) -> Value {
     match pattern.names.first() {
         None => group(0),
         Some(None) => Value::tuple(groups),
-        Some(Some(_)) => Value::object(
-            pattern
-                .names
-                .iter()
-                .flatten()
-                .map(|name| text(name))
-                .zip(groups),
-        ),
+        Some(Some(_)) => {
+            Value::object(pattern.names.iter().flatten().map(|name| text(name)).zip(groups))
+        }
     }
 }
 
@@ -92,15 +87,9 @@ fn match_type(pattern: &Pattern) -> Type {
 }
 
 fn match_value(call: &Call, pattern: &Pattern, captures: &Captures) -> Outcome {
-    call.charge(
-        captures
-            .len()
-            .saturating_mul(Budget::ELEMENT + captures[0].len()),
-    )?;
+    call.charge(captures.len().saturating_mul(Budget::ELEMENT + captures[0].len()))?;
     Ok(extract(pattern, |index| {
-        captures
-            .get(index)
-            .map_or(Value::null(Type::String), |group| group.as_str().into())
+        captures.get(index).map_or(Value::null(Type::String), |group| group.as_str().into())
     }))
 }
 
@@ -111,10 +100,7 @@ fn regex(call: &Call) -> Outcome {
     }
     let captures = pattern.regex.captures(call.str(1));
     let captures = captures.ok_or_else(|| {
-        invalid(format!(
-            "the pattern does not match {}",
-            call.quote(call.str(1))
-        ))
+        invalid(format!("the pattern does not match {}", call.quote(call.str(1))))
     })?;
     match_value(call, &pattern, &captures)
 }
@@ -127,10 +113,7 @@ fn regexall(call: &Call) -> Outcome {
     let matches = all_matches(call, &pattern, call.str(1))
         .map(|captures| match_value(call, &pattern, &captures?));
 
-    Ok(Value::list(
-        match_type(&pattern),
-        matches.collect::<Outcome<Vec<_>>>()?,
-    ))
+    Ok(Value::list(match_type(&pattern), matches.collect::<Outcome<Vec<_>>>()?))
 }
 
 /// Each search may scan all the rest of the text, so each pays for a share of it.
@@ -147,15 +130,8 @@ fn all_matches<'a>(
 
 fn replace(call: &Call) -> Outcome {
     let (text, search, replacement) = (call.str(0), call.str(1), call.str(2));
-    let Some(source) = search
-        .strip_prefix('/')
-        .and_then(|rest| rest.strip_suffix('/'))
-    else {
-        call.charge(
-            text.matches(search)
-                .count()
-                .saturating_mul(replacement.len()),
-        )?;
+    let Some(source) = search.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) else {
+        call.charge(text.matches(search).count().saturating_mul(replacement.len()))?;
         return Ok(text.replace(search, replacement).into());
     };
     let pattern = compile(call, source, text)?;
@@ -200,10 +176,6 @@ fn group_reference(text: &str) -> Option<(&str, &str)> {
     let text = braced.unwrap_or(text);
     let end = text.find(|character: char| !character.is_alphanumeric() && character != '_');
     let (name, rest) = text.split_at(end.unwrap_or(text.len()));
-    let rest = if braced.is_some() {
-        rest.strip_prefix('}')?
-    } else {
-        rest
-    };
+    let rest = if braced.is_some() { rest.strip_prefix('}')? } else { rest };
     (!name.is_empty()).then_some((name, rest))
 }

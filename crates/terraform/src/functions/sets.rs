@@ -6,14 +6,9 @@ use crate::value::unify;
 const SET: Param = Param::of(Kind::Set(&Kind::Any));
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    Function::new("setintersection", &[SET], SET.kind, |call| {
-        filter_first(call, true)
-    })
-    .variadic(),
+    Function::new("setintersection", &[SET], SET.kind, |call| filter_first(call, true)).variadic(),
     Function::new("setproduct", &[ANY.container()], Kind::Any, setproduct).variadic(),
-    Function::new("setsubtract", &[SET; 2], SET.kind, |call| {
-        filter_first(call, false)
-    }),
+    Function::new("setsubtract", &[SET; 2], SET.kind, |call| filter_first(call, false)),
     Function::new("setunion", &[SET], SET.kind, setunion).variadic(),
 ];
 
@@ -22,15 +17,10 @@ fn unified(call: &Call) -> Outcome<(Type, Vec<Vec<Value>>)> {
     // `[]` has no element type to take into account.
     let types: Vec<&Type> = (call.args.iter().enumerate())
         .filter_map(|(index, set)| {
-            call.element_type(index)
-                .filter(|ty| **ty != Type::Any || set.known_len() != Some(0))
+            call.element_type(index).filter(|ty| **ty != Type::Any || set.known_len() != Some(0))
         })
         .collect();
-    let element = if types.is_empty() {
-        Some(Type::Any)
-    } else {
-        unify(types)
-    };
+    let element = if types.is_empty() { Some(Type::Any) } else { unify(types) };
     let element = element.ok_or_else(|| invalid("the sets' elements have no type in common"))?;
     let sets = (0..call.args.len()).map(|index| converted_items(call, index, &element));
     let sets = sets.collect::<Outcome<Vec<_>>>()?;
@@ -42,10 +32,7 @@ fn unified(call: &Call) -> Outcome<(Type, Vec<Vec<Value>>)> {
 }
 
 fn converted_items(call: &Call, index: usize, element: &Type) -> Outcome<Vec<Value>> {
-    call.items(index)?
-        .iter()
-        .map(|item| Ok(item.convert(element)?))
-        .collect()
+    call.items(index)?.iter().map(|item| Ok(item.convert(element)?)).collect()
 }
 
 fn setunion(call: &Call) -> Outcome {
@@ -95,14 +82,9 @@ fn setproduct(call: &Call) -> Outcome {
 
     let count = factors.iter().map(Vec::len).fold(1, usize::saturating_mul);
     let heaviest = |items: &Vec<Value>| items.iter().map(Value::weight).max().unwrap_or(0);
-    call.charge(
-        count.saturating_mul(
-            factors
-                .iter()
-                .map(heaviest)
-                .fold(Budget::ELEMENT, usize::saturating_add),
-        ),
-    )?;
+    call.charge(count.saturating_mul(
+        factors.iter().map(heaviest).fold(Budget::ELEMENT, usize::saturating_add),
+    ))?;
     let rows = (0..count).map(|row| {
         let mut stride = count;
         Value::tuple(factors.iter().map(|items| {
@@ -110,10 +92,7 @@ fn setproduct(call: &Call) -> Outcome {
             items[row / stride % items.len()].clone()
         }))
     });
-    let has_set = call
-        .args
-        .iter()
-        .any(|arg| matches!(arg.data(), Data::Set(_)));
+    let has_set = call.args.iter().any(|arg| matches!(arg.data(), Data::Set(_)));
     Ok(if has_set {
         Value::set(Type::tuple(types), rows)
     } else {

@@ -27,14 +27,7 @@ impl Function {
         body: Body,
     ) -> Self {
         let (fewest, most) = (params.len(), params.len());
-        Self {
-            name,
-            params,
-            fewest,
-            most,
-            returns,
-            body,
-        }
+        Self { name, params, fewest, most, returns, body }
     }
 
     /// Makes the parameters after the first `fewest` optional.
@@ -44,10 +37,7 @@ impl Function {
 
     /// Lets the last parameter repeat.
     pub(super) const fn variadic(self) -> Self {
-        Self {
-            most: usize::MAX,
-            ..self
-        }
+        Self { most: usize::MAX, ..self }
     }
 
     pub fn name(&self) -> &'static str {
@@ -70,10 +60,7 @@ impl Function {
             (fewest, most) => (format!("{fewest} to {most}"), most),
         };
         let plural = if last == 1 { "" } else { "s" };
-        let message = format!(
-            "`{}` takes {wanted} argument{plural}, not {count}",
-            self.name
-        );
+        let message = format!("`{}` takes {wanted} argument{plural}, not {count}", self.name);
         Err(Error::new(ErrorKind::ArgumentCount, message))
     }
 
@@ -168,50 +155,29 @@ impl Param {
     }
 
     pub const fn shaped(self, shape: Shape) -> Self {
-        Self {
-            shape: Some(shape),
-            ..self
-        }
+        Self { shape: Some(shape), ..self }
     }
 
     pub const fn nullable(self) -> Self {
-        Self {
-            nullable: true,
-            ..self
-        }
+        Self { nullable: true, ..self }
     }
 
     /// The elements may be unknown.
     pub const fn partly_known(self) -> Self {
-        Self {
-            known: Extent::Surface,
-            ..self
-        }
+        Self { known: Extent::Surface, ..self }
     }
 
     pub const fn maybe_unknown(self) -> Self {
-        Self {
-            known: Extent::Nothing,
-            ..self
-        }
+        Self { known: Extent::Nothing, ..self }
     }
 
     /// A collection whose elements are only moved about: they may be unknown, and keep their marks.
     pub const fn container(self) -> Self {
-        Self {
-            known: Extent::Surface,
-            lifted_marks: Extent::Surface,
-            ..self
-        }
+        Self { known: Extent::Surface, lifted_marks: Extent::Surface, ..self }
     }
 
     /// The body gets the argument as it is.
     pub const fn untouched(self) -> Self {
-        Self {
-            nullable: true,
-            known: Extent::Nothing,
-            lifted_marks: Extent::Nothing,
-            ..self
-        }
+        Self { nullable: true, known: Extent::Nothing, lifted_marks: Extent::Nothing, ..self }
     }
 }

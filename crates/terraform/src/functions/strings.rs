@@ -16,16 +16,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Ok(call.str(0).ends_with(call.str(1)).into())
     }),
     Function::new("indent", &[NUMBER, STRING], Kind::String, indent),
-    Function::new(
-        "join",
-        &[STRING, Param::of(Kind::STRINGS)],
-        Kind::String,
-        join,
-    )
-    .variadic(),
-    Function::new("lower", ONE, Kind::String, |call| {
-        map_characters(call, lowercase)
-    }),
+    Function::new("join", &[STRING, Param::of(Kind::STRINGS)], Kind::String, join).variadic(),
+    Function::new("lower", ONE, Kind::String, |call| map_characters(call, lowercase)),
     Function::new("split", TWO, Kind::STRINGS, split),
     Function::new("startswith", TWO, Kind::Bool, |call| {
         Ok(call.str(0).starts_with(call.str(1)).into())
@@ -38,25 +30,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("title", ONE, Kind::String, title),
     Function::new("trim", TWO, Kind::String, trim),
     Function::new("trimprefix", TWO, Kind::String, |call| {
-        Ok(call
-            .str(0)
-            .strip_prefix(call.str(1))
-            .unwrap_or(call.str(0))
-            .into())
+        Ok(call.str(0).strip_prefix(call.str(1)).unwrap_or(call.str(0)).into())
     }),
-    Function::new("trimspace", ONE, Kind::String, |call| {
-        Ok(call.str(0).trim().into())
-    }),
+    Function::new("trimspace", ONE, Kind::String, |call| Ok(call.str(0).trim().into())),
     Function::new("trimsuffix", TWO, Kind::String, |call| {
-        Ok(call
-            .str(0)
-            .strip_suffix(call.str(1))
-            .unwrap_or(call.str(0))
-            .into())
+        Ok(call.str(0).strip_suffix(call.str(1)).unwrap_or(call.str(0)).into())
     }),
-    Function::new("upper", ONE, Kind::String, |call| {
-        map_characters(call, uppercase)
-    }),
+    Function::new("upper", ONE, Kind::String, |call| map_characters(call, uppercase)),
 ];
 
 /// What Terraform counts as the characters of a string: its grapheme clusters by Unicode 15.0.
@@ -88,9 +68,7 @@ fn strrev(call: &Call) -> Outcome {
 fn indent(call: &Call) -> Outcome {
     let (spaces, text) = (call.count(0)?, call.str(1));
     call.charge(spaces.saturating_mul(text.matches('\n').count() + 1))?;
-    Ok(text
-        .replace('\n', &format!("\n{}", " ".repeat(spaces)))
-        .into())
+    Ok(text.replace('\n', &format!("\n{}", " ".repeat(spaces))).into())
 }
 
 fn join(call: &Call) -> Outcome {
@@ -104,10 +82,7 @@ fn join(call: &Call) -> Outcome {
 
 fn split(call: &Call) -> Outcome {
     let (separator, text) = (call.str(0), call.str(1));
-    let parts = || {
-        text.split(separator)
-            .filter(|part| !separator.is_empty() || !part.is_empty())
-    };
+    let parts = || text.split(separator).filter(|part| !separator.is_empty() || !part.is_empty());
     call.charge_elements(parts().count())?;
     Ok(Value::list(Type::String, parts().map(Value::from)))
 }
@@ -115,31 +90,17 @@ fn split(call: &Call) -> Outcome {
 fn substr(call: &Call) -> Outcome {
     let (text, offset, length) = (call.str(0), call.integer(1)?, call.integer(2)?);
     let distance = offset.unsigned_abs() as usize;
-    let start = if offset < 0 {
-        characters(text).count().saturating_sub(distance)
-    } else {
-        distance
-    };
+    let start =
+        if offset < 0 { characters(text).count().saturating_sub(distance) } else { distance };
     // After a negative offset, Terraform takes a length of 0 to mean the rest, like a negative one.
     let takes_rest = length < 0 || (length == 0 && offset < 0);
-    let length = if takes_rest {
-        usize::MAX
-    } else {
-        length as usize
-    };
-    Ok(characters(text)
-        .skip(start)
-        .take(length)
-        .collect::<String>()
-        .into())
+    let length = if takes_rest { usize::MAX } else { length as usize };
+    Ok(characters(text).skip(start).take(length).collect::<String>().into())
 }
 
 fn trim(call: &Call) -> Outcome {
     let cut: rustc_hash::FxHashSet<char> = call.str(1).chars().collect();
-    Ok(call
-        .str(0)
-        .trim_matches(|character| cut.contains(&character))
-        .into())
+    Ok(call.str(0).trim_matches(|character| cut.contains(&character)).into())
 }
 
 fn map_characters(call: &Call, map: impl FnMut(char) -> char) -> Outcome {
@@ -182,10 +143,6 @@ fn title(call: &Call) -> Outcome {
         let starts_word = previous.is_whitespace()
             || (previous.is_ascii() && !previous.is_ascii_alphanumeric() && previous != '_');
         previous = character;
-        if starts_word {
-            titlecase(character)
-        } else {
-            character
-        }
+        if starts_word { titlecase(character) } else { character }
     })
 }

@@ -8,31 +8,13 @@ use super::prelude::*;
 use super::strings::characters;
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    Function::new(
-        "provider::terraform::decode_tfvars",
-        &[STRING],
-        Kind::Any,
-        decode_tfvars,
-    ),
-    Function::new(
-        "provider::terraform::encode_expr",
-        &[ANY],
-        Kind::String,
-        encode_expr,
-    ),
-    Function::new(
-        "provider::terraform::encode_tfvars",
-        &[ANY],
-        Kind::String,
-        encode_tfvars,
-    ),
+    Function::new("provider::terraform::decode_tfvars", &[STRING], Kind::Any, decode_tfvars),
+    Function::new("provider::terraform::encode_expr", &[ANY], Kind::String, encode_expr),
+    Function::new("provider::terraform::encode_tfvars", &[ANY], Kind::String, encode_tfvars),
 ];
 
 fn decode_tfvars(call: &Call) -> Outcome {
-    Ok(call
-        .context
-        .decode_tfvars(call.str(0))
-        .map_err(|error| call.redact(error))?)
+    Ok(call.context.decode_tfvars(call.str(0)).map_err(|error| call.redact(error))?)
 }
 
 fn encode_expr(call: &Call) -> Outcome {
@@ -45,18 +27,11 @@ fn encode_tfvars(call: &Call) -> Outcome {
     let mut lines = Vec::new();
     for (name, value) in call.entries(0)? {
         if !hcl::is_identifier(name) {
-            return Err(invalid(format!(
-                "{} cannot be the name of a variable",
-                call.quote(name)
-            )));
+            return Err(invalid(format!("{} cannot be the name of a variable", call.quote(name))));
         }
         write_entry(name, value, &mut lines);
     }
-    Ok(lay_out(call, &lines)?
-        .into_iter()
-        .map(|line| line + "\n")
-        .collect::<String>()
-        .into())
+    Ok(lay_out(call, &lines)?.into_iter().map(|line| line + "\n").collect::<String>().into())
 }
 
 /// A line before it is indented and aligned.
@@ -75,15 +50,8 @@ fn append(lines: &mut [Line], text: &str, opened: isize) {
 }
 
 fn write_entry(key: &str, value: &Value, lines: &mut Vec<Line>) {
-    let key = if hcl::is_identifier(key) {
-        key.to_owned()
-    } else {
-        quoted(key)
-    };
-    lines.push(Line {
-        key: Some(key),
-        ..Line::default()
-    });
+    let key = if hcl::is_identifier(key) { key.to_owned() } else { quoted(key) };
+    lines.push(Line { key: Some(key), ..Line::default() });
     write_value(value, lines);
 }
 
@@ -103,9 +71,7 @@ fn write_value(value: &Value, lines: &mut Vec<Line>) {
         }
         Data::Map(entries) | Data::Object(entries) => {
             append(lines, "{", 1);
-            entries
-                .iter()
-                .for_each(|(key, item)| write_entry(key, item, lines));
+            entries.iter().for_each(|(key, item)| write_entry(key, item, lines));
             if !entries.is_empty() {
                 lines.push(Line::default());
             }

@@ -26,10 +26,7 @@ pub struct Block<'a> {
 
 impl<'a> From<hcl::Block<'a>> for Block<'a> {
     fn from(written: hcl::Block<'a>) -> Self {
-        Self {
-            written,
-            overrides: Vec::new(),
-        }
+        Self { written, overrides: Vec::new() }
     }
 }
 
@@ -59,10 +56,7 @@ impl<'a> Block<'a> {
 
     /// The last label. Empty if there is none.
     pub fn name(&self) -> &'a str {
-        self.written
-            .labels()
-            .next_back()
-            .map_or("", |label| label.text)
+        self.written.labels().next_back().map_or("", |label| label.text)
     }
 
     pub fn header(&self) -> Location<'a> {
@@ -70,9 +64,7 @@ impl<'a> Block<'a> {
     }
 
     pub fn attribute(&self, name: &str) -> Option<Attribute<'a>> {
-        self.layers()
-            .rev()
-            .find_map(|layer| layer.body().attribute(name))
+        self.layers().rev().find_map(|layer| layer.body().attribute(name))
     }
 
     /// Whether the argument `name` is set.
@@ -132,9 +124,7 @@ impl<'a> Block<'a> {
                 let later = self.overrides[depth..].iter();
                 Block {
                     written: block,
-                    overrides: later
-                        .flat_map(|layer| layer.body().blocks_named(kind))
-                        .collect(),
+                    overrides: later.flat_map(|layer| layer.body().blocks_named(kind)).collect(),
                 }
             })
         })
@@ -146,17 +136,12 @@ impl<'a> Block<'a> {
         names: impl Fn(hcl::Block<'a>) -> I,
     ) -> FxHashMap<&'a str, usize> {
         let layers = self.overrides.iter().zip(1..);
-        layers
-            .flat_map(|(layer, depth)| names(*layer).map(move |name| (name, depth)))
-            .collect()
+        layers.flat_map(|(layer, depth)| names(*layer).map(move |name| (name, depth))).collect()
     }
 }
 
 fn generated_kind<'a>(block: hcl::Block<'a>) -> &'a str {
-    block
-        .label(0)
-        .filter(|_| block.kind() == "dynamic")
-        .unwrap_or(block.kind())
+    block.label(0).filter(|_| block.kind() == "dynamic").unwrap_or(block.kind())
 }
 
 fn nested_kinds(layer: hcl::Block<'_>) -> impl Iterator<Item = &str> {

@@ -56,10 +56,7 @@ impl<'a> Declarations<'a> {
                     _ => {}
                 }
                 if block.kind() == "check" && !is_override {
-                    let data = block
-                        .body()
-                        .blocks_named("data")
-                        .filter(|data| is_valid(*data, 2));
+                    let data = block.body().blocks_named("data").filter(|data| is_valid(*data, 2));
                     declarations.checked_data.extend(data.map(Block::from));
                 } else if block.kind() == "locals" {
                     errors.extend(block.body().blocks().map(|nested| {
@@ -101,18 +98,9 @@ impl<'a> Declarations<'a> {
         let blocks = &self.blocks[kind as usize];
         let index = self.block_index[kind as usize].get_or_init(|| {
             let key = |block: &Block| {
-                block
-                    .written()
-                    .labels()
-                    .map(|label| label.text)
-                    .collect::<Vec<_>>()
-                    .join(".")
+                block.written().labels().map(|label| label.text).collect::<Vec<_>>().join(".")
             };
-            blocks
-                .iter()
-                .map(|block| key(block).into())
-                .zip(0..)
-                .collect()
+            blocks.iter().map(|block| key(block).into()).zip(0..).collect()
         });
         let at = match labels {
             [name] => index.get(*name),
@@ -122,26 +110,16 @@ impl<'a> Declarations<'a> {
     }
 
     pub fn local(&self, name: &str) -> Option<Attribute<'a>> {
-        let index = self.local_index.get_or_init(|| {
-            self.locals
-                .iter()
-                .map(|local| local.name().into())
-                .zip(0..)
-                .collect()
-        });
+        let index = self
+            .local_index
+            .get_or_init(|| self.locals.iter().map(|local| local.name().into()).zip(0..).collect());
         index.get(name).map(|&at| self.locals[at])
     }
 }
 
 fn address(block: hcl::Block<'_>) -> Address<'_> {
-    let alias = || {
-        block
-            .body()
-            .attribute("alias")
-            .filter(|_| block.kind() == "provider")?
-            .value()
-            .as_str()
-    };
+    let alias =
+        || block.body().attribute("alias").filter(|_| block.kind() == "provider")?.value().as_str();
     [block.label(0), block.label(1).or_else(alias)].map(Option::unwrap_or_default)
 }
 
@@ -153,18 +131,10 @@ fn has_labels(
 ) -> bool {
     let fits = block.labels().len() == wanted;
     if !fits {
-        let labels = [
-            "no labels",
-            "one label, its name",
-            "two labels, its type and its name",
-        ][wanted];
+        let labels =
+            ["no labels", "one label, its name", "two labels, its type and its name"][wanted];
         let detail = format!("Each `{}` block has {labels}.", block.kind());
-        errors.push(LoadError::at(
-            file,
-            block.header().span,
-            "Wrong number of labels",
-            detail,
-        ));
+        errors.push(LoadError::at(file, block.header().span, "Wrong number of labels", detail));
     }
     fits
 }

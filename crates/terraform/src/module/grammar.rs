@@ -70,16 +70,8 @@ pub(crate) fn json_shape(enclosing: &[&str], name: &str) -> Shape {
     let block = |labels| Shape::Block { labels };
     let meta_arguments_apply = matches!(
         enclosing,
-        [
-            "resource"
-                | "data"
-                | "ephemeral"
-                | "action"
-                | "module"
-                | "output"
-                | "import"
-                | "removed"
-        ] | ["check", "data"]
+        ["resource" | "data" | "ephemeral" | "action" | "module" | "output" | "import" | "removed"]
+            | ["check", "data"]
     );
     match (enclosing, name) {
         ([], "terraform" | "locals") => block(0),

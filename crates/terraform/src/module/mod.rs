@@ -113,10 +113,7 @@ impl Module {
 
     /// The file of this name, such as `main.tf`, or its `.tofu` counterpart.
     pub fn file(&self, name: &str) -> Option<&File> {
-        self.files()
-            .iter()
-            .map(Arc::as_ref)
-            .find(|file| is_named(file.name(), name))
+        self.files().iter().map(Arc::as_ref).find(|file| is_named(file.name(), name))
     }
 
     /// The files that only the other dialect reads, such as `main.tofu` beside `main.tf`.
@@ -141,14 +138,9 @@ impl Module {
 
     /// The owner of a file of this module, for what has to outlive the module.
     pub fn shared(&self, file: &File) -> Option<&Arc<File>> {
-        let at = self
-            .files()
-            .binary_search_by(|own| own.name().cmp(file.name()))
-            .ok();
+        let at = self.files().binary_search_by(|own| own.name().cmp(file.name())).ok();
         let by_name = at.map(|at| &self.files()[at]).into_iter();
-        by_name
-            .chain(self.files())
-            .find(|own| std::ptr::eq(&***own, file))
+        by_name.chain(self.files()).find(|own| std::ptr::eq(&***own, file))
     }
 
     pub fn error_at(
@@ -204,11 +196,7 @@ impl Module {
         let declared = self.declarations().locals.iter().rev().copied();
         let (overrides, primary): (Vec<_>, Vec<_>) =
             declared.partition(|local| is_override(local.file().name()));
-        primary
-            .into_iter()
-            .chain(overrides)
-            .filter(|local| seen.insert(local.name()))
-            .collect()
+        primary.into_iter().chain(overrides).filter(|local| seen.insert(local.name())).collect()
     }
 
     /// Every definition of a local value as written, those in override files too.

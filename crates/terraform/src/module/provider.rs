@@ -19,19 +19,12 @@ impl<'a> ProviderRef<'a> {
     pub fn parse(expr: Expr<'a>) -> Option<Self> {
         match expr.kind() {
             ExprKind::Variable(name) => Some(Self { name, alias: None }),
-            ExprKind::GetAttr { base, name } => Some(Self {
-                name: base.as_variable()?,
-                alias: Some(name),
-            }),
+            ExprKind::GetAttr { base, name } => {
+                Some(Self { name: base.as_variable()?, alias: Some(name) })
+            }
             ExprKind::String(text) => Some(match text.split_once('.') {
-                Some((name, alias)) => Self {
-                    name,
-                    alias: Some(alias),
-                },
-                None => Self {
-                    name: text,
-                    alias: None,
-                },
+                Some((name, alias)) => Self { name, alias: Some(alias) },
+                None => Self { name: text, alias: None },
             }),
             ExprKind::Index { base, .. } if matches!(base.kind(), ExprKind::GetAttr { .. }) => {
                 Self::parse(base)
@@ -55,11 +48,9 @@ impl<'a> Block<'a> {
     pub fn provider(&self) -> Option<ProviderRef<'a>> {
         match self.attribute("provider") {
             Some(provider) => ProviderRef::parse(provider.value()),
-            None => self
-                .type_name()
-                .split('_')
-                .next()
-                .map(|name| ProviderRef { name, alias: None }),
+            None => {
+                self.type_name().split('_').next().map(|name| ProviderRef { name, alias: None })
+            }
         }
     }
 
@@ -67,9 +58,7 @@ impl<'a> Block<'a> {
     pub fn defined_provider(&self) -> ProviderRef<'a> {
         ProviderRef {
             name: self.name(),
-            alias: self
-                .attribute("alias")
-                .and_then(|alias| alias.value().as_str()),
+            alias: self.attribute("alias").and_then(|alias| alias.value().as_str()),
         }
     }
 
@@ -85,11 +74,10 @@ impl<'a> Block<'a> {
         &self,
     ) -> impl Iterator<Item = (ProviderRef<'a>, ProviderRef<'a>)> + use<'a> {
         let items =
-            self.attribute("providers")
-                .and_then(|providers| match providers.value().kind() {
-                    ExprKind::Object(items) => Some(items.iter()),
-                    _ => None,
-                });
+            self.attribute("providers").and_then(|providers| match providers.value().kind() {
+                ExprKind::Object(items) => Some(items.iter()),
+                _ => None,
+            });
         items
             .into_iter()
             .flatten()

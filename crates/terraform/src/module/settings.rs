@@ -43,8 +43,7 @@ impl<'a> Settings<'a> {
         match self.provider_index.get(entry.name()) {
             Some(&at) if is_override => self.required_providers[at] = entry,
             _ => {
-                self.provider_index
-                    .insert(entry.name(), self.required_providers.len());
+                self.provider_index.insert(entry.name(), self.required_providers.len());
                 self.required_providers.push(entry);
             }
         }

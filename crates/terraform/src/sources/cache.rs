@@ -36,10 +36,7 @@ impl Cache {
         let slot = Arc::clone(self.kept().slots.entry(folder.to_owned()).or_default());
         let module = slot.get_or_init(|| {
             let module = load();
-            self.account(
-                folder,
-                module.files().iter().map(|file| file.text().len()).sum(),
-            );
+            self.account(folder, module.files().iter().map(|file| file.text().len()).sum());
             Arc::new(module)
         });
         Arc::clone(module)

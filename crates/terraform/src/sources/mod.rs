@@ -32,11 +32,7 @@ pub struct Sources {
 impl Sources {
     /// An empty `base` is the working folder.
     pub fn new(base: impl Into<PathBuf>, dialect: Dialect) -> Self {
-        Self {
-            base: base.into(),
-            dialect,
-            ..Self::default()
-        }
+        Self { base: base.into(), dialect, ..Self::default() }
     }
 
     /// Reads `text` in place of the file at `path`, which need not exist.
@@ -62,9 +58,7 @@ impl Sources {
 
     /// A root module whose files are already listed. Most are called by nothing, so it is not kept.
     pub fn listed_module(&self, folder: &Path, names: &[OsString]) -> Arc<Module> {
-        self.cache
-            .get(folder)
-            .unwrap_or_else(|| Arc::new(self.load(folder, names)))
+        self.cache.get(folder).unwrap_or_else(|| Arc::new(self.load(folder, names)))
     }
 
     /// The text of any file, unsaved changes included.
@@ -77,14 +71,9 @@ impl Sources {
 
     /// The names in `folder` that are not folders.
     pub fn list(&self, folder: &Path) -> io::Result<Vec<OsString>> {
-        let unsaved = self
-            .unsaved
-            .keys()
-            .filter(|path| join(path, "..") == folder);
-        let mut names: Vec<_> = unsaved
-            .filter_map(|path| path.file_name())
-            .map(OsStr::to_owned)
-            .collect();
+        let unsaved = self.unsaved.keys().filter(|path| join(path, "..") == folder);
+        let mut names: Vec<_> =
+            unsaved.filter_map(|path| path.file_name()).map(OsStr::to_owned).collect();
         let entries = match self.base.join(folder).read_dir() {
             Err(_) if !names.is_empty() => return Ok(names),
             entries => entries?,
@@ -102,14 +91,10 @@ impl Sources {
     pub fn test_files(&self, module: &Module) -> Vec<Arc<File>> {
         let tests = join(module.folder(), "tests");
         let nested = self.list(&tests).unwrap_or_default();
-        let beside = module
-            .other_names()
-            .iter()
-            .map(|name| (module.folder(), name));
+        let beside = module.other_names().iter().map(|name| (module.folder(), name));
         let all = beside.chain(nested.iter().map(|name| (&*tests, name)));
         let all = all.filter(|(_, name)| names::is_test_file(name));
-        all.filter_map(|(folder, name)| self.parse(&join(folder, name)).ok())
-            .collect()
+        all.filter_map(|(folder, name)| self.parse(&join(folder, name)).ok()).collect()
     }
 
     fn load(&self, folder: &Path, names: &[OsString]) -> Module {
@@ -121,17 +106,9 @@ impl Sources {
                 Err(error) => errors.push(error),
             }
         }
-        let twins = twins
-            .into_iter()
-            .filter_map(|name| self.parse(&join(folder, name)).ok());
+        let twins = twins.into_iter().filter_map(|name| self.parse(&join(folder, name)).ok());
         let others = names.iter().filter(|name| !is_module_file(name)).cloned();
-        Module::new(
-            folder.to_owned(),
-            files,
-            twins.collect(),
-            others.collect(),
-            errors,
-        )
+        Module::new(folder.to_owned(), files, twins.collect(), others.collect(), errors)
     }
 
     fn parse(&self, path: &Path) -> Result<Arc<File>, LoadError> {

@@ -26,11 +26,7 @@ impl<'a> Name<'a> {
             Some(stem) => (stem, Dialect::Terraform),
             None => (native.strip_suffix(b".tofu")?, Dialect::OpenTofu),
         };
-        (!name.starts_with(b".")).then_some(Self {
-            stem,
-            is_json: native != name,
-            dialect,
-        })
+        (!name.starts_with(b".")).then_some(Self { stem, is_json: native != name, dialect })
     }
 }
 
@@ -65,30 +61,19 @@ impl Dialect {
     pub(super) fn select(self, names: &[OsString]) -> (Vec<&OsStr>, Vec<&OsStr>) {
         let parse =
             |name: &'_ OsStr| Name::parse(name.as_encoded_bytes()).map(|parts| parts.dialect);
-        let mut files: Vec<_> = names
-            .iter()
-            .map(OsString::as_os_str)
-            .filter(|name| is_module_file(name))
-            .collect();
+        let mut files: Vec<_> =
+            names.iter().map(OsString::as_os_str).filter(|name| is_module_file(name)).collect();
         files.sort_unstable();
         files.dedup();
         let has_twin = |name: &OsStr| {
             let Some(Name { stem, is_json, .. }) = Name::parse(name.as_encoded_bytes()) else {
                 return false;
             };
-            let extension: &[u8] = if self == Self::Terraform {
-                b".tf"
-            } else {
-                b".tofu"
-            };
+            let extension: &[u8] = if self == Self::Terraform { b".tf" } else { b".tofu" };
             let twin = [stem, extension, if is_json { b".json" } else { b"" }].concat();
-            files
-                .binary_search_by(|file| file.as_encoded_bytes().cmp(&twin))
-                .is_ok()
+            files.binary_search_by(|file| file.as_encoded_bytes().cmp(&twin)).is_ok()
         };
-        files
-            .iter()
-            .partition(|name| parse(name) == Some(self) || !has_twin(name))
+        files.iter().partition(|name| parse(name) == Some(self) || !has_twin(name))
     }
 }
 
@@ -105,9 +90,5 @@ pub fn join(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
             _ => joined.push(component),
         }
     }
-    if joined.as_os_str().is_empty() {
-        ".".into()
-    } else {
-        joined
-    }
+    if joined.as_os_str().is_empty() { ".".into() } else { joined }
 }

@@ -21,10 +21,7 @@ pub fn read_text(path: &Path, name: &str) -> Result<String, LoadError> {
     })?;
     String::from_utf8(bytes).map_err(|error| {
         let valid = error.utf8_error().valid_up_to();
-        let file = Arc::new(File::parse(
-            name,
-            String::from_utf8_lossy(&error.as_bytes()[..valid]),
-        ));
+        let file = Arc::new(File::parse(name, String::from_utf8_lossy(&error.as_bytes()[..valid])));
         let detail =
             format!("{name} is in another encoding, such as UTF-16 or Latin-1; save it as UTF-8.");
         LoadError::at(&file, Span::new(valid, valid), "Not UTF-8", detail)
@@ -44,8 +41,6 @@ fn read_regular_file(path: &Path) -> io::Result<Vec<u8>> {
         )));
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    std::fs::File::open(path)?
-        .take(metadata.len())
-        .read_to_end(&mut bytes)?;
+    std::fs::File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

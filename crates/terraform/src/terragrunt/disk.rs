@@ -44,11 +44,7 @@ pub(super) struct Disk<'a> {
 
 impl<'a> Disk<'a> {
     pub fn around(folder: &Path, workspace: Workspace<'a>) -> Self {
-        Self {
-            workspace,
-            repository: Repository::around(folder),
-            budget: Budget::default(),
-        }
+        Self { workspace, repository: Repository::around(folder), budget: Budget::default() }
     }
 
     pub fn look(&self, path: &Path) -> Presence {

@@ -35,10 +35,7 @@ pub enum Origin {
 }
 
 impl Generation {
-    pub const UNKNOWN: Self = Self {
-        files: Vec::new(),
-        has_unknown_text: true,
-    };
+    pub const UNKNOWN: Self = Self { files: Vec::new(), has_unknown_text: true };
 
     pub fn is_empty(&self) -> bool {
         self.files.is_empty() && !self.has_unknown_text
@@ -47,10 +44,7 @@ impl Generation {
     pub fn complete(&self, module: &Module) -> Module {
         let written = self.files.iter();
         let files = written.filter(|file| file.replaces || module.file(&file.name).is_none());
-        module.with_generated(
-            files.map(|file| (&*file.name, &*file.text)),
-            self.has_unknown_text,
-        )
+        module.with_generated(files.map(|file| (&*file.name, &*file.text)), self.has_unknown_text)
     }
 
     /// Adds a file, given its `path`, `if_exists` and text. `None` if that cannot be known.
@@ -73,12 +67,7 @@ impl Generation {
         } else if self.files.iter().any(|file| file.name == name) {
             return Some(());
         }
-        self.files.push(Generated {
-            name: name.to_owned(),
-            text,
-            replaces,
-            origin,
-        });
+        self.files.push(Generated { name: name.to_owned(), text, replaces, origin });
         Some(())
     }
 

@@ -43,11 +43,7 @@ pub struct FileScope<'u> {
 
 impl<'u> FileScope<'u> {
     pub(super) fn own(reader: &'u Reader<'u>, config: &'u Config) -> Self {
-        Self {
-            reader,
-            config,
-            part: &config.parts[0],
-        }
+        Self { reader, config, part: &config.parts[0] }
     }
 
     pub fn file(self) -> &'u File {
@@ -106,12 +102,8 @@ impl<'u> FileScope<'u> {
         let mut steps = std::iter::successors(Some(expr), |inner| inner.parent());
         steps.all(|inner| match inner.parent().map(Expr::kind) {
             Some(
-                ExprKind::Conditional {
-                    condition, then, ..
-                }
-                | ExprKind::TemplateIf {
-                    condition, then, ..
-                },
+                ExprKind::Conditional { condition, then, .. }
+                | ExprKind::TemplateIf { condition, then, .. },
             ) => inner == condition || self.value(condition).as_bool() == Some(inner == then),
             Some(ExprKind::Binary { op, .. }) => !matches!(op, BinaryOp::And | BinaryOp::Or),
             Some(ExprKind::For(looped) | ExprKind::TemplateFor(looped)) => {
@@ -128,11 +120,7 @@ impl<'u> FileScope<'u> {
             return Value::UNKNOWN;
         }
         let entry = |local: Attribute| {
-            (
-                text(local.name()),
-                self.local(local.name(), || Some(local))
-                    .unwrap_or(Value::UNKNOWN),
-            )
+            (text(local.name()), self.local(local.name(), || Some(local)).unwrap_or(Value::UNKNOWN))
         };
         Value::object(self.local_definitions().map(entry))
     }
@@ -147,10 +135,7 @@ impl<'u> FileScope<'u> {
         // No local has this name, so it can share their memory and their guard against cycles.
         let exposed = self.remembered("", || {
             let others = OTHER_SETTINGS.iter().map(|name| (*name, Value::UNKNOWN));
-            let known = [
-                ("locals", self.locals()),
-                ("inputs", inputs().unwrap_or(Value::UNKNOWN)),
-            ];
+            let known = [("locals", self.locals()), ("inputs", inputs().unwrap_or(Value::UNKNOWN))];
             let entries = others.chain(known).map(|(name, it)| (text(name), it));
             Some(Value::object(entries))
         });
@@ -202,11 +187,7 @@ impl Scope for FileScope<'_> {
                     eval::Error::new(at.location(), cause)
                 };
                 let unparsed = (!self.file().errors().is_empty()).then_some(Value::UNKNOWN);
-                Some(
-                    self.local(name, definition)
-                        .or(unparsed)
-                        .ok_or_else(undeclared),
-                )
+                Some(self.local(name, definition).or(unparsed).ok_or_else(undeclared))
             }
             "include" => self.included(name).map(|other| Ok(other.exposed())),
             _ => None,

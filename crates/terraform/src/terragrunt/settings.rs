@@ -99,9 +99,7 @@ impl Unit<'_> {
         let complete = || {
             let folder = self.module_folder();
             let sources = self.reader.disk.workspace.sources;
-            let written = sources
-                .module(folder.as_ref().unwrap_or(&self.folder()))
-                .ok()?;
+            let written = sources.module(folder.as_ref().unwrap_or(&self.folder())).ok()?;
             let mut generation = self.generation().clone();
             generation.has_unknown_text |= folder.is_none() || written.files().is_empty();
             Some(generation.complete(&written))
@@ -130,10 +128,7 @@ impl Unit<'_> {
             match dependencies.iter_mut().find(|known| known.name == name) {
                 Some(known) if scope.part.merge == Merge::Deep => known.blocks.push((scope, block)),
                 Some(_) => {}
-                None => dependencies.push(Dependency {
-                    name,
-                    blocks: vec![(scope, block)],
-                }),
+                None => dependencies.push(Dependency { name, blocks: vec![(scope, block)] }),
             }
         }
         dependencies

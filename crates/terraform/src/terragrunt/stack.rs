@@ -13,8 +13,7 @@ impl Templates {
         for unit in stack.body().blocks_named("unit") {
             let source = unit.body().attribute("source");
             let parts = source.into_iter().flat_map(|it| it.value().descendants());
-            self.0
-                .extend(parts.filter_map(|part| ending(part.as_str()?)));
+            self.0.extend(parts.filter_map(|part| ending(part.as_str()?)));
         }
     }
 

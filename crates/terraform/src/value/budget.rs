@@ -17,9 +17,7 @@ impl Budget {
     pub const DEFAULT: usize = 64 << 20;
 
     pub fn new(bytes: usize) -> Self {
-        Self {
-            remaining: Cell::new(bytes),
-        }
+        Self { remaining: Cell::new(bytes) }
     }
 
     pub fn remaining(&self) -> usize {

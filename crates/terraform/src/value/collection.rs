@@ -32,25 +32,15 @@ impl<Contents> Collection<Contents> {
 impl Items {
     pub(super) fn new(element: Type, contents: Vec<Value>) -> Self {
         let summary = Summary::around(contents.iter().map(|item| (0, item)), &element);
-        Self(Arc::new(Shared {
-            element,
-            summary,
-            contents,
-        }))
+        Self(Arc::new(Shared { element, summary, contents }))
     }
 }
 
 impl Entries {
     pub(super) fn new(element: Type, contents: BTreeMap<Text, Value>) -> Self {
-        let summary = Summary::around(
-            contents.iter().map(|(key, value)| (key.len(), value)),
-            &element,
-        );
-        Self(Arc::new(Shared {
-            element,
-            summary,
-            contents,
-        }))
+        let summary =
+            Summary::around(contents.iter().map(|(key, value)| (key.len(), value)), &element);
+        Self(Arc::new(Shared { element, summary, contents }))
     }
 }
 
@@ -90,30 +80,17 @@ impl Summary {
 
     pub fn of(value: &Value) -> Self {
         let summary = match &value.data {
-            Data::Unknown(ty) => Self {
-                has_unknown: true,
-                ..Self::of_type(ty)
-            },
-            Data::Null(ty) => Self {
-                has_null: true,
-                ..Self::of_type(ty)
-            },
+            Data::Unknown(ty) => Self { has_unknown: true, ..Self::of_type(ty) },
+            Data::Null(ty) => Self { has_null: true, ..Self::of_type(ty) },
             Data::Bool(_) => Self::LEAF,
-            Data::Number(number) => Self {
-                weight: Budget::ELEMENT + number.weight(),
-                ..Self::LEAF
-            },
-            Data::String(text) => Self {
-                weight: Budget::ELEMENT + text.len(),
-                ..Self::LEAF
-            },
+            Data::Number(number) => {
+                Self { weight: Budget::ELEMENT + number.weight(), ..Self::LEAF }
+            }
+            Data::String(text) => Self { weight: Budget::ELEMENT + text.len(), ..Self::LEAF },
             Data::List(items) | Data::Set(items) | Data::Tuple(items) => items.0.summary,
             Data::Map(entries) | Data::Object(entries) => entries.0.summary,
         };
-        Self {
-            marks: summary.marks | value.marks,
-            ..summary
-        }
+        Self { marks: summary.marks | value.marks, ..summary }
     }
 
     /// A value without parts still weighs what its type does, which can double just as well.
@@ -133,10 +110,7 @@ impl Summary {
     }
 
     fn include(&mut self, key_length: usize, part: Self) {
-        self.weight = self
-            .weight
-            .saturating_add(key_length)
-            .saturating_add(part.weight);
+        self.weight = self.weight.saturating_add(key_length).saturating_add(part.weight);
         self.depth = self.depth.max(part.depth.saturating_add(1));
         self.marks |= part.marks;
         self.has_unknown |= part.has_unknown;

@@ -63,12 +63,8 @@ impl Value {
                     return Err(no_common_type());
                 }
                 let may_convert_twice = matches!(to, Type::List(_));
-                let (element, items) = elements(
-                    items.iter(),
-                    items.element_type(),
-                    element,
-                    may_convert_twice,
-                )?;
+                let (element, items) =
+                    elements(items.iter(), items.element_type(), element, may_convert_twice)?;
                 if matches!(to, Type::List(_)) {
                     Value::list(element, items)
                 } else {
@@ -104,11 +100,7 @@ fn mismatch(from: &Type, to: &Type) -> Error {
     if from.describe() == to.describe() || (from.is_sequence() && to.is_sequence()) {
         Error::invalid(format!("{to} is needed, and the elements do not fit it"))
     } else {
-        Error::invalid(format!(
-            "{} is needed, not {}",
-            to.describe(),
-            from.describe()
-        ))
+        Error::invalid(format!("{} is needed, not {}", to.describe(), from.describe()))
     }
 }
 
@@ -120,34 +112,20 @@ fn elements<'a>(
     may_convert_twice: bool,
 ) -> Result<(Type, Vec<Value>)> {
     if values.len() == 0 {
-        let element = from
-            .converted(to)
-            .ok_or_else(|| mismatch(from, to).within("in the elements"))?;
+        let element =
+            from.converted(to).ok_or_else(|| mismatch(from, to).within("in the elements"))?;
         // Only a bare `Any` is filled in from the type of elements that are not there.
-        let element = if *to == Type::Any {
-            element
-        } else {
-            to.without_optional()
-        };
+        let element = if *to == Type::Any { element } else { to.without_optional() };
         return Ok((element, Vec::new()));
     }
     let converted = convert_each(values, to)?;
     // Each element may have gained a large default, and what follows walks them all.
-    Budget::default().charge(
-        converted
-            .iter()
-            .map(Value::weight)
-            .fold(0, usize::saturating_add),
-    )?;
+    Budget::default().charge(converted.iter().map(Value::weight).fold(0, usize::saturating_add))?;
     if !to.has_any() {
         return Ok((to.without_optional(), converted));
     }
     // What has no type yet takes that of the others.
-    let types: Vec<Type> = converted
-        .iter()
-        .map(Value::ty)
-        .filter(|ty| *ty != Type::Any)
-        .collect();
+    let types: Vec<Type> = converted.iter().map(Value::ty).filter(|ty| *ty != Type::Any).collect();
     if types.is_empty() {
         return Ok((Type::Any, converted));
     }
@@ -158,11 +136,8 @@ fn elements<'a>(
     }
     // Each element has filled in `Any` for itself, and they have to agree. Except in a set, a
     // second conversion may make them.
-    let mut types: Vec<Type> = converted
-        .iter()
-        .map(Value::ty)
-        .filter(|ty| *ty != Type::Any)
-        .collect();
+    let mut types: Vec<Type> =
+        converted.iter().map(Value::ty).filter(|ty| *ty != Type::Any).collect();
     types.dedup();
     match &types[..] {
         [] => Ok((element, converted)),
@@ -178,30 +153,16 @@ fn elements<'a>(
 }
 
 fn convert_each<'a>(values: impl Iterator<Item = &'a Value>, to: &Type) -> Result<Vec<Value>> {
-    values
-        .map(|value| {
-            value
-                .convert(to)
-                .map_err(|error| error.within("in an element"))
-        })
-        .collect()
+    values.map(|value| value.convert(to).map_err(|error| error.within("in an element"))).collect()
 }
 
 fn tuple(items: &[Value], types: &[Type]) -> Result<Value> {
     if items.len() != types.len() {
-        return Err(Error::invalid(format!(
-            "a tuple of length {} is needed",
-            types.len()
-        )));
+        return Err(Error::invalid(format!("a tuple of length {} is needed", types.len())));
     }
-    let converted = items
-        .iter()
-        .zip(types)
-        .enumerate()
-        .map(|(index, (item, ty))| {
-            item.convert(ty)
-                .map_err(|error| error.within(format_args!("in element {index}")))
-        });
+    let converted = items.iter().zip(types).enumerate().map(|(index, (item, ty))| {
+        item.convert(ty).map_err(|error| error.within(format_args!("in element {index}")))
+    });
     Ok(Value::tuple(converted.collect::<Result<Vec<_>>>()?))
 }
 
@@ -279,9 +240,9 @@ impl Type {
     fn converted_attribute(&self, name: &str, to: &Attribute) -> Option<Type> {
         let when_absent = || to.default.as_ref().map(|_| to.ty.without_optional());
         match self {
-            Type::Object(attributes) => attributes
-                .get(name)
-                .map_or_else(when_absent, |from| from.ty.converted(&to.ty)),
+            Type::Object(attributes) => {
+                attributes.get(name).map_or_else(when_absent, |from| from.ty.converted(&to.ty))
+            }
             _ => self.element()?.converted(&to.ty).or_else(when_absent),
         }
     }

@@ -93,10 +93,7 @@ impl Value {
     #[must_use]
     pub fn map_parts(&self, mut replace: impl FnMut(&Value) -> Value) -> Self {
         let mut items = |items: &Items| {
-            Items::new(
-                items.element_type().clone(),
-                items.iter().map(&mut replace).collect(),
-            )
+            Items::new(items.element_type().clone(), items.iter().map(&mut replace).collect())
         };
         let data = match &self.data {
             Data::List(list) => Data::List(items(list)),
@@ -106,9 +103,7 @@ impl Value {
                     .marked(self.marks);
             }
             Data::Map(entries) | Data::Object(entries) => {
-                let replaced = entries
-                    .iter()
-                    .map(|(key, value)| (key.clone(), replace(value)));
+                let replaced = entries.iter().map(|(key, value)| (key.clone(), replace(value)));
                 let replaced = Entries::new(entries.element_type().clone(), replaced.collect());
                 if matches!(self.data, Data::Map(_)) {
                     Data::Map(replaced)
@@ -118,9 +113,6 @@ impl Value {
             }
             other => other.clone(),
         };
-        Self {
-            data,
-            marks: self.marks,
-        }
+        Self { data, marks: self.marks }
     }
 }

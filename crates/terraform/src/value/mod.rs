@@ -77,10 +77,7 @@ impl Value {
     pub const NULL: Self = Self::new(Data::Null(Type::Any));
 
     const fn new(data: Data) -> Self {
-        Self {
-            data,
-            marks: Marks::NONE,
-        }
+        Self { data, marks: Marks::NONE }
     }
 
     pub fn unknown(ty: Type) -> Self {
@@ -112,26 +109,17 @@ impl Value {
     }
 
     pub fn tuple(items: impl IntoIterator<Item = Value>) -> Self {
-        Self::new(Data::Tuple(Items::new(
-            Type::Any,
-            items.into_iter().collect(),
-        )))
+        Self::new(Data::Tuple(Items::new(Type::Any, items.into_iter().collect())))
     }
 
     /// A map of values that all have the type `element`. The last of equal keys wins.
     pub fn map(element: Type, entries: impl IntoIterator<Item = (Text, Value)>) -> Self {
-        Self::new(Data::Map(Entries::new(
-            element,
-            entries.into_iter().collect(),
-        )))
+        Self::new(Data::Map(Entries::new(element, entries.into_iter().collect())))
     }
 
     /// An object. The last of equal keys wins.
     pub fn object(entries: impl IntoIterator<Item = (Text, Value)>) -> Self {
-        Self::new(Data::Object(Entries::new(
-            Type::Any,
-            entries.into_iter().collect(),
-        )))
+        Self::new(Data::Object(Entries::new(Type::Any, entries.into_iter().collect())))
     }
 
     pub fn data(&self) -> &Data {
@@ -149,11 +137,9 @@ impl Value {
             Data::Set(items) => Type::set(items.element_type().clone()),
             Data::Map(entries) => Type::map(entries.element_type().clone()),
             Data::Tuple(items) => Type::tuple(items.iter().map(Value::ty)),
-            Data::Object(entries) => Type::object(
-                entries
-                    .iter()
-                    .map(|(name, value)| (name.clone(), value.ty())),
-            ),
+            Data::Object(entries) => {
+                Type::object(entries.iter().map(|(name, value)| (name.clone(), value.ty())))
+            }
         }
     }
 
@@ -269,10 +255,7 @@ impl Value {
         let indexed = items.into_iter().flatten().enumerate();
         let indexed = indexed
             .map(move |(index, item)| (if is_set { item.clone() } else { index.into() }, item));
-        let keyed = entries
-            .into_iter()
-            .flatten()
-            .map(|(key, value)| (key.clone().into(), value));
+        let keyed = entries.into_iter().flatten().map(|(key, value)| (key.clone().into(), value));
         Some(indexed.chain(keyed))
     }
 }

@@ -7,10 +7,8 @@ use super::{Data, Number, Value};
 
 /// Sorts unmarked values of one type and drops repeats. Unknown ones may differ, so they all stay.
 pub(super) fn arrange(items: Vec<Value>) -> Vec<Value> {
-    let mut keyed: Vec<(Key, Value)> = items
-        .into_iter()
-        .map(|item| (Key::of(&item), item))
-        .collect();
+    let mut keyed: Vec<(Key, Value)> =
+        items.into_iter().map(|item| (Key::of(&item), item)).collect();
     keyed.sort_by(|(left, _), (right, _)| left.cmp(right));
     keyed.dedup_by(|(_, later), (_, earlier)| later.equals(earlier) == Some(true));
     keyed.into_iter().map(|(_, item)| item).collect()

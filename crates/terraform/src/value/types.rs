@@ -49,9 +49,8 @@ impl Type {
 
     /// An object type whose attributes are all required.
     pub fn object(attributes: impl IntoIterator<Item = (Text, Type)>) -> Self {
-        let attributes = attributes
-            .into_iter()
-            .map(|(name, ty)| (name, Attribute { ty, default: None }));
+        let attributes =
+            attributes.into_iter().map(|(name, ty)| (name, Attribute { ty, default: None }));
         Self::Object(Arc::new(attributes.collect()))
     }
 
@@ -78,9 +77,9 @@ impl Type {
             Self::Any | Self::Bool | Self::Number | Self::String => {}
             Self::List(element) | Self::Set(element) | Self::Map(element) => visit(element),
             Self::Tuple(elements) => elements.iter().for_each(visit),
-            Self::Object(attributes) => attributes
-                .values()
-                .for_each(|attribute| visit(&attribute.ty)),
+            Self::Object(attributes) => {
+                attributes.values().for_each(|attribute| visit(&attribute.ty))
+            }
         }
     }
 

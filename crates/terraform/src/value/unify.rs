@@ -30,11 +30,7 @@ pub fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
         return None;
     }
     if has_any {
-        let chosen = if is_one_kind {
-            None
-        } else {
-            choose_collection(&types)
-        };
+        let chosen = if is_one_kind { None } else { choose_collection(&types) };
         return chosen.or(Some(Type::Any));
     }
     let unified = if all(|ty| matches!(ty, Type::Map(_) | Type::Object(_))) {
@@ -50,9 +46,7 @@ pub fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
     if is_one_kind && first.element().is_some() {
         return unified.filter(|unified| accepts_all(unified, &types));
     }
-    unified
-        .filter(|unified| accepts_all(unified, &types))
-        .or_else(|| choose_collection(&types))
+    unified.filter(|unified| accepts_all(unified, &types)).or_else(|| choose_collection(&types))
 }
 
 fn accepts_all(to: &Type, types: &[&Type]) -> bool {
@@ -70,12 +64,7 @@ fn unify_parts(types: &[&Type]) -> Option<Type> {
     for structure in types.iter().filter(|ty| ty.element().is_none()) {
         structure.for_each_part(|part| parts.push(part));
     }
-    unify(
-        [&unify(parts)?]
-            .into_iter()
-            .chain(elements)
-            .collect::<Vec<_>>(),
-    )
+    unify([&unify(parts)?].into_iter().chain(elements).collect::<Vec<_>>())
 }
 
 /// Objects with the same attributes stay objects; any other mix is a map.
@@ -88,18 +77,13 @@ fn unify_keyed(types: &[&Type]) -> Option<Type> {
         })
         .collect();
     if objects.len() < types.len()
-        || objects
-            .iter()
-            .any(|other| !other.keys().eq(objects[0].keys()))
+        || objects.iter().any(|other| !other.keys().eq(objects[0].keys()))
     {
         return unify_parts(types).map(Type::map);
     }
-    let attributes = objects[0].keys().map(|name| {
-        Some((
-            name.clone(),
-            unify(objects.iter().map(|object| &object[name].ty))?,
-        ))
-    });
+    let attributes = objects[0]
+        .keys()
+        .map(|name| Some((name.clone(), unify(objects.iter().map(|object| &object[name].ty))?)));
     attributes.collect::<Option<Vec<_>>>().map(Type::object)
 }
 
@@ -129,10 +113,7 @@ fn choose_collection(types: &[&Type]) -> Option<Type> {
     let mut candidates: Vec<&Type> = types.iter().copied().filter(is_candidate).collect();
     candidates.sort_by_key(|ty| (matches!(ty, Type::Set(_) | Type::Object(_)), reluctance(ty)));
     candidates.dedup();
-    candidates
-        .into_iter()
-        .find(|candidate| accepts_all(candidate, types))
-        .cloned()
+    candidates.into_iter().find(|candidate| accepts_all(candidate, types)).cloned()
 }
 
 /// Everything primitive converts to a string, so that is tried first, and `Any` last.

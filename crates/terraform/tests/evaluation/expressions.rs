@@ -10,9 +10,8 @@ use crate::Workspace;
 
 #[test]
 fn every_form_agrees_with_terraform() {
-    let cases = include_str!("forms.txt")
-        .lines()
-        .filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let cases =
+        include_str!("forms.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     let disagreements = Workspace::new(include_str!("forms.tf")).load(|configuration| {
         let root = configuration.root();
         let disagreement = |case: &str| {
@@ -31,14 +30,9 @@ fn every_form_agrees_with_terraform() {
 fn an_error_keeps_its_place_and_says_whether_it_is_inherited() {
     Workspace::new("locals {\n  bad = [1, {}.size]\n}").load(|configuration| {
         let root = configuration.root();
-        let own = root
-            .evaluate(root.module().local("bad").unwrap().value())
-            .unwrap_err();
+        let own = root.evaluate(root.module().local("bad").unwrap().value()).unwrap_err();
         let at = own.location(root.module()).unwrap();
-        assert_eq!(
-            (&at.file.text()[at.span], own.inherited),
-            ("{}.size", false)
-        );
+        assert_eq!((&at.file.text()[at.span], own.inherited), ("{}.size", false));
         // Terraform would stop at the local, so the fallback is never the value.
         let read = root.evaluate_text("try(local.bad, 0)").unwrap_err();
         assert_eq!((read.span, read.inherited), (own.span, true));
@@ -80,11 +74,7 @@ fn errors_do_not_quote_secrets() {
 
 #[test]
 fn a_constant_has_no_names_or_functions() {
-    let show = |text| {
-        display(&constant(
-            File::parse_expression("", text).expression().unwrap(),
-        ))
-    };
+    let show = |text| display(&constant(File::parse_expression("", text).expression().unwrap()));
     assert_eq!(show("[for n in [1, 2] : n * 2]"), "[2,4]");
     assert!(show("var.a").contains("not a name"));
     assert!(show("upper(\"a\")").contains("not a function call"));
@@ -95,10 +85,7 @@ fn a_template_sees_only_its_variables() {
     let workspace = Workspace::new("variable \"a\" { default = 1 }")
         .file("own.tpl", "${upper(x)}!")
         .file("other.tpl", "\n%{ if false }${var.a}%{ endif }");
-    assert_eq!(
-        workspace.show("templatefile(\"own.tpl\", { x = \"a\" })"),
-        "\"A!\""
-    );
+    assert_eq!(workspace.show("templatefile(\"own.tpl\", { x = \"a\" })"), "\"A!\"");
     assert!(
         workspace
             .show("templatefile(\"other.tpl\", {})")
@@ -121,8 +108,5 @@ fn a_scope_supplies_names_and_functions() {
         }
     }
     let file = File::parse_expression("", "upper(first(feature, 2))");
-    assert_eq!(
-        Work::default().evaluate(file.expression().unwrap(), &Unit),
-        Ok("FEATURE".into())
-    );
+    assert_eq!(Work::default().evaluate(file.expression().unwrap(), &Unit), Ok("FEATURE".into()));
 }

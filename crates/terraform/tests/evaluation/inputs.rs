@@ -24,10 +24,7 @@ fn each_source_beats_the_one_before() {
             format!("\u{feff}a = \"{name}\"\r\nb = 1")
         };
         workspace = workspace.file(name, &text).file("unread.tfvars", "a = 0");
-        workspace
-            .options
-            .var_files
-            .extend(name.starts_with("env/").then(|| name.into()));
+        workspace.options.var_files.extend(name.starts_with("env/").then(|| name.into()));
         assert_eq!(workspace.show("var.a"), format!("\"{name}\""));
     }
     workspace.options.variables = vec!["a=first".into(), "a=x=y".into()];
@@ -41,10 +38,7 @@ fn text_is_an_expression_only_for_a_type_that_is_not_primitive() {
         "variable \"a\" {}\nvariable \"b\" { type = number }\nvariable \"c\" { type = list(string) }",
     );
     workspace.options.variables = vec!["a=[1]".into(), "b=2".into(), "c=[3]".into()];
-    assert_eq!(
-        workspace.show("[var.a, var.b, var.c]"),
-        r#"["[1]",2,["3"]]"#
-    );
+    assert_eq!(workspace.show("[var.a, var.b, var.c]"), r#"["[1]",2,["3"]]"#);
 }
 
 #[test]
@@ -53,9 +47,7 @@ fn null_takes_the_default_only_if_not_nullable() {
         "variable \"a\" { default = 1 }\nvariable \"b\" {\n default = 2\n nullable = false\n}",
     );
     assert_eq!(
-        workspace
-            .file("terraform.tfvars", "a = null\nb = null")
-            .show("[var.a, var.b]"),
+        workspace.file("terraform.tfvars", "a = null\nb = null").show("[var.a, var.b]"),
         "[null,2]"
     );
 }
@@ -71,10 +63,7 @@ fn optional_defaults_nest() {
 #[test]
 fn json_has_types_in_strings_and_literal_defaults() {
     let json = r#"{"variable": {"a": {"type": "object({b = string})", "default": {"b": "${c}"}}}}"#;
-    assert_eq!(
-        Workspace::new("").file("a.tf.json", json).show("var.a.b"),
-        "\"${c}\""
-    );
+    assert_eq!(Workspace::new("").file("a.tf.json", json).show("var.a.b"), "\"${c}\"");
 }
 
 #[test]
@@ -84,21 +73,12 @@ fn bad_types_and_defaults_are_located() {
         ("type = set", "main.tf:2 Invalid type"),
         ("type = list(map)", "main.tf:2 Invalid type"),
         ("type = optional(string)", "main.tf:2 Invalid type"),
-        (
-            "type = object({ \"a\" = string })",
-            "main.tf:2 Invalid type",
-        ),
-        (
-            "type = object({ a = optional(number, \"x\") })",
-            "main.tf:2 Invalid type",
-        ),
+        ("type = object({ \"a\" = string })", "main.tf:2 Invalid type"),
+        ("type = object({ a = optional(number, \"x\") })", "main.tf:2 Invalid type"),
         ("default = var.b", "main.tf:2 Invalid default"),
         ("default = upper(\"a\")", "main.tf:2 Invalid default"),
         ("type = map\ndefault = []", "main.tf:3 Invalid default"),
-        (
-            "type = number\ndefault = \"plum\"\nsensitive = true",
-            "main.tf:1 Invalid default",
-        ),
+        ("type = number\ndefault = \"plum\"\nsensitive = true", "main.tf:1 Invalid default"),
     ] {
         assert_eq!(
             Workspace::new(&format!("variable \"a\" {{\n{arguments}\n}}")).errors(),
@@ -146,10 +126,7 @@ fn for_any_input_a_variable_has_only_its_type() {
     Workspace::new("variable \"a\" {\n type = string\n default = \"x\"\n}").load(|configuration| {
         let root = configuration.root_for_any_input();
         assert_eq!(display(&root.evaluate_text("var.a")), "(unknown)");
-        assert_eq!(
-            display(&root.evaluate_text("terraform.workspace")),
-            "(unknown)"
-        );
+        assert_eq!(display(&root.evaluate_text("terraform.workspace")), "(unknown)");
         assert!(root.evaluate_text("var.a.b").is_err());
     });
 }

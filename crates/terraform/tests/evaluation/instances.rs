@@ -22,10 +22,7 @@ impl Workspace {
             configuration.root().walk(&mut |module| {
                 for block in module.module().blocks(Kind::Resource) {
                     descriptions.extend(
-                        module
-                            .instances(block)
-                            .iter()
-                            .flat_map(|place| describe(place, block)),
+                        module.instances(block).iter().flat_map(|place| describe(place, block)),
                     );
                 }
             });
@@ -53,10 +50,7 @@ fn count_and_for_each_make_instances() {
         ),
         ("for_each = toset([\"x\"])\nv = each.key", &["\"x\""]),
         ("for_each = toset([\"x\", var.unset])\nv = 7", &[]),
-        (
-            "for_each = sensitive({ a = 1 })\nv = each.key",
-            &["(sensitive)"],
-        ),
+        ("for_each = sensitive({ a = 1 })\nv = each.key", &["(sensitive)"]),
         ("v = 7\nlifecycle { enabled = false }", &[]),
     ] {
         let workspace = Workspace::new(&format!(
@@ -84,11 +78,7 @@ fn dynamic_blocks_stand_among_the_written_ones() {
         }"#,
     );
     let values = workspace.resources(|place, block| {
-        place
-            .nested_blocks(block, "rule")
-            .iter()
-            .map(|(rule, place)| shown(place, rule))
-            .collect()
+        place.nested_blocks(block, "rule").iter().map(|(rule, place)| shown(place, rule)).collect()
     });
     assert_eq!(values, ["5", "7", "1"]);
 }
@@ -115,18 +105,10 @@ fn the_options_decide_which_calls_are_followed() {
         format!("module \"{name}\" {{\n source = \"{source}\"\n v = \"{name}\"\n}}\n")
     };
     let mut workspace = Workspace::new(
-        &[
-            call("near", "./m"),
-            call("far", "a/b/c"),
-            call("absent", "a/b/d"),
-        ]
-        .concat(),
+        &[call("near", "./m"), call("far", "a/b/c"), call("absent", "a/b/d")].concat(),
     )
     .file("m/main.tf", CHILD)
-    .file(
-        ".terraform/modules/modules.json",
-        r#"{"Modules": [{"Key": "far", "Dir": "m"}]}"#,
-    );
+    .file(".terraform/modules/modules.json", r#"{"Modules": [{"Key": "far", "Dir": "m"}]}"#);
     assert_eq!(workspace.values(), ["\"near\""]);
     workspace.options.call_modules = CallModules::None;
     assert_eq!(workspace.values(), [""; 0]);
@@ -135,10 +117,7 @@ fn the_options_decide_which_calls_are_followed() {
     workspace.options.call_modules = CallModules::Installed;
     workspace.options.ignored_modules.insert("./m".into());
     assert_eq!(workspace.values(), ["\"far\""]);
-    assert_eq!(
-        workspace.load(|loaded| (loaded.errors().len(), loaded.notes().len())),
-        (0, 1)
-    );
+    assert_eq!(workspace.load(|loaded| (loaded.errors().len(), loaded.notes().len())), (0, 1));
 }
 
 #[test]
@@ -155,11 +134,7 @@ fn faults_in_calls_are_found_once_and_without_instances() {
         .file("m/main.tf", "variable \"v\" { type = text }\nmodule \"c\" { source = \"./absent\" }\nmodule \"d\" { source = \"../\" }");
     assert_eq!(
         workspace.errors(),
-        [
-            "m/main.tf:1 Invalid type",
-            "m/main.tf:2 Module not found",
-            "m/main.tf:3 Module cycle"
-        ]
+        ["m/main.tf:1 Invalid type", "m/main.tf:2 Module not found", "m/main.tf:3 Module cycle"]
     );
 }
 
@@ -171,10 +146,7 @@ fn calls_nest_ten_deep() {
     });
     assert_eq!(
         workspace.errors(),
-        [format!(
-            "{}main.tf:1 Modules nested too deeply",
-            "m/".repeat(10)
-        )]
+        [format!("{}main.tf:1 Modules nested too deeply", "m/".repeat(10))]
     );
 }
 
@@ -198,10 +170,7 @@ fn providers_are_passed_or_inherited() {
         let provider = place.provider(block.provider().unwrap());
         vec![provider.map_or("none".into(), |(provider, place)| shown(&place, provider))]
     });
-    assert_eq!(
-        configured,
-        ["\"default\"", "none", "\"west\"", "\"default\""]
-    );
+    assert_eq!(configured, ["\"default\"", "none", "\"west\"", "\"default\""]);
 }
 
 #[test]
@@ -222,10 +191,7 @@ fn trails_lead_through_locals_to_the_root_arguments() {
     assert_eq!(trails("local.again"), ["10 > var.x > local.again"]);
     assert_eq!(
         trails("local.node.given"),
-        [
-            "10 > var.x + var.y > local.node.given",
-            "20 > var.x + var.y > local.node.given"
-        ]
+        ["10 > var.x + var.y > local.node.given", "20 > var.x + var.y > local.node.given"]
     );
     assert_eq!(trails("[var.p, var.q]").len(), 2);
     assert_eq!(trails("[var.own, local.node.fixed]"), [""; 0]);

@@ -6,16 +6,9 @@ use crate::Workspace;
 
 /// Locals `v0` to `v{count}`, each made of the one before, which `step` calls `@`.
 fn chain(first: &str, step: &str, count: usize) -> Workspace {
-    let steps = (1..=count).map(|n| {
-        format!(
-            "v{n} = {}\n",
-            step.replace('@', &format!("local.v{}", n - 1))
-        )
-    });
-    Workspace::new(&format!(
-        "locals {{\nv0 = {first}\n{}}}",
-        steps.collect::<String>()
-    ))
+    let steps = (1..=count)
+        .map(|n| format!("v{n} = {}\n", step.replace('@', &format!("local.v{}", n - 1))));
+    Workspace::new(&format!("locals {{\nv0 = {first}\n{}}}", steps.collect::<String>()))
 }
 
 fn assert_refused(workspace: &Workspace, expression: &str) {
@@ -41,10 +34,7 @@ fn doubling_locals_are_refused() {
 
 #[test]
 fn a_local_is_evaluated_once() {
-    assert_eq!(
-        chain("1", "@ + @", 60).show("local.v60"),
-        (1_u64 << 60).to_string()
-    );
+    assert_eq!(chain("1", "@ + @", 60).show("local.v60"), (1_u64 << 60).to_string());
 }
 
 #[test]
@@ -63,10 +53,7 @@ fn deep_recursion_is_refused_before_the_stack_ends() {
 
 #[test]
 fn a_long_chain_of_operators_is_not_deep() {
-    assert_eq!(
-        Workspace::new("").show(&format!("0{}", " + 1".repeat(20_000))),
-        "20000"
-    );
+    assert_eq!(Workspace::new("").show(&format!("0{}", " + 1".repeat(20_000))), "20000");
 }
 
 #[test]
@@ -89,18 +76,12 @@ fn a_huge_count_gives_its_first_instances() {
 
 #[test]
 fn calls_that_multiply_are_cut_short() {
-    let calls: String = (0..10)
-        .map(|n| format!("module \"m{n}\" {{ source = \"./m\" }}\n"))
-        .collect();
+    let calls: String =
+        (0..10).map(|n| format!("module \"m{n}\" {{ source = \"./m\" }}\n")).collect();
     let nested = |workspace: Workspace, depth| {
-        workspace.file(
-            &format!("{}main.tf", "m/".repeat(depth)),
-            if depth < 9 { &calls } else { "" },
-        )
+        workspace
+            .file(&format!("{}main.tf", "m/".repeat(depth)), if depth < 9 { &calls } else { "" })
     };
     let workspace = (1..=9).fold(Workspace::new(&calls), nested);
-    assert_eq!(
-        workspace.load(|loaded| (loaded.errors().len(), loaded.notes().len())),
-        (0, 1)
-    );
+    assert_eq!(workspace.load(|loaded| (loaded.errors().len(), loaded.notes().len())), (0, 1));
 }

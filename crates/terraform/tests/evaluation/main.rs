@@ -22,12 +22,7 @@ struct Workspace {
 impl Workspace {
     fn new(main: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self {
-            folder,
-            options: Options::default(),
-            environment: Vec::new(),
-        }
-        .file("main.tf", main)
+        Self { folder, options: Options::default(), environment: Vec::new() }.file("main.tf", main)
     }
 
     fn file(self, name: &str, text: &str) -> Self {
@@ -41,12 +36,7 @@ impl Workspace {
         let sources = Sources::new(self.folder.path(), Dialect::default());
         let environment = Environment::new(self.folder.path(), self.environment.iter().copied());
         let module = sources.module(Path::new(".")).unwrap();
-        inspect(&Configuration::load(
-            &sources,
-            module,
-            &self.options,
-            &environment,
-        ))
+        inspect(&Configuration::load(&sources, module, &self.options, &environment))
     }
 
     /// What `--eval` prints.
@@ -57,12 +47,9 @@ impl Workspace {
     /// Each load error as `file:line summary`.
     fn errors(&self) -> Vec<String> {
         let describe = |error: &LoadError| match &error.place {
-            Some((file, span)) => format!(
-                "{}:{} {}",
-                file.name(),
-                file.position(span.start).line,
-                error.summary
-            ),
+            Some((file, span)) => {
+                format!("{}:{} {}", file.name(), file.position(span.start).line, error.summary)
+            }
             None => error.summary.to_owned(),
         };
         self.load(|configuration| configuration.errors().iter().map(describe).collect())

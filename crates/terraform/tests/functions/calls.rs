@@ -12,11 +12,7 @@ fn message(text: &str) -> String {
 #[test]
 fn names_are_distinct() {
     for function in all() {
-        assert!(
-            std::ptr::eq(function, lookup(function.name()).unwrap()),
-            "{}",
-            function.name()
-        );
+        assert!(std::ptr::eq(function, lookup(function.name()).unwrap()), "{}", function.name());
     }
 }
 
@@ -37,39 +33,19 @@ fn names_may_have_a_namespace() {
 
 #[test]
 fn an_unknown_name_gets_advice() {
-    assert_eq!(
-        lookup("lenght").err().unwrap().kind,
-        ErrorKind::UnknownFunction
-    );
-    assert_eq!(
-        message("lenght([])"),
-        "there is no function `lenght`; did you mean `length`?"
-    );
+    assert_eq!(lookup("lenght").err().unwrap().kind, ErrorKind::UnknownFunction);
+    assert_eq!(message("lenght([])"), "there is no function `lenght`; did you mean `length`?");
     assert_eq!(message("frobnicate()"), "there is no function `frobnicate`");
     assert!(message("map(1, 2)").contains("write `tomap({...})`"));
 }
 
 #[test]
 fn arity_is_known_without_a_call() {
-    let refusal = |name, count| {
-        lookup(name)
-            .unwrap()
-            .check_arity(count)
-            .err()
-            .map(|error| error.message)
-    };
-    assert_eq!(
-        refusal("upper", 2).unwrap(),
-        "`upper` takes 1 argument, not 2"
-    );
-    assert_eq!(
-        refusal("lookup", 1).unwrap(),
-        "`lookup` takes 2 to 3 arguments, not 1"
-    );
-    assert_eq!(
-        refusal("try", 0).unwrap(),
-        "`try` takes at least 1 argument, not 0"
-    );
+    let refusal =
+        |name, count| lookup(name).unwrap().check_arity(count).err().map(|error| error.message);
+    assert_eq!(refusal("upper", 2).unwrap(), "`upper` takes 1 argument, not 2");
+    assert_eq!(refusal("lookup", 1).unwrap(), "`lookup` takes 2 to 3 arguments, not 1");
+    assert_eq!(refusal("try", 0).unwrap(), "`try` takes at least 1 argument, not 0");
     assert_eq!(refusal("merge", 0), None);
 }
 
@@ -119,10 +95,7 @@ fn messages_show_a_value_unless_it_is_sensitive() {
         "provider::terraform::decode_tfvars(\"a = {}.${SECRET}\")",
     ];
     for call in calls {
-        assert!(
-            message(&call.replace("SECRET", "\"hush\"")).contains("hush"),
-            "{call}"
-        );
+        assert!(message(&call.replace("SECRET", "\"hush\"")).contains("hush"), "{call}");
         assert!(
             !message(&call.replace("SECRET", "sensitive(\"hush\")")).contains("hush"),
             "{call}"

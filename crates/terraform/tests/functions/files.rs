@@ -17,15 +17,9 @@ fn repository() -> (TempDir, PathBuf) {
         ("repo/shared.txt", b"abc"),
         ("repo/my module/binary", b"\xff"),
         ("repo/my module/.hidden.txt", b""),
-        (
-            "repo/my module/t/list.tftpl",
-            b"%{ for v in x ~}\n- ${upper(v)}\n%{ endfor ~}\n",
-        ),
+        ("repo/my module/t/list.tftpl", b"%{ for v in x ~}\n- ${upper(v)}\n%{ endfor ~}\n"),
         ("repo/my module/t/lone.tftpl", b"${x}"),
-        (
-            "repo/my module/t/self.tftpl",
-            b"${templatefile(\"t/self.tftpl\", {})}",
-        ),
+        ("repo/my module/t/self.tftpl", b"${templatefile(\"t/self.tftpl\", {})}"),
         ("repo/my module/t/deep/é.txt", b"a\r\n"),
     ];
     for (name, contents) in files {
@@ -130,14 +124,8 @@ fn nothing_is_learnt_about_other_files() {
 #[test]
 fn a_large_file_is_unknown() {
     let (_top, module) = repository();
-    fs::File::create(module.join("large"))
-        .unwrap()
-        .set_len(9 << 20)
-        .unwrap();
-    check_in(
-        &module,
-        "filemd5(\"large\") => unknown\nfileexists(\"large\") => true",
-    );
+    fs::File::create(module.join("large")).unwrap().set_len(9 << 20).unwrap();
+    check_in(&module, "filemd5(\"large\") => unknown\nfileexists(\"large\") => true");
 }
 
 #[cfg(unix)]

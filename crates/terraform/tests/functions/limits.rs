@@ -27,18 +27,13 @@ fn huge_results_are_refused_before_they_are_built() {
 #[test]
 fn an_alias_bomb_is_refused() {
     let levels = (1..40).map(|level| format!("- &a{level} [*a{0}, *a{0}]\\n", level - 1));
-    check(&format!(
-        "yamldecode(\"- &a0 x\\n{}\") => limit",
-        levels.collect::<String>()
-    ));
+    check(&format!("yamldecode(\"- &a0 x\\n{}\") => limit", levels.collect::<String>()));
 }
 
 #[test]
 fn deep_documents_are_unknown() {
     let nested = format!("{}{}", "[".repeat(50_000), "]".repeat(50_000));
-    check(&format!(
-        "jsondecode(\"{nested}\") => unknown\nyamldecode(\"{nested}\") => unknown"
-    ));
+    check(&format!("jsondecode(\"{nested}\") => unknown\nyamldecode(\"{nested}\") => unknown"));
 }
 
 proptest! {

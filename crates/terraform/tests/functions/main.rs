@@ -30,9 +30,7 @@ impl Scope for Folder<'_> {
 
 fn evaluate_in(folder: &Path, text: &str) -> Result<Value> {
     let file = File::parse_expression("test", text);
-    let expr = file
-        .expression()
-        .unwrap_or_else(|_| panic!("{text} does not parse"));
+    let expr = file.expression().unwrap_or_else(|_| panic!("{text} does not parse"));
     Work::default().evaluate(expr, &Folder(folder))
 }
 
@@ -49,20 +47,13 @@ fn check_in(folder: &Path, table: &str) {
         let (text, expected) = line.trim().rsplit_once(" => ").expect("a line has `=>`");
         let result = evaluate_in(folder, text);
         let holds = match (expected, &result) {
-            ("error", result) => result
-                .as_ref()
-                .is_err_and(|error| error.kind != ErrorKind::Limit),
-            ("limit", result) => result
-                .as_ref()
-                .is_err_and(|error| error.kind == ErrorKind::Limit),
+            ("error", result) => result.as_ref().is_err_and(|error| error.kind != ErrorKind::Limit),
+            ("limit", result) => result.as_ref().is_err_and(|error| error.kind == ErrorKind::Limit),
             ("unknown", result) => result.as_ref().is_ok_and(|value| !value.is_known()),
             (expected, result) => result.as_ref() == Ok(&evaluate(expected).unwrap()),
         };
         if !holds {
-            failures.push(format!(
-                "{line}\n    but it gives {:.500}",
-                format!("{result:?}")
-            ));
+            failures.push(format!("{line}\n    but it gives {:.500}", format!("{result:?}")));
         }
     }
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));

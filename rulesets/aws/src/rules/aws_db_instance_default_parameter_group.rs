@@ -1,15 +1,12 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new(
-    "aws_db_instance_default_parameter_group",
-    Severity::Notice,
-    check,
-)
-.about(
-    "Finds a built-in parameter group on `aws_db_instance`. Its settings cannot be \
+pub const RULE: Rule =
+    Rule::new("aws_db_instance_default_parameter_group", Severity::Notice, check)
+        .about(
+            "Finds a built-in parameter group on `aws_db_instance`. Its settings cannot be \
          changed, and moving to another group later can need a restart.",
-)
-.on(&["resource.aws_db_instance"]);
+        )
+        .on(&["resource.aws_db_instance"]);
 
 fn check(ctx: &mut Context) {
     crate::parameter_group::check_default(ctx, "aws_db_instance");

@@ -12,9 +12,7 @@ const PREVIOUS_FAMILIES: [&str; 8] = ["m1", "m2", "m3", "m4", "r3", "r4", "t1", 
 fn check(ctx: &mut Context) {
     common::check_values(ctx, "aws_db_instance", "instance_class", |class| {
         let (family, _) = class.strip_prefix("db.")?.split_once('.')?;
-        PREVIOUS_FAMILIES
-            .contains(&family)
-            .then(|| crate::generation::message(class))
+        PREVIOUS_FAMILIES.contains(&family).then(|| crate::generation::message(class))
     });
 }
 

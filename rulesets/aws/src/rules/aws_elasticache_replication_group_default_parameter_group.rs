@@ -1,15 +1,12 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new(
-    "aws_elasticache_replication_group_default_parameter_group",
-    Severity::Notice,
-    check,
-)
-.about(
-    "Finds a built-in parameter group on `aws_elasticache_replication_group`. Its \
+pub const RULE: Rule =
+    Rule::new("aws_elasticache_replication_group_default_parameter_group", Severity::Notice, check)
+        .about(
+            "Finds a built-in parameter group on `aws_elasticache_replication_group`. Its \
          settings cannot be changed, and moving to another group later can need a restart.",
-)
-.on(&["resource.aws_elasticache_replication_group"]);
+        )
+        .on(&["resource.aws_elasticache_replication_group"]);
 
 fn check(ctx: &mut Context) {
     crate::parameter_group::check_default(ctx, "aws_elasticache_replication_group");

@@ -1,15 +1,12 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new(
-    "aws_elasticache_replication_group_previous_type",
-    Severity::Warning,
-    check,
-)
-.about(
-    "Finds node types of a previous generation on `aws_elasticache_replication_group`, \
+pub const RULE: Rule =
+    Rule::new("aws_elasticache_replication_group_previous_type", Severity::Warning, check)
+        .about(
+            "Finds node types of a previous generation on `aws_elasticache_replication_group`, \
          which cost more for the same work.",
-)
-.on(&["resource.aws_elasticache_replication_group"]);
+        )
+        .on(&["resource.aws_elasticache_replication_group"]);
 
 fn check(ctx: &mut Context) {
     crate::generation::check_cache_nodes(ctx, "aws_elasticache_replication_group");

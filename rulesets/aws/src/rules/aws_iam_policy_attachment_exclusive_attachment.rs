@@ -1,16 +1,13 @@
 use rlint_sdk::{Context, Query, Rule, Severity};
 
-pub const RULE: Rule = Rule::new(
-    "aws_iam_policy_attachment_exclusive_attachment",
-    Severity::Warning,
-    check,
-)
-.about(
-    "Finds each `aws_iam_policy_attachment`. It detaches its policy from every user, role \
+pub const RULE: Rule =
+    Rule::new("aws_iam_policy_attachment_exclusive_attachment", Severity::Warning, check)
+        .about(
+            "Finds each `aws_iam_policy_attachment`. It detaches its policy from every user, role \
          and group in the account that it does not list.",
-)
-.on(&["resource.aws_iam_policy_attachment"])
-.off_by_default();
+        )
+        .on(&["resource.aws_iam_policy_attachment"])
+        .off_by_default();
 
 fn check(ctx: &mut Context) {
     for resource in ctx.blocks(Query::resource("aws_iam_policy_attachment")) {

@@ -1,16 +1,13 @@
 use rlint_sdk::{Context, Query, Rule, Severity};
 
-pub const RULE: Rule = Rule::new(
-    "aws_iam_policy_document_gov_friendly_arns",
-    Severity::Warning,
-    check,
-)
-.about(
-    "Finds, in `aws_iam_policy_document`, ARNs that name the `aws` partition, which do \
+pub const RULE: Rule =
+    Rule::new("aws_iam_policy_document_gov_friendly_arns", Severity::Warning, check)
+        .about(
+            "Finds, in `aws_iam_policy_document`, ARNs that name the `aws` partition, which do \
          not work in GovCloud or China.",
-)
-.on(&["data.aws_iam_policy_document"])
-.off_by_default();
+        )
+        .on(&["data.aws_iam_policy_document"])
+        .off_by_default();
 
 const RESOURCES: &str = "statement.resources";
 

@@ -9,12 +9,7 @@ pub const RULE: Rule = Rule::new("aws_iam_policy_gov_friendly_arns", Severity::W
     .off_by_default();
 
 fn check(ctx: &mut Context) {
-    common::check_values(
-        ctx,
-        "aws_iam_policy",
-        "policy",
-        crate::policy::fixed_partition,
-    );
+    common::check_values(ctx, "aws_iam_policy", "policy", crate::policy::fixed_partition);
 }
 
 #[test]

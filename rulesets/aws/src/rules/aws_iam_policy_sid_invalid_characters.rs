@@ -1,13 +1,9 @@
 use rlint_sdk::{Context, Query, Rule, Severity};
 use serde_json::Value as Json;
 
-pub const RULE: Rule = Rule::new(
-    "aws_iam_policy_sid_invalid_characters",
-    Severity::Error,
-    check,
-)
-.about("Finds statement IDs with more than ASCII letters and digits, which IAM refuses.")
-.on(&["resource.aws_iam_policy"]);
+pub const RULE: Rule = Rule::new("aws_iam_policy_sid_invalid_characters", Severity::Error, check)
+    .about("Finds statement IDs with more than ASCII letters and digits, which IAM refuses.")
+    .on(&["resource.aws_iam_policy"]);
 
 fn check(ctx: &mut Context) {
     for resource in ctx.blocks(Query::resource("aws_iam_policy").attribute("policy")) {
@@ -21,10 +17,7 @@ fn check(ctx: &mut Context) {
             Json::Array(statements) => statements,
             statement => std::slice::from_ref(statement),
         };
-        for sid in statements
-            .iter()
-            .filter_map(|statement| statement["Sid"].as_str())
-        {
+        for sid in statements.iter().filter_map(|statement| statement["Sid"].as_str()) {
             if !sid.chars().all(|c| c.is_ascii_alphanumeric()) {
                 ctx.report(
                     policy.value_range,

@@ -7,16 +7,13 @@ pub const RULE: Rule = Rule::new("aws_instance_previous_type", Severity::Warning
     )
     .on(&["resource.aws_instance"]);
 
-const PREVIOUS_FAMILIES: [&str; 15] = [
-    "c1", "c2", "c3", "cc2", "cg1", "cr1", "g2", "hi1", "hs1", "i2", "m1", "m2", "m3", "r3", "t1",
-];
+const PREVIOUS_FAMILIES: [&str; 15] =
+    ["c1", "c2", "c3", "cc2", "cg1", "cr1", "g2", "hi1", "hs1", "i2", "m1", "m2", "m3", "r3", "t1"];
 
 fn check(ctx: &mut Context) {
     common::check_values(ctx, "aws_instance", "instance_type", |instance_type| {
         let family = instance_type.split('.').next()?;
-        PREVIOUS_FAMILIES
-            .contains(&family)
-            .then(|| crate::generation::message(instance_type))
+        PREVIOUS_FAMILIES.contains(&family).then(|| crate::generation::message(instance_type))
     });
 }
 

@@ -1,15 +1,12 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new(
-    "aws_lambda_function_deprecated_runtime",
-    Severity::Warning,
-    check,
-)
-.about(
-    "Finds Lambda runtimes that AWS no longer supports. They get no security patches, and \
+pub const RULE: Rule =
+    Rule::new("aws_lambda_function_deprecated_runtime", Severity::Warning, check)
+        .about(
+            "Finds Lambda runtimes that AWS no longer supports. They get no security patches, and \
          in time functions that use them cannot be created or updated.",
-)
-.on(&["resource.aws_lambda_function"]);
+        )
+        .on(&["resource.aws_lambda_function"]);
 
 /// Runtime, the day its support ends, and its successor if it has one.
 const RUNTIMES: &str = include_str!("../../data/lambda_runtimes.txt");
@@ -17,9 +14,7 @@ const RUNTIMES: &str = include_str!("../../data/lambda_runtimes.txt");
 fn check(ctx: &mut Context) {
     let today = ctx.today();
     common::check_values(ctx, "aws_lambda_function", "runtime", |runtime| {
-        let row = RUNTIMES
-            .lines()
-            .find_map(|row| row.strip_prefix(runtime)?.strip_prefix('\t'))?;
+        let row = RUNTIMES.lines().find_map(|row| row.strip_prefix(runtime)?.strip_prefix('\t'))?;
         let (end, successor) = row.split_once('\t').unwrap_or((row, "a supported runtime"));
         (end <= today.as_str())
             .then(|| format!("support for {runtime:?} ended on {end}; move to {successor}"))

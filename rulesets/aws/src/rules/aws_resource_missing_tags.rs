@@ -52,17 +52,13 @@ fn check_group(ctx: &mut Context, group: &Block, required: &[String]) -> Option<
     let listed = list.map_or(Some(&[][..]), |list| list.value.as_list())?;
     let blocks = group.attributes_at("tag.key");
     if !listed.is_empty() && !blocks.is_empty() {
-        ctx.report(
-            group.header,
-            "`tag` blocks and `tags` conflict; keep only the blocks",
-        );
+        ctx.report(group.header, "`tag` blocks and `tags` conflict; keep only the blocks");
     } else if !group.may_have_more("tag") {
         let keys = listed.iter().map(|tag| tag.get("key")?.as_str());
         let keys = keys.chain(blocks.iter().map(|key| key.value.as_str()));
         let keys: Vec<_> = keys.collect::<Option<_>>()?;
-        let range = list
-            .filter(|_| !listed.is_empty())
-            .map_or(group.header, |list| list.value_range);
+        let range =
+            list.filter(|_| !listed.is_empty()).map_or(group.header, |list| list.value_range);
         tags::report_missing(ctx, range, required, &keys, "its `tag` blocks");
     }
     Some(())
@@ -71,10 +67,7 @@ fn check_group(ctx: &mut Context, group: &Block, required: &[String]) -> Option<
 #[test]
 fn default_tags_of_the_own_provider_count() {
     crate::test(&RULE)
-        .options(
-            RULE.name(),
-            r#"{"tags":["Cost","Owner"],"exclude":["aws_eip"]}"#,
-        )
+        .options(RULE.name(), r#"{"tags":["Cost","Owner"],"exclude":["aws_eip"]}"#)
         .check(
             r#"
 variable "unknown" {}
@@ -102,10 +95,7 @@ resource "aws_route" "untaggable" {}
 #[test]
 fn autoscaling_groups_have_their_own_tags() {
     crate::test(&RULE)
-        .options(
-            RULE.name(),
-            r#"{"tags":["Cost","Owner"],"exclude":["aws_eip"]}"#,
-        )
+        .options(RULE.name(), r#"{"tags":["Cost","Owner"],"exclude":["aws_eip"]}"#)
         .check(
             r#"
 variable "unknown" {}

@@ -1,20 +1,13 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new(
-    "aws_route_specified_multiple_targets",
-    Severity::Error,
-    check,
-)
-.about("Finds routes with more than one target.")
-.on(&["resource.aws_route"]);
+pub const RULE: Rule = Rule::new("aws_route_specified_multiple_targets", Severity::Error, check)
+    .about("Finds routes with more than one target.")
+    .on(&["resource.aws_route"]);
 
 fn check(ctx: &mut Context) {
     for route in crate::route::with_targets(ctx) {
         // The provider counts "" too.
-        let set = route
-            .attributes
-            .iter()
-            .filter(|target| target.value.as_str().is_some());
+        let set = route.attributes.iter().filter(|target| target.value.as_str().is_some());
         let targets = Vec::from_iter(set.map(|target| target.name.as_str()));
         if targets.len() > 1 {
             let targets = targets.join("`, `");

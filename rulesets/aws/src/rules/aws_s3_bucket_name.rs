@@ -40,10 +40,7 @@ fn check(ctx: &mut Context) {
             demands.push(format!("match `{regex}`"));
         }
         for demand in demands {
-            ctx.report(
-                bucket.value_range,
-                format!("the bucket name {name:?} must {demand}"),
-            );
+            ctx.report(bucket.value_range, format!("the bucket name {name:?} must {demand}"));
         }
     }
 }
@@ -64,16 +61,9 @@ fn broken_limits(name: &str) -> Vec<String> {
         (!name.contains(".."), "not have two dots in a row"),
         (name.parse::<Ipv4Addr>().is_err(), "not be an IP address"),
     ];
-    let broken = limits
-        .into_iter()
-        .filter(|(holds, _)| !holds)
-        .map(|(_, demand)| demand.into());
-    let prefix = RESERVED_PREFIXES
-        .iter()
-        .find(|&prefix| name.starts_with(prefix));
-    let suffix = RESERVED_SUFFIXES
-        .iter()
-        .find(|&suffix| name.ends_with(suffix));
+    let broken = limits.into_iter().filter(|(holds, _)| !holds).map(|(_, demand)| demand.into());
+    let prefix = RESERVED_PREFIXES.iter().find(|&prefix| name.starts_with(prefix));
+    let suffix = RESERVED_SUFFIXES.iter().find(|&suffix| name.ends_with(suffix));
     broken
         .chain(prefix.map(|prefix| format!("not start with {prefix:?}")))
         .chain(suffix.map(|suffix| format!("not end with {suffix:?}")))
@@ -82,16 +72,7 @@ fn broken_limits(name: &str) -> Vec<String> {
 
 #[test]
 fn each_limit_is_one_finding() {
-    for name in [
-        "a1",
-        &"a".repeat(64),
-        "aBc",
-        ".abc",
-        "a..c",
-        "192.0.2.1",
-        "sthree-a",
-        "a.mrap",
-    ] {
+    for name in ["a1", &"a".repeat(64), "aBc", ".abc", "a..c", "192.0.2.1", "sthree-a", "a.mrap"] {
         assert_eq!(broken_limits(name).len(), 1, "{name}");
     }
     for name in ["a.1", &"a".repeat(63), "192.0.2.1.5"] {
@@ -101,10 +82,8 @@ fn each_limit_is_one_finding() {
 
 #[test]
 fn options_add_a_convention() {
-    crate::test(&RULE)
-        .options(RULE.name(), r#"{"prefix":"shop-","regex":"[0-9]"}"#)
-        .check(
-            r#"
+    crate::test(&RULE).options(RULE.name(), r#"{"prefix":"shop-","regex":"[0-9]"}"#).check(
+        r#"
 resource "aws_s3_bucket" "a" {
   bucket = "logs-7"
 #          ^^^^^^^^
@@ -120,7 +99,7 @@ resource "aws_s3_bucket" "d" {
   bucket = ""
 }
 "#,
-        );
+    );
 }
 
 #[test]

@@ -9,11 +9,8 @@ pub const RULE: Rule = Rule::new("aws_security_group_inline_rules", Severity::Wa
     .off_by_default();
 
 fn check(ctx: &mut Context) {
-    for group in ctx.blocks(
-        Query::resource("aws_security_group")
-            .block("ingress")
-            .block("egress"),
-    ) {
+    for group in ctx.blocks(Query::resource("aws_security_group").block("ingress").block("egress"))
+    {
         for block in &group.blocks {
             let direction = &block.keyword;
             ctx.report(

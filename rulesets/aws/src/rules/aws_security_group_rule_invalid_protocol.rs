@@ -1,23 +1,15 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new(
-    "aws_security_group_rule_invalid_protocol",
-    Severity::Error,
-    check,
-)
-.about(
-    "Finds protocols in `aws_security_group_rule` that are neither a number nor a name \
+pub const RULE: Rule =
+    Rule::new("aws_security_group_rule_invalid_protocol", Severity::Error, check)
+        .about(
+            "Finds protocols in `aws_security_group_rule` that are neither a number nor a name \
          that EC2 knows.",
-)
-.on(&["resource.aws_security_group_rule"]);
+        )
+        .on(&["resource.aws_security_group_rule"]);
 
 fn check(ctx: &mut Context) {
-    common::check_values(
-        ctx,
-        "aws_security_group_rule",
-        "protocol",
-        crate::protocol::problem,
-    );
+    common::check_values(ctx, "aws_security_group_rule", "protocol", crate::protocol::problem);
 }
 
 #[test]

@@ -16,9 +16,7 @@ const ARGUMENTS: &str = include_str!("../../data/write_only.txt");
 fn check(ctx: &mut Context) {
     for row in ARGUMENTS.lines() {
         if let [resource_type, name, step] = Vec::from_iter(row.split('\t'))[..]
-            && ctx
-                .types("resource")
-                .any(|present| present == resource_type)
+            && ctx.types("resource").any(|present| present == resource_type)
         {
             check_argument(ctx, resource_type, name, step);
         }
@@ -28,10 +26,7 @@ fn check(ctx: &mut Context) {
 fn check_argument(ctx: &mut Context, resource_type: &str, name: &str, step: &str) {
     let (twin, version) = (format!("{name}_wo"), format!("{name}_wo_version"));
     for resource in ctx.blocks(Query::resource(resource_type).attributes([name, &twin, &version])) {
-        let Some(secret) = resource
-            .attribute(name)
-            .filter(|secret| !secret.value.is_null())
-        else {
+        let Some(secret) = resource.attribute(name).filter(|secret| !secret.value.is_null()) else {
             continue;
         };
         let rename = Edit::replace(secret.name_range, &twin);
@@ -100,9 +95,5 @@ resource "aws_ssm_parameter" "both" {
   value_wo = null
 }
 "#;
-    crate::test(&RULE)
-        .run(source)
-        .says("passwords_wo")
-        .says("value_wo")
-        .fixes_to(source);
+    crate::test(&RULE).run(source).says("passwords_wo").says("value_wo").fixes_to(source);
 }

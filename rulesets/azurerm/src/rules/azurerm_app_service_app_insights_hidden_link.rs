@@ -1,20 +1,17 @@
 use rlint_sdk::{Block, Context, Query, Rule, Severity, Value};
 
-pub const RULE: Rule = Rule::new(
-    "azurerm_app_service_app_insights_hidden_link",
-    Severity::Warning,
-    check,
-)
-.about(
-    "Finds apps that use Application Insights and do not ignore the `hidden-link` tags \
+pub const RULE: Rule =
+    Rule::new("azurerm_app_service_app_insights_hidden_link", Severity::Warning, check)
+        .about(
+            "Finds apps that use Application Insights and do not ignore the `hidden-link` tags \
          that Azure then adds, so that every plan tries to remove them.",
-)
-.on(&[
-    "resource.azurerm_function_app_flex_consumption",
-    "resource.azurerm_linux_*",
-    "resource.azurerm_windows_*",
-])
-.finds_omissions();
+        )
+        .on(&[
+            "resource.azurerm_function_app_flex_consumption",
+            "resource.azurerm_linux_*",
+            "resource.azurerm_windows_*",
+        ])
+        .finds_omissions();
 
 const APPS: [&str; 9] = [
     "azurerm_function_app_flex_consumption",
@@ -27,14 +24,10 @@ const APPS: [&str; 9] = [
     "azurerm_windows_web_app",
     "azurerm_windows_web_app_slot",
 ];
-const APP_SETTINGS: [&str; 2] = [
-    "APPLICATIONINSIGHTS_CONNECTION_STRING",
-    "APPINSIGHTS_INSTRUMENTATIONKEY",
-];
-const SITE_SETTINGS: [&str; 2] = [
-    "site_config.application_insights_connection_string",
-    "site_config.application_insights_key",
-];
+const APP_SETTINGS: [&str; 2] =
+    ["APPLICATIONINSIGHTS_CONNECTION_STRING", "APPINSIGHTS_INSTRUMENTATIONKEY"];
+const SITE_SETTINGS: [&str; 2] =
+    ["site_config.application_insights_connection_string", "site_config.application_insights_key"];
 const IGNORE_CHANGES: &str = "lifecycle.ignore_changes";
 const LINKS: [&str; 3] = ["conn-string", "instrumentation-key", "resource-id"];
 
@@ -59,30 +52,19 @@ fn check(ctx: &mut Context) {
 }
 
 fn uses_insights(app: &Block) -> bool {
-    let settings = app
-        .attribute("app_settings")
-        .filter(|settings| settings.value.is_wholly_known());
-    let settings = settings
-        .and_then(|settings| settings.value.as_map())
-        .unwrap_or_default();
-    let mut site_settings = SITE_SETTINGS
-        .iter()
-        .flat_map(|path| app.attributes_at(path));
-    settings.iter().any(|(key, _)| {
-        APP_SETTINGS
-            .iter()
-            .any(|name| name.eq_ignore_ascii_case(key))
-    }) || site_settings.any(|setting| setting.value.as_str().is_some_and(|text| !text.is_empty()))
+    let settings =
+        app.attribute("app_settings").filter(|settings| settings.value.is_wholly_known());
+    let settings = settings.and_then(|settings| settings.value.as_map()).unwrap_or_default();
+    let mut site_settings = SITE_SETTINGS.iter().flat_map(|path| app.attributes_at(path));
+    settings.iter().any(|(key, _)| APP_SETTINGS.iter().any(|name| name.eq_ignore_ascii_case(key)))
+        || site_settings.any(|setting| setting.value.as_str().is_some_and(|text| !text.is_empty()))
 }
 
 fn links_not_ignored(app: &Block) -> Vec<String> {
     let mut links =
         Vec::from(LINKS.map(|link| format!("tags[\"hidden-link: /app-insights-{link}\"]")));
     for ignored in app.attributes_at(IGNORE_CHANGES) {
-        let entries = ignored
-            .value
-            .as_list()
-            .unwrap_or(std::slice::from_ref(&ignored.value));
+        let entries = ignored.value.as_list().unwrap_or(std::slice::from_ref(&ignored.value));
         for entry in entries.iter().filter_map(Value::as_str) {
             links.retain(|link| !["all", "tags", link].contains(&entry));
         }

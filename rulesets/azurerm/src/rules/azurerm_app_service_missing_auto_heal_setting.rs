@@ -1,19 +1,13 @@
 use rlint_sdk::{Context, Query, Rule, Severity};
 
-pub const RULE: Rule = Rule::new(
-    "azurerm_app_service_missing_auto_heal_setting",
-    Severity::Warning,
-    check,
-)
-.about(
-    "Finds web apps without `auto_heal_setting`, which restarts an app that has stopped \
+pub const RULE: Rule =
+    Rule::new("azurerm_app_service_missing_auto_heal_setting", Severity::Warning, check)
+        .about(
+            "Finds web apps without `auto_heal_setting`, which restarts an app that has stopped \
          answering well.",
-)
-.on(&[
-    "resource.azurerm_linux_web_app*",
-    "resource.azurerm_windows_web_app*",
-])
-.finds_omissions();
+        )
+        .on(&["resource.azurerm_linux_web_app*", "resource.azurerm_windows_web_app*"])
+        .finds_omissions();
 
 const WEB_APPS: [&str; 4] = [
     "azurerm_linux_web_app",

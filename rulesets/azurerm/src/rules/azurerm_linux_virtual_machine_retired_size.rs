@@ -1,15 +1,12 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new(
-    "azurerm_linux_virtual_machine_retired_size",
-    Severity::Notice,
-    check,
-)
-.about(
-    "Finds sizes of `azurerm_linux_virtual_machine` that Azure has retired, or has \
+pub const RULE: Rule =
+    Rule::new("azurerm_linux_virtual_machine_retired_size", Severity::Notice, check)
+        .about(
+            "Finds sizes of `azurerm_linux_virtual_machine` that Azure has retired, or has \
          announced that it will.",
-)
-.on(&["resource.azurerm_linux_virtual_machine"]);
+        )
+        .on(&["resource.azurerm_linux_virtual_machine"]);
 
 fn check(ctx: &mut Context) {
     crate::virtual_machine::check_retired_size(ctx, "azurerm_linux_virtual_machine");

@@ -32,10 +32,7 @@ fn check(ctx: &mut Context) {
 #[test]
 fn absent_too_few_and_partly_unknown() {
     crate::test(&RULE)
-        .options(
-            RULE.name(),
-            r#"{"tags":["Cost"],"exclude":["azurerm_image"]}"#,
-        )
+        .options(RULE.name(), r#"{"tags":["Cost"],"exclude":["azurerm_image"]}"#)
         .check(
             r#"
 variable "unknown" {}

@@ -1,19 +1,16 @@
 use rlint_sdk::{Context, Query, Rule, Severity};
 use serde::Deserialize;
 
-pub const RULE: Rule = Rule::new(
-    "azurerm_resources_missing_prevent_destroy",
-    Severity::Warning,
-    check,
-)
-.about(
-    "Finds resources that hold data and do not set `prevent_destroy`, to either value. \
+pub const RULE: Rule =
+    Rule::new("azurerm_resources_missing_prevent_destroy", Severity::Warning, check)
+        .about(
+            "Finds resources that hold data and do not set `prevent_destroy`, to either value. \
          The option `resources` replaces the list of such types, and `exclude` takes types \
          out of it.",
-)
-.on(&["resource.azurerm_*"])
-.finds_omissions()
-.options::<Options>();
+        )
+        .on(&["resource.azurerm_*"])
+        .finds_omissions()
+        .options::<Options>();
 
 const STATEFUL: &str = include_str!("../../lists/stateful.txt");
 const SETTING: &str = "lifecycle.prevent_destroy";
@@ -28,9 +25,7 @@ struct Options {
 fn check(ctx: &mut Context) {
     let Options { resources, exclude } = ctx.options();
     let mut types: Vec<&str> = if resources.is_empty() {
-        ctx.types("resource")
-            .filter(|name| common::is_listed(STATEFUL, name))
-            .collect()
+        ctx.types("resource").filter(|name| common::is_listed(STATEFUL, name)).collect()
     } else {
         resources.iter().map(String::as_str).collect()
     };

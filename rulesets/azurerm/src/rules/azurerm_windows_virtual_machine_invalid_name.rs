@@ -1,16 +1,13 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new(
-    "azurerm_windows_virtual_machine_invalid_name",
-    Severity::Error,
-    check,
-)
-.about(
-    "Finds Windows machine names that are not valid host names. Without `computer_name`, \
+pub const RULE: Rule =
+    Rule::new("azurerm_windows_virtual_machine_invalid_name", Severity::Error, check)
+        .about(
+            "Finds Windows machine names that are not valid host names. Without `computer_name`, \
          the name is the host name.",
-)
-.on(&["resource.azurerm_windows_virtual_machine"])
-.finds_omissions();
+        )
+        .on(&["resource.azurerm_windows_virtual_machine"])
+        .finds_omissions();
 
 fn check(ctx: &mut Context) {
     crate::virtual_machine::check_host_name(

@@ -27,10 +27,7 @@ fn check(ctx: &mut Context) {
     for ((header, service), enabled) in needs.into_iter().zip(ctx.cloud(lookups)) {
         if enabled.is_some_and(|enabled| enabled.is_empty()) {
             let remedy = "add a `google_project_service` for it";
-            ctx.report(
-                header,
-                format!("{service} is not enabled in this project; {remedy}"),
-            );
+            ctx.report(header, format!("{service} is not enabled in this project; {remedy}"));
         }
     }
 }

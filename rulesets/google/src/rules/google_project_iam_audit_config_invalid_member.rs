@@ -1,15 +1,12 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new(
-    "google_project_iam_audit_config_invalid_member",
-    Severity::Error,
-    check,
-)
-.about(
-    "Finds members of `google_project_iam_audit_config` that do not start with their \
+pub const RULE: Rule =
+    Rule::new("google_project_iam_audit_config_invalid_member", Severity::Error, check)
+        .about(
+            "Finds members of `google_project_iam_audit_config` that do not start with their \
          kind, such as `user:`.",
-)
-.on(&["resource.google_project_iam_audit_config"]);
+        )
+        .on(&["resource.google_project_iam_audit_config"]);
 
 fn check(ctx: &mut Context) {
     crate::member::check(

@@ -1,15 +1,12 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new(
-    "google_project_iam_binding_invalid_member",
-    Severity::Error,
-    check,
-)
-.about(
-    "Finds members of `google_project_iam_binding` that do not start with their kind, \
+pub const RULE: Rule =
+    Rule::new("google_project_iam_binding_invalid_member", Severity::Error, check)
+        .about(
+            "Finds members of `google_project_iam_binding` that do not start with their kind, \
          such as `user:`.",
-)
-.on(&["resource.google_project_iam_binding"]);
+        )
+        .on(&["resource.google_project_iam_binding"]);
 
 fn check(ctx: &mut Context) {
     crate::member::check(ctx, "google_project_iam_binding", "members");

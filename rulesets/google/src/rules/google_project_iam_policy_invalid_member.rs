@@ -1,15 +1,12 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new(
-    "google_project_iam_policy_invalid_member",
-    Severity::Error,
-    check,
-)
-.about(
-    "Finds members of `google_project_iam_policy` that do not start with their kind, such \
+pub const RULE: Rule =
+    Rule::new("google_project_iam_policy_invalid_member", Severity::Error, check)
+        .about(
+            "Finds members of `google_project_iam_policy` that do not start with their kind, such \
          as `user:`.",
-)
-.on(&["resource.google_project_iam_policy"]);
+        )
+        .on(&["resource.google_project_iam_policy"]);
 
 fn check(ctx: &mut Context) {
     crate::member::check(ctx, "google_project_iam_policy", "members");

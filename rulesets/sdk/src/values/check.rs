@@ -60,11 +60,7 @@ impl ValueTable {
         let mut found: Vec<(&Block, &Attribute)> = Vec::new();
         for resource in resources {
             let attributes = resource.attributes_at(row.attribute).into_iter();
-            found.extend(
-                attributes
-                    .filter(|a| a.value.is_known())
-                    .map(|a| (resource, a)),
-            );
+            found.extend(attributes.filter(|a| a.value.is_known()).map(|a| (resource, a)));
         }
         // Most rows end here, before their constraint is parsed.
         if found.is_empty() {
@@ -98,11 +94,7 @@ fn subjects<'a>(found: &[(&'a Block, &'a Attribute)], each: bool) -> Vec<Subject
     let mut subjects = Vec::new();
     for &(resource, attribute) in found {
         let mut add = |(value, range): (&'a Value, Range)| {
-            subjects.extend(value.as_str().map(|value| Subject {
-                resource,
-                value,
-                range,
-            }));
+            subjects.extend(value.as_str().map(|value| Subject { resource, value, range }));
         };
         match each {
             true => attribute.elements().for_each(add),

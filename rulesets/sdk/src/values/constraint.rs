@@ -111,12 +111,8 @@ impl Constraint {
         if let Some(pattern) = self.pattern.as_ref().filter(|p| !matches(p, value)) {
             reasons.push(format!("it must match `{pattern}`"));
         }
-        let message = |reason| {
-            format!(
-                "{} is not a valid `{attribute}`; {reason}",
-                self.show(value)
-            )
-        };
+        let message =
+            |reason| format!("{} is not a valid `{attribute}`; {reason}", self.show(value));
         reasons.iter().map(message).collect()
     }
 
@@ -174,9 +170,7 @@ mod tests {
 
     fn violations(constraint: &str, value: &str) -> Vec<String> {
         let constraint: Constraint = serde_json::from_str(constraint).unwrap();
-        constraint.violations("size", value, "", &mut |pattern, text| {
-            text.contains(pattern)
-        })
+        constraint.violations("size", value, "", &mut |pattern, text| text.contains(pattern))
     }
 
     #[test]

@@ -28,24 +28,14 @@ impl Row {
     fn parse(line: &'static str) -> Self {
         let mut columns = line.splitn(4, '\t');
         let mut column = || columns.next().unwrap_or_default();
-        Self {
-            resource: column(),
-            attribute: column(),
-            rule: column(),
-            constraint: column(),
-        }
+        Self { resource: column(), attribute: column(), rule: column(), constraint: column() }
     }
 }
 
 impl ValueTable {
     /// A table whose findings are errors.
     pub const fn new(rows: &'static str) -> Self {
-        Self {
-            rows,
-            lists: &[],
-            severity: Severity::Error,
-            deep: false,
-        }
+        Self { rows, lists: &[], severity: Severity::Error, deep: false }
     }
 
     /// The lists that constraints name: each a name, and its values one a line.
@@ -101,19 +91,14 @@ impl ValueTable {
             true => "that name something which the account does not have",
             false => "that the provider or the cloud would refuse",
         };
-        format!(
-            "Finds values of `{}` in `{}` {problem}.",
-            row.attribute, row.resource
-        )
+        format!("Finds values of `{}` in `{}` {problem}.", row.attribute, row.resource)
     }
 
     /// Patterns that cover the resources of the running rules.
     pub(crate) fn addresses(&self, settings: &Settings) -> Vec<String> {
         if settings.disabled_by_default {
             let running = self.rows().filter(|row| settings.enables(row.rule, true));
-            return running
-                .map(|row| ["resource.", row.resource].concat())
-                .collect();
+            return running.map(|row| ["resource.", row.resource].concat()).collect();
         }
         // What the first and last types start with, all do.
         let (Some(first), Some(last)) = (self.rows().next(), self.rows().next_back()) else {

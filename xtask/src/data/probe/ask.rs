@@ -41,10 +41,8 @@ pub fn ask(provider: &mut Provider, questions: &[Question]) -> Result<Vec<Answer
         let mut again = Vec::new();
         for (group, errors) in groups.iter().zip(provider.validate(&samples)?) {
             let Some(errors) = errors else { continue };
-            let complaints: Vec<_> = errors
-                .iter()
-                .map(|error| (error.as_str(), Complaint::read(error)))
-                .collect();
+            let complaints: Vec<_> =
+                errors.iter().map(|error| (error.as_str(), Complaint::read(error))).collect();
             for &index in &group.questions {
                 let (answer, needs) = group.judge(questions, index, &complaints);
                 match answer {
@@ -63,32 +61,18 @@ fn group(questions: &[Question]) -> Vec<Group> {
     let mut times_asked = BTreeMap::new();
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (index, Question { site, .. }) in questions.iter().enumerate() {
-        let scope = if site.is_repetitive {
-            &[]
-        } else {
-            site.block()
-        };
-        let turn = times_asked
-            .entry((site.type_name, scope, site.name()))
-            .or_insert(0);
+        let scope = if site.is_repetitive { &[] } else { site.block() };
+        let turn = times_asked.entry((site.type_name, scope, site.name())).or_insert(0);
         *turn += 1;
-        groups
-            .entry((site.type_name, scope, *turn))
-            .or_default()
-            .push(index);
+        groups.entry((site.type_name, scope, *turn)).or_default().push(index);
     }
-    let group = |questions| Group {
-        questions,
-        companions: BTreeSet::new(),
-    };
+    let group = |questions| Group { questions, companions: BTreeSet::new() };
     groups.into_values().map(group).collect()
 }
 
 impl Group {
     fn sample<'a>(&self, questions: &[Question<'a>]) -> Sample<'a> {
-        let Site {
-            type_name, root, ..
-        } = *questions[self.questions[0]].site;
+        let Site { type_name, root, .. } = *questions[self.questions[0]].site;
         let mut body = root.blank();
         for path in &self.companions {
             root.fill(&mut body, path, COMPANION_VALUE.into());
@@ -144,9 +128,7 @@ impl Group {
     fn retry(&self, index: usize, needs: Vec<Vec<String>>) -> Option<Self> {
         let mut companions = self.companions.clone();
         companions.extend(needs);
-        (self.questions.len() > 1 || companions != self.companions).then(|| Self {
-            questions: vec![index],
-            companions,
-        })
+        (self.questions.len() > 1 || companions != self.companions)
+            .then(|| Self { questions: vec![index], companions })
     }
 }

@@ -51,10 +51,7 @@ impl<'a> Complaint<'a> {
         if let Some(found) = SKIPPED.captures(message) {
             let text = |group| found.get(group).map_or("", |group| group.as_str());
             let needs = text(2).split_terminator(',').map(names).collect();
-            Self::Skipped {
-                path: names(text(1)),
-                needs,
-            }
+            Self::Skipped { path: names(text(1)), needs }
         } else if PRESENCE.is_match(message) {
             Self::Presence
         } else {
@@ -65,9 +62,7 @@ impl<'a> Complaint<'a> {
 
 /// The names in an SDK path such as `rule.0.action`.
 fn names(path: &str) -> Vec<&str> {
-    path.split('.')
-        .filter(|step| step.parse::<u32>().is_err())
-        .collect()
+    path.split('.').filter(|step| step.parse::<u32>().is_err()).collect()
 }
 
 fn refusal(message: &str) -> Option<Complaint<'_>> {
@@ -115,17 +110,13 @@ fn list(text: &str) -> Option<Limit> {
     if text == "an empty string" {
         return Some(Limit::OneOf(vec![String::new()]));
     }
-    let items = text
-        .trim_start_matches("one of")
-        .trim_start_matches([':', ' ']);
+    let items = text.trim_start_matches("one of").trim_start_matches([':', ' ']);
     let items = items.strip_prefix('[')?.strip_suffix(']')?;
     if items.starts_with('"') {
         let strings = serde_json::Deserializer::from_str(items).into_iter();
         strings.collect::<Result<_, _>>().ok().map(Limit::OneOf)
     } else {
-        Some(Limit::OneOfWords(
-            items.split_whitespace().map(String::from).collect(),
-        ))
+        Some(Limit::OneOfWords(items.split_whitespace().map(String::from).collect()))
     }
 }
 
@@ -191,18 +182,12 @@ mod tests {
             Complaint::read(
                 "Missing required argument\n\"a.0.b\": all of `a.0.b,c` must be specified"
             ),
-            Complaint::Skipped {
-                path: vec!["a", "b"],
-                needs: vec![vec!["a", "b"], vec!["c"]]
-            }
+            Complaint::Skipped { path: vec!["a", "b"], needs: vec![vec!["a", "b"], vec!["c"]] }
         );
     }
 
     #[test]
     fn a_custom_validator_is_not_understood() {
-        assert_eq!(
-            Complaint::read("expected \"id\" to be a valid UUID, got x"),
-            Complaint::Other
-        );
+        assert_eq!(Complaint::read("expected \"id\" to be a valid UUID, got x"), Complaint::Other);
     }
 }

@@ -62,10 +62,7 @@ impl Form {
             }
         }
         for (name, nested) in &block.block_types {
-            let child = Self {
-                min_items: nested.min_items,
-                ..Self::of(&nested.block)
-            };
+            let child = Self { min_items: nested.min_items, ..Self::of(&nested.block) };
             form.children.insert(name.clone(), child);
         }
         form
@@ -95,8 +92,7 @@ impl Form {
                 return;
             }
         };
-        self.arguments
-            .insert(name.to_owned(), Argument { scalar, collection });
+        self.arguments.insert(name.to_owned(), Argument { scalar, collection });
     }
 
     /// How many blocks it has, itself included.
@@ -108,14 +104,8 @@ impl Form {
     ///
     /// Required arguments are null: the provider skips a block that holds an unknown value.
     pub fn blank(&self) -> Value {
-        let nulls = self
-            .mandatory
-            .iter()
-            .map(|name| (name.clone(), Value::Null));
-        let blocks = self
-            .children
-            .iter()
-            .filter(|(_, child)| child.min_items > 0);
+        let nulls = self.mandatory.iter().map(|name| (name.clone(), Value::Null));
+        let blocks = self.children.iter().filter(|(_, child)| child.min_items > 0);
         let blocks =
             blocks.map(|(name, child)| (name.clone(), vec![child.blank(); child.min_items].into()));
         Value::Object(nulls.chain(blocks).collect())

@@ -28,33 +28,21 @@ pub type Limits<'a> = BTreeMap<(TypeName<'a>, String), Constraint>;
 type Found = BTreeMap<usize, Constraint>;
 
 pub fn limits<'a>(provider: &mut Provider, schema: &'a Schema) -> Result<Limits<'a>> {
-    let forms: Vec<_> = schema
-        .types()
-        .map(|(name, block)| (name, Form::of(block)))
-        .collect();
+    let forms: Vec<_> = schema.types().map(|(name, block)| (name, Form::of(block))).collect();
     let sites = site::sites(&forms);
-    let mut prober = Prober {
-        provider,
-        sites: &sites,
-        found: Found::new(),
-        doubtful: BTreeSet::new(),
-    };
+    let mut prober =
+        Prober { provider, sites: &sites, found: Found::new(), doubtful: BTreeSet::new() };
     prober.discover(low_junk)?;
     prober.discover(high_junk)?;
     prober.drop_split_lists()?;
     prober.try_exceptions()?;
 
-    let names: BTreeMap<_, _> = schema
-        .types()
-        .map(|(name, _)| ((name.keyword, name.name), name))
-        .collect();
+    let names: BTreeMap<_, _> =
+        schema.types().map(|(name, _)| ((name.keyword, name.name), name)).collect();
     let mut limits = Limits::new();
     for (index, enforced) in prober.found {
         for (type_name, path) in sites[index].places() {
-            limits.insert(
-                (names[&(type_name.keyword, type_name.name)], path),
-                enforced.clone(),
-            );
+            limits.insert((names[&(type_name.keyword, type_name.name)], path), enforced.clone());
         }
     }
     Ok(limits)
@@ -106,17 +94,13 @@ impl Prober<'_, '_> {
                 found.values.is_empty() && found.max.is_none() && found.max_length.is_none()
             })
         };
-        let asked = (0..self.sites.len())
-            .filter(is_open)
-            .map(|index| (index, junk(&self.sites[index])));
+        let asked =
+            (0..self.sites.len()).filter(is_open).map(|index| (index, junk(&self.sites[index])));
         for (index, _, answer) in self.ask(asked.collect())? {
             let Answer::Refused(limits) = answer else {
                 continue;
             };
-            if limits
-                .iter()
-                .any(|limit| matches!(limit, Limit::OneOfWords(_)))
-            {
+            if limits.iter().any(|limit| matches!(limit, Limit::OneOfWords(_))) {
                 self.doubtful.insert(index);
             }
             if let Some(enforced) = narrowed(self.found.remove(&index).unwrap_or_default(), &limits)
@@ -130,10 +114,8 @@ impl Prober<'_, '_> {
     /// Forgets each unquoted list that has a word which is not a value by itself.
     fn drop_split_lists(&mut self) -> Result<()> {
         let mut lists = BTreeMap::new();
-        for &index in self
-            .doubtful
-            .iter()
-            .filter(|&&index| self.sites[index].scalar == Scalar::String)
+        for &index in
+            self.doubtful.iter().filter(|&&index| self.sites[index].scalar == Scalar::String)
         {
             if let Some(found) = self.found.get(&index) {
                 lists.entry(found.values.clone()).or_insert(index);
@@ -183,11 +165,9 @@ fn narrowed(known: Constraint, limits: &[Limit]) -> Option<Constraint> {
         _ => None,
     };
     match *limits {
-        [Limit::Range(min, max)] => Some(Constraint {
-            min: min.or(known.min),
-            max: max.or(known.max),
-            ..known
-        }),
+        [Limit::Range(min, max)] => {
+            Some(Constraint { min: min.or(known.min), max: max.or(known.max), ..known })
+        }
         [Limit::Length(min, max)] => Some(Constraint {
             min_length: min.or(known.min_length),
             max_length: max.or(known.max_length),
@@ -195,17 +175,10 @@ fn narrowed(known: Constraint, limits: &[Limit]) -> Option<Constraint> {
         }),
         // Several lists are alternatives.
         _ => {
-            let mut values = limits
-                .iter()
-                .map(list)
-                .collect::<Option<Vec<_>>>()?
-                .concat();
+            let mut values = limits.iter().map(list).collect::<Option<Vec<_>>>()?.concat();
             values.sort();
             values.dedup();
-            Some(Constraint {
-                values,
-                ..Constraint::default()
-            })
+            Some(Constraint { values, ..Constraint::default() })
         }
     }
 }
@@ -218,13 +191,9 @@ fn exception(known: &Constraint, scalar: Scalar) -> Option<Value> {
     if known.min_length.is_some_and(|min| min > 0) {
         return Some(json!(""));
     }
-    let mut spellings = known
-        .values
-        .iter()
-        .flat_map(|value| [value.to_lowercase(), value.to_uppercase()]);
-    spellings
-        .find(|spelling| !known.values.contains(spelling))
-        .map(Value::from)
+    let mut spellings =
+        known.values.iter().flat_map(|value| [value.to_lowercase(), value.to_uppercase()]);
+    spellings.find(|spelling| !known.values.contains(spelling)).map(Value::from)
 }
 
 #[cfg(test)]
@@ -250,10 +219,7 @@ mod tests {
     #[test]
     fn the_other_spelling_is_not_in_the_list() {
         let values = vec!["ON".into(), "on".into(), "off".into()];
-        let enforced = Constraint {
-            values,
-            ..Constraint::default()
-        };
+        let enforced = Constraint { values, ..Constraint::default() };
         assert_eq!(exception(&enforced, Scalar::String), Some(json!("OFF")));
     }
 }

@@ -9,15 +9,11 @@ use crate::value::{self, Data, Items, Marks, Type, Value};
 
 impl<'e> Interpreter<'_, 'e> {
     fn loop_name(&self, name: &str) -> Option<&Value> {
-        self.loop_names
-            .iter()
-            .rfind(|(bound, _)| *bound == name)
-            .map(|(_, value)| value)
+        self.loop_names.iter().rfind(|(bound, _)| *bound == name).map(|(_, value)| value)
     }
 
     pub(super) fn name(&self, name: &str, expr: Expr) -> Result<Value> {
-        self.loop_name(name)
-            .map_or_else(|| self.scope.name(name, expr), |value| Ok(value.clone()))
+        self.loop_name(name).map_or_else(|| self.scope.name(name, expr), |value| Ok(value.clone()))
     }
 
     pub(super) fn attribute(&mut self, expr: Expr, base: Expr<'e>, name: &str) -> Result<Value> {
@@ -28,9 +24,7 @@ impl<'e> Interpreter<'_, 'e> {
             return member;
         }
         let base = self.evaluate(base)?;
-        Ok(entry(&base, name, Marks::NONE)
-            .at(expr)?
-            .marked(base.marks()))
+        Ok(entry(&base, name, Marks::NONE).at(expr)?.marked(base.marks()))
     }
 
     pub(super) fn index(&mut self, expr: Expr, base: Expr<'e>, key: Expr<'e>) -> Result<Value> {
@@ -50,9 +44,9 @@ impl<'e> Interpreter<'_, 'e> {
                     None => Ok(some_element(base)),
                 }
             }
-            Data::Unknown(Type::Any) => self
-                .require(key, &Type::Any, "a key")
-                .map(|_| Value::UNKNOWN),
+            Data::Unknown(Type::Any) => {
+                self.require(key, &Type::Any, "a key").map(|_| Value::UNKNOWN)
+            }
             // Terraform looks no further while it does not know the key's type.
             _ if !base.is_null() && matches!(key.data(), Data::Unknown(Type::Any)) => {
                 Ok(Value::UNKNOWN)
@@ -60,10 +54,7 @@ impl<'e> Interpreter<'_, 'e> {
             Data::Set(_) | Data::Unknown(Type::Set(_)) => Err(value::Error::invalid(
                 "a set has no indexes; convert it with `tolist`, or use `for`",
             )),
-            _ => Err(value::Error::invalid(format!(
-                "{} has no elements",
-                base.describe()
-            ))),
+            _ => Err(value::Error::invalid(format!("{} has no elements", base.describe()))),
         }
     }
 
@@ -94,9 +85,9 @@ impl<'e> Interpreter<'_, 'e> {
             Data::List(items) | Data::Set(items) => {
                 match self.strictly(|this| this.splat_list(items, each, value.marks())) {
                     Ok(list) => list,
-                    Err(error) => self
-                        .fail(error)
-                        .map(|()| Value::unknown(Type::list(Type::Any)))?,
+                    Err(error) => {
+                        self.fail(error).map(|()| Value::unknown(Type::list(Type::Any)))?
+                    }
                 }
             }
             _ => {
@@ -108,15 +99,10 @@ impl<'e> Interpreter<'_, 'e> {
 
     fn splat_list(&mut self, items: &Items, each: Expr<'e>, marks: Marks) -> Result<Value> {
         if items.is_empty() {
-            return Ok(Value::list(
-                self.splat_type(items.element_type(), each)?,
-                [],
-            ));
+            return Ok(Value::list(self.splat_type(items.element_type(), each)?, []));
         }
         let results = Value::tuple(self.splat_items(items, each, marks)?);
-        results
-            .convert_within(&Type::list(Type::Any), self.work.budget())
-            .at(each)
+        results.convert_within(&Type::list(Type::Any), self.work.budget()).at(each)
     }
 
     fn splat_type(&mut self, element: &Type, each: Expr<'e>) -> Result<Type> {
@@ -152,19 +138,17 @@ fn item(sequence: &Value, index: &Value) -> value::Result<Value> {
     let position = number.to_usize();
     let found = match sequence.data() {
         Data::List(items) | Data::Tuple(items) => position.and_then(|at| items.get(at)).cloned(),
-        Data::Unknown(Type::Tuple(types)) => position
-            .and_then(|at| types.get(at))
-            .cloned()
-            .map(Value::unknown),
+        Data::Unknown(Type::Tuple(types)) => {
+            position.and_then(|at| types.get(at)).cloned().map(Value::unknown)
+        }
         _ => Some(some_element(sequence)),
     };
     found.ok_or_else(|| {
         let is_secret = !(sequence.marks() | index.marks()).is_empty();
         value::Error::invalid(match (position, sequence.known_len()) {
-            (Some(at), Some(length)) if !is_secret => format!(
-                "there is no index {at} in {} of length {length}",
-                sequence.describe()
-            ),
+            (Some(at), Some(length)) if !is_secret => {
+                format!("there is no index {at} in {} of length {length}", sequence.describe())
+            }
             _ => "there is no element at this index".to_owned(),
         })
     })
@@ -172,13 +156,12 @@ fn item(sequence: &Value, index: &Value) -> value::Result<Value> {
 
 fn entry(collection: &Value, name: &str, name_marks: Marks) -> value::Result<Value> {
     let found = match collection.data() {
-        Data::Map(entries) | Data::Object(entries) => entries
-            .get(name)
-            .or_else(|| entries.get(&value::text(name)))
-            .cloned(),
-        Data::Unknown(Type::Object(attributes)) => attributes
-            .get(name)
-            .map(|attribute| Value::unknown(attribute.ty.clone())),
+        Data::Map(entries) | Data::Object(entries) => {
+            entries.get(name).or_else(|| entries.get(&value::text(name))).cloned()
+        }
+        Data::Unknown(Type::Object(attributes)) => {
+            attributes.get(name).map(|attribute| Value::unknown(attribute.ty.clone()))
+        }
         Data::Unknown(Type::Any | Type::Map(_)) => Some(some_element(collection)),
         _ => None,
     };

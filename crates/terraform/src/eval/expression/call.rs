@@ -44,12 +44,8 @@ impl<'e> Interpreter<'_, 'e> {
                 }
             }
         }
-        let host = Host {
-            scope: self.scope,
-            work: self.work,
-            folder,
-            in_template: self.in_template,
-        };
+        let host =
+            Host { scope: self.scope, work: self.work, folder, in_template: self.in_template };
         match function {
             Some(function)
                 if self.scope.is_for_any_checkout() && tells_checkout(function, expr) =>
@@ -71,9 +67,7 @@ impl<'e> Interpreter<'_, 'e> {
         function: &Function,
         call: Call<'e>,
     ) -> Option<Result<Value>> {
-        let Call {
-            arguments, expands, ..
-        } = call;
+        let Call { arguments, expands, .. } = call;
         let run = match function.name() {
             "templatestring" if !arguments.get(0).is_none_or(is_reference) => {
                 // Terraform looks at the first argument only once the variables are known.

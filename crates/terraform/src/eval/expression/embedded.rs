@@ -34,22 +34,13 @@ impl functions::Context for Host<'_> {
     fn render_template(&self, source: &str, variables: &BTreeMap<Text, Value>) -> Result<Value> {
         self.budget().charge(source.len() * PARSE_COST)?;
         let file = File::parse_template("", source);
-        let template = file
-            .expression()
-            .map_err(|error| syntax_error(&file, error))?;
-        let scope = TemplateScope {
-            variables,
-            outer: self.scope,
-        };
+        let template = file.expression().map_err(|error| syntax_error(&file, error))?;
+        let scope = TemplateScope { variables, outer: self.scope };
         let render = || {
             for reference in references(template.descendants()) {
                 scope.name(reference.root, reference.expr())?;
             }
-            Interpreter {
-                in_template: true,
-                ..Interpreter::new(&scope, self.work)
-            }
-            .run(template)
+            Interpreter { in_template: true, ..Interpreter::new(&scope, self.work) }.run(template)
         };
         render().map_err(|error| inner_error(&file, error))
     }
@@ -65,9 +56,7 @@ impl functions::Context for Host<'_> {
             return Err(syntax_error(&file, error));
         }
         if file.body().blocks().next().is_some() {
-            return Err(Error::invalid(
-                "the text must hold only `name = value`, and no blocks",
-            ));
+            return Err(Error::invalid("the text must hold only `name = value`, and no blocks"));
         }
         let entries = file.body().attributes().map(|attribute| {
             let value = self
@@ -91,10 +80,8 @@ fn inner_error(file: &File, error: eval::Error) -> Error {
         ErrorKind::Limit | ErrorKind::MissingFile => error.kind,
         _ => ErrorKind::Invalid,
     };
-    Error::new(kind, error.message).within(format_args!(
-        "line {}",
-        file.position(error.span.start).line
-    ))
+    Error::new(kind, error.message)
+        .within(format_args!("line {}", file.position(error.span.start).line))
 }
 
 struct TemplateScope<'s> {

@@ -26,10 +26,7 @@ impl Interpreter<'_, '_> {
 
     /// The value of `result`, or what stands in for `expr` if it failed.
     pub(super) fn recover(&mut self, result: Result<Value>, expr: Expr) -> Result<Value> {
-        result.or_else(|error| {
-            self.fail(error)
-                .map(|()| Value::unknown(evident_type(expr)))
-        })
+        result.or_else(|error| self.fail(error).map(|()| Value::unknown(evident_type(expr))))
     }
 
     /// Goes on with the value of an attempt, whose failure now counts.
@@ -57,10 +54,7 @@ impl Interpreter<'_, '_> {
         match result {
             Ok(value) => Ok(Attempt { value, failure }),
             Err(error) if error.kind == ErrorKind::Reference && !error.inherited => Err(error),
-            Err(error) => Ok(Attempt {
-                value: Value::UNKNOWN,
-                failure: Some(error),
-            }),
+            Err(error) => Ok(Attempt { value: Value::UNKNOWN, failure: Some(error) }),
         }
     }
 
@@ -70,11 +64,7 @@ impl Interpreter<'_, '_> {
         marks: Marks,
         step: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        if marks.is_empty() {
-            step(self)
-        } else {
-            self.strictly(step).map_err(Error::redacted)
-        }
+        if marks.is_empty() { step(self) } else { self.strictly(step).map_err(Error::redacted) }
     }
 }
 
@@ -83,13 +73,8 @@ fn evident_type(expr: Expr) -> Type {
     match expr.kind() {
         ExprKind::Template(_) => Type::String,
         ExprKind::Binary { op, .. } => result_type(op),
-        ExprKind::Unary {
-            op: UnaryOp::Negate,
-            ..
-        } => Type::Number,
-        ExprKind::Unary {
-            op: UnaryOp::Not, ..
-        } => Type::Bool,
+        ExprKind::Unary { op: UnaryOp::Negate, .. } => Type::Number,
+        ExprKind::Unary { op: UnaryOp::Not, .. } => Type::Bool,
         _ => Type::Any,
     }
 }

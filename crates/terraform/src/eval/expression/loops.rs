@@ -22,12 +22,7 @@ impl Extent {
     }
 
     fn apply(self, result: Value) -> Value {
-        if self.is_known {
-            result
-        } else {
-            Value::UNKNOWN
-        }
-        .marked(self.marks)
+        if self.is_known { result } else { Value::UNKNOWN }.marked(self.marks)
     }
 }
 
@@ -63,14 +58,7 @@ impl<'e> Interpreter<'_, 'e> {
             Ok(())
         })?;
         let entry = |(key, mut group): (Text, Vec<Value>)| {
-            (
-                key,
-                if looped.groups() {
-                    Value::tuple(group)
-                } else {
-                    group.remove(0)
-                },
-            )
+            (key, if looped.groups() { Value::tuple(group) } else { group.remove(0) })
         };
         Ok(extent.apply(Value::object(groups.into_iter().map(entry))))
     }
@@ -92,10 +80,7 @@ impl<'e> Interpreter<'_, 'e> {
         body: &mut dyn FnMut(&mut Self, &mut Extent) -> Result<()>,
     ) -> Result<Extent> {
         let collection = self.evaluate(looped.collection())?;
-        let mut extent = Extent {
-            marks: collection.marks(),
-            is_known: collection.is_known(),
-        };
+        let mut extent = Extent { marks: collection.marks(), is_known: collection.is_known() };
         let Some(pairs) = collection.pairs() else {
             return match collection.data() {
                 Data::Unknown(ty) if !ty.is_primitive() => Ok(extent),
@@ -131,8 +116,7 @@ impl<'e> Interpreter<'_, 'e> {
         step: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let outer = self.loop_names.len();
-        self.loop_names
-            .extend(looped.key_name().map(|name| (name, key)));
+        self.loop_names.extend(looped.key_name().map(|name| (name, key)));
         self.loop_names.push((looped.value_name(), value));
         let result = step(self);
         self.loop_names.truncate(outer);

@@ -64,16 +64,10 @@ impl<'s, 'e> Interpreter<'s, 'e> {
             ExprKind::String(text) => self.charge(text.len(), expr).map(|()| text.into()),
             ExprKind::Template(parts) => self.template(parts),
             ExprKind::Wrapped(inner) | ExprKind::Parens(inner) => self.evaluate(inner),
-            ExprKind::TemplateIf {
-                condition,
-                then,
-                otherwise,
+            ExprKind::TemplateIf { condition, then, otherwise }
+            | ExprKind::Conditional { condition, then, otherwise } => {
+                self.conditional(expr, condition, [then, otherwise])
             }
-            | ExprKind::Conditional {
-                condition,
-                then,
-                otherwise,
-            } => self.conditional(expr, condition, [then, otherwise]),
             ExprKind::TemplateFor(looped) => self.template_for(looped),
             ExprKind::Variable(name) => self.name(name, expr),
             ExprKind::GetAttr { base, name } => self.attribute(expr, base, name),
@@ -117,11 +111,7 @@ impl<'s, 'e> Interpreter<'s, 'e> {
     /// Like [`Self::primitive`], where Terraform does not look at the type of an unknown value.
     fn primitive_once_known(&mut self, expr: Expr<'e>, ty: &Type, role: &str) -> Result<Value> {
         let value = self.evaluate(expr)?;
-        if value.is_known() {
-            self.require(&value, ty, role).at(expr)
-        } else {
-            Ok(value)
-        }
+        if value.is_known() { self.require(&value, ty, role).at(expr) } else { Ok(value) }
     }
 
     fn require(&self, value: &Value, ty: &Type, role: &str) -> value::Result<Value> {
@@ -129,9 +119,7 @@ impl<'s, 'e> Interpreter<'s, 'e> {
             return Err(value::Error::invalid(format!("{role} must not be null")));
         }
         self.work.budget().charge(value.weight())?;
-        value
-            .convert(ty)
-            .map_err(|error| error.within(format_args!("as {role}")))
+        value.convert(ty).map_err(|error| error.within(format_args!("as {role}")))
     }
 
     fn template(&mut self, parts: Exprs<'e>) -> Result<Value> {
@@ -168,21 +156,14 @@ impl<'s, 'e> Interpreter<'s, 'e> {
             entries.extend(key.as_text().map(|key| (key.clone(), value)));
         }
         let keys_are_known = entries.len() == items.len();
-        Ok(if keys_are_known {
-            Value::object(entries)
-        } else {
-            Value::UNKNOWN
-        }
-        .marked(marks))
+        Ok(if keys_are_known { Value::object(entries) } else { Value::UNKNOWN }.marked(marks))
     }
 }
 
 /// Whether a key is written like `a.b`, which could mean a reference as well as that text.
 fn is_ambiguous(key: Expr) -> bool {
-    matches!(
-        key.kind(),
-        ExprKind::GetAttr { .. } | ExprKind::Index { .. }
-    ) && references(key.descendants()).any(|reference| reference.expr() == key)
+    matches!(key.kind(), ExprKind::GetAttr { .. } | ExprKind::Index { .. })
+        && references(key.descendants()).any(|reference| reference.expr() == key)
 }
 
 /// The text of a template so far.
@@ -201,11 +182,7 @@ impl Joined {
     }
 
     fn finish(self) -> Value {
-        if self.is_unknown {
-            Value::unknown(Type::String)
-        } else {
-            self.text.into()
-        }
-        .marked(self.marks)
+        if self.is_unknown { Value::unknown(Type::String) } else { self.text.into() }
+            .marked(self.marks)
     }
 }

@@ -13,11 +13,7 @@ const OPERAND: &str = "an operand";
 
 impl<'e> Interpreter<'_, 'e> {
     pub(super) fn unary(&mut self, op: UnaryOp, operand: Expr<'e>) -> Result<Value> {
-        let ty = if op == UnaryOp::Not {
-            Type::Bool
-        } else {
-            Type::Number
-        };
+        let ty = if op == UnaryOp::Not { Type::Bool } else { Type::Number };
         let value = self.primitive(operand, &ty, OPERAND)?;
         let result = match op {
             UnaryOp::Not => value.as_bool().map(|value| Value::from(!value)),
@@ -64,16 +60,12 @@ impl<'e> Interpreter<'_, 'e> {
         let right = self.evaluate(rhs)?;
         let result = if matches!(op, BinaryOp::Eq | BinaryOp::NotEq) {
             self.charge(left.weight() + right.weight(), expr)?;
-            left.equals(&right)
-                .map(|equal| Value::from(equal == (op == BinaryOp::Eq)))
+            left.equals(&right).map(|equal| Value::from(equal == (op == BinaryOp::Eq)))
         } else {
             let left = self.require(left, &Type::Number, OPERAND).at(lhs)?;
             let right = self.require(&right, &Type::Number, OPERAND).at(rhs)?;
             let numbers = left.as_number().zip(right.as_number());
-            numbers
-                .map(|(left, right)| calculate(op, left, right))
-                .transpose()
-                .at(expr)?
+            numbers.map(|(left, right)| calculate(op, left, right)).transpose().at(expr)?
         };
         let result = result.unwrap_or_else(|| Value::unknown(result_type(op)));
         Ok(result.marked(left.deep_marks() | right.deep_marks()))
@@ -88,10 +80,7 @@ impl<'e> Interpreter<'_, 'e> {
     ) -> Result<Value> {
         let second = self.attempt(|this| this.evaluate(rhs))?;
         let to_bool = |value: &Value, at| {
-            value
-                .convert(&Type::Bool)
-                .map_err(|error| error.within("as an operand"))
-                .at(at)
+            value.convert(&Type::Bool).map_err(|error| error.within("as an operand")).at(at)
         };
         let (left, right) = (to_bool(&first.value, lhs)?, to_bool(&second.value, rhs)?);
         // In this test alone, Terraform takes null for false.

@@ -13,12 +13,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 fn timestamp(call: &Call, index: usize, read: fn(&str) -> Option<Timestamp>) -> Outcome<Timestamp> {
-    read(call.str(index)).ok_or_else(|| {
-        call.needs(
-            index,
-            "an RFC 3339 timestamp, such as \"2030-01-31T12:00:00Z\"",
-        )
-    })
+    read(call.str(index))
+        .ok_or_else(|| call.needs(index, "an RFC 3339 timestamp, such as \"2030-01-31T12:00:00Z\""))
 }
 
 fn timeadd(call: &Call) -> Outcome {
@@ -26,12 +22,8 @@ fn timeadd(call: &Call) -> Outcome {
     let duration = duration::parse(call.str(1));
     let duration = duration
         .ok_or_else(|| call.needs(1, "a duration such as \"1h30m\", in ns, us, ms, s, m and h"))?;
-    let local = start
-        .local
-        .checked_add(duration)
-        .ok()
-        .filter(|end| end.year() >= 0)
-        .ok_or(Inexact)?;
+    let local =
+        start.local.checked_add(duration).ok().filter(|end| end.year() >= 0).ok_or(Inexact)?;
     Ok(Timestamp { local, ..start }.to_string().into())
 }
 
@@ -73,9 +65,8 @@ fn formatdate(call: &Call) -> Outcome {
 /// Appends the text up to the closing quote, where `''` is a quote, and gives what follows.
 fn quoted<'a>(mut rest: &'a str, out: &mut String) -> Outcome<&'a str> {
     loop {
-        let (text, after) = rest
-            .split_once('\'')
-            .ok_or_else(|| invalid("a quote in the format is not closed"))?;
+        let (text, after) =
+            rest.split_once('\'').ok_or_else(|| invalid("a quote in the format is not closed"))?;
         out.push_str(text);
         let Some(more) = after.strip_prefix('\'') else {
             return Ok(after);

@@ -38,9 +38,7 @@ impl Timestamp {
         let parts = FORMS.captures(text)?;
         let is_full = parts.name("zone").is_some()
             && &parts["separator"] == "T"
-            && ["month", "day", "minute", "second"]
-                .iter()
-                .all(|name| parts[*name].len() == 2);
+            && ["month", "day", "minute", "second"].iter().all(|name| parts[*name].len() == 2);
         Self::from_parts(&parts).filter(|_| is_full)
     }
 
@@ -72,10 +70,7 @@ impl Timestamp {
             format!("{:0<9.9}", text("fraction")).parse().unwrap_or(0),
         );
         let offset_minutes = if text("sign") == "-" { -offset } else { offset };
-        Some(Self {
-            local: local.ok()?,
-            offset_minutes,
-        })
+        Some(Self { local: local.ok()?, offset_minutes })
     }
 
     pub fn since_epoch(&self) -> SignedDuration {
@@ -84,11 +79,7 @@ impl Timestamp {
 
     /// `Z`, or the offset.
     pub fn zone(&self) -> String {
-        if self.offset_minutes == 0 {
-            "Z".to_owned()
-        } else {
-            self.offset(":")
-        }
+        if self.offset_minutes == 0 { "Z".to_owned() } else { self.offset(":") }
     }
 
     pub fn offset(&self, separator: &str) -> String {

@@ -31,10 +31,7 @@ impl<'a> Step<'a> {
             return Ok(Self::Name(text));
         }
         // Terraform finds a malformed glob only if its search gets that far.
-        let glob = GlobBuilder::new(text)
-            .backslash_escape(true)
-            .empty_alternates(true)
-            .build();
+        let glob = GlobBuilder::new(text).backslash_escape(true).empty_alternates(true).build();
         Ok(Self::Glob(glob.map_err(|_| Inexact)?.compile_matcher()))
     }
 }
@@ -50,18 +47,10 @@ pub(super) fn fileset(call: &Call) -> Outcome {
         return Err(Inexact);
     }
     call.charge(COMPILING_COST)?;
-    let steps = pattern
-        .split('/')
-        .map(Step::parse)
-        .collect::<Outcome<Vec<_>>>()?;
+    let steps = pattern.split('/').map(Step::parse).collect::<Outcome<Vec<_>>>()?;
     let repository = Repository::of(call)?;
     let start = repository.locate(call.str(0));
-    let mut search = Search {
-        call,
-        repository,
-        start: &start,
-        found: Vec::new(),
-    };
+    let mut search = Search { call, repository, start: &start, found: Vec::new() };
     if !start.is_dir() && start.ancestors().any(Path::is_file) {
         return Err(Inexact);
     }
@@ -79,18 +68,13 @@ struct Search<'a> {
 impl Search<'_> {
     /// Follows `steps` from `relative`. A loop of links ends when the system refuses to follow it.
     fn visit(&mut self, relative: &str, steps: &[Step]) -> Outcome<()> {
-        let Some(real) = self
-            .repository
-            .resolve(self.call, self.start.join(relative).components().as_path())?
+        let Some(real) =
+            self.repository.resolve(self.call, self.start.join(relative).components().as_path())?
         else {
             return Ok(());
         };
         let child = |name: &str| {
-            if relative.is_empty() {
-                name.to_owned()
-            } else {
-                format!("{relative}/{name}")
-            }
+            if relative.is_empty() { name.to_owned() } else { format!("{relative}/{name}") }
         };
         match steps {
             [] if real.is_file() => self.found.push(relative.into()),
@@ -125,10 +109,7 @@ impl Search<'_> {
     fn names(&self, folder: &Path) -> Outcome<Vec<String>> {
         let names = folder.read_dir().map_err(|_| Inexact)?.map(|entry| {
             self.call.charge_elements(8)?;
-            entry
-                .ok()
-                .and_then(|entry| entry.file_name().into_string().ok())
-                .ok_or(Inexact)
+            entry.ok().and_then(|entry| entry.file_name().into_string().ok()).ok_or(Inexact)
         });
         names.collect()
     }

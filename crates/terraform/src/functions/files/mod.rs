@@ -16,31 +16,12 @@ pub(crate) use repository::Repository;
 const VARIABLES: Param = ANY.partly_known();
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    Function::new("file", &[STRING], Kind::String, |call| {
-        Ok(read_text(call)?.into())
-    }),
-    Function::new("filebase64", &[STRING], Kind::String, |call| {
-        Ok(to_base64(read(call)?))
-    }),
+    Function::new("file", &[STRING], Kind::String, |call| Ok(read_text(call)?.into())),
+    Function::new("filebase64", &[STRING], Kind::String, |call| Ok(to_base64(read(call)?))),
     Function::new("fileexists", &[STRING], Kind::Bool, fileexists),
-    Function::new(
-        "fileset",
-        &[STRING; 2],
-        Kind::Set(&Kind::String),
-        fileset::fileset,
-    ),
-    Function::new(
-        "templatefile",
-        &[STRING, VARIABLES],
-        Kind::Any,
-        templatefile,
-    ),
-    Function::new(
-        "templatestring",
-        &[ANY.nullable(), VARIABLES],
-        Kind::String,
-        templatestring,
-    ),
+    Function::new("fileset", &[STRING; 2], Kind::Set(&Kind::String), fileset::fileset),
+    Function::new("templatefile", &[STRING, VARIABLES], Kind::Any, templatefile),
+    Function::new("templatestring", &[ANY.nullable(), VARIABLES], Kind::String, templatestring),
 ];
 
 /// The contents of a larger file are unknown.
@@ -65,10 +46,7 @@ fn find(call: &Call) -> Outcome<Option<(std::path::PathBuf, u64)>> {
 /// The contents of the file that the first argument names.
 pub(super) fn read(call: &Call) -> Outcome<Vec<u8>> {
     let missing = || {
-        Error::new(
-            ErrorKind::MissingFile,
-            format!("there is no file {}", call.quote(call.str(0))),
-        )
+        Error::new(ErrorKind::MissingFile, format!("there is no file {}", call.quote(call.str(0))))
     };
     let (path, size) = find(call)?.ok_or_else(missing)?;
     if size > MAX_FILE_BYTES {
@@ -100,20 +78,17 @@ fn variables<'a>(call: &'a Call) -> Outcome<&'a BTreeMap<Text, Value>> {
     let variables = call.entries(1)?;
     call.charge_elements(variables.len())?;
     match variables.keys().find(|name| !hcl::is_identifier(name)) {
-        Some(name) => Err(invalid(format!(
-            "{} cannot be the name of a variable",
-            call.quote(name)
-        ))),
+        Some(name) => {
+            Err(invalid(format!("{} cannot be the name of a variable", call.quote(name))))
+        }
         None => Ok(variables),
     }
 }
 
 /// The variables have lost their marks, so an error inside the template could show one of them.
 fn render(call: &Call, source: &str, variables: &BTreeMap<Text, Value>) -> Outcome {
-    let result = call
-        .context
-        .render_template(source, variables)
-        .map_err(|error| call.redact(error))?;
+    let result =
+        call.context.render_template(source, variables).map_err(|error| call.redact(error))?;
     if result.is_null() {
         return Err(invalid("the template gives null"));
     }
@@ -129,9 +104,7 @@ fn templatestring(call: &Call) -> Outcome {
     let source = call.args[0].convert(&Type::String)?;
     Ok(render(
         call,
-        source
-            .as_str()
-            .ok_or_else(|| call.wrong_type(0, "a string"))?,
+        source.as_str().ok_or_else(|| call.wrong_type(0, "a string"))?,
         variables(call)?,
     )?
     .convert(&Type::String)?)

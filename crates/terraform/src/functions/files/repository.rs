@@ -34,13 +34,9 @@ impl Repository {
             let working = Path::new(".").canonicalize().ok()?;
             (working.parent().is_some() && folder.starts_with(&working)).then_some(working)
         };
-        let checkout = folder
-            .ancestors()
-            .find(|ancestor| ancestor.join(".git").exists());
-        let root = checkout
-            .map(Path::to_owned)
-            .or_else(working_folder)
-            .unwrap_or_else(|| folder.clone());
+        let checkout = folder.ancestors().find(|ancestor| ancestor.join(".git").exists());
+        let root =
+            checkout.map(Path::to_owned).or_else(working_folder).unwrap_or_else(|| folder.clone());
         Some(Self { root, folder })
     }
 
@@ -80,7 +76,6 @@ impl Repository {
     /// Git's own folder does not count, since CI systems keep their tokens there.
     fn holds(&self, real: &Path) -> bool {
         let is_git = |part: Component| part.as_os_str().eq_ignore_ascii_case(".git");
-        real.strip_prefix(&self.root)
-            .is_ok_and(|inside| !inside.components().any(is_git))
+        real.strip_prefix(&self.root).is_ok_and(|inside| !inside.components().any(is_git))
     }
 }

@@ -45,10 +45,7 @@ fn formatlist(call: &Call) -> Outcome {
             Ok(Value::unknown(Type::String))
         }
     });
-    Ok(Value::list(
-        Type::String,
-        strings.collect::<Outcome<Vec<_>>>()?,
-    ))
+    Ok(Value::list(Type::String, strings.collect::<Outcome<Vec<_>>>()?))
 }
 
 fn format(call: &Call, values: &[Value]) -> Outcome {
@@ -69,10 +66,7 @@ fn format(call: &Call, values: &[Value]) -> Outcome {
             .get(index)
             .ok_or_else(|| invalid("the format has more verbs than there are values"))?;
         call.charge(
-            value
-                .weight()
-                .saturating_add(verb.width)
-                .saturating_add(verb.precision.unwrap_or(0)),
+            value.weight().saturating_add(verb.width).saturating_add(verb.precision.unwrap_or(0)),
         )?;
         out.push_str(&write(&verb, value)?);
         next = index + 1;
@@ -93,10 +87,7 @@ fn write(verb: &Verb, value: &Value) -> Outcome<String> {
         'b' | 'd' | 'o' | 'x' | 'X' | 'e' | 'E' | 'f' | 'g' | 'G' => Type::Number,
         _ => return Err(invalid("the format has a verb that does not exist")),
     };
-    match value
-        .convert(&ty)
-        .map_err(|error| error.within("a value does not fit its verb"))?
-        .data()
+    match value.convert(&ty).map_err(|error| error.within("a value does not fit its verb"))?.data()
     {
         Data::Bool(value) => Ok(value.to_string()),
         Data::Number(number) => numbers::write(verb, number),
@@ -127,9 +118,5 @@ fn write_string(verb: &Verb, text: &str) -> String {
 fn pad(verb: &Verb, text: &str) -> String {
     let missing = verb.width - characters(text).take(verb.width).count();
     let padding = if verb.has_flag('0') { "0" } else { " " }.repeat(missing);
-    if verb.has_flag('-') {
-        [text, &padding].concat()
-    } else {
-        padding + text
-    }
+    if verb.has_flag('-') { [text, &padding].concat() } else { padding + text }
 }

@@ -26,29 +26,22 @@ pub(super) fn write(verb: &Verb, number: &Number) -> Outcome<String> {
 /// The number as `%v` writes it.
 pub(super) fn shortest(number: &Number) -> String {
     match number.shortest_decimal() {
-        Some(decimal) => format!(
-            "{}{}",
-            if decimal.negative { "-" } else { "" },
-            general(decimal, None)
-        ),
+        Some(decimal) => {
+            format!("{}{}", if decimal.negative { "-" } else { "" }, general(decimal, None))
+        }
         None => number.to_string(),
     }
 }
 
 fn integer(verb: &Verb, number: &Number, radix: u32, prefix: &str) -> Outcome<String> {
-    let integer = number
-        .to_bigint()
-        .ok_or_else(|| invalid("a verb needs a whole number"))?;
+    let integer = number.to_bigint().ok_or_else(|| invalid("a verb needs a whole number"))?;
     if integer.is_zero() && verb.precision == Some(0) {
         return Ok(String::new());
     }
     let digits = integer.magnitude().to_str_radix(radix);
     let digits = zeros(verb.precision.unwrap_or(0).saturating_sub(digits.len())) + &digits;
-    let lead = [
-        sign(verb, number.is_negative()),
-        if verb.has_flag('#') { prefix } else { "" },
-    ]
-    .concat();
+    let lead =
+        [sign(verb, number.is_negative()), if verb.has_flag('#') { prefix } else { "" }].concat();
     let takes_zeros = !verb.has_flag('-') && verb.precision.is_none();
     Ok(justify(verb, &lead, &digits, takes_zeros))
 }
@@ -56,11 +49,9 @@ fn integer(verb: &Verb, number: &Number, radix: u32, prefix: &str) -> Outcome<St
 fn float(verb: &Verb, number: &Number) -> String {
     let is_general = matches!(verb.letter, 'g' | 'G');
     let is_shortest = is_general && verb.precision.is_none();
-    let Some(decimal) = (if is_shortest {
-        number.shortest_decimal()
-    } else {
-        number.exact_decimal()
-    }) else {
+    let Some(decimal) =
+        (if is_shortest { number.shortest_decimal() } else { number.exact_decimal() })
+    else {
         let sign = match sign(verb, number.is_negative()) {
             "-" => "-",
             _ if verb.has_flag(' ') => " ",
@@ -90,11 +81,7 @@ fn sign(verb: &Verb, negative: bool) -> &'static str {
 /// Like [`fill`], with letters in the case of the verb.
 fn justify(verb: &Verb, lead: &str, digits: &str, takes_zeros: bool) -> String {
     let text = fill(verb, lead, digits, takes_zeros);
-    if verb.letter.is_ascii_uppercase() {
-        text.to_ascii_uppercase()
-    } else {
-        text
-    }
+    if verb.letter.is_ascii_uppercase() { text.to_ascii_uppercase() } else { text }
 }
 
 /// Fills the verb's width. Zeros go between the sign or prefix and the digits.
@@ -128,21 +115,8 @@ fn fixed(mut decimal: Decimal, places: usize) -> String {
 /// `%e`, without the sign.
 fn scientific(mut decimal: Decimal, places: usize) -> String {
     decimal.round(places as i64 + 1);
-    let exponent = if decimal.digits.is_empty() {
-        0
-    } else {
-        decimal.point - 1
-    };
-    format!(
-        "{}e{exponent:+03}",
-        fixed(
-            Decimal {
-                point: 1,
-                ..decimal
-            },
-            places
-        )
-    )
+    let exponent = if decimal.digits.is_empty() { 0 } else { decimal.point - 1 };
+    format!("{}e{exponent:+03}", fixed(Decimal { point: 1, ..decimal }, places))
 }
 
 /// `%g`, without the sign: scientific for large and small exponents, and never with final zeros.
@@ -155,11 +129,7 @@ fn general(mut decimal: Decimal, precision: Option<usize>) -> String {
     if length == 0
         || (-4..precision.unwrap_or(DEFAULT_PRECISION as i64)).contains(&(decimal.point - 1))
     {
-        Decimal {
-            negative: false,
-            ..decimal
-        }
-        .to_string()
+        Decimal { negative: false, ..decimal }.to_string()
     } else {
         scientific(decimal, length - 1)
     }

@@ -19,25 +19,13 @@ impl<'a> Verb<'a> {
             Some((precision, rest)) => (Some(precision), rest),
             None => (None, rest),
         };
-        let (index, rest) = match rest
-            .strip_prefix('[')
-            .filter(|rest| !rest.starts_with('0'))
-            .map(number)
-        {
-            Some((position, rest)) => (Some(position.checked_sub(1)?), rest.strip_prefix(']')?),
-            None => (None, rest),
-        };
+        let (index, rest) =
+            match rest.strip_prefix('[').filter(|rest| !rest.starts_with('0')).map(number) {
+                Some((position, rest)) => (Some(position.checked_sub(1)?), rest.strip_prefix(']')?),
+                None => (None, rest),
+            };
         let letter = rest.chars().next().filter(char::is_ascii_alphabetic)?;
-        Some((
-            Self {
-                flags,
-                width,
-                precision,
-                index,
-                letter,
-            },
-            &rest[1..],
-        ))
+        Some((Self { flags, width, precision, index, letter }, &rest[1..]))
     }
 
     pub fn has_flag(&self, flag: char) -> bool {
@@ -48,12 +36,5 @@ impl<'a> Verb<'a> {
 /// The leading digits as a number, which is 0 if there are none, and the rest.
 fn number(text: &str) -> (usize, &str) {
     let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-    (
-        if digits.is_empty() {
-            0
-        } else {
-            digits.parse().unwrap_or(usize::MAX)
-        },
-        rest,
-    )
+    (if digits.is_empty() { 0 } else { digits.parse().unwrap_or(usize::MAX) }, rest)
 }

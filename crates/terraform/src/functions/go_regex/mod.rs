@@ -52,10 +52,7 @@ mod tests {
     use super::*;
 
     fn find<'a>(pattern: &str, text: &'a str) -> Option<&'a str> {
-        compile(pattern)
-            .unwrap()
-            .find(text)
-            .map(|found| found.as_str())
+        compile(pattern).unwrap().find(text).map(|found| found.as_str())
     }
 
     #[test]
@@ -93,18 +90,12 @@ mod tests {
     fn what_go_refuses_is_invalid() {
         let patterns = r"( ) [ [] a** a{2}{3} * a{3,2} a{1001} (?=a) (?<!a) (?x) (?-) \1 \Z \e \u0041 \ [z-a] [a-\d] [[:x:]] \p{x} \p{Alphabetic}";
         for pattern in patterns.split(' ') {
-            assert!(
-                matches!(compile(pattern), Err(PatternError::Invalid(_))),
-                "{pattern}"
-            );
+            assert!(matches!(compile(pattern), Err(PatternError::Invalid(_))), "{pattern}");
         }
     }
 
     #[test]
     fn a_huge_pattern_is_not_called_invalid() {
-        assert_eq!(
-            compile(&r"\pL{1000}".repeat(9)).err(),
-            Some(PatternError::TooLarge)
-        );
+        assert_eq!(compile(&r"\pL{1000}".repeat(9)).err(), Some(PatternError::TooLarge));
     }
 }

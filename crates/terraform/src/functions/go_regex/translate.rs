@@ -8,11 +8,8 @@ const MAX_REPEAT: u32 = 1000;
 
 /// The rewritten pattern, whose groups have no names, and the name that each group had.
 pub(super) fn translate(pattern: &str) -> Result<(String, Vec<Option<String>>), PatternError> {
-    let mut translator = Translator {
-        rest: pattern.chars(),
-        out: String::new(),
-        names: Vec::new(),
-    };
+    let mut translator =
+        Translator { rest: pattern.chars(), out: String::new(), names: Vec::new() };
     translator.pattern()?;
     Ok((translator.out, translator.names))
 }
@@ -51,17 +48,12 @@ impl<'a> Translator<'a> {
                 continue;
             }
             let Some(next) = self.rest.next() else { break };
-            previous = if matches!(next, '(' | '|') {
-                Previous::Nothing
-            } else {
-                Previous::Item
-            };
+            previous = if matches!(next, '(' | '|') { Previous::Nothing } else { Previous::Item };
             match next {
                 '(' => open_groups += usize::from(self.group()?),
                 ')' => {
-                    open_groups = open_groups
-                        .checked_sub(1)
-                        .ok_or(Invalid("a `)` closes nothing"))?;
+                    open_groups =
+                        open_groups.checked_sub(1).ok_or(Invalid("a `)` closes nothing"))?;
                     self.out.push(')');
                 }
                 '[' => self.class()?,
@@ -161,12 +153,8 @@ impl<'a> Translator<'a> {
     }
 
     fn escape(&mut self) -> Result<(), PatternError> {
-        for (letter, anchor) in [
-            ("A", r"\A"),
-            ("z", r"\z"),
-            ("b", r"(?-u:\b)"),
-            ("B", r"(?-u:\B)"),
-        ] {
+        for (letter, anchor) in [("A", r"\A"), ("z", r"\z"), ("b", r"(?-u:\b)"), ("B", r"(?-u:\B)")]
+        {
             if self.eat(letter) {
                 self.out.push_str(anchor);
                 return Ok(());
@@ -211,9 +199,8 @@ impl<'a> Translator<'a> {
             '{' => self.until("}").ok_or(UNKNOWN)?.to_owned(),
             letter => letter.to_string(),
         };
-        let (name, negated) = name
-            .strip_prefix('^')
-            .map_or((&*name, negated), |name| (name, !negated));
+        let (name, negated) =
+            name.strip_prefix('^').map_or((&*name, negated), |name| (name, !negated));
         let letter = if negated { 'P' } else { 'p' };
         let class = ["gc", "sc"]
             .into_iter()
@@ -227,11 +214,7 @@ impl<'a> Translator<'a> {
         const UNKNOWN: PatternError =
             Invalid("a backslash starts no known escape; there are no back-references");
         let text = self.rest.as_str();
-        let octal = text
-            .bytes()
-            .take(3)
-            .take_while(|b| matches!(b, b'0'..=b'7'))
-            .count();
+        let octal = text.bytes().take(3).take_while(|b| matches!(b, b'0'..=b'7')).count();
         let (digits, radix) = if octal > 1 || text.starts_with('0') {
             self.rest = text[octal..].chars();
             (&text[..octal], 8)
@@ -292,19 +275,11 @@ impl<'a> Translator<'a> {
         self.rest = start;
         let low = self.class_character()?;
         let is_range = !self.rest.as_str().starts_with("-]") && self.eat("-");
-        let high = if is_range {
-            self.class_character()?
-        } else {
-            low
-        };
+        let high = if is_range { self.class_character()? } else { low };
         if high < low {
             return Err(Invalid("a range of characters runs backwards"));
         }
-        self.out.push_str(&format!(
-            r"\x{{{:x}}}-\x{{{:x}}}",
-            u32::from(low),
-            u32::from(high)
-        ));
+        self.out.push_str(&format!(r"\x{{{:x}}}-\x{{{:x}}}", u32::from(low), u32::from(high)));
         Ok(())
     }
 

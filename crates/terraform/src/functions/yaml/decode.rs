@@ -50,9 +50,7 @@ impl Decoder<'_> {
     fn next(&mut self) -> Outcome<Event> {
         self.call.charge_elements(1)?;
         self.parser.parse().map_err(|error| {
-            let place = error
-                .problem_mark()
-                .map(|mark| format!(": see line {}", mark.line + 1));
+            let place = error.problem_mark().map(|mark| format!(": see line {}", mark.line + 1));
             invalid(format!("the text is not YAML{}", place.unwrap_or_default()))
         })
     }
@@ -75,34 +73,21 @@ impl Decoder<'_> {
         let event = self.next()?;
         let (anchor, value) = match event.data {
             EventData::Alias { anchor } => (None, self.alias(&anchor)?),
-            EventData::Scalar {
-                anchor,
-                tag,
-                mut value,
-                style,
-                ..
-            } => {
+            EventData::Scalar { anchor, tag, mut value, style, .. } => {
                 if style == ScalarStyle::Plain && self.open_brackets > 0 && value.contains('?') {
                     return Err(invalid("between brackets, text with a `?` needs quotes"));
                 }
                 if matches!(style, ScalarStyle::Literal | ScalarStyle::Folded) {
                     self.drop_added_break(&mut value, event.end_mark.index)?;
                 }
-                (
-                    anchor,
-                    scalar::resolve(self.call, &value, tag.as_deref(), style)?,
-                )
+                (anchor, scalar::resolve(self.call, &value, tag.as_deref(), style)?)
             }
-            EventData::SequenceStart {
-                anchor, tag, style, ..
-            } => {
+            EventData::SequenceStart { anchor, tag, style, .. } => {
                 self.open_brackets += usize::from(style == SequenceStyle::Flow);
                 self.open(anchor.as_deref(), tag.as_deref(), "seq")?;
                 (anchor, self.sequence(depth + 1)?)
             }
-            EventData::MappingStart {
-                anchor, tag, style, ..
-            } => {
+            EventData::MappingStart { anchor, tag, style, .. } => {
                 self.open_brackets += usize::from(style == MappingStyle::Flow);
                 self.open(anchor.as_deref(), tag.as_deref(), "map")?;
                 (anchor, self.mapping(depth + 1)?)
@@ -155,11 +140,7 @@ impl Decoder<'_> {
 
     /// Like [`Self::node`], for a part of a collection.
     fn part(&mut self, depth: usize) -> Outcome<Option<Value>> {
-        if depth > MAX_DEPTH {
-            Err(Inexact)
-        } else {
-            self.node(depth)
-        }
+        if depth > MAX_DEPTH { Err(Inexact) } else { self.node(depth) }
     }
 
     fn sequence(&mut self, depth: usize) -> Outcome {
@@ -170,10 +151,7 @@ impl Decoder<'_> {
     fn mapping(&mut self, depth: usize) -> Outcome {
         let mut entries = BTreeMap::new();
         while let Some(key) = self.part(depth)? {
-            let key = key
-                .convert(&Type::String)
-                .ok()
-                .and_then(|key| key.as_text().cloned());
+            let key = key.convert(&Type::String).ok().and_then(|key| key.as_text().cloned());
             let key = key.ok_or_else(|| invalid("a key is null or a collection"))?;
             let value = self.part(depth)?.ok_or(Inexact)?;
             if &*key == "<<" {

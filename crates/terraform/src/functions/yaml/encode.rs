@@ -8,10 +8,8 @@ pub(super) fn yamlencode(call: &Call) -> Outcome {
     let value = &call.args[0];
     // Any byte may start a line, which is indented by its depth.
     call.charge(value.weight().saturating_mul(value.depth()))?;
-    let mut events = vec![
-        Event::stream_start(Encoding::Utf8),
-        Event::document_start(None, &[], true),
-    ];
+    let mut events =
+        vec![Event::stream_start(Encoding::Utf8), Event::document_start(None, &[], true)];
     push_value(value, &mut events)?;
     events.push(Event::document_end(true));
 
@@ -19,15 +17,9 @@ pub(super) fn yamlencode(call: &Call) -> Outcome {
     let mut emitter = Emitter::new();
     emitter.set_output_string(&mut bytes);
     emitter.set_unicode(true);
-    events
-        .into_iter()
-        .try_for_each(|event| emitter.emit(event))
-        .map_err(|_| Inexact)?;
+    events.into_iter().try_for_each(|event| emitter.emit(event)).map_err(|_| Inexact)?;
     let mut text = String::from_utf8(bytes).map_err(|_| Inexact)?;
-    if matches!(
-        value.data(),
-        Data::Null(_) | Data::Bool(_) | Data::Number(_)
-    ) {
+    if matches!(value.data(), Data::Null(_) | Data::Bool(_) | Data::Number(_)) {
         text.push_str("...\n");
     }
     Ok(text.into())
@@ -42,12 +34,7 @@ fn push_value(value: &Value, events: &mut Vec<Event>) -> Outcome<()> {
         Data::Number(number) => events.push(plain(&number.to_string())),
         Data::String(text) => events.push(string(text)?),
         Data::List(items) | Data::Set(items) | Data::Tuple(items) => {
-            events.push(Event::sequence_start(
-                None,
-                None,
-                true,
-                SequenceStyle::Block,
-            ));
+            events.push(Event::sequence_start(None, None, true, SequenceStyle::Block));
             items.iter().try_for_each(|item| push_value(item, events))?;
             events.push(Event::sequence_end());
         }
@@ -70,11 +57,7 @@ fn string(text: &str) -> Outcome<Event> {
     }
     Ok(scalar(
         text,
-        if text.contains('\n') {
-            ScalarStyle::Literal
-        } else {
-            ScalarStyle::DoubleQuoted
-        },
+        if text.contains('\n') { ScalarStyle::Literal } else { ScalarStyle::DoubleQuoted },
     ))
 }
 

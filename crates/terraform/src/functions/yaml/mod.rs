@@ -9,10 +9,5 @@ use super::prelude::*;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("yamldecode", &[STRING], Kind::Any, decode::yamldecode),
-    Function::new(
-        "yamlencode",
-        &[ANY.nullable()],
-        Kind::String,
-        encode::yamlencode,
-    ),
+    Function::new("yamlencode", &[ANY.nullable()], Kind::String, encode::yamlencode),
 ];

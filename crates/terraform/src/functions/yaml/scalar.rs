@@ -18,9 +18,9 @@ pub(super) fn resolve(call: &Call, text: &str, tag: Option<&str>, style: ScalarS
         // Terraform reads an empty block as null, and follows other tags only in part.
         (None, ScalarStyle::Literal | ScalarStyle::Folded) if text.is_empty() => Err(Inexact),
         (None | Some("str"), _) => Ok(text.into()),
-        (Some("bool" | "float" | "int"), ScalarStyle::Plain) => Some(plain(call, text)?)
-            .filter(|value| value.as_str().is_none())
-            .ok_or(Inexact),
+        (Some("bool" | "float" | "int"), ScalarStyle::Plain) => {
+            Some(plain(call, text)?).filter(|value| value.as_str().is_none()).ok_or(Inexact)
+        }
         (Some(_), _) => Err(Inexact),
     }
 }
@@ -53,9 +53,8 @@ fn unsigned(text: &str) -> &str {
 
 fn is_decimal(text: &str) -> bool {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let (significand, exponent) = unsigned(text)
-        .split_once(['e', 'E'])
-        .unwrap_or((unsigned(text), "0"));
+    let (significand, exponent) =
+        unsigned(text).split_once(['e', 'E']).unwrap_or((unsigned(text), "0"));
     is_digits(unsigned(exponent)) && is_digits(&significand.replacen('.', "", 1))
 }
 

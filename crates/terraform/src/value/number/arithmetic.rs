@@ -11,10 +11,9 @@ impl Number {
         let precision = self.precision();
         match (&self.0, self.finite()) {
             _ if self.is_zero() => Self::zero(!self.has_minus_sign(), precision),
-            (Repr::Small { value, .. }, _) if *value != i64::MIN => Self(Repr::Small {
-                value: -value,
-                precision,
-            }),
+            (Repr::Small { value, .. }, _) if *value != i64::MIN => {
+                Self(Repr::Small { value: -value, precision })
+            }
             (_, Some(value)) => {
                 let negated = Float::new(-&value.mantissa, value.exponent);
                 Self::rounded(negated, precision).expect("the magnitude has not changed")
@@ -25,20 +24,13 @@ impl Number {
 
     #[must_use]
     pub fn abs(&self) -> Self {
-        if self.has_minus_sign() {
-            self.negate()
-        } else {
-            self.clone()
-        }
+        if self.has_minus_sign() { self.negate() } else { self.clone() }
     }
 
     pub fn add(&self, other: &Self) -> Result<Self> {
         let precision = self.precision().max(other.precision());
         if self.is_zero() && other.is_zero() {
-            return Ok(Self::zero(
-                self.has_minus_sign() && other.has_minus_sign(),
-                precision,
-            ));
+            return Ok(Self::zero(self.has_minus_sign() && other.has_minus_sign(), precision));
         }
         if let Some(sum) = self.small_result(other, i64::checked_add) {
             return Ok(sum);
@@ -61,9 +53,7 @@ impl Number {
         let negative = self.has_minus_sign() != other.has_minus_sign();
         if self.is_zero() || other.is_zero() {
             let finite = !self.is_infinite() && !other.is_infinite();
-            return finite
-                .then(|| Self::zero(negative, precision))
-                .ok_or_else(not_a_number);
+            return finite.then(|| Self::zero(negative, precision)).ok_or_else(not_a_number);
         }
         if let Some(product) = self.small_result(other, i64::checked_mul) {
             return Ok(product);
@@ -115,10 +105,7 @@ impl Number {
         };
         let quotient = self.divide(other)?;
         let times = quotient.finite().ok_or_else(not_a_number)?.truncate();
-        let taken = Float::new(-times, 0)
-            .round(precision)
-            .product(&right)
-            .round(precision);
+        let taken = Float::new(-times, 0).round(precision).product(&right).round(precision);
         Self::rounded(left.sum(&taken), precision)
     }
 

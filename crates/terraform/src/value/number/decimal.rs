@@ -20,17 +20,9 @@ impl Decimal {
     /// `integer × 10^exponent`.
     fn new(integer: &BigUint, exponent: i64, negative: bool) -> Self {
         let mut digits = integer.to_string();
-        let point = if integer.is_zero() {
-            0
-        } else {
-            digits.len() as i64 + exponent
-        };
+        let point = if integer.is_zero() { 0 } else { digits.len() as i64 + exponent };
         digits.truncate(digits.trim_end_matches('0').len());
-        Self {
-            negative,
-            digits,
-            point,
-        }
+        Self { negative, digits, point }
     }
 
     pub(super) fn exact(value: &Float, negative: bool) -> Self {
@@ -81,11 +73,7 @@ impl Decimal {
         let (kept, rest) = self.digits.split_at(count.max(0) as usize);
         let kept: BigUint = kept.parse().unwrap_or_default();
         let rounds_up = count >= 0 && (rest > "5" || (rest == "5" && kept.is_odd()));
-        *self = Self::new(
-            &(kept + u8::from(rounds_up)),
-            self.point - count,
-            self.negative,
-        );
+        *self = Self::new(&(kept + u8::from(rounds_up)), self.point - count, self.negative);
     }
 
     pub(super) fn to_f64(&self) -> f64 {
@@ -101,21 +89,14 @@ fn power_of_two(exponent: i64) -> (BigUint, i64) {
     if exponent >= 0 {
         (BigUint::from(1_u8) << exponent, 0)
     } else {
-        (
-            BigUint::from(5_u8).pow(exponent.unsigned_abs() as u32),
-            exponent,
-        )
+        (BigUint::from(5_u8).pow(exponent.unsigned_abs() as u32), exponent)
     }
 }
 
 /// Writes all the digits, without an exponent.
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            negative,
-            digits,
-            point,
-        } = self;
+        let Self { negative, digits, point } = self;
         let sign = if *negative { "-" } else { "" };
         let places = point.unsigned_abs() as usize;
         if digits.is_empty() {

@@ -16,14 +16,10 @@ pub(super) struct Float {
 impl Float {
     pub fn new(mantissa: BigInt, exponent: i64) -> Self {
         match mantissa.trailing_zeros() {
-            Some(zeros) => Self {
-                mantissa: mantissa >> zeros,
-                exponent: exponent + zeros.cast_signed(),
-            },
-            None => Self {
-                mantissa,
-                exponent: 0,
-            },
+            Some(zeros) => {
+                Self { mantissa: mantissa >> zeros, exponent: exponent + zeros.cast_signed() }
+            }
+            None => Self { mantissa, exponent: 0 },
         }
     }
 
@@ -57,10 +53,7 @@ impl Float {
         if self.exponent >= 0 {
             return self.scaled_to(0);
         }
-        BigInt::from_biguint(
-            self.mantissa.sign(),
-            self.mantissa.magnitude() >> -self.exponent,
-        )
+        BigInt::from_biguint(self.mantissa.sign(), self.mantissa.magnitude() >> -self.exponent)
     }
 
     pub fn to_i64(&self) -> Option<i64> {
@@ -74,17 +67,11 @@ impl Float {
 
     pub fn sum(&self, other: &Self) -> Self {
         let exponent = self.exponent.min(other.exponent);
-        Self::new(
-            self.scaled_to(exponent) + other.scaled_to(exponent),
-            exponent,
-        )
+        Self::new(self.scaled_to(exponent) + other.scaled_to(exponent), exponent)
     }
 
     pub fn product(&self, other: &Self) -> Self {
-        Self::new(
-            &self.mantissa * &other.mantissa,
-            self.exponent + other.exponent,
-        )
+        Self::new(&self.mantissa * &other.mantissa, self.exponent + other.exponent)
     }
 
     /// The quotient by a divisor other than zero, with enough bits to round well to `precision`.

@@ -73,10 +73,7 @@ impl Number {
         Self(if negative {
             Repr::NegativeZero { precision }
         } else {
-            Repr::Small {
-                value: 0,
-                precision,
-            }
+            Repr::Small { value: 0, precision }
         })
     }
 
@@ -87,10 +84,7 @@ impl Number {
         }
         Ok(Self(match value.to_i64() {
             Some(value) => Repr::Small { value, precision },
-            None => Repr::Big {
-                value: Arc::new(value),
-                precision,
-            },
+            None => Repr::Big { value: Arc::new(value), precision },
         }))
     }
 
@@ -187,11 +181,7 @@ impl Number {
 
     /// The fewest digits that identify a finite number.
     pub fn shortest_decimal(&self) -> Option<Decimal> {
-        Some(Decimal::shortest(
-            &*self.finite()?,
-            self.precision(),
-            self.has_minus_sign(),
-        ))
+        Some(Decimal::shortest(&*self.finite()?, self.precision(), self.has_minus_sign()))
     }
 
     /// Orders by exact value.
@@ -229,10 +219,7 @@ fn out_of_range() -> Error {
 
 impl From<i64> for Number {
     fn from(value: i64) -> Self {
-        Self(Repr::Small {
-            value,
-            precision: i64::BITS,
-        })
+        Self(Repr::Small { value, precision: i64::BITS })
     }
 }
 

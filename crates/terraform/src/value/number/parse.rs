@@ -26,10 +26,9 @@ impl Number {
             return Ok(Self::infinity(negative));
         }
         let (significand, exponent) = match unsigned.split_once(['e', 'E', 'p', 'P']) {
-            Some((significand, exponent)) => (
-                significand,
-                exponent.parse::<i64>().map_err(|_| malformed())?,
-            ),
+            Some((significand, exponent)) => {
+                (significand, exponent.parse::<i64>().map_err(|_| malformed())?)
+            }
             None => (unsigned, 0),
         };
         let (whole, fraction) = significand.split_once('.').unwrap_or((significand, ""));
@@ -49,19 +48,11 @@ impl Number {
         }
 
         let twos = exponent - fraction.len() as i64;
-        let fives = if unsigned.contains(['p', 'P']) {
-            twos - exponent
-        } else {
-            twos
-        };
+        let fives = if unsigned.contains(['p', 'P']) { twos - exponent } else { twos };
         let scaled = Float::new(if negative { -mantissa } else { mantissa }, twos);
         let power = Float::new(BigInt::from(5).pow(fives.unsigned_abs() as u32), 0);
         Self::rounded(
-            if fives < 0 {
-                scaled.quotient(&power, precision)
-            } else {
-                scaled.product(&power)
-            },
+            if fives < 0 { scaled.quotient(&power, precision) } else { scaled.product(&power) },
             precision,
         )
     }
