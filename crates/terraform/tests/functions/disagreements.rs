@@ -56,7 +56,7 @@ fn common_types() {
         convert(abs("x"), list(any)) || true                            => true
         tolist([sensitive(null), toset(["a"])])                         => error
         textdecodebase64("-_-_", "utf8")                                => error
-        false ? [{}, { c = tolist(slice(["a"], 0, 0)) }][*].c[0] : toset([["c"]]) => error
+        false ? [{}, { c = slice(tolist(["a"]), 0, 0) }][*].c[0] : toset([["c"]]) => error
         tolist([toset([]), [1, 2]])[1]                                  => toset([1, 2])
         toset([toset([]), [1, 2]])                                      => error
         tolist([[1], null, tolist([2])])[0]                             => tolist([1])
