@@ -43,5 +43,5 @@ fn compile(engine: &Engine, guest: &Path, out: &Path) -> Result<String> {
     let name = guest.file_stem().unwrap_or_default();
     let compiled = out.join(name).with_extension("cwasm");
     fs::write(&compiled, engine.precompile_module(&fs::read(guest)?)?)?;
-    Ok(format!("({name:?}, include_bytes!({compiled:?})),"))
+    Ok(format!("guest!({name:?}, {compiled:?}),"))
 }

@@ -6,38 +6,29 @@ use std::thread;
 use wasmtime::{Config, Engine, Module, Strategy};
 
 use super::wasm::{TICK, WasmProgram};
-use super::{Limits, Program, config};
+use super::{Limits, Program, config, embedded};
 use crate::plugin::Fault;
-
-/// The name and machine code of each official ruleset, from `build.rs`.
-static OFFICIAL: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/official.rs"));
 
 type Started = OnceLock<Result<Engine, Fault>>;
 
 #[derive(Default)]
 pub struct Engines {
     pub limits: Limits,
-    precompiled: Started,
+
     compiling: Started,
 }
 
 impl Engines {
     pub fn official_names() -> impl Iterator<Item = &'static str> {
-        OFFICIAL.iter().map(|&(name, _)| name)
+        embedded::GUESTS.iter().map(|guest| guest.name)
     }
 
     /// Loads the official ruleset `name`.
     pub fn official(&self, name: &str) -> Result<Box<dyn Program>, Fault> {
-        let found = OFFICIAL.iter().find(|(official, _)| *official == name);
-        let (_, code) = found.expect("the name is one of `official_names`");
-        let engine = start(&self.precompiled, || {
-            let mut config = config::precompiled(env!("RLINT_TARGET"))?;
-            config.enable_compiler(false);
-            Ok(config)
-        })?;
-        // SAFETY: `build.rs` made these bytes with `Engine::precompile_module`.
-        let module = unsafe { Module::deserialize(engine, code) }.map_err(unavailable)?;
-        WasmProgram::link(&module, self.limits)
+        static ENGINE: Started = OnceLock::new();
+        let found = embedded::GUESTS.iter().find(|guest| guest.name == name);
+        let guest = found.expect("the name is one of `official_names`");
+        WasmProgram::link(guest.module(start(&ENGINE, embedded::config)?)?, self.limits)
     }
 
     /// Compiles anyone else's ruleset.
@@ -76,6 +67,6 @@ fn start(slot: &Started, config: fn() -> wasmtime::Result<Config>) -> Result<&En
     started.as_ref().map_err(Fault::clone)
 }
 
-fn unavailable(error: impl std::fmt::Display) -> Fault {
+pub(super) fn unavailable(error: impl std::fmt::Display) -> Fault {
     Fault::Unavailable(format!("{error:#}"))
 }

@@ -1,6 +1,7 @@
 //! Carries messages to a guest's code and back.
 
 mod config;
+mod embedded;
 mod engines;
 mod native;
 mod wasm;
