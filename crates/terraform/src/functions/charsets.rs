@@ -85,8 +85,9 @@ fn decode(call: &Call) -> Outcome {
         (Charset::Other(encoding), bytes) => (encoding, bytes),
     };
     let (text, _) = encoding.decode_without_bom_handling(bytes);
-    // Windows-1252 assigns no byte to a control character beyond ASCII.
-    let is_unassigned = encoding == WINDOWS_1252 && is_in_doubt(encoding, &text);
+    // These assign no byte to a control character beyond ASCII.
+    let lacks_controls = encoding == WINDOWS_1252 || encoding.name().starts_with("ISO-8859-");
+    let is_unassigned = lacks_controls && is_in_doubt(encoding, &text);
     if is_unassigned || text.contains(char::REPLACEMENT_CHARACTER) {
         return Err(not_text());
     }

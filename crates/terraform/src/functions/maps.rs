@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::prelude::*;
+use crate::value::Marks;
 use crate::value::{Text, text};
 
 const MAPPING: Param = ANY.container().shaped(Shape::MapOrObject);
@@ -11,7 +12,7 @@ const LISTS_BY_KEY: Kind = Kind::Map(&Kind::STRINGS);
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("keys", &[MAPPING.maybe_unknown()], Kind::Any, keys),
     Function::new("lookup", &[MAPPING, STRING, ANY.untouched()], Kind::Any, lookup).requiring(2),
-    Function::new("merge", &[MAPPING.nullable()], Kind::Any, merge).requiring(0).variadic(),
+    Function::new("merge", &[MAPPING.untouched()], Kind::Any, merge).requiring(0).variadic(),
     Function::new("transpose", &[Param::of(LISTS_BY_KEY)], LISTS_BY_KEY, transpose),
     Function::new("values", &[MAPPING], Kind::Any, values),
     Function::new(
@@ -64,6 +65,32 @@ fn lookup(call: &Call) -> Outcome {
 }
 
 fn merge(call: &Call) -> Outcome {
+    if !call.args.iter().all(Value::is_known) {
+        return Ok(Value::unknown(merged_type(&call.args)));
+    }
+    let present = call.args.iter().filter(|arg| !arg.is_null());
+    let marks = present.fold(Marks::NONE, |marks, arg| marks | arg.marks());
+    Ok(merge_known(call)?.marked(marks))
+}
+
+/// Only objects, or maps of one type, tell the type of the result.
+fn merged_type(args: &[Value]) -> Type {
+    let types: Vec<Type> =
+        args.iter().filter(|arg| !arg.is_null() || arg.ty() == Type::Any).map(Value::ty).collect();
+    let mut merged = Vec::new();
+    for ty in &types {
+        match ty {
+            Type::Object(attributes) => {
+                merged.extend(attributes.iter().map(|(name, it)| (name.clone(), it.ty.clone())))
+            }
+            Type::Map(_) if types.iter().all(|other| other == ty) => return ty.clone(),
+            _ => return Type::Any,
+        }
+    }
+    Type::object(merged)
+}
+
+fn merge_known(call: &Call) -> Outcome {
     let mut merged = Vec::new();
     let mut after_untyped_null = false;
     for (index, arg) in call.args.iter().enumerate() {

@@ -102,15 +102,17 @@ fn cidrsubnet(call: &Call) -> Outcome {
 }
 
 fn cidrsubnets(call: &Call) -> Outcome {
+    let extra_bits = |index| match call.integer(index)? {
+        bits @ 1..=32 => Ok(bits),
+        _ => Err(call.needs(index, "from 1 to 32")),
+    };
+    let extensions = (1..call.args.len()).map(extra_bits).collect::<Outcome<Vec<_>>>()?;
     let network = network(call)?;
     if network.addr().is_unspecified() && call.args.len() > 1 {
         return Err(invalid("Terraform cannot divide a range that starts at address zero"));
     }
     let (mut free, mut subnets) = (BigInt::ZERO, Vec::new());
-    for index in 1..call.args.len() {
-        let extra_bits @ 1..=32 = call.integer(index)? else {
-            return Err(call.needs(index, "from 1 to 32"));
-        };
+    for (index, extra_bits) in (1..).zip(extensions) {
         let length = extended_length(network, extra_bits)?;
         let size = size(network, length);
         let offset: BigInt = (free + &size - 1) / &size * &size;

@@ -71,3 +71,15 @@ fn common_types() {
     "#,
     );
 }
+
+#[test]
+fn unused_branches() {
+    check(
+        r#"
+        false ? cidrsubnets("::ffff:10.0.0.0/112", 33) : true                        => true
+        false ? textdecodebase64("gA==", "ISO-8859-15") : 2                          => 2
+        false ? merge(uuid() == "" ? { a = "x" } : { a = "y" }, sensitive({ b = 1 })) : { c = true } => tomap({ c = "true" })
+        convert(true ? null : tomap({ a = "1" }), object({ a = optional(object({})) })) => unknown
+    "#,
+    );
+}
