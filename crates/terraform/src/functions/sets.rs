@@ -25,7 +25,12 @@ fn unified(call: &Call) -> Outcome<(Type, Vec<Vec<Value>>)> {
     let sets = (0..call.args.len()).map(|index| converted_items(call, index, &element));
     let sets = sets.collect::<Outcome<Vec<_>>>()?;
     // A type that is partly undecided settles differently for each set.
-    if element.has_any() && sets.iter().flatten().any(|item| item.ty() != element) {
+    let differs =
+        |index| call.element_type(index).is_some_and(|ty| *ty != Type::Any && *ty != element);
+    if element.has_any()
+        && (sets.iter().flatten().any(|item| item.ty() != element)
+            || (element == Type::Any && (0..sets.len()).any(differs)))
+    {
         return Err(Inexact);
     }
     Ok((element, sets))

@@ -83,3 +83,14 @@ fn unused_branches() {
     "#,
     );
 }
+
+#[test]
+fn sets_without_a_common_type() {
+    check(r#"setunion(setproduct(compact([]), [1]), [null]) => unknown"#);
+}
+
+/// Terraform drops the mark here. Keeping it can only hide more.
+#[test]
+fn an_unknown_result_keeps_the_marks_of_its_arguments() {
+    check(r#"issensitive(true || setproduct(sensitive(["a"]), split(",", uuid())) == []) => true"#);
+}
