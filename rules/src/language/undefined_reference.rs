@@ -13,6 +13,9 @@ rule! {
     /// module lacks. `try` and `can` excuse only the last, since Terraform resolves names before it
     /// evaluates anything. In test files, the assertions of runs without a `module` block are checked.
     ///
+    /// The content of a `dynamic` block is checked too. `terraform validate` may pass a mistake there,
+    /// and the plan then fails once the block is generated.
+    ///
     /// ```hcl,bad
     /// variable "region" {}
     /// output "zone" { value = "${var.regoin}a" }
