@@ -8,7 +8,8 @@ mod evaluate;
 mod guests;
 mod mistakes;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use clap::Parser;
 
@@ -46,4 +47,16 @@ fn main() -> anyhow::Result<()> {
 /// The root of the repository.
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the repository")
+}
+
+/// The program that the user named, or else a fresh release build.
+fn rlint_program(named: Option<PathBuf>) -> anyhow::Result<PathBuf> {
+    if let Some(path) = named {
+        return Ok(path.canonicalize()?);
+    }
+    let mut cargo = Command::new(env!("CARGO"));
+    let status =
+        cargo.args(["build", "--release", "--bin", "rlint"]).current_dir(root()).status()?;
+    anyhow::ensure!(status.success(), "the release build failed");
+    Ok(root().join("target/release/rlint"))
 }

@@ -15,7 +15,7 @@ pub const MAX_FILE_BYTES: usize = 64 << 20;
 pub const MAX_DEPTH: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Syntax {
+enum Syntax {
     Native,
     Json,
 }
@@ -83,10 +83,6 @@ impl File {
     #[inline]
     pub fn is_json(&self) -> bool {
         self.syntax == Syntax::Json
-    }
-
-    pub fn syntax(&self) -> Syntax {
-        self.syntax
     }
 
     pub fn errors(&self) -> &[SyntaxError] {

@@ -27,7 +27,7 @@ mod tree;
 
 pub use edit::{Edit, Patch};
 pub use expr::{Call, Expr, ExprKind, Exprs, For, ObjectItem, ObjectItems};
-pub use file::{Comment, File, Location, MAX_DEPTH, MAX_FILE_BYTES, Syntax, SyntaxError};
+pub use file::{Comment, File, Location, MAX_DEPTH, MAX_FILE_BYTES, SyntaxError};
 pub use json::{Schema, Shape};
 pub use native::is_identifier;
 pub use operator::{BinaryOp, UnaryOp};

@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Result<()> {
     let scratch = Scratch::new()?;
     let config = scratch.write("", "all.hcl", inputs::ALL_RULES)?.join("all.hcl");
     let bench = Bench {
-        rlint: args.rlint.map_or_else(release_build, |path| Ok(path.canonicalize()?))?,
+        rlint: crate::rlint_program(args.rlint)?,
         all_rules: format!("--config={}", config.display()),
         scratch,
     };
@@ -164,14 +164,6 @@ impl Bench {
 
 fn tflint(arguments: &[&str], folders: &[PathBuf]) -> Result<Cost> {
     measure("tflint".as_ref(), arguments, folders)
-}
-
-pub fn release_build() -> Result<PathBuf> {
-    let mut cargo = Command::new(env!("CARGO"));
-    let status =
-        cargo.args(["build", "--release", "--bin", "rlint"]).current_dir(crate::root()).status()?;
-    ensure!(status.success(), "the release build failed");
-    Ok(crate::root().join("target/release/rlint"))
 }
 
 fn faster(work: &str, ours: Cost, peer: &str, theirs: Cost) {

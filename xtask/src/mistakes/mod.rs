@@ -45,8 +45,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let cache = (args.cache).unwrap_or_else(|| crate::root().join("target/data-cache"));
     let sources = Sources { cache: std::path::absolute(cache)? };
-    let rlint =
-        (args.rlint).map_or_else(crate::bench::release_build, |path| Ok(path.canonicalize()?))?;
+    let rlint = crate::rlint_program(args.rlint)?;
     let tools = Tools::new(&sources, args.tflint, rlint)?;
 
     let mut candidates = Module::find(&args.folders)?;

@@ -98,15 +98,6 @@ impl Number {
         }
     }
 
-    /// The number rounded to `precision` bits, which it then has.
-    pub fn with_precision(&self, precision: u32) -> Result<Self> {
-        match self.finite() {
-            None => Ok(self.clone()),
-            Some(_) if self.is_zero() => Ok(Self::zero(self.has_minus_sign(), precision)),
-            Some(value) => Self::rounded(value.into_owned(), precision),
-        }
-    }
-
     fn finite(&self) -> Option<Cow<'_, Float>> {
         match &self.0 {
             Repr::Small { value, .. } => Some(Cow::Owned(Float::new((*value).into(), 0))),
