@@ -12,6 +12,7 @@ use terraform::value::Type;
 use terraform::{Module, Sources};
 
 use crate::schema::{Mistake, Schemas};
+use crate::support::advice::suggestion;
 use crate::support::arguments::{self, Argument};
 use crate::support::providers::{self, ProviderUses};
 use crate::{Configured, Finding, IdleIgnore, Place, Preset, Rule};
@@ -151,8 +152,7 @@ impl<'a> Context<'a> {
 
     /// "; did you mean …?" for a mistyped name, or nothing.
     pub fn hint<'n>(&self, name: &str, known: impl Iterator<Item = &'n str>) -> String {
-        let nearest = self.nearest(name, known);
-        nearest.map_or_else(String::new, |nearest| format!("; did you mean `{nearest}`?"))
+        suggestion(self.nearest(name, known))
     }
 
     /// The known name that `name` is a typo of.

@@ -2,6 +2,7 @@ use terraform::eval::Variable;
 use terraform::{Module, is_override};
 
 use crate::prelude::*;
+use crate::support::advice::suggestion;
 
 rule! {
     /// Finds arguments that a local module does not take, and variables that its call leaves unset.
@@ -60,8 +61,7 @@ fn check_call<'a>(ctx: &mut Context<'a>, call: &Block<'a>, callee: &Module) {
         // A misspelt name is one mistake, so the variable that was meant does not count as unset.
         let meant = ctx.nearest(name, unset.iter().map(|variable| variable.name()));
         let meant = unset.extract_if(.., |it| Some(it.name()) == meant).next();
-        let hint = meant.map(|variable| format!("; did you mean `{}`?", variable.name()));
-        let hint = hint.unwrap_or_default();
+        let hint = suggestion(meant.map(Block::name));
         let message = format!("module `{module}` has no variable `{name}`{hint}");
         ctx.report(input.location(), message).is_secret =
             meant.is_some_and(|variable| !Variable(variable).marks().is_empty());

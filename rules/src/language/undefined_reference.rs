@@ -2,7 +2,7 @@ use hcl::File;
 use terraform::{Module, is_module_file, join};
 
 use crate::prelude::*;
-use crate::support::arguments::{Argument, Role};
+use crate::support::arguments::Role;
 use crate::support::guard::is_caught;
 use crate::support::mentions::{self, Mention, Target, attribute_name, step_after};
 
@@ -33,7 +33,7 @@ rule! {
 fn check(ctx: &mut Context) {
     for argument in ctx.arguments().iter() {
         for mention in argument.mentions() {
-            check_mention(ctx, mention, is_evaluated(argument));
+            check_mention(ctx, mention, argument.role == Role::Value);
         }
     }
     for file in ctx.evaluator.configuration().test_files(ctx.sources) {
@@ -41,10 +41,6 @@ fn check(ctx: &mut Context) {
             check_test_file(ctx, file);
         }
     }
-}
-
-fn is_evaluated(argument: &Argument) -> bool {
-    argument.role == Role::Value
 }
 
 fn check_mention<'a>(ctx: &mut Context<'a>, mention: &Mention<'a>, is_evaluated: bool) {

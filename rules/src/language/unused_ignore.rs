@@ -2,6 +2,7 @@ use hcl::{Body, Location};
 use terraform::references;
 
 use crate::prelude::*;
+use crate::support::advice::nearest_or;
 
 rule! {
     /// Finds `tflint-ignore` comments that hide nothing.
@@ -55,10 +56,8 @@ fn check(ctx: &mut Context) {
                 ctx.report(idle.comment, message);
             }
         } else if is_named_as_ours && crate::find(rule).is_none() {
-            let nearest = rlint_sdk::values::nearest(rule, crate::all().map(|it| it.name));
-            let advice = nearest.map_or("`rlint --list-rules` lists them".to_owned(), |nearest| {
-                format!("did you mean `{nearest}`?")
-            });
+            let names = crate::all().map(|it| it.name);
+            let advice = nearest_or(rule, names, "`rlint --list-rules` lists them");
             ctx.report(idle.comment, format!("there is no rule `{rule}`; {advice}"));
         }
     }

@@ -1,18 +1,18 @@
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use hcl::Attribute;
 use rustc_hash::FxHashSet;
-use terraform::Module;
 
 use crate::prelude::*;
+use crate::support::module_source::local_children;
 use crate::support::providers;
 
 rule! {
     /// Finds entries of `required_providers` that nothing uses.
     ///
-    /// `terraform init` still downloads them. A provider that a called local module uses counts as
-    /// used, since the entry constrains its version. Remote modules are not looked into.
+    /// `terraform init` still downloads them. A provider that a called module uses counts as
+    /// used, since the entry constrains its version. A remote module counts only if its call is
+    /// followed.
     ///
     /// ```hcl,bad
     /// terraform {
@@ -81,15 +81,6 @@ fn sources_used_beneath(ctx: &Context) -> Option<FxHashSet<String>> {
         pending.extend(local_children(&child));
     }
     Some(used)
-}
-
-fn local_children(module: &Module) -> impl Iterator<Item = PathBuf> {
-    let sources = module
-        .blocks(Kind::Module)
-        .iter()
-        .filter_map(|call| call.attribute("source")?.value().as_str());
-    let local = sources.filter(|source| source.starts_with("./") || source.starts_with("../"));
-    local.map(|source| terraform::join(module.folder(), source))
 }
 
 /// A provider's `namespace/type`. Modules share providers by that, whatever they call them.

@@ -8,7 +8,8 @@ use terraform::eval::Evaluator;
 
 use super::model::{Member, Shape, Syntax};
 use super::objects::{Object, Objects};
-use super::{Notes, Problem, suggestion, values};
+use super::{Notes, Problem, values};
+use crate::support::advice::suggestion;
 
 /// The names that are Terraform's own at the top of a block. A `_` block holds the provider's
 /// arguments of those names.

@@ -101,8 +101,3 @@ fn find<'a>(ctx: &Context<'a>) -> Vec<Mistake<'a>> {
     reads::check(&ctx.arguments(), &objects, &mut mistakes);
     mistakes
 }
-
-/// The end of a message that offers the nearest name.
-fn suggestion(nearest: Option<&str>) -> String {
-    nearest.map_or_else(String::new, |name| format!("; did you mean `{name}`?"))
-}

@@ -7,7 +7,8 @@ use terraform::{Block, Kind, Module, Sources};
 
 use super::model::Shape;
 use super::versions::{self, Tree};
-use super::{Mistake, Notes, Problem, Provider, Schemas, suggestion};
+use super::{Mistake, Notes, Problem, Provider, Schemas};
+use crate::support::advice::suggestion;
 
 /// A top-level block whose schema is known.
 pub struct Object<'a> {

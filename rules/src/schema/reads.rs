@@ -9,7 +9,8 @@ use terraform::value::Type;
 use super::address::{self, root_of};
 use super::model::{Member, Repeat, Shape};
 use super::objects::{self, Object, Objects};
-use super::{Mistake, Notes, Problem, suggestion};
+use super::{Mistake, Notes, Problem};
+use crate::support::advice::suggestion;
 use crate::support::arguments::{Argument, Role};
 use crate::support::guard::is_caught;
 

@@ -11,6 +11,7 @@ use terraform::{Kind, Module, Sources, join};
 use super::provider::normal_address;
 use super::{Provider, Schemas, pages};
 use crate::Rule;
+use crate::support::module_source::local_children;
 
 const LOCK_FILE: &str = ".terraform.lock.hcl";
 
@@ -40,13 +41,13 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     pub fn new(root: &'a Module, sources: &'a Sources) -> Self {
         let mut seen = FxHashSet::from_iter([root.folder().to_owned()]);
-        let mut waiting: Vec<_> = called_folders(root).collect();
+        let mut waiting: Vec<_> = local_children(root).collect();
         let mut called = Vec::new();
         while let Some(folder) = waiting.pop() {
             if seen.insert(folder.clone())
                 && let Ok(module) = sources.module(&folder)
             {
-                waiting.extend(called_folders(&module));
+                waiting.extend(local_children(&module));
                 called.push(module);
             }
         }
@@ -106,13 +107,6 @@ impl Schemas {
         }
         exemptions
     }
-}
-
-fn called_folders(module: &Module) -> impl Iterator<Item = PathBuf> {
-    module.blocks(Kind::Module).iter().filter_map(|call| {
-        let source = call.attribute("source")?.value().as_str()?;
-        (source.starts_with('.')).then(|| join(module.folder(), source.replace('\\', "/")))
-    })
 }
 
 /// The provider's version in the module's lock file.

@@ -1,5 +1,6 @@
 //! Logic that several rules share.
 
+pub mod advice;
 pub mod arguments;
 pub mod declarations;
 pub mod deletion;

@@ -1,9 +1,11 @@
 //! The forms of a module call's `source`.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 
 use hcl::Location;
-use terraform::eval::Evaluator;
+use terraform::Module;
+use terraform::eval::{Evaluator, local_folder};
 
 use crate::Finding;
 use crate::context::text;
@@ -54,6 +56,13 @@ impl<'a> KnownCall<'a> {
         }
         None
     }
+}
+
+/// The folders of the calls whose `source` is a literal path, whether or not calls are followed.
+pub fn local_children(module: &Module) -> impl Iterator<Item = PathBuf> {
+    let calls = module.blocks(Kind::Module).iter();
+    let sources = calls.filter_map(|call| call.attribute("source")?.value().as_str());
+    sources.filter_map(|source| local_folder(module.folder(), source))
 }
 
 /// A source that Terraform clones with Git or Mercurial.

@@ -1,5 +1,5 @@
-use super::nearest_or;
 use crate::prelude::*;
+use crate::support::advice::nearest_or;
 
 rule! {
     /// Finds a unit's inputs that its module does not declare.

@@ -2,8 +2,8 @@ use rustc_hash::FxHashMap;
 use terraform::terragrunt::{Dependency, FileScope, Unit};
 use terraform::{Reference, references};
 
-use super::nearest_or;
 use crate::prelude::*;
+use crate::support::advice::nearest_or;
 use crate::support::guard::is_caught;
 
 rule! {

@@ -170,8 +170,8 @@ impl<'a> Loader<'a> {
 
     /// The folder of a call's module, from the root module.
     fn locate(&mut self, caller: &Evaluator, call: &Block, source: &str) -> Option<PathBuf> {
-        if is_local(source) {
-            return Some(join(&caller.callee().path, source.replace('\\', "/")));
+        if let Some(folder) = local_folder(&caller.callee().path, source) {
+            return Some(folder);
         }
         if self.options.call_modules == CallModules::Local {
             return None;
@@ -238,6 +238,11 @@ impl<'a> Loader<'a> {
 fn is_computed(call: &Block) -> bool {
     let mut arguments = ["source", "version"].into_iter().filter_map(|name| call.attribute(name));
     arguments.any(|argument| argument.value().as_str().is_none())
+}
+
+/// The folder that a call in the folder `caller` leads to, if its `source` is a relative path.
+pub fn local_folder(caller: &Path, source: &str) -> Option<PathBuf> {
+    is_local(source).then(|| join(caller, source.replace('\\', "/")))
 }
 
 fn is_local(source: &str) -> bool {

@@ -21,6 +21,7 @@ mod trace;
 mod type_expression;
 mod variable;
 
+pub use calls::local_folder;
 pub use configuration::Configuration;
 pub use error::{Error, Result};
 pub use evaluator::Evaluator;
