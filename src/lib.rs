@@ -14,6 +14,7 @@ pub mod output;
 mod paths;
 pub mod plugin;
 pub mod report;
+mod staging;
 mod suggest;
 pub mod tls;
 

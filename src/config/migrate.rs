@@ -1,6 +1,6 @@
 //! Rewrites an old tflint config in today's form, keeping its comments and layout.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use hcl_edit::structure::{Attribute, Body, Structure};
@@ -8,6 +8,7 @@ use hcl_edit::{Decorate, Ident};
 
 use super::Config;
 use crate::report::Error;
+use crate::staging::stage;
 
 /// Migrates the file in place, and says what changed. A config that does not load is left alone.
 pub fn file(path: &Path) -> Result<Vec<String>, Error> {
@@ -88,18 +89,14 @@ fn are_aligned(upper: &Attribute, lower: &Attribute) -> bool {
         && equals_column(upper).is_some_and(|column| Some(column) == equals_column(lower))
 }
 
-/// A failure leaves the old file whole. Links and permissions are kept.
+/// A failure leaves the old file whole. Links, owner and permissions are kept.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
     let target = path.canonicalize()?;
     let metadata = target.metadata()?;
     if !metadata.is_file() || metadata.permissions().readonly() {
         return Err(io::Error::other("it is not a writable file"));
     }
-    let mut new = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
-    new.write_all(text.as_bytes())?;
-    new.as_file().set_permissions(metadata.permissions())?;
-    new.as_file().sync_all()?;
-    new.persist(&target)?;
+    stage(&target, text)?.persist(&target)?;
     Ok(())
 }
 

@@ -15,6 +15,8 @@ use crate::report::{Error, Finding, Report};
 /// Fixes that need more passes undo each other or never end. A pass that only shortens files does
 /// not count: a chain of unused locals takes one for each link, and it must end.
 pub const MAX_PASSES: usize = 32;
+/// Every pass lints the whole module, so an endless chain would take quadratic time.
+const MAX_PASSES_OF_ANY_KIND: usize = 256;
 
 pub struct Options {
     pub least_safe: Safety,
@@ -35,6 +37,9 @@ pub struct Outcome {
 struct Progress {
     /// Nothing before the first pass.
     report: Option<Report>,
+    /// Those of the last pass, if it was not the first. A fix may have mended an error.
+    later_errors: Option<Vec<Error>>,
+    passes: usize,
     counted_passes: usize,
     /// What keeps all its files from being written.
     failure: Option<Error>,
@@ -98,16 +103,22 @@ impl Progress {
             finding.fixed && !options.previews && !known.contains(&identity(finding))
         });
         report.findings.append(&mut later.findings);
+        self.later_errors = Some(later.errors);
     }
 
     fn count(&mut self, job: &Job, proposals: Vec<Proposal>) -> Result<Vec<Proposal>, Error> {
         let only_shortens = proposals.iter().all(|it| it.after.len() < it.before.len());
         self.counted_passes += usize::from(!only_shortens);
-        if self.counted_passes > MAX_PASSES {
-            let folder = job.module.folder.path.display();
-            return Err(Error::new(format!(
-                "Cannot fix the module in {folder}: its fixes do not settle in {MAX_PASSES} passes. Use --only to find the rule at fault."
-            )));
+        self.passes += usize::from(!proposals.is_empty());
+        for (passes, limit) in
+            [(self.counted_passes, MAX_PASSES), (self.passes, MAX_PASSES_OF_ANY_KIND)]
+        {
+            if passes > limit {
+                let folder = job.module.folder.path.display();
+                return Err(Error::new(format!(
+                    "Cannot fix the module in {folder}: its fixes do not settle in {limit} passes. Use --only to find the rule at fault."
+                )));
+            }
         }
         Ok(proposals)
     }
@@ -174,6 +185,10 @@ impl Fixing {
         }
         let report = |progress: Progress| {
             let mut report = progress.report.unwrap_or_default();
+            let is_written = !options.previews && progress.failure.is_none();
+            if let Some(errors) = progress.later_errors.filter(|_| is_written) {
+                report.errors = errors;
+            }
             report.errors.extend(progress.failure);
             for finding in &mut report.findings {
                 finding.fixed &= written.contains(&finding.location.file);

@@ -42,6 +42,11 @@ impl Proposer {
             let Some(file) = module.file(&findings[0].location.file).filter(|_| has_fix) else {
                 continue;
             };
+            // Such a name opens nothing, or another file.
+            if file.name().contains(char::REPLACEMENT_CHARACTER) {
+                report.notes.push(format!("{} is not fixed: its path is not UTF-8", file.name()));
+                continue;
+            }
             let path = Path::new(file.name());
             let real = path.canonicalize().map_err(|cause| Error::io("fix", path, &cause))?;
             let hindrance = self.hindrance(job, module, path, &real);

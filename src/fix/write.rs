@@ -1,19 +1,20 @@
 //! Replaces files so that a failure at any moment leaves each one whole.
 
-use std::fs::{self, File, Metadata};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
-
-use tempfile::TempPath;
 
 use super::draft::Draft;
 use crate::report::Error;
+use crate::staging::stage;
 
 /// Writes all the drafts of one module, or none if one cannot be: a declaration may have been
 /// deleted from one file only because its use was deleted from another.
 pub fn write_all(drafts: &[&Draft]) -> Result<(), Error> {
     let failed = |draft: &Draft, cause| Error::io("fix", Path::new(&draft.name), &cause);
-    let staged = drafts.iter().map(|draft| stage(draft).map_err(|cause| failed(draft, cause)));
+    let staged = drafts
+        .iter()
+        .map(|draft| stage(&draft.real, &draft.text).map_err(|cause| failed(draft, cause)));
     let staged = staged.collect::<Result<Vec<_>, _>>()?;
     // After the slow part, to leave another writer the least time.
     for draft in drafts {
@@ -25,36 +26,13 @@ pub fn write_all(drafts: &[&Draft]) -> Result<(), Error> {
     Ok(())
 }
 
-/// Puts the new text in a hidden file beside the old one, which goes away if it is dropped.
-fn stage(draft: &Draft) -> io::Result<TempPath> {
-    let folder = draft.real.parent().unwrap_or(Path::new("."));
-    let mut copy = tempfile::Builder::new().prefix(".rlint-").tempfile_in(folder)?;
-    let file = copy.as_file_mut();
-    file.write_all(draft.text.as_bytes())?;
-    let old = fs::metadata(&draft.real)?;
-    keep_owner(file, &old);
-    file.set_permissions(old.permissions())?;
-    file.sync_all()?;
-    Ok(copy.into_temp_path())
-}
-
-/// Only root can give a file away, and others can only choose among their groups.
-#[cfg(unix)]
-fn keep_owner(file: &File, old: &Metadata) {
-    use std::os::unix::fs::{MetadataExt, fchown};
-    _ = fchown(file, Some(old.uid()), None);
-    _ = fchown(file, None, Some(old.gid()));
-}
-
-#[cfg(not(unix))]
-fn keep_owner(_: &File, _: &Metadata) {}
-
+/// Another rlint, such as a hook's other batch, may have made the same fixes meanwhile.
 fn check_unchanged(draft: &Draft) -> io::Result<()> {
     // Opened for writing too, since a rename would replace even a read-only file.
     let mut file = File::options().read(true).write(true).open(&draft.real)?;
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)?;
-    match bytes == draft.original.as_bytes() {
+    match bytes == draft.original.as_bytes() || bytes == draft.text.as_bytes() {
         true => Ok(()),
         false => Err(io::Error::other("it changed while rlint ran; run rlint again")),
     }
@@ -62,6 +40,8 @@ fn check_unchanged(draft: &Draft) -> io::Result<()> {
 
 #[test]
 fn a_file_that_changed_holds_back_its_whole_module() {
+    use std::fs;
+
     let folder = tempfile::tempdir().unwrap();
     let [first, second] = ["a.tf", "b.tf"].map(|name| Draft {
         name: name.into(),

@@ -16,6 +16,13 @@ fn a_module_with_a_syntax_error_is_not_written() {
 }
 
 #[test]
+fn an_error_that_a_fix_mends_is_reported_only_while_it_is_on_disk() {
+    let repository = Repository::new(&[("main.tf", "variable \"a\" {\n  type = \"string\"\n}\n")]);
+    assert_eq!(repository.run(&["--only=terraform_format", "--diff"]).status, 1);
+    assert_eq!(repository.lint(&["--only=terraform_format", "--fix"]).places(), ["main.tf:2"]);
+}
+
+#[test]
 fn a_downloaded_module_is_not_written() {
     for folder in [".terraform/modules/net", ".terragrunt-cache/x/net", "data/modules/net"] {
         let name = format!("{folder}/main.tf");
