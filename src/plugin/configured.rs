@@ -12,9 +12,6 @@ use super::loaded::Configuration;
 use super::{Error, Fault, Plugin};
 use crate::cloud::{Access, AwsOptions};
 
-/// Keys of any plugin block that are rlint's business.
-const HOST_KEYS: [&str; 5] = ["enabled", "source", "version", "signing_key", "signature"];
-
 pub struct Configured {
     plugin: Arc<Plugin>,
     configuration: Configuration,
@@ -28,10 +25,9 @@ pub struct Configured {
 }
 
 impl Plugin {
-    /// Applies a config. `settings.options` is the plugin's whole block.
+    /// Applies a config. `settings.options` holds the plugin's own keys.
     pub fn configure(self: &Arc<Self>, mut settings: Settings) -> Result<Configured, Error> {
         let (mut problems, mut notes) = (Vec::new(), Vec::new());
-        settings.options.retain(|key, _| !HOST_KEYS.contains(&key.as_str()));
         let asked_for = self.take_cloud_options(&mut settings.options);
         let asked_for = asked_for.unwrap_or_else(|message| {
             problems.push(OptionProblem { rule: None, message });
@@ -118,7 +114,6 @@ impl query::Plugin for Configured {
 fn take_deep_check(options: &mut Options) -> Option<bool> {
     match options.remove("deep_check") {
         None | Some(Value::Null) => Some(false),
-        Some(Value::String(text)) => text.parse().ok(),
-        Some(other) => other.as_bool(),
+        Some(value) => rules::to_boolean(&value),
     }
 }

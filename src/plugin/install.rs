@@ -13,7 +13,7 @@ use reqwest::header::ACCEPT;
 use serde::Deserialize;
 
 use super::locate::{read_limited, verify};
-use super::{Error, Fault, Release, Spec};
+use super::{Error, Fault, Host, Release, Spec};
 
 const CHECKSUMS: &str = "checksums.txt";
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -42,15 +42,20 @@ pub fn install(spec: &Spec) -> Result<Installed, Error> {
         return Ok(Installed::BuiltIn);
     }
     let installed = spec.path().and_then(|path| match (spec.read(), &spec.release) {
-        (Ok(_), _) => Ok(Installed::Already(path)),
         (Err(fault), None) => Err(fault),
-        (Err(_), Some(release)) => {
+        (read, Some(release)) if read.is_err() || is_damaged(spec) => {
             let wasm = download(spec, release)?;
             save(&path, &wasm).map_err(|error| failed(path.display(), error))?;
             Ok(Installed::Now(path))
         }
+        _ => Ok(Installed::Already(path)),
     });
     installed.map_err(|fault| fault.of(&spec.name))
+}
+
+/// A file that was cut short, as in a restored cache, still starts as WebAssembly does.
+fn is_damaged(spec: &Spec) -> bool {
+    matches!(Host::default().load(spec), Err(Error { fault: Fault::NotAPlugin(_), .. }))
 }
 
 fn download(spec: &Spec, release: &Release) -> Result<Vec<u8>, Fault> {

@@ -88,7 +88,7 @@ impl Spec {
     /// The content of the plugin's file, checked against its pin.
     pub(super) fn read(&self) -> Result<Vec<u8>, Fault> {
         let path = self.path()?;
-        if !path.is_file() {
+        if !path.try_exists().map_err(Fault::unreadable(&path))? || !path.is_file() {
             return Err(self.missing(path));
         }
         let file = File::open(&path).map_err(Fault::unreadable(&path))?;

@@ -111,6 +111,17 @@ fn loops() {
 }
 
 #[test]
+fn stays_stopped_after_a_limit() {
+    let check = "(drop (memory.grow (i32.const 1000)))";
+    let folder = Folder::new();
+    let plugin = host().load(&folder.with("bad", &wat::parse_str(guest(check, "")).unwrap()));
+    let plugin = plugin.unwrap();
+    lint(&[plugin.configure(Settings::default()).unwrap()], MODULE);
+    let refusal = plugin.configure(Settings::default()).err().unwrap();
+    assert_eq!(refusal.fault, Fault::OutOfMemory(16 << 20));
+}
+
+#[test]
 fn traps() {
     for check in ["unreachable", "(call $recurse)", "(drop (i32.load (i32.const -8)))"] {
         assert!(matches!(check_fault(&guest(check, "")), Fault::Crashed(_)), "{check}");

@@ -64,7 +64,7 @@ fn configs_that_share_a_plugin_keep_their_own_rules_on_any_thread() {
 #[test]
 fn bad_options_are_named_and_nothing_runs() {
     let rules = json!({"acme_queue_missing_labels": {"enabled": true}});
-    let options = json!({"enabled": true, "colour": "red"});
+    let options = json!({"colour": "red"});
     let configured = acme().configure(settings(json!({"options": options, "rules": rules})));
     let configured = configured.unwrap();
     let problems = configured.problems.iter();

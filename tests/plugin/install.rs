@@ -93,7 +93,13 @@ fn installs_once_and_again_if_the_file_is_damaged() {
     assert_eq!(server.requests.try_iter().count(), 0);
 
     fs::write(&path, &ACME[..100]).unwrap();
-    assert_eq!(plugin::install(&spec), Ok(Installed::Now(path)));
+    assert_eq!(plugin::install(&spec), Ok(Installed::Now(path.clone())));
+
+    let unpinned = Spec { sha256: None, ..spec };
+    for length in [0, 8, 1000] {
+        fs::write(&path, &ACME[..length]).unwrap();
+        assert_eq!(plugin::install(&unpinned), Ok(Installed::Now(path.clone())), "{length}");
+    }
 }
 
 #[test]

@@ -76,3 +76,11 @@ fn the_pin_is_checked_at_every_load() {
     let spec = Spec { sha256, ..folder.with("acme", ACME) };
     assert!(matches!(fault(&spec), Fault::WrongChecksum { .. }));
 }
+
+#[test]
+fn a_file_over_64_mib_is_refused() {
+    let folder = Folder::new();
+    let file = std::fs::File::create(folder.write("rlint-ruleset-acme.wasm", b""));
+    file.unwrap().set_len((64 << 20) + 1).unwrap();
+    assert_eq!(fault(&folder.spec("acme")), Fault::TooLarge(64 << 20));
+}
