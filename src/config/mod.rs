@@ -5,11 +5,10 @@ pub mod migrate;
 mod project;
 mod read;
 mod selection;
+mod text;
 mod value;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
@@ -20,6 +19,7 @@ use crate::output::Format;
 use crate::report::{Error, Location};
 pub use lookup::{Choice, Lookup, Reason};
 pub use project::Project;
+use text::read_text;
 
 /// The plugin that holds the built-in rules.
 pub const BUILT_IN_PLUGIN: &str = "terraform";
@@ -184,16 +184,4 @@ pub fn choice<T: ValueEnum>(name: &str, setting: &str) -> Result<T, String> {
         let names: Vec<_> = values.iter().map(|value| value.get_name()).collect();
         format!("`{name}` is no {setting}. {}", crate::suggest::among(name, &names))
     })
-}
-
-/// Only a config that the user names by its absolute path, as `--config <(…)` does, may be a pipe
-/// or device: one that was merely found could keep the run waiting for ever.
-fn read_text(path: &Path) -> Result<String, Error> {
-    if path.is_relative() || path.is_file() {
-        return terraform::read_text(path, &path.to_string_lossy())
-            .map_err(|error| (&error).into());
-    }
-    let limit = hcl::MAX_FILE_BYTES as u64 + 1;
-    let text = File::open(path).and_then(|file| io::read_to_string(file.take(limit)));
-    text.map_err(|error| Error::io("read", path, &error))
 }

@@ -9,6 +9,9 @@ use serde_json::{Map, Value};
 use super::read::invalid;
 use crate::report::Error;
 
+/// Each label nests an option one level deeper, and JSON values are handled by recursion.
+const MAX_LABELS: usize = 8;
+
 pub(super) fn boolean(attribute: Attribute) -> Result<bool, Error> {
     convert(attribute, "true or false", to_boolean)
 }
@@ -45,6 +48,10 @@ pub(super) fn options(body: Body, except: &[&str]) -> Result<Map<String, Value>,
         }
     }
     for block in body.blocks() {
+        if block.labels().len() > MAX_LABELS {
+            let message = format!("A block has {MAX_LABELS} labels at most.");
+            return Err(Error::at(block.header().into(), "Too many labels", message));
+        }
         let value =
             block.labels().rev().fold(options(block.body(), &[])?.into(), |inner, label| {
                 Value::Object(Map::from_iter([(label.text.to_owned(), inner)]))
