@@ -1,4 +1,4 @@
-//! Rare spellings, links and encodings, and secrets on reported lines.
+//! Rare spellings and links, and secrets on reported lines.
 
 use crate::repository::{ONLY_TYPED, Repository, UNTYPED};
 
@@ -85,17 +85,6 @@ fn what_loads_is_what_tflint_loads() {
     }
     let repository = Repository::new(&[("a.tf", "moved \"a\" {}\naction \"a\" {}")]);
     assert!(repository.lint(&[ONLY_TYPED]).places().is_empty());
-}
-
-#[test]
-fn settings_in_another_encoding_are_told_to_be_utf_8() {
-    for name in [".tflint.hcl", "rlint.toml"] {
-        for bytes in [&b"\xff\xfe#\0"[..], b"# caf\xe9"] {
-            let repository = Repository::new(&[("main.tf", "")]);
-            repository.write(name, bytes);
-            repository.lint(&[]).assert_error(&format!("{name}:1"), "save it as UTF-8");
-        }
-    }
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn jsondecode(call: &Call) -> Outcome {
 
 /// Reads valid JSON one level at a time, which keeps every digit of its numbers.
 fn decode(call: &Call, json: &str, depth: usize) -> Outcome {
-    if depth > MAX_DEPTH {
+    if depth == MAX_DEPTH && json.starts_with(['[', '{']) {
         return Err(Inexact);
     }
     call.charge(Budget::ELEMENT + json.len())?;

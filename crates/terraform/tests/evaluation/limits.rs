@@ -1,5 +1,6 @@
 //! Input that would take unbounded time, memory or stack.
 
+use rlint_terraform::Kind;
 use rlint_terraform::value::ErrorKind;
 
 use crate::Workspace;
@@ -84,4 +85,22 @@ fn calls_that_multiply_are_cut_short() {
     };
     let workspace = (1..=9).fold(Workspace::new(&calls), nested);
     assert_eq!(workspace.load(|loaded| (loaded.errors().len(), loaded.notes().len())), (0, 1));
+}
+
+#[test]
+fn once_a_root_module_has_done_all_its_work_only_small_values_are_known() {
+    let main = "resource \"t\" \"r\" {\n count = 3\n v = count.index\n}";
+    Workspace::new(main).load(|configuration| {
+        let root = configuration.root();
+        let block = &root.module().blocks(Kind::Resource)[0];
+        assert_eq!(root.instances(block).len(), 3);
+
+        let heavy = || root.evaluate_text("format(\"%16000000s\", \"\") == null");
+        let known = (0..100).take_while(|_| heavy().is_ok()).count();
+        assert!((8..=33).contains(&known), "{known}");
+        // What is left is less than 64 MiB, which instances use up.
+        let mut counts = (0..10_000).map(|_| root.instances(block).len());
+        assert!(counts.any(|count| count == 1));
+        assert_eq!(root.evaluate_text("1 + 1"), Ok(2_i64.into()));
+    });
 }

@@ -36,6 +36,16 @@ fn deep_documents_are_unknown() {
     check(&format!("jsondecode(\"{nested}\") => unknown\nyamldecode(\"{nested}\") => unknown"));
 }
 
+#[test]
+fn a_document_may_nest_64_levels() {
+    for function in ["jsondecode", "yamldecode"] {
+        for (depth, inner, expected) in [(64, "1", "1"), (65, "", "unknown")] {
+            let nested = format!("{}{inner}{}", "[".repeat(depth), "]".repeat(depth));
+            check(&format!("length({function}(\"{nested}\")) => {expected}"));
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
