@@ -75,7 +75,7 @@ impl Project {
         let source = hcl::File::parse(path.to_string_lossy(), super::read_text(&path)?);
         let document: Document = toml::from_str(source.text()).map_err(|error| {
             let span = error.span().unwrap_or_default();
-            let advice = advice(source.text(), span.start).map(|advice| format!("; {advice}"));
+            let advice = advice(source.text(), span.start).map(|advice| format!(". {advice}"));
             let message = [error.message(), &advice.unwrap_or_default()].concat();
             Error::at(locate(&source, span), format!("Invalid {FILE_NAME}"), message)
         })?;
@@ -152,18 +152,10 @@ fn compile(patterns: &[Spanned<String>], source: &hcl::File) -> Result<GlobSet, 
 fn advice(text: &str, offset: usize) -> Option<String> {
     let start = text.get(..offset)?.rfind('\n').map_or(0, |end| end + 1);
     let line = text[start..].lines().next()?;
-    let code = line.split('#').next()?;
+    let is_utf_16 = line.contains('\0');
+    let code = if is_utf_16 { line } else { line.split('#').next()? };
     let code = code.strip_prefix('\u{feff}').filter(|_| start == 0).unwrap_or(code);
-    if line.contains('\0') {
-        Some("the file holds a NUL byte, as UTF-16 text does, so save it as UTF-8".into())
-    } else if code.starts_with("<<<<<<<") {
-        Some("this is a merge conflict marker".into())
-    } else if code.contains(['“', '”', '‘', '’']) {
-        Some("strings take plain quotes".into())
-    } else {
-        let odd = code.chars().find(|it| !it.is_ascii() && !it.is_alphanumeric())?;
-        Some(format!("this line holds U+{:04X}", u32::from(odd)))
-    }
+    code.char_indices().find_map(|(at, _)| hcl::stray_text_advice(&code[at..]))
 }
 
 fn locate(source: &hcl::File, bytes: Range<usize>) -> Location {

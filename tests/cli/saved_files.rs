@@ -54,14 +54,9 @@ fn another_encoding_is_named() {
     }
 }
 
-/// The files whose parser names what is hard to see.
-fn advised() -> impl Iterator<Item = (&'static str, &'static str)> {
-    FILES.into_iter().filter(|(name, _)| name.ends_with(".toml") || name.ends_with(".tfvars"))
-}
-
 #[test]
 fn utf_16_is_named_where_its_bytes_are_valid_utf_8() {
-    for (name, text) in advised() {
+    for (name, text) in FILES {
         for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
             assert_cause(name, utf_16(&text.replace('é', "e"), to_bytes), "UTF-16");
         }
@@ -70,7 +65,7 @@ fn utf_16_is_named_where_its_bytes_are_valid_utf_8() {
 
 #[test]
 fn what_is_hard_to_see_is_named() {
-    for (name, text) in advised() {
+    for (name, text) in FILES {
         assert_cause(name, text.replace(' ', "\u{a0}"), "U+00A0");
         assert_cause(name, text.replacen('\n', "\n\u{200b}", 1), "U+200B");
         assert_cause(name, text.replacen('"', "“", 1), "plain");

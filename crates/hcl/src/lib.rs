@@ -13,6 +13,7 @@
 //! assert_eq!(file.position(zone.span().start).line, 2);
 //! ```
 
+mod advice;
 mod edit;
 mod expr;
 mod file;
@@ -25,6 +26,7 @@ mod span;
 mod structure;
 mod tree;
 
+pub use advice::stray_text_advice;
 pub use edit::{Edit, Patch};
 pub use expr::{Call, Expr, ExprKind, Exprs, For, ObjectItem, ObjectItems};
 pub use file::{Comment, File, Location, MAX_DEPTH, MAX_FILE_BYTES, SyntaxError};

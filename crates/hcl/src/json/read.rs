@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use crate::file::after_bom;
 use crate::tree::ExprId;
-use crate::{MAX_DEPTH, Span, SyntaxError};
+use crate::{MAX_DEPTH, Span, SyntaxError, stray_text_advice};
 
 pub(super) struct Json<'a> {
     pub span: Span,
@@ -62,9 +62,11 @@ impl<'a> Reader<'a> {
     }
 
     fn expected(&self, wanted: &str) -> SyntaxError {
+        if let Some(advice) = stray_text_advice(&self.source[self.at..]) {
+            return self.error(format!("Expected {wanted}. {advice}"));
+        }
         let note = match self.source.as_bytes().get(self.at) {
             Some(b'/' | b'#') => "; JSON has no comments",
-            Some(b'\0') => "; the file holds a NUL byte, as UTF-16 text does, so save it as UTF-8",
             _ => "",
         };
         self.error(format!("Expected {wanted}{note}."))
@@ -151,9 +153,8 @@ impl<'a> Reader<'a> {
                 }
                 Some(b' '..) => self.at += 1,
                 _ => {
-                    return Err(
-                        self.expected("`\"`; write a line end or tab in a string as an escape")
-                    );
+                    let detail = "Expected `\"`; write a line end or tab in a string as an escape.";
+                    return Err(self.error(detail.to_owned()));
                 }
             }
         }

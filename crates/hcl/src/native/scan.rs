@@ -1,6 +1,7 @@
 //! Tokens, white space and comments, and what to say when the next token is the wrong one.
 
 use super::{Parsed, Parser};
+use crate::advice::{PLAIN_QUOTES, stray_text_advice};
 use crate::tree::NameNode;
 
 /// Whether `text` can stand without quotes as a name.
@@ -200,23 +201,13 @@ impl<'a> Parser<'a> {
 /// What to do about a character that can stand nowhere outside a string or comment.
 fn advice(rest: &str, first: char) -> Option<String> {
     let advice = match first {
-        '<' | '=' | '>'
-            if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|m| rest.starts_with(m)) =>
-        {
-            "This is a merge conflict marker; resolve the conflict."
-        }
-        '\'' | '`' | '“' | '”' | '‘' | '’' => "Strings take plain double quotes (\").",
+        '\'' | '`' => PLAIN_QUOTES,
         ';' => "Put each argument on its own line, without a semicolon.",
         '&' | '|' if !rest.starts_with("&&") && !rest.starts_with("||") => {
             "The logical operators are `&&` and `||`; there are no bitwise ones."
         }
         '\r' => LONE_CARRIAGE_RETURN,
-        '\0' => "The file holds a NUL byte, as UTF-16 text does; save it as UTF-8.",
-        '\u{feff}' => "A byte order mark may only start the file; delete this one.",
-        _ if first.is_ascii_graphic() || identifier_length(rest) > 0 => return None,
-        _ => {
-            return Some(format!("U+{:04X} may only stand in a string or comment.", first as u32));
-        }
+        _ => return stray_text_advice(rest),
     };
     Some(advice.to_owned())
 }
