@@ -19,6 +19,7 @@ use crate::output::Format;
 use crate::report::{Error, Location};
 pub use lookup::{Choice, Lookup, Reason};
 pub use project::Project;
+pub use text::read_stream;
 use text::read_text;
 
 /// The plugin that holds the built-in rules.

@@ -9,8 +9,12 @@ use rules::schema::{self, Provider, Schemas, Source};
 use rustc_hash::FxHashMap;
 
 use super::{Engine, Job};
+use crate::config::read_stream;
 use crate::plugin::{Configured, Plugin};
 use crate::report::{Error, Severity};
+
+/// One document holds the schemas of all the providers of a module.
+const MAX_DOCUMENT_BYTES: usize = 256 << 20;
 
 /// The providers of one run, which all its profiles share so that a type is decoded once.
 pub struct Providers {
@@ -24,7 +28,7 @@ impl Providers {
         let mut custom = Vec::new();
         for file in files.iter().rev() {
             let name = file.to_string_lossy();
-            let text = std::fs::read_to_string(folder.join(file))
+            let text = read_stream(&folder.join(file), MAX_DOCUMENT_BYTES)
                 .map_err(|error| Error::io("read", file, &error))?;
             let providers = schema::read_document(&name, &text).map_err(|reason| {
                 Error::new(format!(

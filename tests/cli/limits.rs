@@ -26,6 +26,16 @@ fn settings_may_have_4_mib() {
 }
 
 #[test]
+fn a_provider_schema_has_a_limit_and_an_encoding() {
+    let repository = Repository::new(&[("main.tf", "")]);
+    let lint = || repository.lint(&["--provider-schema=all.json"]);
+    File::create(repository.path("all.json")).unwrap().set_len((256 << 20) + 1).unwrap();
+    lint().assert_error("", "limit of 256 MiB");
+    repository.write("all.json", b"\xff\xfe{\0}\0");
+    lint().assert_error("", "UTF-16");
+}
+
+#[test]
 fn labels_do_not_nest_an_option_without_end() {
     let config = format!("rule \"a\" {{\nenabled = true\nb {}{{}}\n}}", "c ".repeat(9));
     let repository = Repository::new(&[("main.tf", ""), (".tflint.hcl", &config)]);
