@@ -74,7 +74,11 @@ impl Work {
 
 /// The value of an expression that may use no names and no functions, as in a `.tfvars` file.
 pub fn constant(expr: Expr) -> Result<Value> {
-    Work::default().evaluate(expr, &Constant)
+    // Constants share no budget, so each one's follows its length: a file of them stays linear.
+    const BUDGET_PER_BYTE: usize = 256;
+    const LEAST_BUDGET: usize = 16 << 10;
+    let share = expr.source().len().saturating_mul(BUDGET_PER_BYTE);
+    Work::new(Budget::new(share.clamp(LEAST_BUDGET, Budget::DEFAULT))).evaluate(expr, &Constant)
 }
 
 pub(super) struct Constant;

@@ -104,3 +104,17 @@ fn once_a_root_module_has_done_all_its_work_only_small_values_are_known() {
         assert_eq!(root.evaluate_text("1 + 1"), Ok(2_i64.into()));
     });
 }
+
+#[test]
+fn a_constant_may_work_in_proportion_to_its_length() {
+    let given = |value: String| {
+        let workspace = Workspace::new("variable \"a\" {}");
+        workspace.file("terraform.tfvars", &format!("a = {value}")).show("length(var.a)")
+    };
+    let list = format!("[{}]", "1,".repeat(50));
+    assert_eq!(given(format!("[{}]", "1,".repeat(100_000))), "100000");
+    assert_eq!(given(format!("{}{list}{}", "[".repeat(200), "]".repeat(200))), "1");
+    assert_eq!(given(format!("[for a in {list} : \"zone-${{a}}\"]")), "50");
+    let cube = format!("[for a in {list} : [for b in {list} : [for c in {list} : 1]]]");
+    assert_eq!(given(cube), "(unknown)");
+}
