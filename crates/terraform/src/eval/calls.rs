@@ -61,6 +61,8 @@ pub(super) struct Loader<'a> {
     /// A call in a shared module is met once for each of its callers.
     faulted_calls: FxHashSet<(String, Span)>,
     call_count: usize,
+    /// A cycle through links shows only as this, and each turn reads its modules again.
+    is_too_deep: bool,
     errors: Vec<LoadError>,
     notes: Vec<String>,
 }
@@ -80,6 +82,7 @@ impl<'a> Loader<'a> {
             checked_folders: FxHashSet::default(),
             faulted_calls: FxHashSet::default(),
             call_count: 0,
+            is_too_deep: false,
             errors: Vec::new(),
             notes: Vec::new(),
         };
@@ -99,7 +102,7 @@ impl<'a> Loader<'a> {
         let slots = &caller.callee().calls;
         for (call, slot) in caller.module().blocks(Kind::Module).iter().zip(slots) {
             self.call_count += 1;
-            if self.call_count > MAX_CALLS {
+            if self.call_count > MAX_CALLS || (self.is_too_deep && !caller.is_root()) {
                 return;
             }
             if !caller.is_root() && is_computed(call) {
@@ -130,6 +133,7 @@ impl<'a> Loader<'a> {
             return self.fault(caller, call, "Module cycle", detail);
         }
         if caller.lineage().count() > MAX_NESTING {
+            self.is_too_deep = true;
             let detail =
                 format!("Module calls may be nested {MAX_NESTING} deep, and this one is deeper.");
             return self.fault(caller, call, "Modules nested too deeply", detail);

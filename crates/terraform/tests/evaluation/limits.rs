@@ -118,3 +118,16 @@ fn a_constant_may_work_in_proportion_to_its_length() {
     let cube = format!("[for a in {list} : [for b in {list} : [for c in {list} : 1]]]");
     assert_eq!(given(cube), "(unknown)");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_cycle_through_links_is_followed_once() {
+    let names = ["a", "b", "c"];
+    let calls = names.map(|name| format!("module \"{name}\" {{ source = \"./{name}\" }}\n"));
+    let workspace = Workspace::new(&calls.concat());
+    for name in names {
+        std::os::unix::fs::symlink(".", workspace.folder.path().join(name)).unwrap();
+    }
+    let counts = workspace.load(|loaded| (loaded.errors().len(), loaded.called_folders().len()));
+    assert_eq!(counts, (1, 12));
+}
