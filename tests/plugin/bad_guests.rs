@@ -146,6 +146,26 @@ fn exhausts_memory() {
 }
 
 #[test]
+fn asks_for_too_many_blocks() {
+    let queries = vec![json!({"addresses": ["*"]}); 501];
+    let question = json!({"blocks": {"queries": queries}}).to_string();
+    // It replies with the answer that it got.
+    let check = format!(
+        "(local.set 0 (call $ask (i32.const {TEXT}) (i32.const {})))
+         (call $read (i32.const 0))
+         (call $reply (i32.const 0) (local.get 0))",
+        question.len()
+    );
+    let folder = Folder::new();
+    let plugin =
+        host().load(&folder.with("bad", &wat::parse_str(guest(&check, &question)).unwrap()));
+    let plugins = [plugin.unwrap().configure(Settings::default()).unwrap()];
+    let module: String = (0..1000).map(|n| format!("resource \"a\" \"b{n}\" {{}}\n")).collect();
+    let (_, errors) = lint(&plugins, &module);
+    assert!(errors[0].to_string().contains("limit of 500000 blocks"), "{errors:?}");
+}
+
+#[test]
 fn imports_something_else() {
     let wasi = r#"(module (import "wasi_snapshot_preview1" "fd_write" (func)))"#;
     assert_eq!(load_fault(wasi), Fault::ForbiddenImport("wasi_snapshot_preview1.fd_write".into()));

@@ -11,6 +11,9 @@ use crate::addresses::Index;
 use crate::blocks::{Copier, Shown};
 use crate::{ProviderBlock, lines, patterns};
 
+/// In one answer, which the host builds outside the guest's limit on memory.
+const MAX_BLOCKS: usize = 500_000;
+
 /// What a plugin may learn that is not in the module.
 #[derive(Clone, Copy, Default)]
 pub struct World<'w> {
@@ -52,9 +55,7 @@ impl sdk::Host for Session<'_, '_> {
     fn ask(&mut self, question: &[u8]) -> Vec<u8> {
         match serde_json::from_slice(question) {
             Err(error) => encode(Outcome::<()>::Err(format!("unsupported question: {error}"))),
-            Ok(Question::Blocks { queries }) => {
-                encode(Ok(Vec::from_iter(queries.iter().map(|query| self.blocks(query)))))
-            }
+            Ok(Question::Blocks { queries }) => encode(self.answer(&queries)),
             Ok(Question::Provider { address, select }) => {
                 encode(Ok(self.provider(&address, &select)))
             }
@@ -70,6 +71,19 @@ impl sdk::Host for Session<'_, '_> {
 }
 
 impl Session<'_, '_> {
+    fn answer(&mut self, queries: &[Query]) -> Outcome<Vec<Vec<sdk::Block>>> {
+        let mut count = 0;
+        let answers = queries.iter().map(|query| {
+            let blocks = self.blocks(query);
+            count += blocks.len();
+            match count > MAX_BLOCKS {
+                true => Err(format!("the answer is over the limit of {MAX_BLOCKS} blocks")),
+                false => Ok(blocks),
+            }
+        });
+        answers.collect()
+    }
+
     fn blocks(&mut self, query: &Query) -> Vec<sdk::Block> {
         let mut copies = Vec::new();
         let shown = &mut self.shown;
