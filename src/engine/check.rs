@@ -89,6 +89,7 @@ impl Engine {
             let found = rules::check([rule], subject).into_iter();
             (report.findings).extend(found.filter_map(|it| admit(built_in_finding(it, job))));
         }
+        report.notes.extend(configuration.limits_met());
         secrets.mask(&mut report);
         self.spare_what_generated_code_reads(job, &mut report.findings);
         then(module, report)

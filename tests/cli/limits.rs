@@ -43,6 +43,21 @@ fn labels_do_not_nest_an_option_without_end() {
 }
 
 #[test]
+fn instances_past_the_first_1000_get_a_note() {
+    for (count, index, is_noted) in
+        [(1000, "count.index", false), (1001, "count.index", true), (1001, "0", false)]
+    {
+        let module = format!(
+            "resource \"aws_instance\" \"a\" {{\ncount = {count}\ninstance_type = {index} < 0 ? null : \"t3.nano\"\n}}"
+        );
+        let repository = Repository::new(&[("main.tf", &module)]);
+        let run = repository.run(&["--enable-plugin=aws", "--only=aws_instance_invalid_type"]);
+        assert_eq!((run.status, &*run.stdout), (0, ""));
+        assert_eq!(run.stderr.contains("first 1000 instances"), is_noted, "{}", run.stderr);
+    }
+}
+
+#[test]
 fn fixes_that_shorten_a_file_get_256_passes() {
     let fix_chain = |length| {
         let links = (1..length).map(|n| format!("a{n} = local.a{}\n", n - 1));

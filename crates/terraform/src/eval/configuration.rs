@@ -8,6 +8,7 @@ use hcl::{Attribute, File};
 use rustc_hash::FxHashMap;
 
 use super::calls::{Callee, Loader};
+use super::expansion::MAX_INSTANCES;
 use super::inputs::Inputs;
 use super::{Environment, Evaluator, Options, Work, check_variables};
 use crate::value::{Budget, Value};
@@ -28,6 +29,7 @@ pub struct Configuration<'a> {
     errors: Vec<LoadError>,
     notes: Vec<String>,
     pub(super) has_computed_inner_call: Cell<bool>,
+    pub(super) has_too_many_instances: Cell<bool>,
     workspace: OnceCell<Value>,
     test_files: OnceCell<Vec<Arc<File>>>,
     unspent: Cell<usize>,
@@ -53,6 +55,7 @@ impl<'a> Configuration<'a> {
             errors,
             notes: Vec::new(),
             has_computed_inner_call: Cell::new(false),
+            has_too_many_instances: Cell::new(false),
             workspace: OnceCell::new(),
             test_files: OnceCell::new(),
             unspent: Cell::new(TOTAL_BUDGET),
@@ -72,6 +75,19 @@ impl<'a> Configuration<'a> {
     /// Sentences about calls that were skipped.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// Sentences about the limits that evaluation has met so far.
+    pub fn limits_met(&self) -> impl Iterator<Item = String> {
+        let folder = self.root.module.folder().display();
+        let instances = self.has_too_many_instances.get().then(|| {
+            format!("Only the first {MAX_INSTANCES} instances of a block beneath `{folder}` are checked.")
+        });
+        // From here on, an expression gets less than its full share.
+        let work = (self.unspent.get() < Budget::DEFAULT).then(|| {
+            format!("The module in `{folder}` has reached the limit on work; large values and later instances may not be checked.")
+        });
+        instances.into_iter().chain(work)
     }
 
     /// Whether a called module has a call whose `source` or `version` is an expression.

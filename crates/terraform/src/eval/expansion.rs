@@ -7,7 +7,7 @@ use crate::value::{Data, Type, Value};
 use crate::{Block, references};
 
 /// How many instances of one block are looked at.
-const MAX_INSTANCES: usize = 1_000;
+pub(super) const MAX_INSTANCES: usize = 1_000;
 /// What an instance takes from the configuration's budget, for the checks that it will get.
 /// Once that is spent, a block has its first instance only.
 const INSTANCE_COST: usize = 4 << 10;
@@ -19,7 +19,7 @@ impl<'a> Evaluator<'a> {
     /// the block does not tell them apart.
     pub fn instances(&self, block: &Block) -> Vec<Self> {
         let most = |name| {
-            if mentions(block, name) { MAX_INSTANCES } else { 1 }
+            if mentions(block, name) { usize::MAX } else { 1 }
         };
         if let Some(count) = block.attribute("count") {
             let count = self.value(count.value()).convert(&Type::Number).unwrap_or(Value::UNKNOWN);
@@ -76,7 +76,7 @@ impl<'a> Evaluator<'a> {
         let collection = self.value(dynamic.attribute("for_each")?.value());
         collection.known_len()?;
         let name = iterator_name(dynamic);
-        Some(self.bind_each(name, iterators(&collection).take(MAX_INSTANCES)))
+        Some(self.bind_each(name, iterators(&collection)))
     }
 
     /// Any one instance of the content of a `dynamic` block: its iterator is unknown.
@@ -86,11 +86,15 @@ impl<'a> Evaluator<'a> {
         self.with(iterator_name(dynamic), any)
     }
 
-    fn bind_each(&self, name: &'a str, values: impl Iterator<Item = Value>) -> Vec<Self> {
-        let affordable = values
-            .enumerate()
-            .take_while(|(index, _)| self.configuration().spend(INSTANCE_COST) || *index == 0);
-        affordable.map(|(_, value)| self.with(name, value)).collect()
+    fn bind_each(&self, name: &'a str, mut values: impl Iterator<Item = Value>) -> Vec<Self> {
+        let configuration = self.configuration();
+        let affordable = (values.by_ref().take(MAX_INSTANCES).enumerate())
+            .take_while(|(index, _)| configuration.spend(INSTANCE_COST) || *index == 0);
+        let instances: Vec<_> = affordable.map(|(_, value)| self.with(name, value)).collect();
+        if instances.len() == MAX_INSTANCES && values.next().is_some() {
+            configuration.has_too_many_instances.set(true);
+        }
+        instances
     }
 
     /// Visits this module instance, and then every instance beneath it.

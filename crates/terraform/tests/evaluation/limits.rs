@@ -94,10 +94,12 @@ fn once_a_root_module_has_done_all_its_work_only_small_values_are_known() {
         let root = configuration.root();
         let block = &root.module().blocks(Kind::Resource)[0];
         assert_eq!(root.instances(block).len(), 3);
+        assert_eq!(configuration.limits_met().count(), 0);
 
         let heavy = || root.evaluate_text("format(\"%16000000s\", \"\") == null");
         let known = (0..100).take_while(|_| heavy().is_ok()).count();
         assert!((8..=33).contains(&known), "{known}");
+        assert!(configuration.limits_met().any(|note| note.contains("limit on work")));
         // What is left is less than 64 MiB, which instances use up.
         let mut counts = (0..10_000).map(|_| root.instances(block).len());
         assert!(counts.any(|count| count == 1));
