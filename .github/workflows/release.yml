@@ -26,7 +26,8 @@ jobs:
       - run: rustup toolchain install stable --profile minimal && rustup default stable
       - name: Build
         run: |
-          cargo rustc --locked --release --bin rlint -- -C target-feature=+crt-static -C strip=symbols
+          cargo rustc --locked --release --bin rlint -- \
+            -C target-feature=+crt-static -C relocation-model=static -C strip=symbols
           install -D target/release/rlint "$BINARY"
       - name: Lint the example on Alpine
         run: |
