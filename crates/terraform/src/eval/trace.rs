@@ -6,6 +6,11 @@ use rustc_hash::FxHashSet;
 use super::Evaluator;
 use crate::{Reference, references};
 
+/// What following one local costs, besides its text.
+const STEP_COST: usize = 128;
+/// How many locals are still followed once the configuration's budget is spent.
+const FREE_STEPS: usize = 16;
+
 impl<'a> Evaluator<'a> {
     /// One trail for each argument of the root's call that `expr` reads, directly or through
     /// locals: that argument's value, the value of each argument in between, and `expr`.
@@ -37,6 +42,12 @@ impl<'a> Evaluator<'a> {
         let mut names = Vec::new();
         let (mut pending, mut seen) = (vec![expr], FxHashSet::default());
         while let Some(expr) = pending.pop() {
+            // Each of many findings may lead through the same long chain of locals.
+            if !self.configuration().spend(expr.source().len() + STEP_COST)
+                && seen.len() > FREE_STEPS
+            {
+                break;
+            }
             for reference in references(expr.descendants()) {
                 match reference.root {
                     "var" => names.extend(
