@@ -11,7 +11,7 @@ use super::calls::{Callee, Loader};
 use super::expansion::MAX_INSTANCES;
 use super::inputs::Inputs;
 use super::{Environment, Evaluator, Options, Work, check_variables};
-use crate::value::{Budget, Value};
+use crate::value::{Budget, Receipts, Value};
 use crate::{LoadError, Module, Sources, read_text};
 
 /// What all the expressions of a configuration may spend together.
@@ -33,6 +33,7 @@ pub struct Configuration<'a> {
     workspace: OnceCell<Value>,
     test_files: OnceCell<Vec<Arc<File>>>,
     unspent: Cell<usize>,
+    receipts: Receipts,
 }
 
 impl<'a> Configuration<'a> {
@@ -59,6 +60,7 @@ impl<'a> Configuration<'a> {
             workspace: OnceCell::new(),
             test_files: OnceCell::new(),
             unspent: Cell::new(TOTAL_BUDGET),
+            receipts: Receipts::default(),
         };
         let (errors, notes) = Loader::run(sources, options, &configuration.root());
         configuration.errors.extend(errors);
@@ -160,7 +162,7 @@ impl<'a> Configuration<'a> {
     /// Runs one evaluation on its share of the total budget.
     pub(super) fn metered<T>(&self, run: impl FnOnce(&Work) -> T) -> T {
         let share = self.unspent.get().clamp(LAST_BUDGET, Budget::DEFAULT);
-        let work = Work::new(Budget::new(share));
+        let work = Work::new(Budget::sharing(share, &self.receipts));
         let result = run(&work);
         self.spend(share - work.budget().remaining());
         result

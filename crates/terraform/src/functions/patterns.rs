@@ -23,33 +23,51 @@ pub(super) const FUNCTIONS: &[Function] = &[
 /// tried in turn, so that common patterns stay cheap.
 const SIZES: [usize; 3] = [16 << 10, 256 << 10, 4 << 20];
 
+/// How many patterns a thread keeps compiled, and a module has paid for.
+const KEPT: usize = 64;
+
 /// The pattern `source`, and payment for one pass of it over `text`. Compiling takes far longer
-/// than matching, and a module uses its few patterns again and again, so they are kept.
+/// than matching, and a module uses its few patterns again and again, so it pays for that once.
 fn compile(call: &Call, source: &str, text: &str) -> Outcome<Rc<Pattern>> {
-    const CAPACITY: usize = 64;
-    thread_local! {
-        static CACHE: RefCell<FxHashMap<String, Rc<Pattern>>> = RefCell::default();
+    /// Parsing alone expands each `\pL` to hundreds of ranges.
+    const COST_PER_BYTE: usize = 1024;
+    let mut receipts = call.context.budget().receipts().borrow_mut();
+    let is_paid = receipts.contains(source);
+    let cost = |size| source.len().saturating_mul(COST_PER_BYTE).max(size);
+    let pattern =
+        kept_or_compiled(source, |size| Ok(call.charge(if is_paid { 0 } else { cost(size) })?))?;
+    if !is_paid {
+        if receipts.len() == KEPT {
+            receipts.clear();
+        }
+        receipts.insert(source.to_owned());
     }
-    let pattern = CACHE.with_borrow_mut(|cache| -> Outcome<_> {
-        if let Some(pattern) = cache.get(source) {
-            return Ok(Rc::clone(pattern));
-        }
-        if cache.len() == CAPACITY {
-            cache.clear();
-        }
-        let pattern = Rc::new(compile_afresh(call, source)?);
-        cache.insert(source.to_owned(), Rc::clone(&pattern));
-        Ok(pattern)
-    })?;
     call.charge(text.len().saturating_mul(pattern.size / SIZES[0]))?;
     Ok(pattern)
 }
 
-fn compile_afresh(call: &Call, source: &str) -> Outcome<Pattern> {
-    /// Parsing alone expands each `\pL` to hundreds of ranges.
-    const COST_PER_BYTE: usize = 1024;
+/// Calls `pay` before each size that has to be tried, whether or not the pattern was kept.
+fn kept_or_compiled(source: &str, pay: impl Fn(usize) -> Outcome<()>) -> Outcome<Rc<Pattern>> {
+    thread_local! {
+        static CACHE: RefCell<FxHashMap<String, Rc<Pattern>>> = RefCell::default();
+    }
+    CACHE.with_borrow_mut(|cache| {
+        if let Some(pattern) = cache.get(source) {
+            SIZES.into_iter().filter(|&size| size <= pattern.size).try_for_each(pay)?;
+            return Ok(Rc::clone(pattern));
+        }
+        if cache.len() == KEPT {
+            cache.clear();
+        }
+        let pattern = Rc::new(compile_afresh(source, pay)?);
+        cache.insert(source.to_owned(), Rc::clone(&pattern));
+        Ok(pattern)
+    })
+}
+
+fn compile_afresh(source: &str, pay: impl Fn(usize) -> Outcome<()>) -> Outcome<Pattern> {
     for size in SIZES {
-        call.charge(source.len().saturating_mul(COST_PER_BYTE).max(size))?;
+        pay(size)?;
         match Pattern::new(source, size) {
             Ok(pattern) => return Ok(pattern),
             Err(PatternError::Invalid(reason)) => {

@@ -1,6 +1,9 @@
 //! A bound on the time and memory that evaluation may take.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
 
 use super::{Error, Result};
 
@@ -8,7 +11,12 @@ use super::{Error, Result};
 #[derive(Debug)]
 pub struct Budget {
     remaining: Cell<usize>,
+    receipts: OnceCell<Receipts>,
 }
+
+/// The patterns whose compilation is paid for. A thread's cache must not decide that, since what it
+/// holds depends on which modules the thread happened to check before.
+pub(crate) type Receipts = Rc<RefCell<FxHashSet<String>>>;
 
 impl Budget {
     /// The cost of one element of a collection, or one step of a loop.
@@ -17,7 +25,16 @@ impl Budget {
     pub const DEFAULT: usize = 64 << 20;
 
     pub fn new(bytes: usize) -> Self {
-        Self { remaining: Cell::new(bytes) }
+        Self { remaining: Cell::new(bytes), receipts: OnceCell::new() }
+    }
+
+    /// A budget that does not pay again for what others with these `receipts` did.
+    pub(crate) fn sharing(bytes: usize, receipts: &Receipts) -> Self {
+        Self { remaining: Cell::new(bytes), receipts: Rc::clone(receipts).into() }
+    }
+
+    pub(crate) fn receipts(&self) -> &Receipts {
+        self.receipts.get_or_init(Receipts::default)
     }
 
     pub fn remaining(&self) -> usize {

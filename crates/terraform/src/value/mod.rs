@@ -22,6 +22,7 @@ use std::sync::Arc;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub use budget::Budget;
+pub(crate) use budget::Receipts;
 use collection::Summary;
 pub use collection::{Collection, Entries, Items};
 pub use error::{Error, ErrorKind, Result};

@@ -2,9 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use rlint_terraform::eval::Work;
 use rlint_terraform::value::Value;
 
-use crate::{check, evaluate};
+use crate::{Folder, check, evaluate};
 
 #[test]
 fn huge_results_are_refused_before_they_are_built() {
@@ -37,12 +38,28 @@ fn deep_documents_are_unknown() {
 }
 
 #[test]
+
 fn a_document_may_nest_64_levels() {
     for function in ["jsondecode", "yamldecode"] {
         for (depth, inner, expected) in [(64, "1", "1"), (65, "", "unknown")] {
             let nested = format!("{}{inner}{}", "[".repeat(depth), "]".repeat(depth));
             check(&format!("length({function}(\"{nested}\")) => {expected}"));
         }
+    }
+}
+
+#[test]
+fn a_call_costs_the_same_whatever_its_thread_did_before() {
+    let document = format!("yamldecode(\"{}\")", "- item\\n".repeat(1000));
+    for text in [r#"regexall("[a-c]\\pL{9}", "abc")"#, &document] {
+        let file = hcl::File::parse_expression("test", text);
+        let [first, second] = [(); 2].map(|()| {
+            let work = Work::default();
+            let value = work.evaluate(file.expression().unwrap(), &Folder(".".as_ref())).unwrap();
+            (value, work.budget().remaining())
+        });
+        assert!(first.0.is_known());
+        assert_eq!(first, second);
     }
 }
 

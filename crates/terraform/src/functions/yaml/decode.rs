@@ -1,6 +1,8 @@
 //! `yamldecode`.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use libyaml_safer::{Event, EventData, MappingStyle, Parser, ScalarStyle, SequenceStyle};
@@ -17,7 +19,41 @@ static DISPUTED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?m)^%|\\[/']|:[,\]}]|(^|[^0-9A-Za-z])![!-~]*,"#).expect("the pattern is valid")
 });
 
+/// The sizes of the documents that are worth keeping, and how many a thread keeps.
+const KEPT_BYTES: RangeInclusive<usize> = 2 << 10..=256 << 10;
+const KEPT_DOCUMENTS: usize = 4;
+
+struct Kept {
+    source: String,
+    value: Value,
+    /// Charged on every use, so that no result depends on what a thread has kept.
+    cost: usize,
+}
+
+/// A shared module decodes its data files again for each of its callers, so the last are kept.
 pub(super) fn yamldecode(call: &Call) -> Outcome {
+    thread_local! {
+        static KEPT: RefCell<VecDeque<Kept>> = RefCell::default();
+    }
+    let (source, budget) = (call.str(0), call.context.budget());
+    KEPT.with_borrow_mut(|kept| {
+        if let Some(kept) = kept.iter().find(|kept| kept.source == source)
+            && budget.charge(kept.cost).is_ok()
+        {
+            return Ok(kept.value.clone());
+        }
+        let before = budget.remaining();
+        let value = decode(call)?;
+        if KEPT_BYTES.contains(&source.len()) {
+            let cost = before - budget.remaining();
+            kept.push_front(Kept { source: source.into(), value: value.clone(), cost });
+            kept.truncate(KEPT_DOCUMENTS);
+        }
+        Ok(value)
+    })
+}
+
+fn decode(call: &Call) -> Outcome {
     let source = call.str(0).strip_prefix('\u{feff}').unwrap_or(call.str(0));
     if DISPUTED.is_match(source) {
         return Err(Inexact);
