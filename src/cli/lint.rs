@@ -55,6 +55,9 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
         }
     }
 
+    let mut formats = args.output.iter().map(|file| file.format);
+    engine.keeps_excerpts = args.format.or(format).unwrap_or_default() == Format::Default
+        || formats.any(|format| format == Format::Default);
     let mut reports = match args.fixing() {
         Some(options) => {
             let fix::Outcome { reports, diff } = fix::run(&mut engine, &plan.jobs, &options);
@@ -70,6 +73,7 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
     };
     engine.conclude(&plan.jobs, &mut reports);
     let mut outcome = Outcome { report: plan.report, failed: false, format };
+    outcome.report.findings.reserve_exact(reports.iter().map(|it| it.findings.len()).sum());
     for (job, report) in plan.jobs.iter().zip(reports) {
         let forced = args.force || (job.profile.config.force && !args.recursive);
         let worst = report.findings.iter().map(|finding| finding.severity).max();

@@ -9,9 +9,9 @@ use terraform::eval::Configuration;
 use super::annotations::Annotations;
 use super::secrets::{Secrets, is_git_ignored};
 use super::spanning::Claim;
-use super::{Engine, Job, ignores, schemas};
+use super::{Engine, Job, findings, ignores, schemas};
 use crate::plugin;
-use crate::report::{Error, Finding, Fix, Location, Report, RuleInfo};
+use crate::report::{Error, Finding, Report};
 
 impl Engine {
     /// The job's module with its inputs and the modules that it calls, and the faults in them.
@@ -24,7 +24,7 @@ impl Engine {
         errors.extend(loaded.errors().iter().map(Error::from));
         // A file of values holds secrets, whatever its name.
         for place in errors.iter_mut().filter_map(|error| error.place.as_mut()) {
-            if loaded.var_files().iter().any(|file| file.name() == place.location.file) {
+            if loaded.var_files().iter().any(|file| file.name() == &*place.location.file) {
                 place.location.excerpt = None;
             }
         }
@@ -34,70 +34,84 @@ impl Engine {
 
     pub(super) fn check<T>(&self, job: &Job, then: impl FnOnce(&Module, Report) -> T) -> T {
         let (configuration, mut report) = self.load(job);
-        let evaluator = configuration.root();
+        let (evaluator, sources) = (configuration.root(), self.sources(job));
         let module = evaluator.module();
         if module.files().is_empty() && !module.is_broken() && job.role.has_unit_file {
             // The values that the config gives are meant for modules.
             report.errors.clear();
         }
         report.errors.extend_from_slice(&job.profile.failures);
+        report.summary.exemptions = job.profile.schemas.exemptions(module, sources);
         let unit = self.unit(job, &mut report.errors);
-        let completed = self.complete(job, module, &job.role.generation);
-        #[allow(clippy::needless_late_init, reason = "it has to outlive `subject`")]
-        let completed_late;
-        let mut subject = Subject {
-            evaluator: evaluator.clone(),
-            sources: self.sources(job),
-            supplied: Supplied {
-                completed: completed.as_ref(),
+        let check_with = |completed| {
+            let supplied = Supplied {
+                completed,
                 unit: unit.as_ref(),
                 is_source_of_unit: job.role.is_source,
                 schemas: Some(&job.profile.schemas),
                 idle_ignores: &[],
-            },
+            };
+            let subject = Subject { evaluator: evaluator.clone(), sources, supplied };
+            (rules::check(&job.profile.rules, subject.clone()), subject)
         };
 
-        let mut found = rules::check(job.rules(), subject.clone());
-        completed_late = self.complete_from_outside(job, module, &found);
-        if completed_late.is_some() {
-            subject.supplied.completed = completed_late.as_ref();
-            found = rules::check(job.rules(), subject.clone());
-        }
-        let from_plugins = plugin::check(&job.profile.plugins, &evaluator);
+        let completed = self.complete(job, module, &job.role.generation);
+        let (found, subject) = check_with(completed.as_ref());
+        let completed = self.complete_from_outside(job, module, &found);
+        let (found, subject) = match &completed {
+            Some(completed) => check_with(Some(completed)),
+            None => (found, subject),
+        };
+        self.gather(job, subject, found, &mut report);
+        report.notes.extend(configuration.limits_met());
+        then(module, report)
+    }
+
+    /// Reports what the built-in rules `found`, what the plugins find, and the idle annotations.
+    fn gather<'a>(
+        &self,
+        job: &'a Job,
+        subject: Subject<'a>,
+        mut found: Vec<rules::Finding<'a>>,
+        report: &mut Report,
+    ) {
+        let from_plugins = plugin::check(&job.profile.plugins, &subject.evaluator);
         report.errors.extend(from_plugins.errors.into_iter().map(Error::from));
         (report.errors).extend(job.profile.schemas.faults().map(Error::new));
-        found.retain(|finding| !schemas::repeats(finding, &from_plugins.findings));
+        schemas::drop_repeats(&mut found, &from_plugins.findings);
         let annotations = read_annotations(&subject, &found, &mut report.errors);
         let secrets = Secrets::among(&found);
 
         let admit = |finding| self.admit(finding, job, &annotations);
+        let built_in = |found: rules::Finding| {
+            admit(findings::from_built_in(found, &job.module.folder.path, self.keeps_excerpts))
+        };
+        report.findings.reserve_exact(found.len() + from_plugins.findings.len());
         for mut finding in found {
-            let claim = finding.claim.take();
-            let finding = admit(built_in_finding(finding, job));
-            match claim {
-                Some(identity) => report.summary.claims.push(Claim { identity, finding }),
-                None => report.findings.extend(finding),
+            match (finding.claim.take(), built_in(finding)) {
+                (Some(identity), finding) => {
+                    report.summary.claims.push(Claim { identity, finding })
+                }
+                (None, finding) => report.findings.extend(finding),
             }
         }
-        let from_plugins = from_plugins.findings.into_iter().map(plugin_finding);
-        report.findings.extend(from_plugins.filter_map(admit));
+        for finding in from_plugins.findings {
+            report.findings.extend(admit(findings::from_plugin(finding, self.keeps_excerpts)));
+        }
 
-        if let Some(rule) = job.rules().find(|it| it.rule.name == UNUSED_IGNORE) {
+        if let Some(rule) = job.profile.rules.iter().find(|it| it.rule.name == UNUSED_IGNORE) {
             let idle = ignores::idle(&annotations, &subject, job, report.errors.is_empty());
             let mut subject = subject.clone();
             subject.supplied.idle_ignores = &idle;
-            let found = rules::check([rule], subject).into_iter();
-            (report.findings).extend(found.filter_map(|it| admit(built_in_finding(it, job))));
+            report.findings.extend(rules::check([rule], subject).into_iter().filter_map(built_in));
         }
-        report.notes.extend(configuration.limits_met());
-        secrets.mask(&mut report);
+        secrets.mask(report);
         self.spare_what_generated_code_reads(job, &mut report.findings);
-        then(module, report)
     }
 
     /// Drops what is filtered out, excluded or ignored, and gives the rest the project's severity.
     fn admit(&self, mut finding: Finding, job: &Job, annotations: &Annotations) -> Option<Finding> {
-        let (rule, file) = (&*finding.rule.name, Path::new(&finding.location.file));
+        let (rule, file) = (&*finding.rule.name, Path::new(&*finding.location.file));
         let is_ignorable =
             || job.profile.config.rules.get(rule).is_none_or(|block| block.ignorable);
         // Annotations come first, since they note that they were of use.
@@ -136,58 +150,4 @@ fn read_annotations<'a>(
         annotations.read(file, errors);
     }
     annotations
-}
-
-fn built_in_finding(finding: rules::Finding, job: &Job) -> Finding {
-    let parses = matches!(finding.place, Place::At(at) if at.file.errors().is_empty());
-    let location = match finding.place {
-        Place::At(at) => locate(at, finding.is_secret),
-        Place::Absent { name, start, end } => Location {
-            file: terraform::join(&job.module.folder.path, name).to_string_lossy().into(),
-            start: start.into(),
-            end: end.into(),
-            ..Location::default()
-        },
-    };
-    Finding {
-        rule: RuleInfo {
-            name: finding.rule.name.into(),
-            summary: finding.rule.summary().into(),
-            link: String::new(),
-        },
-        severity: finding.rule.severity,
-        message: finding.message,
-        location,
-        callers: finding.callers.into_iter().map(Location::from).collect(),
-        fix: finding.fix.filter(|_| parses),
-        fixed: false,
-    }
-}
-
-fn plugin_finding(finding: query::Finding) -> Finding {
-    // A plugin writes native syntax.
-    let file = finding.location.file;
-    let fix = finding.fix.filter(|_| !file.is_json() && file.errors().is_empty());
-    let fix =
-        fix.map(|query::Fix { safety, edits }| Fix { safety, edits, is_module_specific: false });
-    let locate = |at| locate(at, finding.is_secret);
-    Finding {
-        rule: RuleInfo {
-            name: finding.rule.into(),
-            summary: finding.summary.into(),
-            link: finding.link,
-        },
-        severity: finding.severity,
-        message: finding.message,
-        location: locate(finding.location),
-        callers: finding.callers.into_iter().map(locate).collect(),
-        fix,
-        fixed: false,
-    }
-}
-
-fn locate(at: hcl::Location, is_secret: bool) -> Location {
-    let mut location = Location::from(at);
-    location.excerpt.take_if(|_| is_secret);
-    location
 }

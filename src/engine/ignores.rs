@@ -32,7 +32,7 @@ pub fn idle<'a>(
 /// Those of `names` whose findings depend on this module alone, and that ran.
 fn running<'n>(job: &Job, names: impl Iterator<Item = &'n str>) -> FxHashSet<String> {
     let profile = &job.profile;
-    let built_in = job.rules().map(|configured| configured.rule.name);
+    let built_in = profile.rules.iter().map(|configured| configured.rule.name);
     let built_in = built_in.filter(|name| ![DUPLICATE_BACKEND_KEY, UNUSED_IGNORE].contains(name));
     let mut running: FxHashSet<_> = built_in.map(str::to_owned).collect();
     let others = names.filter(|name| rules::find(name).is_none());

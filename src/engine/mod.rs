@@ -9,6 +9,7 @@ mod check;
 mod checkout;
 mod discover;
 mod filter;
+mod findings;
 mod ignores;
 mod plan;
 mod profile;
@@ -58,6 +59,8 @@ pub struct Options {
 }
 
 pub struct Engine {
+    /// Whether findings keep their source lines, which only the report for people shows.
+    pub keeps_excerpts: bool,
     start: Start,
     /// The working folder, as reports name it.
     folder: PathBuf,
@@ -96,6 +99,7 @@ impl Engine {
         }
         let providers = Providers::read(&options.flags.provider_schemas, &start.absolute(&folder))?;
         Ok(Self {
+            keeps_excerpts: false,
             environment: Environment::new(start.path(), std::env::vars_os()),
             filter: Filter::new(&options.filter)?,
             workers: Workers::new(options.max_workers),

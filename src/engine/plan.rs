@@ -26,17 +26,7 @@ pub struct Assignment {
 pub struct Job {
     pub module: Assignment,
     pub profile: Arc<Profile>,
-    /// The rules of the profile that cannot judge this module.
-    pub(super) exempt_from: Vec<&'static str>,
     pub(super) role: Role,
-}
-
-impl Job {
-    /// The built-in rules that run.
-    pub fn rules(&self) -> impl Iterator<Item = &rules::Configured> {
-        let rules = self.profile.rules.iter();
-        rules.filter(|configured| !self.exempt_from.contains(&configured.rule.name))
-    }
 }
 
 #[derive(Default)]
@@ -75,7 +65,9 @@ impl Engine {
                 Err(error) => plan.report.errors.push(error),
             }
         }
-        self.exempt_pinned_modules(&mut plan.jobs);
+        // Neighbours call the same modules, which are then still in the cache.
+        plan.jobs
+            .sort_by(|a, b| a.module.folder.path.as_os_str().cmp(b.module.folder.path.as_os_str()));
         let tops = match targets {
             Targets::Paths(paths) => paths.iter().map(|path| self.folder.join(path)).collect(),
             Targets::Folder | Targets::Recursive => vec![self.folder.clone()],
@@ -135,12 +127,7 @@ impl Engine {
     }
 
     fn job(&mut self, module: Assignment) -> Result<Job, Error> {
-        Ok(Job {
-            profile: self.profiles.resolve(&module)?,
-            module,
-            exempt_from: Vec::new(),
-            role: Role::default(),
-        })
+        Ok(Job { profile: self.profiles.resolve(&module)?, module, role: Role::default() })
     }
 
     fn assign_or_fail(&mut self, targets: &Targets) -> Result<Vec<Assignment>, Error> {

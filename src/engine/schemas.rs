@@ -1,14 +1,15 @@
 //! Gives the schema rules their providers: those of `--provider-schema`, and those that the
 //! official rulesets serve.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rlint_sdk::schema::{BlockSchema, TypeKind};
+use rules::Place;
 use rules::schema::{self, Provider, Schemas, Source};
 use rustc_hash::FxHashMap;
 
-use super::{Engine, Job};
 use crate::config::read_stream;
 use crate::plugin::{Configured, Plugin};
 use crate::report::{Error, Severity};
@@ -66,39 +67,23 @@ impl Source for Plugin {
     }
 }
 
-impl Engine {
-    /// Exempts each module that a caller among `jobs` holds to another version of a provider.
-    pub(super) fn exempt_pinned_modules(&self, jobs: &mut [Job]) {
-        if jobs.len() < 2 || jobs.iter().all(|job| job.profile.schemas.0.is_empty()) {
-            return;
+/// Drops the findings about a value that one of a ruleset's own rules has refused.
+pub fn drop_repeats(found: &mut Vec<rules::Finding>, from_plugins: &[query::Finding]) {
+    let refusals = from_plugins.iter().filter(|finding| finding.severity == Severity::Error);
+    let mut refused: Vec<_> =
+        refusals.map(|it| (it.location.file.name(), it.location.span)).collect();
+    // With only the outermost of nested spans, an overlap can only be with a neighbour.
+    refused.sort_unstable_by_key(|&(file, span)| (file, span.start, Reverse(span.end)));
+    refused.dedup_by(|inner, outer| inner.0 == outer.0 && outer.1.contains(inner.1));
+    found.retain(|finding| match finding.place {
+        Place::At(at) if finding.rule.name.ends_with("_invalid_value") => {
+            let place = (at.file.name(), at.span.start);
+            let next = refused.partition_point(|&(file, span)| (file, span.start) < place);
+            let mut neighbours = refused[next.saturating_sub(1)..].iter().take(2);
+            !neighbours.any(|&(file, span)| {
+                file == at.file.name() && (span.contains(at.span) || at.span.contains(span))
+            })
         }
-        let found = self.workers.map(jobs, |job| {
-            let (folder, sources) = (&job.module.folder, self.sources(job));
-            let module = sources.listed_module(&folder.path, &folder.files);
-            job.profile.schemas.exemptions(&module, sources)
-        });
-        let mut by_folder = FxHashMap::<_, Vec<_>>::default();
-        for (folder, rule) in found.into_iter().flatten() {
-            let folder = self.start.absolute(&folder);
-            by_folder.entry(folder).or_default().push(rule.name);
-        }
-        for job in jobs {
-            let folder = self.start.absolute(&job.module.folder.path);
-            job.exempt_from = by_folder.remove(&folder).unwrap_or_default();
-        }
-    }
-}
-
-/// Whether `finding` is about a value that one of a ruleset's own rules has refused.
-pub fn repeats(finding: &rules::Finding, from_plugins: &[query::Finding]) -> bool {
-    let rules::Place::At(at) = finding.place else {
-        return false;
-    };
-    let overlaps = |other: &query::Finding| {
-        let (file, span) = (other.location.file, other.location.span);
-        other.severity == Severity::Error
-            && file.name() == at.file.name()
-            && (span.contains(at.span) || at.span.contains(span))
-    };
-    finding.rule.name.ends_with("_invalid_value") && from_plugins.iter().any(overlaps)
+        _ => true,
+    });
 }

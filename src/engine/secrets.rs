@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
+use aho_corasick::{AhoCorasick, MatchKind};
 use rules::{HARDCODED_SECRET, Place};
 
 use super::checkout::repository_of;
 use super::discover::git_ignore;
 use crate::report::Report;
 
-/// The quoted forms of the secrets in one module.
-pub struct Secrets(Vec<String>);
+/// Finds the quoted forms of the secrets in one module.
+pub struct Secrets(Option<AhoCorasick>);
 
 impl Secrets {
     pub fn among(findings: &[rules::Finding]) -> Self {
@@ -23,18 +24,28 @@ impl Secrets {
         let texts = secrets.filter_map(|secret| secret.value.as_str());
         // Bare, a secret such as `admin` would match ordinary words.
         let quoted = |text: &str| [format!("{text:?}"), format!("\"{text}\""), format!("`{text}`")];
-        Self(texts.flat_map(quoted).collect())
+        let forms: Vec<_> = texts.flat_map(quoted).collect();
+        let build = || AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(&forms);
+        Self((!forms.is_empty()).then(|| build().expect("files are smaller than its limits")))
     }
 
     pub fn mask(&self, report: &mut Report) {
-        let others = (report.findings.iter_mut()).filter(|it| it.rule.name != HARDCODED_SECRET);
-        let errors = report.errors.iter_mut().map(|error| &mut error.message);
-        for message in others.map(|finding| &mut finding.message).chain(errors) {
-            for secret in &self.0 {
-                if message.contains(secret) {
-                    *message = message.replace(secret, "(sensitive)");
-                }
-            }
+        let Some(secrets) = &self.0 else {
+            return;
+        };
+        let masked = |message: &str| {
+            let mut masked = String::new();
+            secrets.replace_all_with(message, &mut masked, |_, _, masked| {
+                masked.push_str("(sensitive)");
+                true
+            });
+            masked
+        };
+        for finding in (report.findings.iter_mut()).filter(|it| it.rule.name != HARDCODED_SECRET) {
+            finding.message = masked(&finding.message).into();
+        }
+        for error in &mut report.errors {
+            error.message = masked(&error.message);
         }
     }
 }

@@ -1,8 +1,9 @@
 //! What can be decided only once every module is checked, from a small summary of each.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use rules::Rule;
 use rustc_hash::FxHashMap;
 
 use super::{Engine, Job};
@@ -15,6 +16,8 @@ const NAMED: usize = 6;
 #[derive(Debug, Default)]
 pub struct Summary {
     pub(super) claims: Vec<Claim>,
+    /// The rules that cannot judge the modules in these folders, which it calls.
+    pub(super) exemptions: Vec<(PathBuf, &'static Rule)>,
 }
 
 /// Something that only one module may have, such as the place of its state.
@@ -30,6 +33,22 @@ impl Engine {
     pub fn conclude(&self, jobs: &[Job], reports: &mut [Report]) {
         report_shared_claims(jobs, reports);
         keep_one_per_reference(reports);
+        self.apply_exemptions(jobs, reports);
+    }
+
+    fn apply_exemptions(&self, jobs: &[Job], reports: &mut [Report]) {
+        let mut by_folder = FxHashMap::<_, Vec<_>>::default();
+        for (folder, rule) in reports.iter_mut().flat_map(|it| it.summary.exemptions.drain(..)) {
+            by_folder.entry(self.start.absolute(&folder)).or_default().push(rule.name);
+        }
+        if by_folder.is_empty() {
+            return;
+        }
+        for (job, report) in jobs.iter().zip(reports) {
+            if let Some(exempt) = by_folder.get(&self.start.absolute(&job.module.folder.path)) {
+                report.findings.retain(|finding| !exempt.contains(&&*finding.rule.name));
+            }
+        }
     }
 }
 
@@ -49,7 +68,7 @@ fn report_shared_claims(jobs: &[Job], reports: &mut [Report]) {
             if let Some(mut finding) = finding.filter(|_| folders.len() > 1)
                 && reported.insert((finding.location.file.clone(), finding.location.start))
             {
-                finding.message = format!("{} {}", list(folders), finding.message);
+                finding.message = format!("{} {}", list(folders), finding.message).into();
                 report.findings.push(finding);
             }
         }

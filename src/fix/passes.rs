@@ -179,8 +179,9 @@ impl Fixing {
             } else if let Err(failure) = write::write_all(&drafts) {
                 self.modules[job].failure = Some(failure);
             } else {
-                written
-                    .extend(drafts.iter().flat_map(|draft| &draft.readers).map(|(_, name)| name));
+                written.extend(
+                    drafts.iter().flat_map(|draft| &draft.readers).map(|(_, name)| &**name),
+                );
             }
         }
         let report = |progress: Progress| {
@@ -191,7 +192,7 @@ impl Fixing {
             }
             report.errors.extend(progress.failure);
             for finding in &mut report.findings {
-                finding.fixed &= written.contains(&finding.location.file);
+                finding.fixed &= written.contains(&*finding.location.file);
             }
             report
         };

@@ -78,7 +78,7 @@ fn quick_fixes(session: &Session, uri: &Uri, range: Range) -> Option<Vec<CodeAct
             );
         }
         if rules.get(rule).is_none_or(|block| block.ignorable) {
-            let on_line = ignore::on_line(&file, rule, finding.location.bytes.start);
+            let on_line = ignore::on_line(&file, rule, finding.location.bytes.range().start);
             let on_line = on_line.map(|edit| (edit, "on this line"));
             for (edit, reach) in
                 on_line.into_iter().chain([(ignore::in_file(&file, rule), "in this file")])
@@ -102,7 +102,7 @@ fn fix_all(session: &mut Session, uri: &Uri) -> Option<CodeAction> {
     let mut counted_passes = 0;
     loop {
         let findings = session.workspace.findings_to_fix(&path, &text)?;
-        let own = findings.iter().filter(|it| Path::new(&it.location.file) == name);
+        let own = findings.iter().filter(|it| Path::new(&*it.location.file) == name);
         let fixes = own.filter_map(|finding| allowed_fix(finding, &guard));
         let safe = fixes.filter(|fix| fix.safety == Safety::Safe);
         let edits: Vec<_> = safe.map(|fix| &*fix.edits).collect();
@@ -122,8 +122,8 @@ fn fix_all(session: &mut Session, uri: &Uri) -> Option<CodeAction> {
 }
 
 fn allowed_fix<'a>(finding: &'a Finding, guard: &Guard) -> Option<&'a rules::Fix> {
-    let path = Path::new(&finding.location.file);
-    (finding.fix.as_ref()).filter(|fix| guard.refusal(path, fix).is_none())
+    let path = Path::new(&*finding.location.file);
+    (finding.fix.as_deref()).filter(|fix| guard.refusal(path, fix).is_none())
 }
 
 /// The action that turns the buffer into `text`, unless it is that already.

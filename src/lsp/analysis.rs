@@ -103,6 +103,6 @@ fn of_finding(finding: &Finding) -> Diagnostic {
     Diagnostic {
         code: Some(NumberOrString::String(finding.rule.name.to_string())),
         code_description: link.map(|href| CodeDescription { href }),
-        ..diagnostic(finding.severity, finding.message.clone())
+        ..diagnostic(finding.severity, finding.message.to_string())
     }
 }

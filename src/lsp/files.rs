@@ -14,25 +14,25 @@ use crate::report::Location;
 pub fn read_texts<'a>(linted: &Linted, workspace: &'a Workspace) -> BTreeMap<String, Cow<'a, str>> {
     let Linted { report, profile } = linted;
     let config_errors = profile.as_ref().map_or(&report.errors, |it| &it.failures);
-    let is_config = |name: &String| {
+    let is_config = |name: &str| {
         let mut places = config_errors.iter().flat_map(|error| &error.place);
-        places.any(|place| place.location.file == *name)
+        places.any(|place| &*place.location.file == name)
     };
     let places = report.errors.iter().flat_map(|error| &error.place);
     let findings = report.findings.iter();
     let locations = (places.map(|place| &place.location))
         .chain(findings.flat_map(|it| it.callers.iter().chain([&it.location])));
-    let mut names: Vec<_> = locations.map(|location| &location.file).collect();
+    let mut names: Vec<_> = locations.map(|location| &*location.file).collect();
     names.sort_unstable();
     names.dedup();
-    let read = |name: &String| {
+    let read = |name: &str| {
         let path = workspace.start.absolute(Path::new(name));
         let text = match workspace.documents.get(&path) {
             // A config counts as it is saved.
             Some(document) if !is_config(name) => Cow::from(&document.text),
             _ => terraform::read_text(&path, name).ok()?.into(),
         };
-        Some((name.clone(), text))
+        Some((name.to_owned(), text))
     };
     names.into_iter().filter_map(read).collect()
 }
@@ -72,7 +72,8 @@ impl<'a> Files<'a> {
 
     pub fn place(&self, Location { file, bytes, .. }: &Location) -> Option<(&Path, Range)> {
         let File { path, hidden, positions } = self.by_name.get(&**file)?;
-        let [start, end] = [bytes.start, bytes.end].map(|offset| offset.saturating_sub(*hidden));
+        let [start, end] =
+            [bytes.start, bytes.end].map(|offset| (offset as usize).saturating_sub(*hidden));
         Some((path, positions.range(&(start..end))))
     }
 

@@ -17,11 +17,11 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
             Severity::Warning => "minor",
             Severity::Notice => "info",
         };
-        (&*finding.rule.name, severity, &finding.message, Some(&finding.location))
+        (&*finding.rule.name, severity, &*finding.message, Some(&finding.location))
     });
     let errors = report.errors.iter().map(|error| {
         let location = error.place.as_ref().map(|place| &place.location);
-        (error_name(error), "blocker", &error.message, location)
+        (error_name(error), "blocker", &*error.message, location)
     });
 
     let mut repeats = FxHashMap::default();

@@ -116,7 +116,7 @@ fn physical_location(location: &Location, with_bytes: bool) -> Value {
         });
         if with_bytes {
             region["byteOffset"] = bytes.start.into();
-            region["byteLength"] = bytes.len().into();
+            region["byteLength"] = bytes.range().len().into();
         }
     }
     physical

@@ -106,7 +106,8 @@ fn emit(
 ) -> io::Result<()> {
     let mut source = Source { lines: SimpleFile::new("".into(), ""), line: 0, column: 0 };
     match location {
-        Some(Location { file, start, excerpt: Some(Excerpt { text, marked, .. }), .. }) => {
+        Some(Location { file, start, excerpt: Some(excerpt), .. }) => {
+            let Excerpt { text, marked, .. } = &**excerpt;
             let lines = SimpleFile::new(printable(file), text.as_str());
             source = Source { lines, line: start.line as usize, column: start.column as usize };
             diagnostic.labels.push(Label::primary((), marked.clone()));

@@ -3,7 +3,9 @@
 use std::cmp::{Ordering, Reverse};
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
+use hcl::Span;
 use serde::Serialize;
 
 use super::secrets::may_show_secret;
@@ -25,14 +27,14 @@ pub struct Position {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Location {
     #[serde(rename = "filename")]
-    pub file: String,
+    pub file: Arc<str>,
     pub start: Position,
     /// Exclusive.
     pub end: Position,
     #[serde(skip)]
-    pub bytes: Range<usize>,
+    pub bytes: Span,
     #[serde(skip)]
-    pub excerpt: Option<Excerpt>,
+    pub excerpt: Option<Box<Excerpt>>,
 }
 
 /// The source lines of a location, from the one where it starts.
@@ -52,20 +54,25 @@ impl From<hcl::Position> for Position {
 }
 
 impl From<hcl::Location<'_>> for Location {
-    fn from(location: hcl::Location) -> Self {
-        let (file, bytes) = (location.file, location.span.range());
-        let excerpt = (!bytes.is_empty()).then(|| Excerpt::new(file.text(), bytes.clone()));
-        Self {
-            file: file.name().to_owned(),
-            start: location.start().into(),
-            end: location.end().into(),
-            excerpt: excerpt.filter(|excerpt| !may_show_secret(excerpt, location)),
-            bytes,
-        }
+    fn from(at: hcl::Location) -> Self {
+        let bytes = at.span.range();
+        let excerpt = (!bytes.is_empty()).then(|| Excerpt::new(at.file.text(), bytes));
+        let excerpt = excerpt.filter(|excerpt| !may_show_secret(excerpt, at));
+        Self { excerpt: excerpt.map(Box::new), ..Self::without_excerpt(at) }
     }
 }
 
 impl Location {
+    pub fn without_excerpt(at: hcl::Location) -> Self {
+        Self {
+            file: at.file.shared_name(),
+            start: at.start().into(),
+            end: at.end().into(),
+            bytes: at.span,
+            excerpt: None,
+        }
+    }
+
     fn sort_key(&self) -> impl Ord {
         (&self.file, self.start, Reverse(self.end))
     }

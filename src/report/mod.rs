@@ -6,6 +6,7 @@ mod secrets;
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::path::Path;
+use std::sync::Arc;
 use std::{fmt, io};
 
 pub use location::{Excerpt, Location, Position};
@@ -26,17 +27,17 @@ pub struct RuleInfo {
     pub link: String,
 }
 
-/// Something that a rule objects to.
+/// Something that a rule objects to. A run holds all its findings at once, so this is kept small.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Finding {
-    pub rule: RuleInfo,
+    pub rule: Arc<RuleInfo>,
     /// The rule's severity, unless `rlint.toml` changes it.
     pub severity: Severity,
-    pub message: String,
+    pub message: Box<str>,
     pub location: Location,
     /// For a finding in a called module: each argument that passed the value down, then its use.
-    pub callers: Vec<Location>,
-    pub fix: Option<Fix>,
+    pub callers: Box<[Location]>,
+    pub fix: Option<Box<Fix>>,
     /// Whether this run wrote the fix.
     pub fixed: bool,
 }
@@ -121,7 +122,7 @@ impl Report {
     /// Puts everything in report order and drops repeats, such as one broken module with many
     /// callers. The order is total, so it does not depend on which thread finished first.
     pub fn sort(&mut self) {
-        self.findings.sort_by(Finding::report_order);
+        self.findings.sort_unstable_by(Finding::report_order);
         self.findings.dedup();
         self.errors.sort();
         self.errors.dedup();

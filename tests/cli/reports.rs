@@ -19,20 +19,22 @@ fn sample() -> Report {
         ..Location::default()
     };
     let finding = |name: &'static str, severity, location, link: &str| Finding {
-        rule: RuleInfo { name: name.into(), summary: "Finds it.".into(), link: link.into() },
+        rule: RuleInfo { name: name.into(), summary: "Finds it.".into(), link: link.into() }.into(),
         severity,
         message: "\"t9\" ]]> 100%\n::error::\u{1b}[0m".into(),
         location,
-        callers: Vec::new(),
-        fix: (severity == Severity::Warning).then(|| rlint::report::Fix {
-            safety: rlint::report::Safety::Safe,
-            edits: Vec::new(),
-            is_module_specific: false,
+        callers: Box::default(),
+        fix: (severity == Severity::Warning).then(|| {
+            Box::new(rlint::report::Fix {
+                safety: rlint::report::Safety::Safe,
+                edits: Vec::new(),
+                is_module_specific: false,
+            })
         }),
         fixed: false,
     };
     let mut called = finding("acme_size", Severity::Error, at(18, 22), "https://example.com/size");
-    called.callers = vec![at(18, 22), at(11, 15), at(0, 6)];
+    called.callers = [at(18, 22), at(11, 15), at(0, 6)].into();
     Report {
         findings: vec![
             finding("acme_block", Severity::Warning, at(0, 24), ""),

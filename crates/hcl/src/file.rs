@@ -1,7 +1,7 @@
 //! A parsed file: its text, tree, comments and errors.
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::position::LineIndex;
 use crate::tree::Tree;
@@ -29,7 +29,7 @@ pub struct SyntaxError {
 }
 
 pub struct File {
-    name: String,
+    name: Arc<str>,
     text: String,
     syntax: Syntax,
     pub(crate) tree: Tree,
@@ -38,26 +38,26 @@ pub struct File {
 
 impl File {
     /// Parses a body in native syntax. `name` is what reports call the file.
-    pub fn parse(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::new(name.into(), text.into(), Syntax::Native, native::parse_body)
+    pub fn parse(name: impl AsRef<str>, text: impl Into<String>) -> Self {
+        Self::new(name.as_ref(), text.into(), Syntax::Native, native::parse_body)
     }
 
     /// Parses a body in JSON syntax, where only `schema` can tell blocks from arguments.
-    pub fn parse_json(name: impl Into<String>, text: impl Into<String>, schema: Schema) -> Self {
-        Self::new(name.into(), text.into(), Syntax::Json, |text| json::parse(text, schema))
+    pub fn parse_json(name: impl AsRef<str>, text: impl Into<String>, schema: Schema) -> Self {
+        Self::new(name.as_ref(), text.into(), Syntax::Json, |text| json::parse(text, schema))
     }
 
     /// Parses one expression; see [`File::expression`].
-    pub fn parse_expression(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::new(name.into(), text.into(), Syntax::Native, native::parse_expression)
+    pub fn parse_expression(name: impl AsRef<str>, text: impl Into<String>) -> Self {
+        Self::new(name.as_ref(), text.into(), Syntax::Native, native::parse_expression)
     }
 
     /// Parses a template without quotes, as `templatefile` reads; see [`File::expression`].
-    pub fn parse_template(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::new(name.into(), text.into(), Syntax::Native, native::parse_template)
+    pub fn parse_template(name: impl AsRef<str>, text: impl Into<String>) -> Self {
+        Self::new(name.as_ref(), text.into(), Syntax::Native, native::parse_template)
     }
 
-    fn new(name: String, text: String, syntax: Syntax, parse: impl FnOnce(&str) -> Tree) -> Self {
+    fn new(name: &str, text: String, syntax: Syntax, parse: impl FnOnce(&str) -> Tree) -> Self {
         let mut tree = Tree::default();
         if text.len() > MAX_FILE_BYTES {
             let detail = format!("The limit is {} MiB; split the file.", MAX_FILE_BYTES >> 20);
@@ -66,12 +66,17 @@ impl File {
             tree = parse(&text);
             tree.errors.sort_by_key(|error| error.span);
         }
-        Self { name, text, syntax, tree, lines: OnceLock::new() }
+        Self { name: name.into(), text, syntax, tree, lines: OnceLock::new() }
     }
 
     #[inline]
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The name, for the many things that may outlive the file.
+    pub fn shared_name(&self) -> Arc<str> {
+        Arc::clone(&self.name)
     }
 
     /// The text as it was given, with its byte order mark if it has one.
