@@ -94,6 +94,17 @@ fn each_kind_has_its_own_types() {
 }
 
 #[test]
+fn every_listed_type_is_found() {
+    for kind in [TypeKind::Provider, TypeKind::Data, TypeKind::Ephemeral, TypeKind::Resource] {
+        let names = PACKED_SCHEMA.types(kind);
+        assert!(names.is_sorted());
+        for name in names.iter().step_by(40).chain(names.last()) {
+            assert!(PACKED_SCHEMA.json(kind, name).is_some(), "{name}");
+        }
+    }
+}
+
+#[test]
 fn every_row_is_usable() {
     common::testing::check_every_row(&VALUES, |module| {
         let findings = Test::new(&RULESET).run(module).findings;

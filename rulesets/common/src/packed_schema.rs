@@ -6,7 +6,7 @@ use rlint_sdk::schema::TypeKind;
 /// A schema as `cargo xtask data` writes it.
 pub struct PackedSchema {
     /// A line for each chunk, with tabs between the keyword of its types, its offset in `chunks`,
-    /// and the types' names, which spaces separate.
+    /// and the types' names, which spaces separate. The names of a keyword are sorted.
     pub index: &'static str,
     /// Deflate streams, each of which holds a line of JSON for each of its types.
     pub chunks: &'static [u8],
@@ -14,27 +14,48 @@ pub struct PackedSchema {
 
 impl PackedSchema {
     pub fn types(&self, kind: TypeKind) -> Vec<String> {
-        let names = self.chunks_of(kind).flat_map(|(_, names)| names.split(' '));
-        names.map(String::from).collect()
+        let chunks = self.entries().filter(|entry| entry.keyword == keyword(kind));
+        chunks.flat_map(|entry| entry.names.split(' ')).map(String::from).collect()
     }
 
     pub fn json(&self, kind: TypeKind, name: &str) -> Option<String> {
-        let (offset, line) = self.chunks_of(kind).find_map(|(offset, names)| {
-            Some((offset, names.split(' ').position(|other| other == name)?))
+        let mut entries = self.entries();
+        let entry = entries.find(|entry| {
+            entry.keyword == keyword(kind) && entry.names.rsplit(' ').next() >= Some(name)
         })?;
-        let chunk = decompress_to_vec(self.chunks.get(offset.parse().ok()?..)?).ok()?;
+        let line = entry.names.split(' ').position(|other| other == name)?;
+        // The inflater clears a buffer in proportion to its input, so it gets only this chunk.
+        let end = entries.next().map_or(Ok(self.chunks.len()), |next| next.offset.parse());
+        let chunk = self.chunks.get(entry.offset.parse().ok()?..end.ok()?)?;
+        let chunk = decompress_to_vec(chunk).ok()?;
         str::from_utf8(&chunk).ok()?.lines().nth(line).map(String::from)
     }
 
-    /// The offset and the names of each chunk.
-    fn chunks_of(&self, kind: TypeKind) -> impl Iterator<Item = (&str, &str)> {
-        let keyword = match kind {
-            TypeKind::Provider => "provider\t",
-            TypeKind::Resource => "resource\t",
-            TypeKind::Data => "data\t",
-            TypeKind::Ephemeral => "ephemeral\t",
-        };
-        self.index.lines().filter_map(move |line| line.strip_prefix(keyword)?.split_once('\t'))
+    fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.index.lines().filter_map(|line| {
+            let mut columns = line.splitn(3, '\t');
+            Some(Entry {
+                keyword: columns.next()?,
+                offset: columns.next()?,
+                names: columns.next()?,
+            })
+        })
+    }
+}
+
+/// A line of the index.
+struct Entry {
+    keyword: &'static str,
+    offset: &'static str,
+    names: &'static str,
+}
+
+fn keyword(kind: TypeKind) -> &'static str {
+    match kind {
+        TypeKind::Provider => "provider",
+        TypeKind::Resource => "resource",
+        TypeKind::Data => "data",
+        TypeKind::Ephemeral => "ephemeral",
     }
 }
 
