@@ -14,7 +14,6 @@ type Started = OnceLock<Result<Engine, Fault>>;
 #[derive(Default)]
 pub struct Engines {
     pub limits: Limits,
-
     compiling: Started,
 }
 
@@ -38,8 +37,6 @@ impl Engines {
             if cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
                 config.strategy(Strategy::Winch);
             }
-            // A rayon worker that waits for a parallel job may take one that waits for this plugin.
-            config.parallel_compilation(false);
             Ok(config)
         })?;
         let module = Module::from_binary(engine, wasm).map_err(|error| {
