@@ -64,6 +64,7 @@ impl File {
             tree.error(Span::default(), "File too large", detail);
         } else {
             tree = parse(&text);
+            tree.trim();
             tree.errors.sort_by_key(|error| error.span);
         }
         Self { name: name.into(), text, syntax, tree, lines: OnceLock::new() }

@@ -154,6 +154,13 @@ impl Tree {
         }
     }
 
+    /// Gives back the spare room of the large tables, since a called module's tree is kept.
+    pub fn trim(&mut self) {
+        self.exprs.shrink_to_fit();
+        self.attributes.shrink_to_fit();
+        self.blocks.shrink_to_fit();
+    }
+
     #[inline]
     pub fn next_expr(&self) -> ExprId {
         self.exprs.len() as ExprId

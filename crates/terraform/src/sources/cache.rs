@@ -1,25 +1,33 @@
 //! Keeps parsed modules for the other modules that call them.
 
-use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use crate::Module;
 
-/// Nothing says which use of a module is its last, so the oldest go once their text passes this.
-/// Few repositories call so much; in one that does, memory stays flat and some files are read again.
-const KEPT_TEXT_BYTES: usize = 4 << 20;
+/// Nothing says which use of a module is its last, so those unused for longest go once their text
+/// passes this. Memory then stays flat in any repository, and a few files may be read again.
+const KEPT_TEXT_BYTES: usize = 2 << 20;
 
 #[derive(Default)]
 pub(super) struct Cache(Mutex<Kept>);
 
 #[derive(Default)]
 struct Kept {
-    /// A second thread that wants a module waits on its slot, not on the whole cache.
-    slots: FxHashMap<PathBuf, Arc<OnceLock<Arc<Module>>>>,
-    oldest_first: VecDeque<(PathBuf, usize)>,
+    slots: FxHashMap<Arc<Path>, Slot>,
+    by_last_use: BTreeMap<u64, Arc<Path>>,
+    clock: u64,
+    bytes: usize,
+}
+
+#[derive(Default)]
+struct Slot {
+    /// A second thread that wants the module waits on this, not on the whole cache.
+    module: Arc<OnceLock<Arc<Module>>>,
+    last_use: u64,
     bytes: usize,
 }
 
@@ -29,32 +37,71 @@ impl Cache {
     }
 
     pub fn get(&self, folder: &Path) -> Option<Arc<Module>> {
-        self.kept().slots.get(folder)?.get().cloned()
+        self.kept().touch(folder)?.module.get().cloned()
     }
 
     pub fn get_or_load(&self, folder: &Path, load: impl FnOnce() -> Module) -> Arc<Module> {
-        let slot = Arc::clone(self.kept().slots.entry(folder.to_owned()).or_default());
+        let slot = Arc::clone(&self.kept().slots.entry(folder.into()).or_default().module);
         let module = slot.get_or_init(|| {
             let module = load();
-            self.account(folder, module.files().iter().map(|file| file.text().len()).sum());
+            self.kept().account(folder, module.files().iter().map(|file| file.text().len()).sum());
             Arc::new(module)
         });
         Arc::clone(module)
     }
 
     pub fn forget(&self, folder: &Path) {
-        self.kept().slots.remove(folder);
+        self.kept().remove(folder);
+    }
+}
+
+impl Kept {
+    fn touch(&mut self, folder: &Path) -> Option<&mut Slot> {
+        let slot = self.slots.get_mut(folder)?;
+        let folder = self.by_last_use.remove(&slot.last_use).unwrap_or_else(|| folder.into());
+        self.clock += 1;
+        slot.last_use = self.clock;
+        self.by_last_use.insert(self.clock, folder);
+        Some(slot)
     }
 
-    fn account(&self, folder: &Path, bytes: usize) {
-        let mut kept = self.kept();
-        while kept.bytes + bytes > KEPT_TEXT_BYTES
-            && let Some((oldest, freed)) = kept.oldest_first.pop_front()
-        {
-            kept.bytes -= freed;
-            kept.slots.remove(&oldest);
+    fn remove(&mut self, folder: &Path) {
+        if let Some(slot) = self.slots.remove(folder) {
+            self.by_last_use.remove(&slot.last_use);
+            self.bytes -= slot.bytes;
         }
-        kept.bytes += bytes;
-        kept.oldest_first.push_back((folder.to_owned(), bytes));
     }
+
+    /// The newest module stays whatever its size.
+    fn account(&mut self, folder: &Path, bytes: usize) {
+        let Some(slot) = self.touch(folder) else {
+            return;
+        };
+        slot.bytes += bytes;
+        self.bytes += bytes;
+        while self.bytes > KEPT_TEXT_BYTES
+            && self.by_last_use.len() > 1
+            && let Some((_, idlest)) = self.by_last_use.pop_first()
+        {
+            self.remove(&idlest);
+        }
+    }
+}
+
+#[test]
+fn the_module_unused_for_longest_goes_first() {
+    let cache = Cache::default();
+    let load = |name: &str, bytes| {
+        let files = vec![Arc::new(hcl::File::parse("main.tf", " ".repeat(bytes)))];
+        let module = Module::new(name.into(), files, Vec::new(), Vec::new(), Vec::new());
+        cache.get_or_load(name.as_ref(), || module);
+    };
+    let has = |name: &str| cache.get(name.as_ref()).is_some();
+    load("a", KEPT_TEXT_BYTES / 2);
+    load("b", KEPT_TEXT_BYTES / 2);
+    assert!(has("a"));
+    load("c", 1);
+    assert_eq!(["a", "b", "c"].map(has), [true, false, true]);
+    load("d", KEPT_TEXT_BYTES + 1);
+    assert_eq!(["a", "c", "d"].map(has), [false, false, true]);
 }
