@@ -24,7 +24,12 @@ pub enum PatternError {
 
 /// Compiles a pattern as Go's `regexp.Compile` does. Groups keep their numbers, but not their names.
 pub fn compile(pattern: &str) -> Result<Regex, PatternError> {
-    Pattern::new(pattern, MAX_SIZE).map(|pattern| pattern.regex)
+    compile_within(pattern, MAX_SIZE)
+}
+
+/// The same, if the result takes at most `size` bytes.
+pub fn compile_within(pattern: &str, size: usize) -> Result<Regex, PatternError> {
+    Pattern::new(pattern, size).map(|pattern| pattern.regex)
 }
 
 /// A compiled pattern and its group names, which in Go may repeat or start with a digit.
