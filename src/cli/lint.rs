@@ -68,12 +68,15 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
             console.notes(
                 args.unsafe_fixes.then_some("--unsafe-fixes does nothing without --fix or --diff"),
             );
-            engine.lint(&plan.jobs)
+            engine.lint_then(&Vec::from_iter(&plan.jobs), |_, _, mut report| {
+                report.forget_edits();
+                report
+            })
         }
     };
     engine.conclude(&plan.jobs, &mut reports);
     let mut outcome = Outcome { report: plan.report, failed: false, format };
-    outcome.report.findings.reserve_exact(reports.iter().map(|it| it.findings.len()).sum());
+
     for (job, report) in plan.jobs.iter().zip(reports) {
         let forced = args.force || (job.profile.config.force && !args.recursive);
         let worst = report.findings.iter().map(|finding| finding.severity).max();

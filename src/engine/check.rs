@@ -7,9 +7,9 @@ use terraform::Module;
 use terraform::eval::Configuration;
 
 use super::annotations::Annotations;
-use super::secrets::{Secrets, is_git_ignored};
+use super::secrets::Secrets;
 use super::spanning::Claim;
-use super::{Engine, Job, findings, ignores, schemas};
+use super::{Engine, Job, findings, git_ignore, ignores, schemas};
 use crate::plugin;
 use crate::report::{Error, Finding, Report};
 
@@ -86,7 +86,7 @@ impl Engine {
         let built_in = |found: rules::Finding| {
             admit(findings::from_built_in(found, &job.module.folder.path, self.keeps_excerpts))
         };
-        report.findings.reserve_exact(found.len() + from_plugins.findings.len());
+
         for mut finding in found {
             match (finding.claim.take(), built_in(finding)) {
                 (Some(identity), finding) => {
@@ -110,14 +110,20 @@ impl Engine {
     }
 
     /// Drops what is filtered out, excluded or ignored, and gives the rest the project's severity.
-    fn admit(&self, mut finding: Finding, job: &Job, annotations: &Annotations) -> Option<Finding> {
+    fn admit(
+        &self,
+        mut finding: Finding,
+        job: &Job,
+        annotations: &Annotations,
+    ) -> Option<Box<Finding>> {
         let (rule, file) = (&*finding.rule.name, Path::new(&*finding.location.file));
         let is_ignorable =
             || job.profile.config.rules.get(rule).is_none_or(|block| block.ignorable);
         // Annotations come first, since they note that they were of use.
         if (annotations.cover(rule, &finding.location) && is_ignorable())
             || !self.filter.keeps(&job.module.folder, file)
-            || (rule == HARDCODED_SECRET && is_git_ignored(&self.start.absolute(file)))
+            // A file that Git ignores is the place for secrets.
+            || (rule == HARDCODED_SECRET && git_ignore::covers(&self.start.absolute(file)))
         {
             return None;
         }
@@ -129,7 +135,7 @@ impl Engine {
                 finding.severity = *severity;
             }
         }
-        Some(finding)
+        Some(Box::new(finding))
     }
 }
 

@@ -4,11 +4,11 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ignore::{IncrementalIgnore, WalkBuilder};
+use ignore::IncrementalIgnore;
 use rustc_hash::FxHashSet;
 use terraform::terragrunt::UNIT_FILE;
 
-use super::Workers;
+use super::{Workers, git_ignore};
 use crate::paths::Start;
 use crate::report::Error;
 
@@ -33,6 +33,7 @@ impl Folder {
                 names.push(entry.file_name());
             }
             files.sort_unstable();
+            files.shrink_to_fit();
             subfolders.sort_unstable();
             Ok(Self { path: path.to_path_buf(), files, subfolders })
         };
@@ -115,7 +116,12 @@ impl Search<'_> {
         let mut folders_of_files = Vec::new();
         for path in paths {
             match fs::metadata(&path) {
-                Ok(metadata) if metadata.is_dir() => self.walk(&path, git_ignore(&path)),
+                Ok(metadata) if metadata.is_dir() => {
+                    match git_ignore::rules_within(&self.start.absolute(&path)) {
+                        Ok(rules) => self.walk(&path, rules),
+                        Err(error) => self.found.errors.push(error),
+                    }
+                }
                 Ok(_) => folders_of_files.push(terraform::join(&path, "..")),
                 Err(error) => self.found.errors.push(Error::io("read", &path, &error)),
             }
@@ -141,15 +147,22 @@ impl Search<'_> {
     }
 
     /// Reads one level of the tree at a time. Links are not followed, so the walk ends.
-    fn walk(&mut self, root: &Path, mut git_ignore: Option<IncrementalIgnore>) {
+    fn walk(&mut self, root: &Path, mut ignored: Option<IncrementalIgnore>) {
         let absolute_root = self.start.absolute(root);
         let mut level = vec![root.to_path_buf()];
         while !level.is_empty() {
             for folder in self.read(&std::mem::take(&mut level)) {
+                if ignored.is_some()
+                    && folder.has(git_ignore::FILE_NAME.as_ref())
+                    && let Err(error) = git_ignore::check_file(&folder.path)
+                {
+                    self.found.errors.push(error);
+                    continue;
+                }
                 let absolute = self.start.absolute(&folder.path);
                 let within_root = absolute.strip_prefix(&absolute_root).unwrap_or(&absolute);
                 let mut wanted = |name: &OsStr, is_folder| {
-                    git_ignore.as_mut().is_none_or(|ignore| {
+                    ignored.as_mut().is_none_or(|ignore| {
                         !ignore.matched(within_root.join(name), is_folder).is_ignore()
                     })
                 };
@@ -170,8 +183,4 @@ impl Search<'_> {
             .filter_map(|read| read.map_err(|error| self.found.errors.push(error)).ok())
             .collect()
     }
-}
-
-pub fn git_ignore(root: &Path) -> Option<IncrementalIgnore> {
-    WalkBuilder::new(root).hidden(false).ignore(false).build_matchers().pop()
 }

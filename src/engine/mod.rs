@@ -10,6 +10,7 @@ mod checkout;
 mod discover;
 mod filter;
 mod findings;
+mod git_ignore;
 mod ignores;
 mod plan;
 mod profile;

@@ -1,12 +1,8 @@
 //! Keeps the secrets that one rule finds out of what the others say.
 
-use std::path::Path;
-
 use aho_corasick::{AhoCorasick, MatchKind};
 use rules::{HARDCODED_SECRET, Place};
 
-use super::checkout::repository_of;
-use super::discover::git_ignore;
 use crate::report::Report;
 
 /// Finds the quoted forms of the secrets in one module.
@@ -48,13 +44,4 @@ impl Secrets {
             error.message = masked(&error.message);
         }
     }
-}
-
-/// Whether Git ignores the file at the absolute `path`, which makes it the place for secrets.
-pub fn is_git_ignored(path: &Path) -> bool {
-    let ignored = repository_of(path).and_then(|root| {
-        let within = path.strip_prefix(root).ok()?;
-        Some(git_ignore(root)?.matched(within, false).is_ignore())
-    });
-    ignored == Some(true)
 }

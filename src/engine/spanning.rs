@@ -25,7 +25,7 @@ pub struct Summary {
 pub(super) struct Claim {
     pub identity: String,
     /// What to report if another has it too. One that is ignored here still collides elsewhere.
-    pub finding: Option<Finding>,
+    pub finding: Option<Box<Finding>>,
 }
 
 impl Engine {
@@ -79,7 +79,8 @@ fn report_shared_claims(jobs: &[Job], reports: &mut [Report]) {
 fn keep_one_per_reference(reports: &mut [Report]) {
     let mut reported = BTreeSet::new();
     for report in reports {
-        report.findings.retain(|Finding { rule, location, .. }| {
+        report.findings.retain(|finding| {
+            let Finding { rule, location, .. } = &**finding;
             rule.name != "terragrunt_undefined_reference"
                 || reported.insert((location.file.clone(), location.start))
         });

@@ -150,10 +150,10 @@ impl Engine {
     }
 
     /// Takes the fixes that delete an unused declaration from a module that is not whole.
-    pub(super) fn spare_what_generated_code_reads(&self, job: &Job, findings: &mut [Finding]) {
+    pub(super) fn spare_what_generated_code_reads(&self, job: &Job, findings: &mut [Box<Finding>]) {
         let deletes =
             |finding: &Finding| finding.fix.as_ref().is_some_and(|it| it.is_module_specific);
-        if findings.iter().any(deletes) && self.may_generate_readers(job) {
+        if findings.iter().any(|it| deletes(it)) && self.may_generate_readers(job) {
             for finding in findings.iter_mut().filter(|finding| deletes(finding)) {
                 finding.fix = None;
             }
@@ -193,7 +193,7 @@ impl Engine {
 
     fn checkout(&self) -> &Checkout {
         let tops = self.tops.iter().map(|top| self.start.absolute(top));
-        self.checkout.get_or_init(|| Checkout::around(tops))
+        self.checkout.get_or_init(|| Checkout::around(tops, &self.start))
     }
 }
 

@@ -98,7 +98,7 @@ impl Progress {
         fn identity(finding: &Finding) -> [&str; 3] {
             [&finding.location.file, &finding.rule.name, &finding.message]
         }
-        let known: FxHashSet<_> = report.findings.iter().map(identity).collect();
+        let known: FxHashSet<_> = report.findings.iter().map(|it| identity(it)).collect();
         later.findings.retain(|finding| {
             finding.fixed && !options.previews && !known.contains(&identity(finding))
         });

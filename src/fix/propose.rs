@@ -96,7 +96,7 @@ impl Proposer {
 fn proposal(
     file: &File,
     real: PathBuf,
-    findings: &mut [Finding],
+    findings: &mut [Box<Finding>],
 ) -> Result<Option<Proposal>, Error> {
     let chosen = || findings.iter().filter(|finding| finding.fixed);
     let fixes: Vec<_> =

@@ -101,7 +101,7 @@ fn fix_all(session: &mut Session, uri: &Uri) -> Option<CodeAction> {
     let (name, guard) = (session.workspace.start.relative(&path), Guard::default());
     let mut counted_passes = 0;
     loop {
-        let findings = session.workspace.findings_to_fix(&path, &text)?;
+        let findings = session.workspace.findings_to_fix(&path, &text)?.findings;
         let own = findings.iter().filter(|it| Path::new(&*it.location.file) == name);
         let fixes = own.filter_map(|finding| allowed_fix(finding, &guard));
         let safe = fixes.filter(|fix| fix.safety == Safety::Safe);

@@ -60,7 +60,9 @@ impl Analysis {
                 ..of_finding(&finding)
             };
             match files.place(&finding.location) {
-                Some((path, range)) => add(path, Diagnostic { range, ..diagnostic }, Some(finding)),
+                Some((path, range)) => {
+                    add(path, Diagnostic { range, ..diagnostic }, Some(*finding))
+                }
                 None => homeless.push(diagnostic),
             }
         }

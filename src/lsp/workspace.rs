@@ -85,7 +85,7 @@ impl Workspace {
 
     /// The findings in the module of `path` if that file held `text`. Nothing if the module has an
     /// error, which stops `--fix` too.
-    pub fn findings_to_fix(&mut self, path: &Path, text: &str) -> Option<Vec<Finding>> {
+    pub fn findings_to_fix(&mut self, path: &Path, text: &str) -> Option<Report> {
         self.reload();
         self.engine.set_text(&self.start.relative(path), text);
         let folder = self.start.relative(module_of(path)?);
@@ -94,6 +94,6 @@ impl Workspace {
             .lint_then(&[&job], |_, module, report| (!module.is_broken()).then_some(report));
         let mut report = reports.pop()??;
         report.sort();
-        Some(report.findings)
+        Some(report)
     }
 }

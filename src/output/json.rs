@@ -10,7 +10,7 @@ use crate::report::{Error, Finding, Location, Report};
 #[derive(Serialize)]
 struct Document<'a> {
     #[serde(serialize_with = "issues")]
-    issues: &'a [Finding],
+    issues: &'a [Box<Finding>],
     errors: Vec<ErrorEntry<'a>>,
 }
 
@@ -47,7 +47,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     writeln!(out)
 }
 
-fn issues<S: Serializer>(findings: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {
+fn issues<S: Serializer>(findings: &[Box<Finding>], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(findings.iter().map(|finding| Issue {
         rule: Rule {
             name: &finding.rule.name,

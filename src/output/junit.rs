@@ -20,7 +20,7 @@ struct Case<'a> {
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let count = (report.findings.len() + report.errors.len()).to_string();
     let totals = [("tests", &*count), ("failures", &count), ("time", "0"), ("name", "")];
-    let findings = report.findings.iter().map(finding_case);
+    let findings = report.findings.iter().map(|it| finding_case(it));
     let mut cases = findings.chain(report.errors.iter().map(error_case));
     xml::document(out, |writer| {
         writer.create_element("testsuites").write_inner_content(|writer| {

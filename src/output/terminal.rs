@@ -12,7 +12,11 @@ use codespan_reporting::term::{self, Config};
 use super::{name, printable};
 use crate::report::{Error, Excerpt, Finding, Location, Safety, Severity};
 
-pub fn write_findings(findings: &[Finding], color: bool, out: &mut impl Write) -> io::Result<()> {
+pub fn write_findings(
+    findings: &[Box<Finding>],
+    color: bool,
+    out: &mut impl Write,
+) -> io::Result<()> {
     for finding in findings {
         let severity = match finding.severity {
             Severity::Error => diagnostic::Severity::Error,
@@ -69,7 +73,7 @@ fn fix_state(finding: &Finding) -> Option<&'static str> {
 }
 
 /// For example `3 findings in 2 files: 1 error, 2 warnings; 1 fixed`.
-fn summary(findings: &[Finding]) -> String {
+fn summary(findings: &[Box<Finding>]) -> String {
     let count = |number: usize, noun: &str| {
         format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
     };

@@ -104,7 +104,8 @@ impl std::error::Error for Error {}
 
 #[derive(Debug, Default)]
 pub struct Report {
-    pub findings: Vec<Finding>,
+    /// Boxed, so that merging the reports of many modules does not hold each finding twice.
+    pub findings: Vec<Box<Finding>>,
     pub errors: Vec<Error>,
     /// Remarks for standard error, which change no exit status.
     pub notes: Vec<String>,
@@ -119,10 +120,17 @@ impl Report {
         self.notes.append(&mut other.notes);
     }
 
+    /// Frees the edits of its fixes, where a report only has to tell that there are some.
+    pub fn forget_edits(&mut self) {
+        for fix in self.findings.iter_mut().filter_map(|finding| finding.fix.as_mut()) {
+            fix.edits = Vec::new();
+        }
+    }
+
     /// Puts everything in report order and drops repeats, such as one broken module with many
     /// callers. The order is total, so it does not depend on which thread finished first.
     pub fn sort(&mut self) {
-        self.findings.sort_unstable_by(Finding::report_order);
+        self.findings.sort_by(|a, b| a.report_order(b));
         self.findings.dedup();
         self.errors.sort();
         self.errors.dedup();

@@ -36,11 +36,13 @@ fn sample() -> Report {
     let mut called = finding("acme_size", Severity::Error, at(18, 22), "https://example.com/size");
     called.callers = [at(18, 22), at(11, 15), at(0, 6)].into();
     Report {
-        findings: vec![
+        findings: [
             finding("acme_block", Severity::Warning, at(0, 24), ""),
             called,
             finding("acme_file", Severity::Notice, absent, ""),
-        ],
+        ]
+        .map(Box::new)
+        .into(),
         errors: vec![Error::new("No place"), Error::at(at(11, 15), "Bad name", "Rename it.")],
         notes: Vec::new(),
         ..Report::default()

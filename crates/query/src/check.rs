@@ -11,10 +11,6 @@ use crate::blocks::Shown;
 use crate::files::Files;
 use crate::session::{Session, World};
 
-/// The arguments of a `module` block that set no variable.
-const META_ARGUMENTS: [&str; 6] =
-    ["source", "version", "providers", "count", "for_each", "depends_on"];
-
 /// A configured guest, however it runs.
 pub trait Plugin {
     type Error;
@@ -109,10 +105,7 @@ pub fn check<'a, P: Plugin>(plugins: &[P], root: &Evaluator<'a>) -> Outcome<'a, 
 
 /// Whether anything that the root module writes can reach this instance.
 fn takes_input(module: &Evaluator) -> bool {
-    module.caller().is_none_or(|(caller, call)| {
-        let mut names = call.attributes().map(|argument| argument.name());
-        names.any(|name| !META_ARGUMENTS.contains(&name)) && takes_input(caller)
-    })
+    module.caller().is_none_or(|(caller, call)| !call.inputs().is_empty() && takes_input(caller))
 }
 
 /// Callers count, since the module inherits their provider blocks.

@@ -16,4 +16,6 @@ pub mod version;
 pub use load_error::LoadError;
 pub use module::{Block, Kind, Module, ProviderRef, Settings};
 pub use references::{Reference, references};
-pub use sources::{Dialect, Sources, is_module_file, is_override, join, parse_file, read_text};
+pub use sources::{
+    Dialect, Sources, is_module_file, is_override, join, parse_file, read_text, repository_of,
+};

@@ -116,6 +116,11 @@ impl Sources {
     }
 }
 
+/// The nearest folder with `.git`, from the absolute `path` upward.
+pub fn repository_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|above| above.join(".git").exists())
+}
+
 pub(crate) fn parse(path: &Path, text: String) -> Arc<File> {
     Arc::new(parse_file(&path.to_string_lossy(), text))
 }

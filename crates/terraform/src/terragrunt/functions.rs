@@ -17,7 +17,7 @@ impl<'u> FileScope<'u> {
     /// `None` stands for an unknown result.
     pub(super) fn function(self, name: &str, arguments: &[Value]) -> Option<Result<Value>> {
         let here = &*self.config.folder;
-        let repository = || here.ancestors().find(|above| above.join(".git").exists());
+        let repository = || crate::repository_of(here);
         let path = match name {
             FIND => return self.find(arguments),
             READ => return self.read(arguments),

@@ -34,7 +34,7 @@ impl Repository {
             let working = Path::new(".").canonicalize().ok()?;
             (working.parent().is_some() && folder.starts_with(&working)).then_some(working)
         };
-        let checkout = folder.ancestors().find(|ancestor| ancestor.join(".git").exists());
+        let checkout = crate::repository_of(&folder);
         let root =
             checkout.map(Path::to_owned).or_else(working_folder).unwrap_or_else(|| folder.clone());
         Some(Self { root, folder })

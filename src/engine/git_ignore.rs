@@ -1,0 +1,38 @@
+//! What Git ignores.
+
+use std::io;
+use std::path::Path;
+
+use ignore::{IncrementalIgnore, WalkBuilder};
+
+use crate::report::Error;
+
+pub const FILE_NAME: &str = ".gitignore";
+
+/// The rules for paths within the absolute folder `root`. They are read as they are needed, so
+/// [`check_file`] in each folder beneath it before asking about what that holds.
+pub fn rules_within(root: &Path) -> Result<Option<IncrementalIgnore>, Error> {
+    root.ancestors().try_for_each(check_file)?;
+    Ok(WalkBuilder::new(root).hidden(false).ignore(false).build_matchers().pop())
+}
+
+/// Refuses a folder's `.gitignore` that might be read for ever, such as a link to a device.
+pub fn check_file(folder: &Path) -> Result<(), Error> {
+    let path = folder.join(FILE_NAME);
+    match path.metadata() {
+        Ok(metadata) if !metadata.is_file() && !metadata.is_dir() => {
+            Err(Error::io("read", &path, &io::Error::other("it is not a regular file")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether Git ignores the file at the absolute `path`.
+pub fn covers(path: &Path) -> bool {
+    let ignored = terraform::repository_of(path).and_then(|root| {
+        path.ancestors().skip(1).try_for_each(check_file).ok()?;
+        let within = path.strip_prefix(root).ok()?;
+        Some(rules_within(root).ok()??.matched(within, false).is_ignore())
+    });
+    ignored == Some(true)
+}
