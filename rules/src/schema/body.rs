@@ -188,7 +188,11 @@ impl<'a> Body<'a, '_, '_> {
         let members = &self.shape.members;
         let found = members.get(name);
         if found.is_none() {
-            let mut settable: Vec<_> = members.iter().filter(|(_, it)| !it.read_only).collect();
+            // Most schemas let `id` be set, though only the provider does.
+            let settable = members
+                .iter()
+                .filter(|(name, it)| !it.read_only && (*name != "id" || it.least > 0));
+            let mut settable: Vec<_> = settable.collect();
             // Of two names that are equally near, the first wins.
             settable.sort_by_key(|(_, member)| member.least == 0);
             let meant = nearest(name, settable.iter().map(|(name, _)| name.as_str()));

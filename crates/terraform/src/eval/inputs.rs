@@ -144,6 +144,8 @@ fn automatic_files(module: &Module) -> Vec<&OsStr> {
 
 fn undeclared(module: &Module, name: &str) -> LoadError {
     let declared = module.blocks(Kind::Variable).iter().map(|block| block.name());
+    // The distance takes time with the square of the length.
+    let declared = declared.filter(|declared| declared.len().max(name.len()) <= 256);
     let nearest = declared.map(|declared| (strsim::osa_distance(name, declared), declared)).min();
     let hint = nearest
         .filter(|(distance, _)| *distance <= name.len().div_ceil(3))

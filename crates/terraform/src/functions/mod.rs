@@ -136,6 +136,7 @@ fn describe_unknown(name: &str) -> String {
         return format!("`{name}` was removed in Terraform 0.15; write `{replacement}`");
     }
     let nearest = all()
+        .filter(|function| function.name().len().abs_diff(name.len()) <= 2)
         .map(|function| (strsim::osa_distance(name, function.name()), function.name()))
         .min()
         .filter(|(distance, _)| *distance <= (name.len() / 3).min(2));

@@ -128,10 +128,14 @@ impl Constraint {
     fn not_listed(&self, value: &str, list: &str, suggests: bool) -> Option<String> {
         let valid = || self.values.iter().map(String::as_str).chain(list.lines());
         let same = |v: &str| v == value || (self.ignore_case && v.eq_ignore_ascii_case(value));
-        if valid().next().is_none() || valid().any(same) {
+        let is_listed = match self.ignore_case {
+            true => valid().any(same),
+            false => self.values.iter().any(|v| same(v)) || has_line(list, value),
+        };
+        if is_listed || valid().next().is_none() {
             return None;
         }
-        let count = valid().count();
+        let count = self.values.len() + count_lines(list);
         let near = (suggests && !self.secret).then(|| nearest(value, valid()));
         Some(match near.flatten() {
             Some(near) if count > LISTED_VALUES => format!("did you mean {near:?}?"),
@@ -152,9 +156,23 @@ impl Constraint {
     }
 }
 
+/// Searching a long list as one text is many times faster than splitting it into lines.
+fn has_line(list: &str, line: &str) -> bool {
+    list.match_indices(line).any(|(at, _)| {
+        (at == 0 || list[..at].ends_with('\n')) && list[at..].lines().next() == Some(line)
+    })
+}
+
+fn count_lines(list: &str) -> usize {
+    let is_unended = !list.is_empty() && !list.ends_with('\n');
+    list.bytes().filter(|&byte| byte == b'\n').count() + usize::from(is_unended)
+}
+
 /// The candidate that `value` is most likely a misspelling of, if any is close.
 pub fn nearest<'a>(value: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let value = value.to_ascii_lowercase();
+    // The distance takes time with the square of the length.
+    const LONGEST: usize = 256;
+    let value = (value.len() <= LONGEST).then(|| value.to_ascii_lowercase())?;
     let limit = value.len().div_ceil(3);
     let distance = |candidate: &str| strsim::osa_distance(&value, &candidate.to_ascii_lowercase());
     let scored = (candidates.into_iter())
@@ -171,6 +189,23 @@ mod tests {
     fn violations(constraint: &str, value: &str) -> Vec<String> {
         let constraint: Constraint = serde_json::from_str(constraint).unwrap();
         constraint.violations("size", value, "", &mut |pattern, text| text.contains(pattern))
+    }
+
+    #[test]
+    fn a_list_is_searched_and_counted_by_whole_lines() {
+        for list in ["", "a", "ab\nb\n", "ba\r\naa\r\n\r\na"] {
+            assert_eq!(count_lines(list), list.lines().count(), "{list:?}");
+            for line in ["", "a", "b", "ab", "aa", "ab\nb", "aa\r"] {
+                assert_eq!(has_line(list, line), list.lines().any(|it| it == line), "{line:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_huge_value_gets_no_suggestion() {
+        let name = "a".repeat(300);
+        assert_eq!(nearest(&name, [&name[1..]]), None);
+        assert_eq!(nearest(&name[..200], [&name[..199]]), Some(&name[..199]));
     }
 
     #[test]
