@@ -26,22 +26,42 @@ impl fmt::Display for Cost {
     }
 }
 
-/// Runs a command in each of `folders`. The time is the median of as many rounds as start within
-/// two seconds.
-pub fn measure(program: &Path, arguments: &[&str], folders: &[PathBuf]) -> Result<Cost> {
-    let started = Instant::now();
-    let mut costs = Vec::new();
-    while started.elapsed() < Duration::from_secs(2) {
-        costs.push(round(program, arguments, folders)?);
-    }
-    let memory = costs.iter().map(|cost| cost.memory).max().unwrap_or_default();
-    costs.sort_by_key(|cost| cost.time);
-    Ok(Cost { time: costs[costs.len() / 2].time, memory })
+/// A command that is run in each of some folders.
+pub struct Work<'a> {
+    pub program: &'a Path,
+    pub arguments: Vec<&'a str>,
+    pub folders: &'a [PathBuf],
 }
 
-fn round(program: &Path, arguments: &[&str], folders: &[PathBuf]) -> Result<Cost> {
+const TURNS: usize = 9;
+/// A quick command repeats for this long in each turn.
+const TURN: Duration = Duration::from_millis(250);
+/// No turn starts after this, so a very slow command runs once.
+const LATEST_START: Duration = Duration::from_secs(40);
+
+/// The median time and the peak memory of each work. They take turns, so that a change in the
+/// machine's speed affects them alike.
+pub fn side_by_side<const N: usize>(works: [Work; N]) -> Result<[Cost; N]> {
+    let mut rounds = [const { Vec::new() }; N];
+    let started = Instant::now();
+    for _ in (0..TURNS).take_while(|_| started.elapsed() < LATEST_START) {
+        for (work, costs) in works.iter().zip(&mut rounds) {
+            let turn = Instant::now();
+            while turn.elapsed() < TURN {
+                costs.push(round(work)?);
+            }
+        }
+    }
+    Ok(rounds.map(|mut costs| {
+        let memory = costs.iter().map(|cost| cost.memory).max().unwrap_or_default();
+        costs.sort_by_key(|cost| cost.time);
+        Cost { time: costs[costs.len() / 2].time, memory }
+    }))
+}
+
+fn round(Work { program, arguments, folders }: &Work) -> Result<Cost> {
     let mut cost = Cost::default();
-    for folder in folders {
+    for folder in *folders {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(folder);
         command.envs([("TFLINT_DISABLE_VERSION_CHECK", "1"), ("CHECKPOINT_DISABLE", "1")]);

@@ -3,6 +3,7 @@
 mod editor;
 mod inputs;
 mod measure;
+mod table;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -11,7 +12,9 @@ use std::slice;
 use anyhow::{Result, ensure};
 
 use inputs::Scratch;
-use measure::{Cost, measure};
+use measure::{Cost, Work, side_by_side};
+use table::Ratio::{Memory, Speed, Time};
+use table::Table;
 
 const JSON: &str = "--format=json";
 const AWS: &str = "--enable-plugin=aws";
@@ -51,76 +54,79 @@ pub fn run(args: Args) -> Result<()> {
         all_rules: format!("--config={}", config.display()),
         scratch,
     };
-    println!("| Work | rlint | Compared with | | Result |\n|---|---|---|---|---|");
-    bench.repositories(&args.folders, args.quick)?;
-    bench.small_modules()?;
+    let mut table = Table::start();
+    bench.repositories(&mut table, &args.folders, args.quick)?;
+    bench.small_modules(&mut table)?;
     if let Some(module) = &args.module {
-        bench.real_module(module, args.providers.as_deref())?;
+        bench.real_module(&mut table, module, args.providers.as_deref())?;
     }
-    bench.editor(&inputs::largest_module(&args.folders)?)?;
-    bench.growth(&args.folders)
+    bench.editor(&mut table, &inputs::largest_module(&args.folders)?)?;
+    bench.growth(&mut table, &args.folders)?;
+    table.finish()
 }
 
 impl Bench {
-    fn recursive(&self, flags: &[&str], folders: &[PathBuf]) -> Result<Cost> {
-        measure(&self.rlint, &[&["--recursive", JSON, &self.all_rules], flags].concat(), folders)
+    fn rlint<'a>(&'a self, flags: &[&'a str], folders: &'a [PathBuf]) -> Work<'a> {
+        Work { program: &self.rlint, arguments: [&[JSON], flags].concat(), folders }
     }
 
-    fn repositories(&self, folders: &[PathBuf], quick: bool) -> Result<()> {
-        const PLAIN: &str = "The corpus, 20 rules";
-        let floor =
-            measure("rg".as_ref(), &["--no-ignore", "-c", "-g", "*.tf", "resource"], folders)?;
-        let plain = self.recursive(&[], folders)?;
+    fn recursive<'a>(&'a self, flags: &[&'a str], folders: &'a [PathBuf]) -> Work<'a> {
+        self.rlint(&[&["--recursive", &self.all_rules], flags].concat(), folders)
+    }
+
+    fn repositories(&self, table: &mut Table, folders: &[PathBuf], quick: bool) -> Result<()> {
+        let [floor, plain, rulesets, strict, two, one] = side_by_side([
+            peer("rg", &["--no-ignore", "-c", "-g", "*.tf", "resource"], folders),
+            self.recursive(&[], folders),
+            self.recursive(&RULESETS, folders),
+            self.recursive(&[&RULESETS[..], &["--strict"]].concat(), folders),
+            self.recursive(&["--max-workers=2"], folders),
+            self.recursive(&["--max-workers=1"], folders),
+        ])?;
+        let (plain, floor) = (("The corpus, 20 rules", plain), ("ripgrep", floor));
         if !quick {
-            let tflint = tflint(&["--recursive", JSON, &self.all_rules], folders)?;
-            faster(PLAIN, plain, "tflint", tflint);
-            faster(
-                "The corpus, 20 rules and three rulesets",
-                self.recursive(&RULESETS, folders)?,
-                "tflint, no ruleset",
-                tflint,
-            );
+            let [tflint] =
+                side_by_side([peer("tflint", &["--recursive", JSON, &self.all_rules], folders)])?;
+            table.row(plain, ("tflint", tflint), Speed, Some(500.0));
+            let rulesets = ("The corpus, 20 rules and three rulesets", rulesets);
+            table.row(rulesets, ("tflint, no ruleset", tflint), Speed, None);
         }
-        slower(PLAIN, plain, "ripgrep", floor);
-        let strict = self.recursive(&[&RULESETS[..], &["--strict"]].concat(), folders)?;
-        slower("The corpus, `--strict` and three rulesets", strict, "ripgrep", floor);
-        let [two, one] =
-            ["--max-workers=2", "--max-workers=1"].map(|flag| self.recursive(&[flag], folders));
-        faster("The corpus, two threads", two?, "one thread", one?);
+        table.row(plain, floor, Time, Some(4.0));
+        table.row(("The corpus, `--strict` and three rulesets", strict), floor, Time, Some(12.0));
+        table.row(("The corpus, two threads", two), ("one thread", one), Speed, Some(1.7));
         Ok(())
     }
 
-    fn small_modules(&self) -> Result<()> {
+    fn small_modules(&self, table: &mut Table) -> Result<()> {
         let line = [self.scratch.write("line", "main.tf", "variable \"zone\" {}\n")?];
-        faster(
-            "A one-line module",
-            measure(&self.rlint, &[JSON], &line)?,
-            "tflint",
-            tflint(&[JSON], &line)?,
-        );
+        let [ours, theirs] =
+            side_by_side([self.rlint(&[], &line), peer("tflint", &[JSON], &line)])?;
+        table.row(("A one-line module", ours), ("tflint", theirs), Speed, Some(30.0));
+
         let small = [self.scratch.write("small", "main.tf", inputs::SMALL_AWS_MODULE)?];
-        let ours = measure(&self.rlint, &[JSON, AWS], &small)?;
-        faster("A small module, aws ruleset", ours, "tflint, no ruleset", tflint(&[JSON], &small)?);
+        let [ours, theirs] =
+            side_by_side([self.rlint(&[AWS], &small), peer("tflint", &[JSON], &small)])?;
+        let ours = ("A small module, aws ruleset", ours);
+        table.row(ours, ("tflint, no ruleset", theirs), Speed, Some(10.0));
         Ok(())
     }
 
-    fn real_module(&self, module: &Path, providers: Option<&Path>) -> Result<()> {
+    fn real_module(
+        &self,
+        table: &mut Table,
+        module: &Path,
+        providers: Option<&Path>,
+    ) -> Result<()> {
         // A copy, because `terraform init` writes.
         let mut copy = PathBuf::new();
         for file in terraform::Sources::default().module(module)?.files() {
-            copy = self.scratch.write(
-                "real",
-                file.name().rsplit('/').next().unwrap_or_default(),
-                file.text(),
-            )?;
+            let name = file.name().rsplit('/').next().unwrap_or_default();
+            copy = self.scratch.write("real", name, file.text())?;
         }
         let folders = slice::from_ref(&copy);
-        faster(
-            "A real module, default rules",
-            measure(&self.rlint, &[JSON], folders)?,
-            "tflint",
-            tflint(&[JSON], folders)?,
-        );
+        let [ours, theirs] =
+            side_by_side([self.rlint(&[], folders), peer("tflint", &[JSON], folders)])?;
+        table.row(("A real module, default rules", ours), ("tflint", theirs), Speed, Some(150.0));
 
         let Some(providers) = providers else {
             return Ok(());
@@ -129,50 +135,44 @@ impl Bench {
         init.args(["init", "-backend=false", "-plugin-dir"]).arg(providers.canonicalize()?);
         init.current_dir(&copy).env("CHECKPOINT_DISABLE", "1").stdout(Stdio::null());
         ensure!(init.status()?.success(), "terraform init failed");
-        let ours = measure(&self.rlint, &[JSON, AWS, "--strict"], folders)?;
-        let theirs = measure("terraform".as_ref(), &["validate"], folders)?;
-        faster("That module, `--strict` and aws ruleset", ours, "`terraform validate`", theirs);
+        let [ours, theirs] = side_by_side([
+            self.rlint(&[AWS, "--strict"], folders),
+            peer("terraform", &["validate"], folders),
+        ])?;
+        let ours = ("That module, `--strict` and aws ruleset", ours);
+        table.row(ours, ("`terraform validate`", theirs), Speed, None);
         Ok(())
     }
 
-    fn editor(&self, module: &PathBuf) -> Result<()> {
+    fn editor(&self, table: &mut Table, module: &PathBuf) -> Result<()> {
         let time = editor::median_answer(&self.rlint, module, &[&self.all_rules])?;
-        let theirs = tflint(&[JSON, &self.all_rules], slice::from_ref(module))?;
-        faster(
-            "An edit in the largest module, in an editor",
-            Cost { time, memory: 0 },
-            "tflint on that module",
-            theirs,
-        );
+        let [theirs] =
+            side_by_side([peer("tflint", &[JSON, &self.all_rules], slice::from_ref(module))])?;
+        let ours = ("An edit in the largest module, in an editor", Cost { time, memory: 0 });
+        table.row(ours, ("tflint on that module", theirs), Speed, None);
         Ok(())
     }
 
-    fn growth(&self, folders: &[PathBuf]) -> Result<()> {
-        let copies = |count| self.recursive(&[], &[self.scratch.copies(folders, count)?]);
-        slower("Ten copies of the corpus", copies(10)?, "one copy", copies(1)?);
-        let generated =
-            |count| self.recursive(&[AWS, "--strict"], &[self.scratch.generated_module(count)?]);
-        slower(
-            "A module of 30,000 declarations",
-            generated(10_000)?,
-            "one of 3,000",
-            generated(1_000)?,
-        );
+    fn growth(&self, table: &mut Table, folders: &[PathBuf]) -> Result<()> {
+        let (ten, one) = ([self.scratch.copies(folders, 10)?], [self.scratch.copies(folders, 1)?]);
+        let [ten, one] = side_by_side([self.recursive(&[], &ten), self.recursive(&[], &one)])?;
+        for (ratio, target) in [(Time, 11.0), (Memory, 2.0)] {
+            table.row(("Ten copies of the corpus", ten), ("one copy", one), ratio, Some(target));
+        }
+
+        let modules =
+            [self.scratch.generated_module(10_000)?, self.scratch.generated_module(1_000)?];
+        let works =
+            modules.each_ref().map(|it| self.recursive(&[AWS, "--strict"], slice::from_ref(it)));
+        let [large, small] = side_by_side(works)?;
+        for ratio in [Time, Memory] {
+            let large = ("A module of 30,000 declarations", large);
+            table.row(large, ("one of 3,000", small), ratio, Some(12.0));
+        }
         Ok(())
     }
 }
 
-fn tflint(arguments: &[&str], folders: &[PathBuf]) -> Result<Cost> {
-    measure("tflint".as_ref(), arguments, folders)
-}
-
-fn faster(work: &str, ours: Cost, peer: &str, theirs: Cost) {
-    let ratio = theirs.time.div_duration_f64(ours.time);
-    let decimals = usize::from(ratio < 10.0);
-    println!("| {work} | {ours} | {peer} | {theirs} | {ratio:.decimals$} times as fast |");
-}
-
-fn slower(work: &str, ours: Cost, peer: &str, theirs: Cost) {
-    let ratio = ours.time.div_duration_f64(theirs.time);
-    println!("| {work} | {ours} | {peer} | {theirs} | {ratio:.1} times as long |");
+fn peer<'a>(program: &'a str, arguments: &[&'a str], folders: &'a [PathBuf]) -> Work<'a> {
+    Work { program: program.as_ref(), arguments: arguments.to_vec(), folders }
 }
