@@ -2,6 +2,7 @@
 //!
 //! The process never changes its folder, so such a name also opens the file.
 
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -19,7 +20,7 @@ impl Start {
     }
 
     pub fn absolute(&self, path: &Path) -> PathBuf {
-        terraform::join(Path::new("."), self.0.join(path))
+        terraform::join(&self.0, path)
     }
 
     /// The name of `path` in reports; `.` for the starting folder itself.
@@ -30,6 +31,13 @@ impl Start {
             Some(relative) => relative,
             None => absolute,
         }
+    }
+
+    /// The name in reports of an entry of the folder that they call `folder`.
+    pub fn child(&self, folder: &Path, name: &OsStr) -> PathBuf {
+        let path = terraform::join(folder, name);
+        // Only from above can a step down lead back into the starting folder.
+        if folder.ends_with("..") { self.relative(&path) } else { path }
     }
 }
 
@@ -48,6 +56,10 @@ mod tests {
             ("../../../repo", ".."),
         ] {
             assert_eq!(start.relative(Path::new(path)).to_str(), Some(name));
+            for entry in ["envs", "repo", "other"] {
+                let whole = start.relative(&Path::new(name).join(entry));
+                assert_eq!(start.child(Path::new(name), entry.as_ref()), whole);
+            }
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The main command: lints the modules and writes the reports.
 
-use std::env;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
+use std::{env, mem};
 
 use super::args::{Args, ReportFile};
 use super::{Console, Status};
@@ -34,6 +34,7 @@ pub fn run(args: &Args, console: Console) -> Status {
         true => console.report_aside(&report),
         false => console.report(&report),
     };
+    mem::forget(report);
     match status {
         Status::Clean if failed => Status::Findings,
         status => status,
@@ -84,6 +85,8 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
         outcome.report.append(report);
     }
     outcome.report.append(engine.cloud_report());
+    // The process ends soon, which frees the trees much faster than one thread can.
+    mem::forget((engine, plan.jobs));
     Ok(outcome)
 }
 

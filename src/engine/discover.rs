@@ -159,16 +159,18 @@ impl Search<'_> {
                     self.found.errors.push(error);
                     continue;
                 }
-                let absolute = self.start.absolute(&folder.path);
-                let within_root = absolute.strip_prefix(&absolute_root).unwrap_or(&absolute);
+                let within_root = ignored.is_some().then(|| {
+                    let absolute = self.start.absolute(&folder.path);
+                    absolute.strip_prefix(&absolute_root).unwrap_or(&absolute).to_owned()
+                });
                 let mut wanted = |name: &OsStr, is_folder| {
-                    ignored.as_mut().is_none_or(|ignore| {
-                        !ignore.matched(within_root.join(name), is_folder).is_ignore()
+                    ignored.as_mut().zip(within_root.as_ref()).is_none_or(|(ignored, within)| {
+                        !ignored.matched(within.join(name), is_folder).is_ignore()
                     })
                 };
                 for name in &folder.subfolders {
                     if !name.as_encoded_bytes().starts_with(b".") && wanted(name, true) {
-                        level.push(self.start.relative(&terraform::join(&folder.path, name)));
+                        level.push(self.start.child(&folder.path, name));
                     }
                 }
                 let content = folder.content(|name| wanted(name, false));

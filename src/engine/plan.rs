@@ -73,6 +73,7 @@ impl Engine {
             Targets::Folder | Targets::Recursive => vec![self.folder.clone()],
         };
         self.survey_units(&mut plan.jobs, tops);
+        self.lookup.forget();
         plan.format = self.profiles.common_format();
         plan.profiles = self.profiles.resolved().collect();
         plan.report.notes.extend(plan.profiles.iter().flat_map(|profile| profile.notes.clone()));
@@ -142,8 +143,9 @@ impl Engine {
         plan.report.errors = found.errors;
         let mut found_nothing = plan.report.errors.is_empty();
         let mut modules = Vec::new();
-        for (folder, content) in found.folders {
+        for (mut folder, content) in found.folders {
             self.lookup.learn(&self.start.absolute(&folder.path), &|name| folder.has(name));
+            folder.subfolders = Vec::new();
             let is_wanted = content == Content::Module
                 || (content == Content::Unit && self.reads_unit_in(&folder, targets));
             found_nothing &= !is_wanted;

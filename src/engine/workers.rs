@@ -33,12 +33,13 @@ impl Workers {
         }
     }
 
+    /// The calling thread is one of the workers, which spares waking another for each short batch.
     /// There is no pool for one worker, nor where the system refuses threads.
     fn start(&self) -> Option<ThreadPool> {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         // Beyond a few for each core, threads only cost memory.
         let count = self.count.map_or(cores, |count| count.get().min(cores * 8));
         let builder = ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_SIZE);
-        (count > 1).then(|| builder.build().ok()).flatten()
+        (count > 1).then(|| builder.use_current_thread().build().ok()).flatten()
     }
 }

@@ -10,7 +10,7 @@ use super::document::{Document, Documents, module_of};
 use super::uri;
 use crate::engine::{Engine, Job, Options, Profile};
 use crate::paths::Start;
-use crate::report::{Error, Finding, Report};
+use crate::report::{Error, Report};
 
 pub struct Workspace {
     pub start: Start,
