@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use super::existence::Wanted;
+use super::list::List;
 use super::{Constraint, Row, ValueTable};
 use crate::protocol::Question;
 use crate::{Attribute, Block, Context, Query, Range, Value};
@@ -77,6 +78,7 @@ impl ValueTable {
                 None => return ctx.fail(format!("the table has no list `{name}`")),
             },
         };
+        let list = &List::new(list);
         for subject in &subjects(&found, constraint.each) {
             let suggests = ctx.report.findings.len() < MOST_SUGGESTIONS;
             let mut matches = |pattern: &str, text: &str| ctx.matches(pattern, text);

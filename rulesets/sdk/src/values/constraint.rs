@@ -4,6 +4,8 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+use super::list::List;
+
 /// Up to this many valid values are named in a message.
 const LISTED_VALUES: usize = 8;
 /// A value is cut to this many characters in a message.
@@ -77,7 +79,7 @@ impl Constraint {
         list: &str,
         matches: &mut dyn FnMut(&str, &str) -> bool,
     ) -> Vec<String> {
-        self.messages(attribute, value, list, matches, true)
+        self.messages(attribute, value, &List::new(list), matches, true)
     }
 
     /// [`Self::violations`], which seeks the nearest valid value only if it `suggests`.
@@ -85,7 +87,7 @@ impl Constraint {
         &self,
         attribute: &str,
         value: &str,
-        list: &str,
+        list: &List,
         matches: &mut dyn FnMut(&str, &str) -> bool,
         suggests: bool,
     ) -> Vec<String> {
@@ -125,17 +127,17 @@ impl Constraint {
         }
     }
 
-    fn not_listed(&self, value: &str, list: &str, suggests: bool) -> Option<String> {
+    fn not_listed(&self, value: &str, list: &List, suggests: bool) -> Option<String> {
         let valid = || self.values.iter().map(String::as_str).chain(list.lines());
         let same = |v: &str| v == value || (self.ignore_case && v.eq_ignore_ascii_case(value));
         let is_listed = match self.ignore_case {
             true => valid().any(same),
-            false => self.values.iter().any(|v| same(v)) || has_line(list, value),
+            false => self.values.iter().any(|v| same(v)) || list.has(value),
         };
         if is_listed || valid().next().is_none() {
             return None;
         }
-        let count = self.values.len() + count_lines(list);
+        let count = self.values.len() + list.count();
         let near = (suggests && !self.secret).then(|| nearest(value, valid()));
         Some(match near.flatten() {
             Some(near) if count > LISTED_VALUES => format!("did you mean {near:?}?"),
@@ -154,18 +156,6 @@ impl Constraint {
             }
         })
     }
-}
-
-/// Searching a long list as one text is many times faster than splitting it into lines.
-fn has_line(list: &str, line: &str) -> bool {
-    list.match_indices(line).any(|(at, _)| {
-        (at == 0 || list[..at].ends_with('\n')) && list[at..].lines().next() == Some(line)
-    })
-}
-
-fn count_lines(list: &str) -> usize {
-    let is_unended = !list.is_empty() && !list.ends_with('\n');
-    list.bytes().filter(|&byte| byte == b'\n').count() + usize::from(is_unended)
 }
 
 /// The candidate that `value` is most likely a misspelling of, if any is close.
@@ -189,16 +179,6 @@ mod tests {
     fn violations(constraint: &str, value: &str) -> Vec<String> {
         let constraint: Constraint = serde_json::from_str(constraint).unwrap();
         constraint.violations("size", value, "", &mut |pattern, text| text.contains(pattern))
-    }
-
-    #[test]
-    fn a_list_is_searched_and_counted_by_whole_lines() {
-        for list in ["", "a", "ab\nb\n", "ba\r\naa\r\n\r\na"] {
-            assert_eq!(count_lines(list), list.lines().count(), "{list:?}");
-            for line in ["", "a", "b", "ab", "aa", "ab\nb", "aa\r"] {
-                assert_eq!(has_line(list, line), list.lines().any(|it| it == line), "{line:?}");
-            }
-        }
     }
 
     #[test]

@@ -3,6 +3,7 @@
 mod check;
 mod constraint;
 mod existence;
+mod list;
 mod table;
 
 pub use constraint::{Constraint, nearest};
