@@ -45,11 +45,6 @@ pub enum Fault {
     NewerProtocol(u32),
     #[error("could not be started: {0}")]
     Unavailable(String),
-    #[error(
-        "could not be started: its sandbox reserves 4 GiB of address space for each thread, and \
-         the system refused; if `ulimit -v` is set, cap memory with `ulimit -d` or a cgroup instead"
-    )]
-    NoAddressSpace,
     #[error("was stopped at its time limit of {0:?}")]
     OutOfTime(Duration),
     #[error("was stopped at its memory limit of {} MiB", .0 >> 20)]

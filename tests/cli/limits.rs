@@ -87,7 +87,7 @@ fn a_unit_reads_256_files() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_cap_on_address_space_is_named_and_one_on_data_is_no_hindrance() {
+fn a_ruleset_runs_under_a_cap_on_memory() {
     use std::os::unix::process::CommandExt;
 
     use crate::repository::Run;
@@ -107,6 +107,6 @@ fn a_cap_on_address_space_is_named_and_one_on_data_is_no_hindrance() {
         }
         Run::of(&mut command)
     };
-    assert!(capped(libc::RLIMIT_AS).stderr.contains("`ulimit -v`"));
+    assert_eq!(capped(libc::RLIMIT_AS).status, 2);
     assert_eq!(capped(libc::RLIMIT_DATA).status, 2);
 }

@@ -8,6 +8,10 @@ pub fn common() -> Config {
     config.epoch_interruption(true);
     config.wasm_backtrace_max_frames(None);
     config.generate_address_map(false);
+    // By default each instance reserves 4 GiB to spare bounds checks, which `ulimit -v` refuses.
+    config.memory_reservation(0);
+    config.memory_reservation_for_growth(16 << 20);
+    config.memory_guard_size(64 << 10);
     config
 }
 

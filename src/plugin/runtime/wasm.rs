@@ -191,11 +191,7 @@ fn fault(error: wasmtime::Error) -> Fault {
     match (error.downcast_ref::<Fault>(), error.downcast_ref::<Trap>()) {
         (Some(fault), _) => fault.clone(),
         (None, Some(trap)) => Fault::Crashed(trap.to_string()),
-        (None, None) => match format!("{error:#}") {
-            // Wasmtime has no type for this error.
-            cause if cause.contains("mmap failed to reserve") => Fault::NoAddressSpace,
-            cause => Fault::Unavailable(cause),
-        },
+        (None, None) => Fault::Unavailable(format!("{error:#}")),
     }
 }
 
