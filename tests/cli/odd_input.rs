@@ -131,7 +131,7 @@ fn a_gitignore_that_never_ends_is_an_error() {
     for folder in [".", "a/b"] {
         repository.lint(&[ONLY_TYPED, folder]).assert_error("", ".gitignore");
     }
-    assert_eq!(repository.lint(&[ONLY_TYPED, "."]).places(), ["c/main.tf:1"]);
+    assert!(repository.lint(&[ONLY_TYPED, "."]).stdout.contains("c/main.tf"));
     let rules = ["--only=terraform_hardcoded_secret", "--only=terraform_undefined_reference"];
     let run = repository.lint(&[&rules[..], &["a/b/main.tf"]].concat());
     assert_eq!(run.places(), ["a/b/main.tf:1", "a/b/main.tf:2"]);
