@@ -117,3 +117,21 @@ resource "aws_vpc" "a" {}
 resource "tls_private_key" "a" {}"#,
     );
 }
+
+#[test]
+fn a_source_with_backslashes_is_local() {
+    check_rule(
+        &RULE,
+        r#"
+terraform {
+  required_providers {
+    aws = {}
+    tls = {}
+#   ^^^^^^^^
+  }
+}
+module "a" { source = ".\\a" }
+# file: a/main.tf
+resource "aws_vpc" "a" {}"#,
+    );
+}

@@ -17,6 +17,12 @@ check "d" {
 }
 
 #[test]
+fn id_is_never_the_argument_that_was_meant() {
+    let run = check_main("resource \"aws_vpc\" \"a\" { cidr = 1 } #! aws_unknown_argument");
+    assert!(!run.stdout.contains("`id`"), "{}", run.stdout);
+}
+
+#[test]
 fn a_misspelt_argument_is_not_also_missing() {
     check_main(
         r#"

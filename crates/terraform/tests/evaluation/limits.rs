@@ -133,3 +133,20 @@ fn a_cycle_through_links_is_followed_once() {
     let counts = workspace.load(|loaded| (loaded.errors().len(), loaded.called_folders().len()));
     assert_eq!(counts, (1, 12));
 }
+
+#[test]
+fn once_the_work_is_done_a_finding_is_traced_only_through_few_locals() {
+    let links: String = (1..=100).map(|n| format!("v{n} = local.v{}\n", n - 1)).collect();
+    let locals = format!("variable \"x\" {{}}\nlocals {{\nv0 = var.x\n{links}}}");
+    let workspace = Workspace::new("module \"m\" {\n source = \"./m\"\n x = 1\n}");
+    workspace.file("m/main.tf", &locals).load(|configuration| {
+        let root = configuration.root();
+        let called = root.local_callee("m").unwrap();
+        let trails = |name| called.trace(called.module().local(name).unwrap().value()).len();
+        assert_eq!(trails("v100"), 1);
+
+        while root.evaluate_text("format(\"%16000000s\", \"\") == null").is_ok() {}
+        assert!((0..10_000).any(|_| trails("v100") == 0));
+        assert_eq!(trails("v5"), 1);
+    });
+}
