@@ -35,7 +35,14 @@ impl<'a> Body<'a> {
 
     #[inline]
     pub fn attribute(self, name: &str) -> Option<Attribute<'a>> {
-        self.attributes().find(|attribute| attribute.name() == name)
+        /// Beyond this, looking up each attribute of a body by a scan would be too slow.
+        const SCANNED: usize = 128;
+        let (rows, tree) = (self.node.attributes.range(), &self.file.tree);
+        if rows.len() <= SCANNED {
+            return self.attributes().find(|attribute| attribute.name() == name);
+        }
+        let node = tree.find_attribute(self.file.text(), rows, name)?;
+        Some(Attribute { file: self.file, node })
     }
 
     /// What is certainly a block; see [`Attribute::as_blocks`] for the rest.
@@ -44,11 +51,17 @@ impl<'a> Body<'a> {
         blocks(self.file, self.node.blocks)
     }
 
+    /// Those of [`Self::blocks`] that end after a byte offset.
+    pub fn blocks_from(self, offset: u32) -> impl Iterator<Item = Block<'a>> {
+        let rows = self.node.blocks;
+        let nodes = &self.file.tree.blocks[rows.range()];
+        let before = nodes.partition_point(|node| node.body.span.end <= offset);
+        blocks(self.file, Rows { start: rows.start + before as u32, ..rows })
+    }
+
     /// The one of [`Self::blocks`] that holds a byte offset.
     pub fn block_at(self, offset: u32) -> Option<Block<'a>> {
-        let nodes = &self.file.tree.blocks[self.node.blocks.range()];
-        let node = nodes.get(nodes.partition_point(|node| node.body.span.end <= offset))?;
-        (node.header.start <= offset).then_some(Block { file: self.file, node })
+        self.blocks_from(offset).next().filter(|block| block.node.header.start <= offset)
     }
 
     /// The blocks of one type, including a JSON property of that name that can be read as blocks.

@@ -142,6 +142,7 @@ pub(crate) struct Tree {
     pub errors: Vec<SyntaxError>,
     decoded: String,
     parents: OnceLock<Vec<Option<ExprId>>>,
+    attributes_by_name: OnceLock<Vec<usize>>,
 }
 
 impl Tree {
@@ -192,6 +193,23 @@ impl Tree {
             parents
         });
         parents[id as usize]
+    }
+
+    /// The first of these rows with a name. The first call indexes the file's attributes.
+    pub fn find_attribute(
+        &self,
+        source: &str,
+        rows: Range<usize>,
+        name: &str,
+    ) -> Option<&AttributeNode> {
+        let key = |row: usize| (self.text(source, self.attributes[row].name.text), row);
+        let sorted = self.attributes_by_name.get_or_init(|| {
+            let mut sorted = Vec::from_iter(0..self.attributes.len());
+            sorted.sort_unstable_by_key(|&row| key(row));
+            sorted
+        });
+        let &row = sorted.get(sorted.partition_point(|&row| key(row) < (name, rows.start)))?;
+        (rows.contains(&row) && key(row).0 == name).then(|| &self.attributes[row])
     }
 
     pub fn store(&mut self, text: &str) -> Text {

@@ -63,21 +63,30 @@ fn check(ctx: &mut Context) {
     }
 }
 
+/// The text that a comment covers: its own line and the next, or the whole file.
+fn reach(idle: &IdleIgnore) -> Span {
+    let text = idle.comment.file.text();
+    let (before, rest) = text.split_at(idle.comment.span.start as usize);
+    if idle.line.is_none() {
+        return Span::new(0, text.len());
+    }
+    let length: usize = rest.split_inclusive('\n').take(2).map(str::len).sum();
+    Span::new(before.rfind('\n').map_or(0, |end| end + 1), before.len() + length)
+}
+
 fn depends_on_variables(ctx: &Context, idle: &IdleIgnore) -> bool {
     let is_built_in = crate::find(idle.rule).is_some();
     if is_built_in && !RULES_ON_VALUES.contains(&idle.rule) {
         return false;
     }
     let file = idle.comment.file;
-    let is_covered = |span: Span| {
-        let [first, last] = [span.start, span.end].map(|offset| file.position(offset).line);
-        idle.line.is_none_or(|line| first <= line + 1 && line <= last)
-    };
+    let reach = reach(idle);
+    let is_covered = |span: Span| span.start < reach.end && reach.start < span.end;
     // A rule on one value reads only that. Others read the whole block, and its provider's.
     let reads_one_value = is_built_in || idle.rule.contains("_invalid_");
     let providers = ctx.module.blocks(Kind::Provider).iter();
     let mut providers = providers.flat_map(Block::layers);
-    let mut blocks = file.body().blocks().filter(|it| is_covered(it.span()));
+    let mut blocks = file.body().blocks_from(reach.start).take_while(|it| is_covered(it.span()));
     blocks.any(|block| match block.kind() {
         // The findings of a called module sit here, if it is installed and followed.
         "module" if !is_built_in => true,

@@ -104,3 +104,19 @@ fn a_patch_takes_all_of_a_fix_or_none() {
     assert!(patch.add(&[Edit::delete(Span::new(1, 2))]));
     assert_eq!(patch.apply("abcdef"), "aX+ef");
 }
+
+#[test]
+fn attributes_of_large_bodies_are_found_by_name() {
+    let body = |names: std::ops::Range<u32>, value| {
+        format!("b {{\n{}}}\n", names.map(|n| format!("a{n} = {value}\n")).collect::<String>())
+    };
+    let file = hcl::File::parse("", body(0..300, 1) + &body(200..500, 2));
+    let find = |name| {
+        let bodies = file.body().blocks().map(|block| block.body());
+        Vec::from_iter(bodies.map(|body| Some(body.attribute(name)?.value().source())))
+    };
+    assert_eq!(find("a0"), [Some("1"), None]);
+    assert_eq!(find("a250"), [Some("1"), Some("2")]);
+    assert_eq!(find("a499"), [None, Some("2")]);
+    assert_eq!([find("a"), find("z")], [[None, None]; 2]);
+}
