@@ -15,7 +15,7 @@ fn main() -> Result<()> {
     let target = env::var("TARGET")?;
     println!("cargo::rustc-env=RLINT_TARGET={target}");
 
-    link_at_fixed_address()?;
+    link_at_fixed_address(&target);
 
     let mut config = config::precompiled(&target)?;
     if env::var("OPT_LEVEL")? == "0" {
@@ -50,10 +50,10 @@ fn compile(engine: &Engine, guest: &Path, out: &Path) -> Result<String> {
 
 /// Relocating the program would take a third of a small run. A static build chooses for itself,
 /// with `-C relocation-model=static`.
-fn link_at_fixed_address() -> Result<()> {
-    let is_static = env::var("CARGO_CFG_TARGET_FEATURE")?.contains("crt-static");
-    if env::var("TARGET")?.ends_with("-linux-gnu") && !is_static {
+fn link_at_fixed_address(target: &str) {
+    let is_static =
+        env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|all| all.contains("crt-static"));
+    if target.ends_with("-linux-gnu") && !is_static {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }
-    Ok(())
 }

@@ -1,17 +1,12 @@
 //! The Terragrunt files of a whole repository, which matter even if the run is on a part of it.
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use hcl::File;
+use ignore::WalkBuilder;
 use rustc_hash::FxHashMap;
-use terraform::repository_of;
-use terraform::terragrunt::{Generation, STACK_FILE, Templates};
-
-use super::discover::discover;
-use super::{Targets, Workers};
-use crate::paths::Start;
+use terraform::terragrunt::{Generation, STACK_FILE, Templates, UNIT_FILE};
 
 #[derive(Default)]
 pub struct Checkout {
@@ -24,21 +19,18 @@ pub struct Checkout {
 
 impl Checkout {
     /// Searches the repositories around the absolute `folders`; outside one, such a folder.
-    pub fn around(folders: impl Iterator<Item = PathBuf>, start: &Start) -> Self {
+    pub fn around(folders: impl Iterator<Item = PathBuf>) -> Self {
         let root = |folder: PathBuf| repository_of(&folder).unwrap_or(&folder).to_owned();
         let mut roots: Vec<_> = folders.map(root).collect();
         roots.sort_unstable();
         roots.dedup_by(|later, earlier| later.starts_with(earlier));
         let mut checkout = Self::default();
-        // A worker asks for this while the others may be waiting for it.
-        let alone = Workers::new(Some(NonZeroUsize::MIN));
-        let found = discover(&Targets::Paths(roots), Path::new("."), start, &alone);
-        for (folder, _) in found.folders {
-            if folder.has_unit_file() {
-                checkout.units.push(start.absolute(&folder.path));
-            }
-            if folder.has(STACK_FILE.as_ref())
-                && let Ok(text) = terraform::read_text(&folder.path.join(STACK_FILE), "")
+        let walk = (roots.iter()).flat_map(|root| WalkBuilder::new(root).ignore(false).build());
+        for entry in walk.flatten() {
+            if entry.file_name() == UNIT_FILE {
+                checkout.units.push(terraform::join(entry.path(), ".."));
+            } else if entry.file_name() == STACK_FILE
+                && let Ok(text) = terraform::read_text(entry.path(), "")
             {
                 checkout.templates.add(&File::parse("", text));
             }
@@ -46,4 +38,9 @@ impl Checkout {
         checkout.units.sort_unstable();
         checkout
     }
+}
+
+/// The nearest folder with `.git`, from the absolute `path` upward.
+pub fn repository_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|above| above.join(".git").exists())
 }
