@@ -72,29 +72,39 @@ impl Kept {
         }
     }
 
-    /// The newest module stays whatever its size.
+    /// Drops the idlest modules, but none that is still in use: that would free nothing, and its
+    /// next caller would hold a second copy.
     fn account(&mut self, folder: &Path, bytes: usize) {
+        /// Keeps the work for one module small, however many are in use.
+        const MOST_SPARED: usize = 16;
         let Some(slot) = self.touch(folder) else {
             return;
         };
         slot.bytes += bytes;
         self.bytes += bytes;
+        let mut spared = 0;
         while self.bytes > KEPT_TEXT_BYTES
-            && self.by_last_use.len() > 1
-            && let Some((_, idlest)) = self.by_last_use.pop_first()
+            && spared < MOST_SPARED
+            && let Some(idlest) = self.by_last_use.values().next().cloned()
         {
-            self.remove(&idlest);
+            let module = self.slots[&idlest].module.get();
+            if module.is_none_or(|module| Arc::strong_count(module) > 1) {
+                self.touch(&idlest);
+                spared += 1;
+            } else {
+                self.remove(&idlest);
+            }
         }
     }
 }
 
 #[test]
-fn the_module_unused_for_longest_goes_first() {
+fn the_idlest_module_goes_first_unless_it_is_in_use() {
     let cache = Cache::default();
     let load = |name: &str, bytes| {
         let files = vec![Arc::new(hcl::File::parse("main.tf", " ".repeat(bytes)))];
         let module = Module::new(name.into(), files, Vec::new(), Vec::new(), Vec::new());
-        cache.get_or_load(name.as_ref(), || module);
+        cache.get_or_load(name.as_ref(), || module)
     };
     let has = |name: &str| cache.get(name.as_ref()).is_some();
     load("a", KEPT_TEXT_BYTES / 2);
@@ -104,4 +114,8 @@ fn the_module_unused_for_longest_goes_first() {
     assert_eq!(["a", "b", "c"].map(has), [true, false, true]);
     load("d", KEPT_TEXT_BYTES + 1);
     assert_eq!(["a", "c", "d"].map(has), [false, false, true]);
+
+    let _in_use = load("e", KEPT_TEXT_BYTES);
+    load("f", KEPT_TEXT_BYTES);
+    assert_eq!(["d", "e", "f"].map(has), [false, true, true]);
 }
