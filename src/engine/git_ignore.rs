@@ -19,8 +19,9 @@ pub fn rules_within(root: &Path) -> Result<Option<IncrementalIgnore>, Error> {
 /// Refuses a folder's `.gitignore` that might be read for ever, such as a link to a device.
 pub fn check_file(folder: &Path) -> Result<(), Error> {
     let path = folder.join(FILE_NAME);
+    let is_empty = || path.canonicalize().is_ok_and(|real| real == *"/dev/null");
     match path.metadata() {
-        Ok(metadata) if !metadata.is_file() && !metadata.is_dir() => {
+        Ok(metadata) if !metadata.is_file() && !metadata.is_dir() && !is_empty() => {
             Err(Error::io("read", &path, &io::Error::other("it is not a regular file")))
         }
         _ => Ok(()),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use rules::Rule;
+use rules::{Rule, UNUSED_IGNORE};
 use rustc_hash::FxHashMap;
 
 use super::{Engine, Job};
@@ -46,10 +46,16 @@ impl Engine {
         }
         for (job, report) in jobs.iter().zip(reports) {
             if let Some(exempt) = by_folder.get(&self.start.absolute(&job.module.folder.path)) {
-                report.findings.retain(|finding| !exempt.contains(&&*finding.rule.name));
+                report.findings.retain(|it| !exempt.iter().any(|rule| rests_on(it, rule)));
             }
         }
     }
+}
+
+/// Whether a finding is of `rule`, or says that a comment which ignores `rule` is of no use.
+fn rests_on(finding: &Finding, rule: &str) -> bool {
+    finding.rule.name == rule
+        || (finding.rule.name == UNUSED_IGNORE && finding.message.contains(&format!("`{rule}`")))
 }
 
 fn report_shared_claims(jobs: &[Job], reports: &mut [Report]) {

@@ -135,6 +135,9 @@ fn a_gitignore_that_never_ends_is_an_error() {
     let rules = ["--only=terraform_hardcoded_secret", "--only=terraform_undefined_reference"];
     let run = repository.lint(&[&rules[..], &["a/b/main.tf"]].concat());
     assert_eq!(run.places(), ["a/b/main.tf:1", "a/b/main.tf:2"]);
+
+    repository.link(".gitignore", "/dev/null");
+    assert_eq!(repository.lint(&[ONLY_TYPED, "c"]).places(), ["c/main.tf:1"]);
 }
 
 #[cfg(unix)]

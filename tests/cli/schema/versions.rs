@@ -53,6 +53,18 @@ fn a_caller_in_the_run_holds_all_beneath_it() {
 }
 
 #[test]
+fn an_ignore_is_not_unused_where_a_caller_silences_its_rule() {
+    let ignore = "# tflint-ignore: aws_unknown_argument\nresource \"aws_vpc\" \"a\" {}";
+    let old = requiring(r#""< 3""#);
+    let files = [("main.tf", CALL), ("versions.tf", &old), ("next/main.tf", ignore)];
+    let repository = crate::repository::Repository::new(&files);
+    let rules = ["--only=terraform_unused_ignore", "--only=aws_unknown_argument"];
+    let places = |top| repository.lint(&[super::CLOUDS[0], rules[0], rules[1], top]).places();
+    assert_eq!(places("next"), ["next/main.tf:1"]);
+    assert!(places(".").is_empty());
+}
+
+#[test]
 fn a_called_module_holds_its_caller() {
     let old = requiring(r#""< 3""#);
     let files = [("main.tf", PASSED_OVER), ("call.tf", CALL), ("next/versions.tf", &old)];
