@@ -1,12 +1,16 @@
 //! The Terragrunt files of a whole repository, which matter even if the run is on a part of it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{OnceLock, mpsc};
 
 use hcl::File;
-use ignore::WalkBuilder;
+use ignore::{DirEntry, WalkBuilder, WalkState};
 use rustc_hash::FxHashMap;
+use terraform::repository_of;
 use terraform::terragrunt::{Generation, STACK_FILE, Templates, UNIT_FILE};
+
+use super::git_ignore;
 
 #[derive(Default)]
 pub struct Checkout {
@@ -25,13 +29,10 @@ impl Checkout {
         roots.sort_unstable();
         roots.dedup_by(|later, earlier| later.starts_with(earlier));
         let mut checkout = Self::default();
-        let walk = (roots.iter()).flat_map(|root| WalkBuilder::new(root).ignore(false).build());
-        for entry in walk.flatten() {
-            if entry.file_name() == UNIT_FILE {
-                checkout.units.push(terraform::join(entry.path(), ".."));
-            } else if entry.file_name() == STACK_FILE
-                && let Ok(text) = terraform::read_text(entry.path(), "")
-            {
+        for path in roots.iter().flat_map(|root| terragrunt_files(root)) {
+            if path.ends_with(UNIT_FILE) {
+                checkout.units.push(terraform::join(&path, ".."));
+            } else if let Ok(text) = terraform::read_text(&path, "") {
                 checkout.templates.add(&File::parse("", text));
             }
         }
@@ -40,7 +41,27 @@ impl Checkout {
     }
 }
 
-/// The nearest folder with `.git`, from the absolute `path` upward.
-pub fn repository_of(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|above| above.join(".git").exists())
+/// The files of units and stacks beneath `root` that Git does not ignore.
+fn terragrunt_files(root: &Path) -> BTreeSet<PathBuf> {
+    if root.ancestors().try_for_each(git_ignore::check_file).is_err() {
+        return BTreeSet::new();
+    }
+    let mut walk = WalkBuilder::new(root);
+    walk.ignore(false).filter_entry(|entry| {
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        !is_folder || git_ignore::check_file(entry.path()).is_ok()
+    });
+    let (sender, found) = mpsc::channel();
+    // The serial walk would read the `.gitignore` even of a folder that the filter leaves out.
+    walk.threads(2).build_parallel().run(|| {
+        Box::new(|entry| {
+            let is_wanted =
+                |it: &DirEntry| [UNIT_FILE, STACK_FILE].iter().any(|&name| it.file_name() == name);
+            if let Some(entry) = entry.ok().filter(is_wanted) {
+                _ = sender.send(entry.into_path());
+            }
+            WalkState::Continue
+        })
+    });
+    found.try_iter().collect()
 }

@@ -29,6 +29,8 @@ pub struct Role {
     pub is_source: bool,
     /// What is written into that module first.
     pub generation: Generation,
+    /// Whether what any of its units writes may read its declarations.
+    pub has_generated_readers: bool,
 }
 
 /// What one `terragrunt.hcl` means for other folders.
@@ -74,7 +76,7 @@ impl Engine {
         let included = surveys.iter().flatten().flat_map(|it| it.included.clone());
         let included: FxHashSet<_> = included.collect();
 
-        let mut by_module = FxHashMap::default();
+        let (mut by_module, mut with_readers) = (FxHashMap::default(), FxHashSet::default());
         for (at, survey) in candidates.into_iter().zip(surveys) {
             let job = &mut jobs[at];
             // Unless they are its whole module, the files beside a unit's are a part of one.
@@ -85,11 +87,13 @@ impl Engine {
                 continue;
             };
             job.role.is_unit = true;
+            with_readers.extend(survey.module.clone().filter(|_| has_readers(&survey.generation)));
             survey.add_to(&mut by_module);
         }
         for job in jobs {
             if let Some(generation) = by_module.remove(&job.module.folder.path) {
                 (job.role.is_source, job.role.generation) = (true, generation);
+                job.role.has_generated_readers = with_readers.contains(&job.module.folder.path);
             }
         }
     }
@@ -161,10 +165,6 @@ impl Engine {
     }
 
     fn may_generate_readers(&self, job: &Job) -> bool {
-        let has_readers = |generation: &Generation| {
-            let reads = |text: &str| ["var.", "local.", "data."].iter().any(|it| text.contains(it));
-            generation.has_unknown_text || generation.files.iter().any(|file| reads(&file.text))
-        };
         let folder = &job.module.folder;
         // Stacks do not matter here, so a run without strict rules is spared the search for them.
         let templates = Templates::default();
@@ -180,7 +180,9 @@ impl Engine {
             }
             Err(_) => true,
         };
-        has_readers(&job.role.generation) || (folder.has_unit_file() && in_own_unit())
+        job.role.has_generated_readers
+            || has_readers(&job.role.generation)
+            || (folder.has_unit_file() && in_own_unit())
     }
 
     fn workspace(&self, job: &Job) -> Workspace<'_> {
@@ -193,8 +195,13 @@ impl Engine {
 
     fn checkout(&self) -> &Checkout {
         let tops = self.tops.iter().map(|top| self.start.absolute(top));
-        self.checkout.get_or_init(|| Checkout::around(tops, &self.start))
+        self.checkout.get_or_init(|| Checkout::around(tops))
     }
+}
+
+fn has_readers(generation: &Generation) -> bool {
+    let reads = |text: &str| ["var.", "local.", "data."].iter().any(|it| text.contains(it));
+    generation.has_unknown_text || generation.files.iter().any(|file| reads(&file.text))
 }
 
 /// The units below need not be part of the run.

@@ -20,6 +20,7 @@ mod repository;
 mod saved_files;
 mod schema;
 mod secrets;
+mod shared_module;
 mod state;
 mod strict;
 mod terragrunt;
