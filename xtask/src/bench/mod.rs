@@ -93,7 +93,7 @@ impl Bench {
         }
         table.row(plain, floor, Time, Some(4.0));
         table.row(("The corpus, `--strict` and three rulesets", strict), floor, Time, Some(12.0));
-        table.row(("The corpus, two threads", two), ("one thread", one), Speed, Some(1.7));
+        table.row(("The corpus, two threads", two), ("one thread", one), Speed, None);
         Ok(())
     }
 
@@ -155,7 +155,14 @@ impl Bench {
 
     fn growth(&self, table: &mut Table, folders: &[PathBuf]) -> Result<()> {
         let (ten, one) = ([self.scratch.copies(folders, 10)?], [self.scratch.copies(folders, 1)?]);
-        let [ten, one] = side_by_side([self.recursive(&[], &ten), self.recursive(&[], &one)])?;
+        let [ten, one, two_threads, one_thread] = side_by_side([
+            self.recursive(&[], &ten),
+            self.recursive(&[], &one),
+            self.recursive(&["--max-workers=2"], &one),
+            self.recursive(&["--max-workers=1"], &one),
+        ])?;
+        let two_threads = ("One copy of the corpus in one run, two threads", two_threads);
+        table.row(two_threads, ("one thread", one_thread), Speed, Some(1.7));
         for (ratio, target) in [(Time, 11.0), (Memory, 2.0)] {
             table.row(("Ten copies of the corpus", ten), ("one copy", one), ratio, Some(target));
         }
