@@ -8,7 +8,7 @@ mod maintain;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
-use std::{env, thread};
+use std::{env, panic};
 
 use clap::{CommandFactory, Parser};
 
@@ -27,10 +27,8 @@ enum Status {
 
 pub fn main() -> ExitCode {
     let run = || run(&env::args_os().collect::<Vec<_>>());
-    let status = match thread::Builder::new().stack_size(STACK_SIZE).spawn(run) {
-        Ok(thread) => thread.join().unwrap_or(Status::Error),
-        Err(_) => run(),
-    };
+    // Switching stacks is quicker than starting a thread.
+    let status = stacker::grow(STACK_SIZE, || panic::catch_unwind(run)).unwrap_or(Status::Error);
     ExitCode::from(status as u8)
 }
 
