@@ -69,10 +69,7 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
             console.notes(
                 args.unsafe_fixes.then_some("--unsafe-fixes does nothing without --fix or --diff"),
             );
-            engine.lint_then(&Vec::from_iter(&plan.jobs), |_, _, mut report| {
-                report.forget_edits();
-                report
-            })
+            engine.lint_once(&mut plan.jobs)
         }
     };
     engine.conclude(&plan.jobs, &mut reports);

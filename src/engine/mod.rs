@@ -136,7 +136,21 @@ impl Engine {
         self.workers.map(jobs, |job| self.check(job, |_, report| report))
     }
 
-    /// The same, but hands each report to `then` with the module as it was read.
+    /// The same for a run that only reports. What the report has no need of is freed as each module
+    /// is done, since it adds up over a large repository: the edits of fixes, and the job's lists.
+    pub fn lint_once(&self, jobs: &mut [Job]) -> Vec<Report> {
+        self.workers.map(jobs, |job| {
+            let mut report = self.check(job, |_, report| report);
+            for fix in report.findings.iter_mut().filter_map(|finding| finding.fix.as_mut()) {
+                fix.edits = Vec::new();
+            }
+            report.findings.shrink_to_fit();
+            job.module.release();
+            report
+        })
+    }
+
+    /// As [`Engine::lint`], but hands each report to `then` with the module as it was read.
     pub fn lint_then<T: Send>(
         &self,
         jobs: &[&Job],

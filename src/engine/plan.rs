@@ -23,6 +23,14 @@ pub struct Assignment {
     pub(super) home: PathBuf,
 }
 
+impl Assignment {
+    /// Frees all but the folder's name.
+    pub(super) fn release(&mut self) {
+        (self.folder.files, self.home, self.config.path, self.config.passed_over) =
+            Default::default();
+    }
+}
+
 pub struct Job {
     pub module: Assignment,
     pub profile: Arc<Profile>,

@@ -22,14 +22,19 @@ impl Workers {
     }
 
     /// Gives the results in the order of the jobs.
-    pub fn map<T: Sync, R: Send>(&self, jobs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    pub fn map<T: Send, R: Send>(
+        &self,
+        jobs: impl IntoIterator<Item = T>,
+        work: impl Fn(T) -> R + Sync,
+    ) -> Vec<R> {
+        let jobs = Vec::from_iter(jobs);
         let pool = (jobs.len() > 1).then(|| self.pool.get_or_init(|| self.start()));
         match pool {
             // Jobs differ in size a thousandfold, so any thread may take any one of them.
             Some(Some(pool)) => {
-                pool.install(|| jobs.par_iter().with_max_len(1).map(&work).collect())
+                pool.install(|| jobs.into_par_iter().with_max_len(1).map(&work).collect())
             }
-            _ => jobs.iter().map(work).collect(),
+            _ => jobs.into_iter().map(work).collect(),
         }
     }
 

@@ -120,13 +120,6 @@ impl Report {
         self.notes.append(&mut other.notes);
     }
 
-    /// Frees the edits of its fixes, where a report only has to tell that there are some.
-    pub fn forget_edits(&mut self) {
-        for fix in self.findings.iter_mut().filter_map(|finding| finding.fix.as_mut()) {
-            fix.edits = Vec::new();
-        }
-    }
-
     /// Puts everything in report order and drops repeats, such as one broken module with many
     /// callers. The order is total, so it does not depend on which thread finished first.
     pub fn sort(&mut self) {
