@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use ignore::IncrementalIgnore;
 use rustc_hash::FxHashSet;
@@ -93,6 +94,13 @@ pub struct Discovery {
     pub errors: Vec<Error>,
 }
 
+impl Discovery {
+    fn append(&mut self, mut other: Self) {
+        self.folders.append(&mut other.folders);
+        self.errors.append(&mut other.errors);
+    }
+}
+
 pub fn discover(targets: &Targets, working: &Path, start: &Start, workers: &Workers) -> Discovery {
     let mut search = Search { start, workers, found: Discovery::default() };
     match targets {
@@ -140,49 +148,63 @@ impl Search<'_> {
     }
 
     fn read_modules(&mut self, paths: &[PathBuf]) {
-        for folder in self.read(paths) {
-            let content = folder.content(|_| true);
-            self.found.folders.push((folder, content));
-        }
-    }
-
-    /// Reads one level of the tree at a time. Links are not followed, so the walk ends.
-    fn walk(&mut self, root: &Path, mut ignored: Option<IncrementalIgnore>) {
-        let absolute_root = self.start.absolute(root);
-        let mut level = vec![root.to_path_buf()];
-        while !level.is_empty() {
-            for folder in self.read(&std::mem::take(&mut level)) {
-                if ignored.is_some()
-                    && folder.has(git_ignore::FILE_NAME.as_ref())
-                    && let Err(error) = git_ignore::check_file(&folder.path)
-                {
-                    self.found.errors.push(error);
-                    continue;
-                }
-                let within_root = ignored.is_some().then(|| {
-                    let absolute = self.start.absolute(&folder.path);
-                    absolute.strip_prefix(&absolute_root).unwrap_or(&absolute).to_owned()
-                });
-                let mut wanted = |name: &OsStr, is_folder| {
-                    ignored.as_mut().zip(within_root.as_ref()).is_none_or(|(ignored, within)| {
-                        !ignored.matched(within.join(name), is_folder).is_ignore()
-                    })
-                };
-                for name in &folder.subfolders {
-                    if !name.as_encoded_bytes().starts_with(b".") && wanted(name, true) {
-                        level.push(self.start.child(&folder.path, name));
-                    }
-                }
-                let content = folder.content(|name| wanted(name, false));
-                self.found.folders.push((folder, content));
+        for read in self.workers.map(paths, |path| Folder::read(path)) {
+            match read.map(|folder| (folder.content(|_| true), folder)) {
+                Ok((content, folder)) => self.found.folders.push((folder, content)),
+                Err(error) => self.found.errors.push(error),
             }
         }
     }
 
-    fn read(&mut self, paths: &[PathBuf]) -> Vec<Folder> {
-        let results = self.workers.map(paths, |path| Folder::read(path)).into_iter();
-        results
-            .filter_map(|read| read.map_err(|error| self.found.errors.push(error)).ok())
-            .collect()
+    fn walk(&mut self, root: &Path, ignored: Option<IncrementalIgnore>) {
+        let Self { start, workers, .. } = *self;
+        let walk =
+            Walk { start, workers, root: start.absolute(root), ignored: ignored.map(Mutex::new) };
+        self.found.append(walk.visit(root));
+    }
+}
+
+/// The search beneath one folder. Links are not followed, so it ends.
+struct Walk<'a> {
+    start: &'a Start,
+    workers: &'a Workers,
+    /// Absolute.
+    root: PathBuf,
+    ignored: Option<Mutex<IncrementalIgnore>>,
+}
+
+impl Walk<'_> {
+    fn visit(&self, path: &Path) -> Discovery {
+        let (entry, children) = match self.read(path) {
+            Ok(read) => read,
+            Err(error) => return Discovery { errors: vec![error], ..Discovery::default() },
+        };
+        let mut found = Discovery { folders: vec![entry], errors: Vec::new() };
+        for beneath in self.workers.map(&children, |child| self.visit(child)) {
+            found.append(beneath);
+        }
+        found
+    }
+
+    /// A folder, and those in it that are to be searched.
+    fn read(&self, path: &Path) -> Result<((Folder, Content), Vec<PathBuf>), Error> {
+        let folder = Folder::read(path)?;
+        if self.ignored.is_some() && folder.has(git_ignore::FILE_NAME.as_ref()) {
+            git_ignore::check_file(path)?;
+        }
+        let wanted = |name: &OsStr, is_folder| {
+            self.ignored.as_ref().is_none_or(|ignored| {
+                let absolute = self.start.absolute(&path.join(name));
+                let within_root = absolute.strip_prefix(&self.root).unwrap_or(&absolute);
+                let mut ignored = ignored.lock().expect("nothing panics with the lock");
+                !ignored.matched(within_root, is_folder).is_ignore()
+            })
+        };
+        let children = (folder.subfolders.iter())
+            .filter(|name| !name.as_encoded_bytes().starts_with(b".") && wanted(name, true))
+            .map(|name| self.start.child(path, name))
+            .collect();
+        let content = folder.content(|name| wanted(name, false));
+        Ok(((folder, content), children))
     }
 }

@@ -145,6 +145,8 @@ impl Engine {
                 fix.edits = Vec::new();
             }
             report.findings.shrink_to_fit();
+            // The run's own sort, on one thread, then has little left to do.
+            report.sort();
             job.module.release();
             report
         })

@@ -123,7 +123,7 @@ impl Report {
     /// Puts everything in report order and drops repeats, such as one broken module with many
     /// callers. The order is total, so it does not depend on which thread finished first.
     pub fn sort(&mut self) {
-        self.findings.sort_unstable_by(|a, b| a.report_order(b));
+        self.findings.sort_by(|a, b| a.report_order(b));
         self.findings.dedup();
         self.errors.sort();
         self.errors.dedup();
