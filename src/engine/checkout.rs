@@ -43,7 +43,7 @@ impl Checkout {
 
 /// The files of units and stacks beneath `root` that Git does not ignore.
 fn terragrunt_files(root: &Path) -> BTreeSet<PathBuf> {
-    if root.ancestors().try_for_each(git_ignore::check_file).is_err() {
+    if git_ignore::check_files_upward(root).is_err() {
         return BTreeSet::new();
     }
     let mut walk = WalkBuilder::new(root);

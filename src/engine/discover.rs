@@ -149,8 +149,11 @@ impl Search<'_> {
 
     fn read_modules(&mut self, paths: &[PathBuf]) {
         for read in self.workers.map(paths, |path| Folder::read(path)) {
-            match read.map(|folder| (folder.content(|_| true), folder)) {
-                Ok((content, folder)) => self.found.folders.push((folder, content)),
+            match read {
+                Ok(folder) => {
+                    let content = folder.content(|_| true);
+                    self.found.folders.push((folder, content));
+                }
                 Err(error) => self.found.errors.push(error),
             }
         }

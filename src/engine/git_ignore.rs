@@ -12,8 +12,17 @@ pub const FILE_NAME: &str = ".gitignore";
 /// The rules for paths within the absolute folder `root`. They are read as they are needed, so
 /// [`check_file`] in each folder beneath it before asking about what that holds.
 pub fn rules_within(root: &Path) -> Result<Option<IncrementalIgnore>, Error> {
-    root.ancestors().try_for_each(check_file)?;
-    Ok(WalkBuilder::new(root).hidden(false).ignore(false).build_matchers().pop())
+    check_files_upward(root)?;
+    Ok(matcher(root))
+}
+
+fn matcher(root: &Path) -> Option<IncrementalIgnore> {
+    WalkBuilder::new(root).hidden(false).ignore(false).build_matchers().pop()
+}
+
+/// [`check_file`] in the absolute `folder` and in all above it, whose rules apply too.
+pub fn check_files_upward(folder: &Path) -> Result<(), Error> {
+    folder.ancestors().try_for_each(check_file)
 }
 
 /// Refuses a folder's `.gitignore` that might be read for ever, such as a link to a device.
@@ -31,9 +40,9 @@ pub fn check_file(folder: &Path) -> Result<(), Error> {
 /// Whether Git ignores the file at the absolute `path`.
 pub fn covers(path: &Path) -> bool {
     let ignored = terraform::repository_of(path).and_then(|root| {
-        path.ancestors().skip(1).try_for_each(check_file).ok()?;
+        check_files_upward(path.parent()?).ok()?;
         let within = path.strip_prefix(root).ok()?;
-        Some(rules_within(root).ok()??.matched(within, false).is_ignore())
+        Some(matcher(root)?.matched(within, false).is_ignore())
     });
     ignored == Some(true)
 }

@@ -24,7 +24,7 @@ pub struct Assignment {
 }
 
 impl Assignment {
-    /// Frees all but the folder's name.
+    /// Frees the lists and paths that only planning and checking read.
     pub(super) fn release(&mut self) {
         (self.folder.files, self.home, self.config.path, self.config.passed_over) =
             Default::default();
