@@ -12,6 +12,7 @@ static BUILT_IN_RULES: LazyLock<FxHashMap<&str, Arc<RuleInfo>>> = LazyLock::new(
     let info = |rule: &rules::Rule| RuleInfo {
         name: rule.name.into(),
         summary: rule.summary().into(),
+        page: rule.documentation(),
         link: String::new(),
     };
     rules::all().map(|rule| (rule.name, Arc::new(info(rule)))).collect()
@@ -51,6 +52,7 @@ pub fn from_plugin(found: query::Finding, has_excerpt: bool) -> Finding {
         rule: Arc::new(RuleInfo {
             name: found.rule.into(),
             summary: found.summary.into(),
+            page: String::new(),
             link: found.link,
         }),
         severity: found.severity,

@@ -33,6 +33,9 @@ pub struct Location {
     pub end: Position,
     #[serde(skip)]
     pub bytes: Span,
+    /// The columns of `start` and `end` in Unicode code points, which SARIF counts.
+    #[serde(skip)]
+    pub code_point_columns: [u32; 2],
     #[serde(skip)]
     pub excerpt: Option<Box<Excerpt>>,
 }
@@ -69,6 +72,8 @@ impl Location {
             start: at.start().into(),
             end: at.end().into(),
             bytes: at.span,
+            code_point_columns: [at.span.start, at.span.end]
+                .map(|offset| at.file.code_point_column(offset)),
             excerpt: None,
         }
     }

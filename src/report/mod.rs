@@ -23,6 +23,8 @@ pub struct RuleInfo {
     pub name: Cow<'static, str>,
     /// One sentence on what the rule finds.
     pub summary: Cow<'static, str>,
+    /// The rule's page in Markdown; empty for a plugin's rule, whose findings do not carry it.
+    pub page: String,
     /// Where the rule is documented; empty if it has no address.
     pub link: String,
 }

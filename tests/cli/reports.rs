@@ -19,7 +19,13 @@ fn sample() -> Report {
         ..Location::default()
     };
     let finding = |name: &'static str, severity, location, link: &str| Finding {
-        rule: RuleInfo { name: name.into(), summary: "Finds it.".into(), link: link.into() }.into(),
+        rule: RuleInfo {
+            name: name.into(),
+            summary: "Finds it.".into(),
+            page: String::new(),
+            link: link.into(),
+        }
+        .into(),
         severity,
         message: "\"t9\" ]]> 100%\n::error::\u{1b}[0m".into(),
         location,

@@ -142,6 +142,11 @@ impl File {
     pub fn position(&self, offset: u32) -> Position {
         self.lines.get_or_init(|| LineIndex::new(self)).position(self, offset)
     }
+
+    /// The column of a byte offset in Unicode code points, from 1.
+    pub fn code_point_column(&self, offset: u32) -> u32 {
+        self.lines.get_or_init(|| LineIndex::new(self)).code_point_column(self, offset)
+    }
 }
 
 impl fmt::Debug for File {

@@ -15,8 +15,16 @@ pub struct Position {
 /// A longer line gets a mark about this often, so that many findings on it stay linear.
 const BYTES_BETWEEN_MARKS: usize = 512;
 
-/// Offsets whose positions are known: the start of each line, and more within long lines.
-pub(crate) struct LineIndex(Vec<(u32, Position)>);
+/// An offset whose position is known.
+#[derive(Clone, Copy)]
+struct Mark {
+    offset: u32,
+    position: Position,
+    code_point_column: u32,
+}
+
+/// A mark at the start of each line, and more within long lines.
+pub(crate) struct LineIndex(Vec<Mark>);
 
 impl LineIndex {
     pub fn new(file: &File) -> Self {
@@ -25,15 +33,19 @@ impl LineIndex {
         let mut start = after_bom(text);
         let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
         for (line, end) in (1..).zip(ends) {
-            marks.push((start as u32, Position { line, column: 1 }));
+            let position = Position { line, column: 1 };
+            let mut next = Mark { offset: start as u32, position, code_point_column: 1 };
+            marks.push(next);
             if end - start > BYTES_BETWEEN_MARKS {
-                let (mut marked, mut column) = (0, 1);
-                for (offset, cluster) in text[start..end].grapheme_indices(true) {
-                    if offset - marked >= BYTES_BETWEEN_MARKS {
-                        marks.push(((start + offset) as u32, Position { line, column }));
-                        marked = offset;
+                let mut marked = next.offset;
+                for cluster in text[start..end].graphemes(true) {
+                    if (next.offset - marked) as usize >= BYTES_BETWEEN_MARKS {
+                        marks.push(next);
+                        marked = next.offset;
                     }
-                    column += 1 + u32::from(file.is_json() && cluster == "\t");
+                    next.offset += cluster.len() as u32;
+                    next.position.column += 1 + u32::from(file.is_json() && cluster == "\t");
+                    next.code_point_column += cluster.chars().count() as u32;
                 }
             }
             start = end + 1;
@@ -42,13 +54,23 @@ impl LineIndex {
     }
 
     pub fn position(&self, file: &File, offset: u32) -> Position {
-        let after = self.0.partition_point(|&(start, _)| start <= offset);
-        let (start, Position { line, column }) = self.0[after.saturating_sub(1)];
-        let end = file.text().floor_char_boundary(offset.max(start) as usize);
-        let before = &file.text()[start as usize..end];
+        let (Mark { position: Position { line, column }, .. }, before) = self.mark(file, offset);
         let clusters =
             if before.is_ascii() { before.len() } else { before.graphemes(true).count() };
         let tabs = if file.is_json() { before.matches('\t').count() } else { 0 };
         Position { line, column: column + (clusters + tabs) as u32 }
+    }
+
+    pub fn code_point_column(&self, file: &File, offset: u32) -> u32 {
+        let (mark, before) = self.mark(file, offset);
+        mark.code_point_column + before.chars().count() as u32
+    }
+
+    /// The last mark up to `offset`, and the text between the two.
+    fn mark<'a>(&self, file: &'a File, offset: u32) -> (Mark, &'a str) {
+        let after = self.0.partition_point(|mark| mark.offset <= offset);
+        let mark = self.0[after.saturating_sub(1)];
+        let end = file.text().floor_char_boundary(offset.max(mark.offset) as usize);
+        (mark, &file.text()[mark.offset as usize..end])
     }
 }
