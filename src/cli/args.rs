@@ -27,8 +27,11 @@ pub struct Args {
     pub paths: Vec<PathBuf>,
 
     /// Work in this folder
-    #[arg(long, value_name = "DIR", value_parser = maybe_empty_path().map(without_links), value_hint = ValueHint::DirPath, help_heading = "Modules")]
+    #[arg(long, value_name = "DIR", value_parser = maybe_empty_path(), value_hint = ValueHint::DirPath, help_heading = "Modules")]
     pub chdir: Option<PathBuf>,
+    /// `chdir` before its links were resolved
+    #[arg(skip)]
+    pub chdir_as_written: PathBuf,
     /// Lint each folder beneath the current one as a root module
     #[arg(long, help_heading = "Modules")]
     pub recursive: bool,
@@ -148,6 +151,12 @@ pub struct Args {
     /// Serve an editor over standard input and output
     #[arg(long, group = "command", help_heading = "Commands")]
     pub langserver: bool,
+    /// Editors add this to --langserver, which has no other channel
+    #[arg(long, hide = true, requires = "langserver")]
+    pub stdio: bool,
+    /// Editors add this too; the server ends when its input does
+    #[arg(long = "clientProcessId", value_name = "PID", hide = true, requires = "langserver")]
+    pub client_process_id: Option<u32>,
     /// Rewrite an old tflint config in today's form
     #[arg(long, group = "command", help_heading = "Commands")]
     pub migrate_config: bool,
@@ -170,6 +179,13 @@ pub struct ReportFile {
 }
 
 impl Args {
+    pub fn read(arguments: &[OsString]) -> Result<Self, clap::Error> {
+        let mut args = Self::try_parse_from(arguments)?;
+        args.chdir_as_written = args.chdir.clone().unwrap_or_default();
+        args.chdir = args.chdir.map(without_links);
+        Ok(args)
+    }
+
     /// The format that a command line asks for, as far as it can be parsed.
     pub fn format_despite_errors(arguments: &[OsString]) -> Format {
         let matches = Self::command().ignore_errors(true).try_get_matches_from(arguments);

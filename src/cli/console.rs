@@ -4,7 +4,7 @@ use std::env;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use super::Status;
-use crate::output::{Format, printable};
+use crate::output::{Format, printable, printable_diff, printable_line};
 use crate::report::{Error, Report};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -31,6 +31,19 @@ impl Console {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<Status, Error> {
         to_stdout(|out| write(out)).map(|()| Status::Clean)
+    }
+
+    /// Prints lines that may hold anyone's text.
+    pub fn print_lines(
+        self,
+        lines: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Status, Error> {
+        self.print(|out| write_lines(lines, out))
+    }
+
+    pub fn print_diff(self, diff: &str) -> Result<Status, Error> {
+        let diff = printable_diff(diff, io::stdout().is_terminal());
+        self.print(|out| out.write_all(diff.as_bytes()))
     }
 
     /// Prints a report, and tells whether it or the printing had errors.
@@ -71,14 +84,19 @@ impl Console {
 
     /// Prints the help, or what is wrong with the arguments.
     pub fn usage(self, usage: &clap::Error) -> Status {
-        if usage.use_stderr() && self.format != Format::Default {
-            let text = usage.to_string();
+        if !usage.use_stderr() {
+            _ = usage.print();
+            return Status::Clean;
+        }
+        let text = usage.to_string();
+        if self.format != Format::Default {
             let cause = text.lines().take_while(|line| !line.starts_with("Usage:"));
             let words: Vec<_> = cause.flat_map(str::split_whitespace).skip(1).collect();
             return self.report(&Error::new(words.join(" ")).into());
         }
-        _ = usage.print();
-        if usage.use_stderr() { Status::Error } else { Status::Clean }
+        // It quotes an argument, which a hook may have taken from the checkout's file names.
+        to_stderr(|out| write_lines(text.lines(), out));
+        Status::Error
     }
 
     fn colors(self, stream: impl IsTerminal) -> bool {
@@ -88,6 +106,13 @@ impl Console {
                 && stream.is_terminal()
         })
     }
+}
+
+fn write_lines(
+    lines: impl IntoIterator<Item = impl AsRef<str>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    lines.into_iter().try_for_each(|line| writeln!(out, "{}", printable_line(line.as_ref())))
 }
 
 fn to_stdout(

@@ -6,7 +6,7 @@ use super::{Args, Console, Status};
 use crate::VERSION;
 use crate::config::BUILT_IN_PLUGIN;
 use crate::engine::ListedRule;
-use crate::output::{self, Format, printable};
+use crate::output::{self, Format, PrintableJson, printable, printable_json};
 use crate::plugin::Manifest;
 use crate::report::Error;
 
@@ -25,7 +25,7 @@ pub fn version(args: &Args, console: Console) -> Result<Status, Error> {
                 "update_check_enabled": false,
                 "update_available": false,
             });
-            return writeln!(out, "{document:#}");
+            return writeln!(out, "{}", printable_json(&format!("{document:#}")));
         }
         writeln!(out, "rlint version {VERSION}")?;
         for Manifest { name, version, data, .. } in &rulesets {
@@ -58,7 +58,7 @@ pub fn list_rules(args: &Args, console: Console) -> Result<Status, Error> {
     let rules = profile.listed_rules()?;
     console.print(|out| {
         if console.format == Format::Json {
-            serde_json::to_writer(&mut *out, &rules)?;
+            serde_json::to_writer(PrintableJson(&mut *out), &rules)?;
             return writeln!(out);
         }
         rules.iter().try_for_each(|ListedRule { name, severity, enabled, .. }| {
@@ -74,7 +74,7 @@ pub fn explain(name: &str, args: &Args, console: Console) -> Result<Status, Erro
         Some(rule) => rule.documentation(),
         None => super::engine(args)?.working_job()?.profile.documentation(name)?,
     };
-    console.print(|out| page.lines().try_for_each(|line| writeln!(out, "{}", printable(line))))
+    console.print_lines(page.lines())
 }
 
 /// An expression that fails is an answer; only a module that does not load is an error.
@@ -83,10 +83,8 @@ pub fn evaluate(args: &Args, console: Console) -> Result<Status, Error> {
     let job = engine.working_job()?;
     let (configuration, mut report) = engine.load(&job);
     let evaluator = configuration.root();
-    console.print(|out| {
-        let mut values = args.eval.iter().map(|text| evaluator.evaluate_text(text));
-        values.try_for_each(|value| writeln!(out, "{}", terraform::eval::display(&value)))
-    })?;
+    let shown = |text: &String| terraform::eval::display(&evaluator.evaluate_text(text));
+    console.print_lines(args.eval.iter().map(|text| printable_json(&shown(text)).into_owned()))?;
     report.sort();
     Ok(console.with_format(Format::Default).report(&report))
 }

@@ -1,11 +1,8 @@
 //! The main command: lints the modules and writes the reports.
 
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
 use std::{env, mem};
 
-use super::args::{Args, ReportFile};
-use super::{Console, Status};
+use super::{Args, Console, Status, report_files};
 use crate::fix;
 use crate::output::Format;
 use crate::report::{Error, Report};
@@ -24,8 +21,7 @@ pub fn run(args: &Args, console: Console) -> Status {
         .unwrap_or_else(|error| Outcome { report: error.into(), ..Outcome::default() });
     report.sort();
 
-    let written = args.output.iter().map(|file| write_report_file(file, args, &report));
-    let lost: Vec<_> = written.filter_map(Result::err).collect();
+    let lost = report_files::write_all(args, &report);
     report.errors.extend(lost);
 
     let format = args.format.or(format).unwrap_or_default();
@@ -62,7 +58,7 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
     let mut reports = match args.fixing() {
         Some(options) => {
             let fix::Outcome { reports, diff } = fix::run(&mut engine, &plan.jobs, &options);
-            console.print(|out| out.write_all(diff.as_bytes()))?;
+            console.print_diff(&diff)?;
             reports
         }
         None => {
@@ -89,16 +85,4 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
 
 fn is_verbose(log_level: &str) -> bool {
     ["trace", "debug", "info"].iter().any(|level| log_level.eq_ignore_ascii_case(level))
-}
-
-fn write_report_file(file: &ReportFile, args: &Args, report: &Report) -> Result<(), Error> {
-    let path = args.chdir.clone().unwrap_or_default().join(&file.path);
-    let write = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut out = BufWriter::new(File::create(&path)?);
-        file.format.write(report, false, &mut out)?;
-        file.format.write_other_errors(report, false, &mut out)?;
-        out.flush()
-    };
-    write().map_err(|error| Error::io("write the report", &path, &error))
 }

@@ -2,7 +2,6 @@
 
 use super::{Args, Console, Status};
 use crate::config::migrate;
-use crate::output::printable;
 use crate::plugin;
 use crate::report::Error;
 
@@ -13,7 +12,7 @@ pub fn init(args: &Args, console: Console) -> Result<Status, Error> {
     }
     for spec in plugins {
         let outcome = format!("plugin \"{}\" {}", spec.name, plugin::install(&spec)?);
-        console.print(|out| writeln!(out, "{}", printable(&outcome)))?;
+        console.print_lines([outcome])?;
     }
     Ok(Status::Clean)
 }
@@ -28,10 +27,8 @@ pub fn migrate_config(args: &Args, console: Console) -> Result<Status, Error> {
         if remarks.is_empty() {
             remarks.push("already in today's form".into());
         }
-        console.print(|out| {
-            let name = path.to_string_lossy();
-            remarks.iter().try_for_each(|remark| writeln!(out, "{}: {remark}", printable(&name)))
-        })?;
+        console
+            .print_lines(remarks.iter().map(|remark| format!("{}: {remark}", path.display())))?;
     }
     Ok(Status::Clean)
 }

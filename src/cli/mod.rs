@@ -5,12 +5,13 @@ mod console;
 mod describe;
 mod lint;
 mod maintain;
+mod report_files;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 use std::{env, panic};
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use crate::engine::{Engine, Options, STACK_SIZE};
 use crate::report::Error;
@@ -33,7 +34,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: &[OsString]) -> Status {
-    let args = match Args::try_parse_from(arguments) {
+    let args = match Args::read(arguments) {
         Ok(args) => args,
         Err(usage) => {
             return Console::new(Args::format_despite_errors(arguments), None).usage(&usage);
@@ -69,6 +70,7 @@ fn dispatch(args: &Args, console: Console) -> Result<Status, Error> {
     } else if args.man {
         console.print(|out| clap_mangen::Man::new(Args::command()).render(out))
     } else {
+        report_files::check_distinct(args)?;
         Ok(lint::run(args, console))
     }
 }

@@ -1,17 +1,11 @@
 //! A draft as a unified diff, which `git apply` and `patch -p1` read.
 
-use std::time::Duration;
-
 use hcl::{Block, Body, Edit, Expr, ExprKind, File, Patch};
 use rustc_hash::FxHashSet;
-use similar::TextDiff;
 
 use super::draft::Draft;
-use crate::output::printable;
+use crate::output::unified_diff;
 use crate::report::is_sensitive;
-
-/// After this long the diff is still right, but may not be the shortest.
-const PATIENCE: Duration = Duration::from_secs(1);
 
 /// `name` is the file's, not that of a link to it.
 pub fn unified(draft: &Draft, name: &str) -> String {
@@ -19,13 +13,7 @@ pub fn unified(draft: &Draft, name: &str) -> String {
         [&draft.original, &draft.text].map(|text| terraform::parse_file(&draft.name, text.clone()));
     let write_only = write_only_arguments(&new);
     let [old, new] = [&old, &new].map(|file| without_secrets(file, &write_only));
-    // Only `\n` ends a line for the programs that apply a diff.
-    let [old, new] = [&old, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    let mut config = TextDiff::configure();
-    let diff = config.timeout(PATIENCE).newline_terminated(true).diff_slices(&old, &new);
-    // A tab ends a name that has spaces.
-    let name = printable(name) + if name.contains(' ') { "\t" } else { "" };
-    diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string()
+    unified_diff(name, &old, &new)
 }
 
 /// Resource types, each with an argument whose twin in `_wo` shows that it holds a secret.

@@ -21,7 +21,7 @@ pub fn write_all(drafts: &[&Draft]) -> Result<(), Error> {
         check_unchanged(draft).map_err(|cause| failed(draft, cause))?;
     }
     for (draft, copy) in drafts.iter().zip(staged) {
-        copy.persist(&draft.real).map_err(|cause| failed(draft, cause.error))?;
+        copy.persist(&draft.real).map_err(|cause| failed(draft, cause))?;
     }
     Ok(())
 }

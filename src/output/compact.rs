@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::text::starts_workflow_command;
 use super::{printable, title};
 use crate::report::{Location, Report};
 
@@ -23,6 +24,8 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
 }
 
 fn write_line(at: &Location, severity: &str, text: &str, out: &mut impl Write) -> io::Result<()> {
-    let (file, text) = (printable(&at.file), printable(text));
-    writeln!(out, "{file}:{}:{}: {severity} - {text}", at.start.line, at.start.column)
+    let place = format!("{}:{}:{}", printable(&at.file), at.start.line, at.start.column);
+    // It names the same file.
+    let prefix = if starts_workflow_command(&place) { "./" } else { "" };
+    writeln!(out, "{prefix}{place}: {severity} - {}", printable(text))
 }

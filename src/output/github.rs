@@ -25,7 +25,11 @@ fn write_command(
     out: &mut impl Write,
 ) -> io::Result<()> {
     write!(out, "::{} ", name(severity))?;
+    // Past ten annotations of a kind, GitHub shows only the message, in the log.
+    let mut logged =
+        if location.is_some() { format!("{title}: {message}") } else { message.into() };
     if let Some(Location { file, start, end, .. }) = location.filter(|at| !at.file.is_empty()) {
+        logged = format!("{file}:{}:{}: {logged}", start.line, start.column);
         write!(out, "file={},", property(file))?;
         if start < end {
             write!(out, "line={},endLine={},", start.line, end.line)?;
@@ -35,7 +39,7 @@ fn write_command(
             }
         }
     }
-    writeln!(out, "title={}::{}", property(title), data(message))
+    writeln!(out, "title={}::{}", property(title), data(&logged))
 }
 
 fn data(text: &str) -> String {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use quick_xml::Writer;
-use quick_xml::events::BytesText;
+use rustc_hash::FxHashMap;
 
 use super::xml::{self, legal};
 use super::{APPLICATION, APPLICATION_ERROR, title};
@@ -11,7 +11,7 @@ use crate::report::{Error, Finding, Location, Place, Report};
 
 struct Case<'a> {
     class: &'a str,
-    name: &'a str,
+    name: String,
     kind: &'a str,
     message: String,
     text: String,
@@ -21,7 +21,16 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let count = (report.findings.len() + report.errors.len()).to_string();
     let totals = [("tests", &*count), ("failures", &count), ("time", "0"), ("name", "")];
     let findings = report.findings.iter().map(|it| finding_case(it));
-    let mut cases = findings.chain(report.errors.iter().map(error_case));
+    let mut repeats = FxHashMap::default();
+    // GitLab keeps one test for each class and name.
+    let mut cases = findings.chain(report.errors.iter().map(error_case)).map(|mut case| {
+        let repeat: &mut u32 = repeats.entry((case.class, case.name.clone())).or_default();
+        *repeat += 1;
+        if *repeat > 1 {
+            case.name = format!("{} {repeat}", case.name);
+        }
+        case
+    });
     xml::document(out, |writer| {
         writer.create_element("testsuites").write_inner_content(|writer| {
             let suite = writer.create_element("testsuite").with_attributes(totals);
@@ -39,7 +48,7 @@ fn finding_case(finding: &Finding) -> Case<'_> {
     let (name, kind) = (&finding.rule.name, title(finding.severity));
     Case {
         class: &location.file,
-        name,
+        name: format!("{name} {location}"),
         kind,
         message: format!("{location}: {message}"),
         text: format!("{kind}: {message}\nRule: {name}\nRange: {location}"),
@@ -50,7 +59,7 @@ fn error_case(Error { place, message }: &Error) -> Case<'_> {
     let Some(Place { location, summary }) = place.as_deref() else {
         return Case {
             class: APPLICATION,
-            name: APPLICATION_ERROR,
+            name: APPLICATION_ERROR.into(),
             kind: "error",
             message: message.clone(),
             text: format!("Error: {message}"),
@@ -61,7 +70,7 @@ fn error_case(Error { place, message }: &Error) -> Case<'_> {
     let range = format!("{file}:{},{}-{},{}", start.line, start.column, end.line, end.column);
     Case {
         class: file,
-        name: summary,
+        name: format!("{summary} {range}"),
         kind: "error",
         message: format!("{range}: {message}"),
         text: format!("error: {message}\nSummary: {summary}\nRange: {range}"),
@@ -71,14 +80,14 @@ fn error_case(Error { place, message }: &Error) -> Case<'_> {
 fn write_case(case: &Case, writer: &mut Writer<impl Write>) -> io::Result<()> {
     let element = writer.create_element("testcase").with_attributes([
         ("classname", &*legal(case.class)),
-        ("name", &legal(case.name)),
+        ("name", &legal(&case.name)),
         ("time", "0"),
     ]);
     element.write_inner_content(|writer| {
         writer
             .create_element("failure")
             .with_attributes([("message", &*legal(&case.message)), ("type", case.kind)])
-            .write_text_content(BytesText::new(&legal(&case.text)))
+            .write_text_content(xml::content(&case.text))
             .map(drop)
     })?;
     Ok(())

@@ -2,10 +2,14 @@
 
 mod checkstyle;
 mod compact;
+mod diff;
+mod excerpt;
 mod github;
 mod gitlab;
 mod json;
+mod json_text;
 mod junit;
+mod markdown;
 mod sarif;
 mod terminal;
 mod text;
@@ -16,7 +20,10 @@ use std::io::{self, Write};
 use clap::ValueEnum;
 
 use crate::report::{Report, Severity};
-pub use text::printable;
+pub use diff::{printable_diff, unified_diff};
+pub use json_text::{PrintableJson, printable_json};
+pub use markdown::plain_text;
+pub use text::{printable, printable_line};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -36,13 +43,13 @@ impl Format {
     pub fn write(self, report: &Report, color: bool, out: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Default => terminal::write_findings(&report.findings, color, out),
-            Self::Json => json::write(report, out),
+            Self::Json => json::write(report, &mut PrintableJson(out)),
             Self::Checkstyle => checkstyle::write(report, out),
             Self::Junit => junit::write(report, out),
             Self::Compact => compact::write(report, out),
-            Self::Sarif => sarif::write(report, out),
+            Self::Sarif => sarif::write(report, &mut PrintableJson(out)),
             Self::Github => github::write(report, out),
-            Self::Gitlab => gitlab::write(report, out),
+            Self::Gitlab => gitlab::write(report, &mut PrintableJson(out)),
         }
     }
 

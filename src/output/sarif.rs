@@ -1,19 +1,25 @@
-//! SARIF 2.1.0, with one run for findings and one for errors.
+//! SARIF 2.1.0, with one run for findings and one for errors. Numbers name its sections.
 
 use std::io::{self, Write};
+use std::path::{Component, Path};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{error_name, name};
-use crate::report::{Location, Report, Severity};
+use super::{error_name, name, plain_text};
+use crate::paths::Start;
+use crate::report::{Error, Location, Report, RuleInfo, Severity};
 
 const SCHEMA: &str = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/main/sarif-2.1/schema/sarif-schema-2.1.0.json";
 
 /// What a file name may not hold once it is a URI.
 const RESERVED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+/// GitHub takes no longer description of a rule.
+const DESCRIPTION_CHARACTERS: usize = 1000;
+const ERROR_HELP: &str =
+    "This error kept rlint from checking everything. Its message has the cause.";
 
 #[derive(Serialize)]
 struct Log<'a> {
@@ -24,100 +30,169 @@ struct Log<'a> {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Run<'a> {
     tool: Value,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    invocations: Vec<Value>,
+    column_kind: &'a str,
     #[serde(serialize_with = "results")]
     results: Vec<(usize, Entry<'a>)>,
 }
 
-/// A finding or an error.
+/// A finding, or an error in a file.
 struct Entry<'a> {
-    rule: &'a str,
-    summary: &'a str,
-    link: &'a str,
+    id: &'a str,
+    /// Nothing for an error.
+    rule: Option<&'a RuleInfo>,
     severity: Severity,
     message: &'a str,
-    location: Option<&'a Location>,
-    with_bytes: bool,
+    location: &'a Location,
 }
 
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let findings = report.findings.iter().map(|finding| Entry {
-        rule: &finding.rule.name,
-        summary: &finding.rule.summary,
-        link: &finding.rule.link,
+        id: &finding.rule.name,
+        rule: Some(&finding.rule),
         severity: finding.severity,
         message: &finding.message,
-        location: Some(&finding.location),
-        with_bytes: false,
+        location: &finding.location,
     });
-    let errors = report.errors.iter().map(|error| Entry {
-        rule: error_name(error),
-        summary: "",
-        link: "",
-        severity: Severity::Error,
-        message: &error.message,
-        location: error.place.as_ref().map(|place| &place.location),
-        with_bytes: true,
+    let errors = report.errors.iter().filter_map(|error| {
+        Some(Entry {
+            id: error_name(error),
+            rule: None,
+            severity: Severity::Error,
+            message: &error.message,
+            location: place_in_file(error)?,
+        })
     });
-    let runs = [run("rlint", findings), run("rlint-errors", errors)];
+    let errors = Run { invocations: vec![invocation(report)], ..run("rlint-errors", errors) };
+    let runs = [run("rlint", findings), errors];
     serde_json::to_writer_pretty(&mut *out, &Log { version: "2.1.0", schema: SCHEMA, runs })?;
     writeln!(out)
 }
 
+fn place_in_file(error: &Error) -> Option<&Location> {
+    let location = &error.place.as_ref()?.location;
+    if location.file.is_empty() { None } else { Some(location) }
+}
+
+/// Holds the errors that are in no file, since GitHub refuses a log with such a result.
+fn invocation(report: &Report) -> Value {
+    let unplaced = report.errors.iter().filter(|error| place_in_file(error).is_none());
+    let notification = |error: &Error| {
+        let text = match &error.place {
+            Some(place) => format!("{}. {}", place.summary, error.message),
+            None => error.message.clone(),
+        };
+        json!({"level": "error", "message": message(&text)})
+    };
+    let notifications: Vec<_> = unplaced.map(notification).collect();
+    // GitHub takes no results from a failed run, so only one that has none is called that.
+    let has_results = !report.findings.is_empty() || report.errors.len() > notifications.len();
+    json!({
+        "executionSuccessful": has_results || notifications.is_empty(),
+        "toolExecutionNotifications": notifications,
+    })
+}
+
 /// Lists the rules that fired, and pairs each entry with its rule's index in that list.
 fn run<'a>(driver: &str, entries: impl Iterator<Item = Entry<'a>>) -> Run<'a> {
-    let mut rules: Vec<Value> = Vec::new();
+    let mut rules = Vec::new();
     let mut indexes = rustc_hash::FxHashMap::default();
     let mut results = Vec::new();
     for entry in entries {
-        let index = *indexes.entry(entry.rule).or_insert_with(|| {
-            let mut rule = json!({"id": entry.rule, "shortDescription": {"text": entry.summary}});
-            if !entry.link.is_empty() {
-                rule["helpUri"] = entry.link.into();
-            }
-            rules.push(rule);
+        let index = *indexes.entry(entry.id).or_insert_with(|| {
+            rules.push(entry.rule.map_or_else(|| describe_error(entry.id), describe_rule));
             rules.len() - 1
         });
         results.push((index, entry));
     }
     let tool = json!({"driver": {"name": driver, "version": crate::VERSION, "rules": rules}});
-    Run { tool, results }
+    Run { tool, invocations: Vec::new(), column_kind: "unicodeCodePoints", results }
+}
+
+fn describe_rule(RuleInfo { name, summary, page, link, .. }: &RuleInfo) -> Value {
+    // No text may be empty (3.12.3).
+    let summary = if summary.is_empty() { name } else { summary };
+    let description: String = summary.chars().take(DESCRIPTION_CHARACTERS).collect();
+    let help = if page.is_empty() {
+        json!({"text": format!("{summary}\n\n`rlint --explain {name}` tells more.")})
+    } else {
+        json!({"text": plain_text(page), "markdown": page})
+    };
+    let mut rule = json!({
+        "id": name,
+        "shortDescription": {"text": description},
+        "fullDescription": {"text": description},
+        "help": help,
+    });
+    if !link.is_empty() {
+        rule["helpUri"] = link.as_str().into();
+    }
+    rule
+}
+
+fn describe_error(summary: &str) -> Value {
+    json!({
+        "id": summary,
+        "shortDescription": {"text": summary},
+        "fullDescription": {"text": format!("{summary}. {ERROR_HELP}")},
+        "help": {"text": ERROR_HELP},
+    })
 }
 
 fn results<S: Serializer>(entries: &[(usize, Entry)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(entries.iter().map(|(index, entry)| {
-        let mut result = json!({
-            "ruleId": entry.rule,
+        json!({
+            "ruleId": entry.id,
             "ruleIndex": index,
             "level": if entry.severity == Severity::Notice { "note" } else { name(entry.severity) },
-            "message": {"text": entry.message},
-        });
-        if let Some(location) = entry.location.filter(|location| !location.file.is_empty()) {
-            let physical = physical_location(location, entry.with_bytes);
-            result["locations"] = json!([{"physicalLocation": physical}]);
-        }
-        result
+            "message": message(entry.message),
+            "locations": [{"physicalLocation": physical_location(entry)}],
+        })
     }))
 }
 
-fn physical_location(location: &Location, with_bytes: bool) -> Value {
-    let uri = utf8_percent_encode(&location.file, RESERVED).to_string();
-    let mut physical = json!({"artifactLocation": {"uri": uri}});
-    let Location { start, end, bytes, .. } = location;
+/// Keeps the text from being read as a placeholder (3.11.5) or a link (3.11.6).
+fn message(text: &str) -> Value {
+    let mut text = text.replace('{', "{{").replace('}', "}}");
+    if text.contains("](") {
+        text = text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]");
+    }
+    json!({"text": text})
+}
+
+fn physical_location(entry: &Entry) -> Value {
+    let Location { file, start, end, bytes, code_point_columns, .. } = entry.location;
+    let mut physical = json!({"artifactLocation": {"uri": uri(file)}});
     // SARIF has no line 0, which is how a range in an absent file ends.
     if start < end {
         let region = &mut physical["region"];
         *region = json!({
             "startLine": start.line,
-            "startColumn": start.column,
+            "startColumn": code_point_columns[0],
             "endLine": end.line,
-            "endColumn": end.column,
+            "endColumn": code_point_columns[1],
         });
-        if with_bytes {
+        if entry.rule.is_none() {
             region["byteOffset"] = bytes.start.into();
             region["byteLength"] = bytes.range().len().into();
         }
     }
     physical
+}
+
+/// A file outside the starting folder gets an absolute URI: readers may not resolve `..` (3.10.2).
+fn uri(file: &str) -> String {
+    let encode = |path: &str| utf8_percent_encode(path, RESERVED).to_string();
+    let path = Path::new(file);
+    match path.components().next() {
+        None => ".".into(),
+        Some(Component::ParentDir | Component::RootDir) if let Ok(start) = Start::current() => {
+            format!("file://{}", encode(&start.absolute(path).to_string_lossy()))
+        }
+        Some(_) => encode(file),
+    }
 }

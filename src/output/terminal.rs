@@ -9,8 +9,8 @@ use codespan_reporting::files::{self, Files, SimpleFile};
 use codespan_reporting::term::termcolor::Ansi;
 use codespan_reporting::term::{self, Config};
 
-use super::{name, printable};
-use crate::report::{Error, Excerpt, Finding, Location, Safety, Severity};
+use super::{excerpt, name, printable};
+use crate::report::{Error, Finding, Location, Safety, Severity};
 
 pub fn write_findings(
     findings: &[Box<Finding>],
@@ -108,13 +108,14 @@ fn emit(
     color: bool,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let mut source = Source { lines: SimpleFile::new("".into(), ""), line: 0, column: 0 };
+    let mut source =
+        Source { lines: SimpleFile::new("".into(), String::new()), line: 0, column: 0 };
     match location {
         Some(Location { file, start, excerpt: Some(excerpt), .. }) => {
-            let Excerpt { text, marked, .. } = &**excerpt;
-            let lines = SimpleFile::new(printable(file), text.as_str());
+            let (text, marked) = excerpt::shown(excerpt);
+            let lines = SimpleFile::new(printable(file), text);
             source = Source { lines, line: start.line as usize, column: start.column as usize };
-            diagnostic.labels.push(Label::primary((), marked.clone()));
+            diagnostic.labels.push(Label::primary((), marked));
         }
         Some(at) if !at.file.is_empty() => diagnostic.notes.insert(0, format!("in {}", place(at))),
         _ => {}
@@ -133,7 +134,7 @@ fn emit(
 
 /// An excerpt that is numbered as the file it came from.
 struct Source<'a> {
-    lines: SimpleFile<Cow<'a, str>, &'a str>,
+    lines: SimpleFile<Cow<'a, str>, String>,
     line: usize,
     column: usize,
 }

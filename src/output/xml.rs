@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use quick_xml::Writer;
-use quick_xml::events::{BytesDecl, Event};
+use quick_xml::events::{BytesDecl, BytesText, Event};
+
+use super::text;
 
 /// Writes the declaration, the root element that `root` makes, and a final newline.
 pub fn document<W: Write>(
@@ -16,10 +18,24 @@ pub fn document<W: Write>(
     writeln!(root(&mut writer)?.get_mut())
 }
 
-/// Spells out the characters that XML 1.0 cannot hold, even as references.
+/// Spells out control characters, and others that XML 1.0 cannot hold even as references.
 pub fn legal(text: &str) -> Cow<'_, str> {
-    super::text::escape(text, |character| match character {
+    text::escape(text, |before, character| match character {
         '\t' | '\n' | '\r' => false,
-        _ => matches!(character, ..' ' | '\u{fffe}' | '\u{ffff}'),
+        '\u{fffe}' | '\u{ffff}' => true,
+        _ => text::is_active(before, character),
     })
+}
+
+/// An element's text. Unlike an attribute it keeps its lines, and none may be a workflow command.
+pub fn content(text: &str) -> BytesText<'static> {
+    let escaped = quick_xml::escape::escape(legal(text));
+    let lines = escaped.split_inclusive(['\n', '\r']).map(|line| {
+        if text::starts_workflow_command(line) {
+            line.replacen(':', "&#58;", 1)
+        } else {
+            line.into()
+        }
+    });
+    BytesText::from_escaped(lines.collect::<String>())
 }

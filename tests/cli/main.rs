@@ -9,18 +9,26 @@ mod file_system;
 mod fix;
 mod fix_files;
 mod fix_values;
+#[cfg(unix)]
+mod hostile_text;
 mod limits;
 mod lookup;
 mod marked;
 mod odd_input;
+mod packaging;
 mod paths;
 mod project;
+#[cfg(unix)]
+mod report_files;
 mod reports;
 mod repository;
+mod sarif;
 mod saved_files;
 mod schema;
 mod secrets;
 mod shared_module;
+#[cfg(unix)]
+mod signals;
 mod state;
 mod strict;
 mod terragrunt;

@@ -93,6 +93,18 @@ fn text_survives_an_xml_parser() {
 }
 
 #[test]
+fn junit_names_differ_within_a_class() {
+    let mut report = sample();
+    report.append(sample());
+    let xml = render(Format::Junit, &report);
+    for name in ["acme_file outputs.tf:1,1-0,0", "application_error"] {
+        for suffix in ["", " 2"] {
+            assert_eq!(xml.matches(&format!(" name=\"{name}{suffix}\"")).count(), 1, "{xml}");
+        }
+    }
+}
+
+#[test]
 fn gitlab_fingerprints_are_distinct_and_survive_a_move() {
     let fingerprints = |text: &str| {
         let report =
