@@ -1,19 +1,18 @@
 //! Code actions: a finding's fix, the comments that ignore it, and all of a file's safe fixes.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use hcl::{Edit, File};
-use lsp_types::{
-    CodeAction, CodeActionKind, CodeActionParams, Diagnostic, DocumentChanges, OneOf,
-    OptionalVersionedTextDocumentIdentifier, Range, TextDocumentEdit, Uri, WorkspaceEdit,
-};
+use lsp_types::{CodeActionKind, Diagnostic, Range};
 use rlint_sdk::Safety;
 
 use super::capabilities::Client;
 use super::document::Document;
+use super::edits::{CodeAction, DocumentEdit};
 use super::ignore;
+use super::params::CodeActionParams;
 use super::session::Session;
+use super::uri::Uri;
 use crate::fix::{self, Guard};
 use crate::report::Finding;
 
@@ -24,21 +23,22 @@ const MAX_FINDINGS: usize = 10;
 
 pub fn offer(session: &mut Session, params: &CodeActionParams) -> Vec<CodeAction> {
     let uri = &params.text_document.uri;
-    // `source` asks for `source.fixAll.rlint` too.
-    let is_asked = |kind: CodeActionKind| {
-        let kind = format!("{}.", kind.as_str());
-        let mut asked = params.context.only.as_ref()?.iter();
-        Some(asked.any(|it| kind.starts_with(&format!("{}.", it.as_str()))))
-    };
+    let only = params.context.only.as_deref();
     let mut actions = Vec::new();
-    if is_asked(CodeActionKind::QUICKFIX) != Some(false) {
+    if only.is_none_or(|kinds| includes(kinds, &CodeActionKind::QUICKFIX)) {
         actions.extend(quick_fixes(session, uri, params.range).into_iter().flatten());
     }
     // It lints again, which is too much for every move of the cursor.
-    if is_asked(FIX_ALL) == Some(true) {
+    if only.is_some_and(|kinds| includes(kinds, &FIX_ALL)) {
         actions.extend(fix_all(session, uri));
     }
     actions
+}
+
+/// `source` includes `source.fixAll.rlint`.
+fn includes(kinds: &[String], kind: &CodeActionKind) -> bool {
+    let kind = format!("{}.", kind.as_str());
+    kinds.iter().any(|general| kind.starts_with(&format!("{general}.")))
 }
 
 /// The actions for the findings on the lines of `range`.
@@ -61,7 +61,7 @@ fn quick_fixes(session: &Session, uri: &Uri, range: Range) -> Option<Vec<CodeAct
     let action = |title, edits: &[Edit], diagnostic: &Diagnostic| {
         let text = fix::apply(name, &document.text, &[edits]).ok()?;
         Some(CodeAction {
-            diagnostics: Some(vec![diagnostic.clone()]),
+            diagnostic: Some(diagnostic.clone()),
             ..rewrite(title, CodeActionKind::QUICKFIX, document, &text, &session.client)?
         })
     };
@@ -134,19 +134,12 @@ fn rewrite(
     text: &str,
     client: &Client,
 ) -> Option<CodeAction> {
-    let (uri, edits) = (document.uri.clone(), document.edits_to(text, client.encoding));
-    if edits.is_empty() {
+    let edits = document.edits_to(text, client.encoding);
+    // U+FFFD may stand for something that was not Unicode, which rewriting its line would lose.
+    let is_lossy = edits.iter().any(|edit| edit.new_text.contains(char::REPLACEMENT_CHARACTER));
+    if edits.is_empty() || is_lossy {
         return None;
     }
-    let edit = match client.checks_versions {
-        true => WorkspaceEdit {
-            document_changes: Some(DocumentChanges::Edits(vec![TextDocumentEdit {
-                text_document: OptionalVersionedTextDocumentIdentifier::new(uri, document.version),
-                edits: edits.into_iter().map(OneOf::Left).collect(),
-            }])),
-            ..WorkspaceEdit::default()
-        },
-        false => WorkspaceEdit::new(HashMap::from([(uri, edits)])),
-    };
-    Some(CodeAction { title, kind: Some(kind), edit: Some(edit), ..CodeAction::default() })
+    let edit = DocumentEdit { uri: document.uri.clone(), version: document.version, edits };
+    Some(CodeAction { title, kind, edit, diagnostic: None, is_preferred: None })
 }

@@ -36,38 +36,38 @@ impl Analysis {
             problems.entry(path.to_owned()).or_default().push(problem);
         };
         // What is in no file that the user could open goes to the top of those that are open.
-        let mut homeless = Vec::new();
+        let mut unplaced = Vec::new();
 
         for error in &report.errors {
             let location = error.place.as_ref().map(|place| &place.location);
             let place = location.and_then(|location| files.place(location));
             if let Some((path, range)) = place {
-                add(path, Diagnostic { range, ..of_error(error) }, None);
+                add(path, Diagnostic { range, ..from_error(error) }, None);
             }
             if let Some(consequence) = consequence(error, profile.as_deref()) {
                 let message = format!("{consequence} {error}");
-                homeless.push(Diagnostic {
+                unplaced.push(Diagnostic {
                     related_information: files.related(location, "the cause"),
                     ..diagnostic(Severity::Error, message)
                 });
             } else if place.is_none() {
-                homeless.push(of_error(error));
+                unplaced.push(from_error(error));
             }
         }
         for finding in report.findings {
             let diagnostic = Diagnostic {
                 related_information: files.related(&finding.callers, "the value passes here"),
-                ..of_finding(&finding)
+                ..from_finding(&finding)
             };
             match files.place(&finding.location) {
                 Some((path, range)) => {
                     add(path, Diagnostic { range, ..diagnostic }, Some(*finding))
                 }
-                None => homeless.push(diagnostic),
+                None => unplaced.push(diagnostic),
             }
         }
         for (path, _) in workspace.documents_of(folder) {
-            homeless.iter().for_each(|it| add(path, it.clone(), None));
+            unplaced.iter().for_each(|it| add(path, it.clone(), None));
         }
         Self { problems, profile, notes: report.notes }
     }
@@ -77,7 +77,8 @@ impl Analysis {
 fn consequence(error: &Error, profile: Option<&Profile>) -> Option<&'static str> {
     match profile {
         None => Some("This module is not linted."),
-        Some(profile) => (profile.failures.contains(error)).then_some("Some rules did not run."),
+        Some(profile) if profile.failures.contains(error) => Some("Some rules did not run."),
+        Some(_) => None,
     }
 }
 
@@ -94,14 +95,13 @@ fn diagnostic(severity: Severity, message: String) -> Diagnostic {
     }
 }
 
-fn of_error(Error { place, message }: &Error) -> Diagnostic {
+fn from_error(Error { place, message }: &Error) -> Diagnostic {
     let summary = place.as_ref().map(|place| format!("{}. ", place.summary));
     diagnostic(Severity::Error, summary.unwrap_or_default() + message)
 }
 
-fn of_finding(finding: &Finding) -> Diagnostic {
-    let link = finding.rule.link.parse().ok();
-    let link = link.filter(|_| !finding.rule.link.is_empty());
+fn from_finding(finding: &Finding) -> Diagnostic {
+    let link = if finding.rule.link.is_empty() { None } else { finding.rule.link.parse().ok() };
     Diagnostic {
         code: Some(NumberOrString::String(finding.rule.name.to_string())),
         code_description: link.map(|href| CodeDescription { href }),

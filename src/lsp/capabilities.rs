@@ -1,16 +1,19 @@
 //! What the editor and the server can do for each other.
 
-use lsp_server::Request;
+use std::io;
+
 use lsp_types::notification::{DidChangeWatchedFiles, Notification};
 use lsp_types::request::{RegisterCapability, Request as _};
 use lsp_types::{
-    ClientCapabilities, CodeActionKind, CodeActionOptions, InitializeResult, ServerCapabilities,
-    ServerInfo, TextDocumentSyncKind, TextDocumentSyncOptions,
+    CodeActionKind, CodeActionOptions, ExecuteCommandOptions, InitializeResult, MarkupKind,
+    ServerCapabilities, ServerInfo, TextDocumentSyncKind, TextDocumentSyncOptions,
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::actions::FIX_ALL;
+use super::edits::APPLY_COMMAND;
 use super::positions::Encoding;
+use super::transport;
 
 /// Every file that can change a finding, but for those that functions such as `file` read.
 const WATCHED: [&str; 5] = [
@@ -26,20 +29,34 @@ pub struct Client {
     pub watches_files: bool,
     /// Whether an edit can name the version of the text that it is for.
     pub checks_versions: bool,
+    /// Whether a code action can hold its edit. Otherwise it must be a command.
+    pub takes_action_literals: bool,
+    pub hover_format: MarkupKind,
 }
 
-impl From<&ClientCapabilities> for Client {
-    fn from(capabilities: &ClientCapabilities) -> Self {
-        let (general, workspace) = (&capabilities.general, capabilities.workspace.as_ref());
-        let mut encodings = general.iter().flat_map(|it| &it.position_encodings).flatten();
-        let watches = workspace.and_then(|it| it.did_change_watched_files?.dynamic_registration);
-        let versions = workspace.and_then(|it| it.workspace_edit.as_ref()?.document_changes);
+impl Client {
+    /// A capability of the wrong type is absent: editors in Lua send `[]` for an empty object.
+    pub fn new(capabilities: &Value) -> Self {
+        let (workspace, document) = (&capabilities["workspace"], &capabilities["textDocument"]);
+        let mut encodings = names(&capabilities["general"]["positionEncodings"]);
+        let hover_format = names(&document["hover"]["contentFormat"]).find_map(|name| match name {
+            "markdown" => Some(MarkupKind::Markdown),
+            "plaintext" => Some(MarkupKind::PlainText),
+            _ => None,
+        });
+        let literals = &document["codeAction"]["codeActionLiteralSupport"];
         Self {
             encoding: encodings.find_map(Encoding::named).unwrap_or_default(),
-            watches_files: watches == Some(true),
-            checks_versions: versions == Some(true),
+            watches_files: workspace["didChangeWatchedFiles"]["dynamicRegistration"] == true,
+            checks_versions: workspace["workspaceEdit"]["documentChanges"] == true,
+            takes_action_literals: literals.is_object() || literals.is_array(),
+            hover_format: hover_format.unwrap_or(MarkupKind::Markdown),
         }
     }
+}
+
+fn names(list: &Value) -> impl Iterator<Item = &str> {
+    list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
 pub fn offer(client: &Client) -> InitializeResult {
@@ -54,11 +71,19 @@ pub fn offer(client: &Client) -> InitializeResult {
         code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, FIX_ALL]),
         ..Default::default()
     };
+    let commands =
+        ExecuteCommandOptions { commands: vec![APPLY_COMMAND.into()], ..Default::default() };
+    let (actions, commands) = if client.takes_action_literals {
+        (actions.into(), None)
+    } else {
+        (true.into(), Some(commands))
+    };
     InitializeResult {
         capabilities: ServerCapabilities {
             position_encoding: Some(client.encoding.name()),
             text_document_sync: Some(sync.into()),
-            code_action_provider: Some(actions.into()),
+            code_action_provider: Some(actions),
+            execute_command_provider: commands,
             hover_provider: Some(true.into()),
             ..Default::default()
         },
@@ -70,12 +95,12 @@ pub fn offer(client: &Client) -> InitializeResult {
 }
 
 /// Asks the editor to report changes on disk.
-pub fn watch_request() -> Request {
+pub fn watch_files() -> io::Result<()> {
     let registration = json!({
         "id": "files",
         "method": DidChangeWatchedFiles::METHOD,
         "registerOptions": {"watchers": WATCHED.map(|glob| json!({"globPattern": glob}))},
     });
     let params = json!({"registrations": [registration]});
-    Request::new(0.into(), RegisterCapability::METHOD.into(), params)
+    transport::request(RegisterCapability::METHOD, params)
 }

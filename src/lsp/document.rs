@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use lsp_types::{TextDocumentContentChangeEvent, TextEdit, Uri};
+use lsp_types::{Range, TextEdit};
+use serde::Deserialize;
 use similar::{DiffTag, TextDiff};
 
 use super::positions::{Encoding, Positions};
+use super::uri::Uri;
 
 /// After this, a diff is still right, but no longer the smallest.
 const DIFF_TIME: Duration = Duration::from_millis(200);
@@ -15,15 +17,22 @@ const DIFF_TIME: Duration = Duration::from_millis(200);
 /// By absolute path.
 pub type Documents = BTreeMap<PathBuf, Document>;
 
+#[derive(Deserialize)]
 pub struct Document {
-    /// As the editor spells it.
     pub uri: Uri,
-    pub version: i32,
+    pub version: Option<i64>,
     pub text: String,
 }
 
+/// New text for a range, or else for the whole buffer.
+#[derive(Deserialize)]
+pub struct Change {
+    range: Option<Range>,
+    text: String,
+}
+
 impl Document {
-    pub fn change(&mut self, change: TextDocumentContentChangeEvent, encoding: Encoding) {
+    pub fn change(&mut self, change: Change, encoding: Encoding) {
         let Some(range) = change.range else {
             self.text = change.text;
             return;
@@ -56,5 +65,5 @@ pub fn module_of(path: &Path) -> Option<&Path> {
     let name = path.file_name()?;
     let text = name.to_string_lossy();
     let holds_values = text.ends_with(".tfvars") || text.ends_with(".tfvars.json");
-    path.parent().filter(|_| holds_values || terraform::is_module_file(name))
+    if holds_values || terraform::is_module_file(name) { path.parent() } else { None }
 }

@@ -85,10 +85,11 @@ impl<'a> Files<'a> {
         let related = locations.into_iter().filter_map(|location| {
             let (path, range) = self.place(location)?;
             Some(DiagnosticRelatedInformation {
-                location: lsp_types::Location::new(self.workspace.uri(path)?, range),
+                location: lsp_types::Location::new(self.workspace.uri(path)?.to_valid()?, range),
                 message: message.into(),
             })
         });
-        Some(related.collect::<Vec<_>>()).filter(|related| !related.is_empty())
+        let related: Vec<_> = related.collect();
+        if related.is_empty() { None } else { Some(related) }
     }
 }

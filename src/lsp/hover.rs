@@ -1,13 +1,14 @@
 //! A rule's documentation, over its findings and over its name.
 
-use lsp_types::{Hover, HoverContents, HoverParams, MarkupContent, MarkupKind, Range};
+use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Range};
 
+use super::params::HoverParams;
 use super::positions::Positions;
 use super::session::Session;
 use crate::engine::Profile;
+use crate::output::plain_text;
 
 pub fn explain(session: &Session, params: &HoverParams) -> Option<Hover> {
-    let params = &params.text_document_position_params;
     let (path, document, analysis) = session.find(&params.text_document.uri)?;
     let (position, profile) = (params.position, analysis.profile.as_ref()?);
 
@@ -23,16 +24,21 @@ pub fn explain(session: &Session, params: &HoverParams) -> Option<Hover> {
         })
         .collect();
     let offset = Positions::new(&document.text, session.client.encoding).offset(position);
-    rules.extend(Some(word_at(&document.text, offset)).filter(|word| is_rule(word, profile)));
+    let word = word_at(&document.text, offset);
+    if is_rule(word, profile) {
+        rules.push(word);
+    }
     rules.sort_unstable();
     rules.dedup();
 
     let pages = rules.into_iter().filter_map(|it| profile.documentation(it).ok());
-    let value = pages.collect::<Vec<_>>().join("\n\n---\n\n");
-    (!value.is_empty()).then_some(Hover {
-        contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value }),
-        range: None,
-    })
+    let markdown = pages.collect::<Vec<_>>().join("\n\n---\n\n");
+    if markdown.is_empty() {
+        return None;
+    }
+    let kind = session.client.hover_format.clone();
+    let value = if kind == MarkupKind::PlainText { plain_text(&markdown) } else { markdown };
+    Some(Hover { contents: HoverContents::Markup(MarkupContent { kind, value }), range: None })
 }
 
 /// Far cheaper than failing to find a page, which searches every ruleset for a near name.

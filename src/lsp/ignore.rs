@@ -24,10 +24,8 @@ pub fn on_line(file: &File, rule: &str, offset: usize) -> Option<Edit> {
     let indent = &rest[..rest.len() - rest.trim_start_matches([' ', '\t']).len()];
     let added = format!("{indent}# {LINE_MARKER}{rule}\n");
     let result = File::parse("", [&text[..start], &added, rest].concat());
-    let mut comments = result.comments();
-    comments
-        .any(|comment| comment.span.range().start == start + indent.len())
-        .then(|| Edit::insert(start as u32, added))
+    let is_comment = result.comments().any(|it| it.span.range().start == start + indent.len());
+    if is_comment { Some(Edit::insert(start as u32, added)) } else { None }
 }
 
 /// Hides the findings of `rule` in the whole file.
@@ -41,8 +39,8 @@ pub fn in_file(file: &File, rule: &str) -> Edit {
 /// The file's own annotation, which works only while it comes first.
 fn heading(file: &File) -> Option<Comment<'_>> {
     let first = file.comments().next()?;
-    (first.span.range().start == first_offset(file) && first.text.contains(FILE_MARKER))
-        .then_some(first)
+    let starts_file = first.span.range().start == first_offset(file);
+    if starts_file && first.text.contains(FILE_MARKER) { Some(first) } else { None }
 }
 
 fn extend(file: &File, comment: Comment, marker: &str, rule: &str) -> Option<Edit> {

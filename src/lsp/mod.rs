@@ -8,9 +8,12 @@ mod actions;
 mod analysis;
 mod capabilities;
 mod document;
+mod edits;
 mod files;
 mod hover;
 mod ignore;
+mod params;
+mod payload;
 mod positions;
 mod publisher;
 mod server;
@@ -34,18 +37,18 @@ pub fn serve(mut options: Options) -> io::Result<()> {
     let inbox = transport::listen()?;
     let mut server = Server::new(options);
     loop {
-        match inbox.recv_timeout(server.patience()) {
+        match inbox.recv_timeout(server.idle_timeout()) {
             Ok(frame) => {
                 if let ControlFlow::Break(()) = server.receive(&frame?)? {
                     break;
                 }
             }
-            Err(RecvTimeoutError::Timeout) => server.work()?,
+            Err(RecvTimeoutError::Timeout) => server.on_idle()?,
             Err(RecvTimeoutError::Disconnected) => break,
         }
     }
-    match server.is_shut_down() {
-        true => Ok(()),
-        false => Err(io::Error::other("the editor left without `shutdown`")),
+    if !server.is_shut_down() {
+        return Err(io::Error::other("the editor left without `shutdown`"));
     }
+    Ok(())
 }

@@ -16,8 +16,8 @@ pub enum Encoding {
 impl Encoding {
     const ALL: [Self; 3] = [Self::Utf8, Self::Utf16, Self::Utf32];
 
-    pub fn named(name: &PositionEncodingKind) -> Option<Self> {
-        Self::ALL.into_iter().find(|it| it.name() == *name)
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|it| it.name().as_str() == name)
     }
 
     pub fn name(self) -> PositionEncodingKind {
@@ -56,12 +56,11 @@ impl<'a> Positions<'a> {
             // In LSP, unlike HCL, a lone CR ends a line.
             let ends_line =
                 character == '\n' || (character == '\r' && !text[next..].starts_with('\n'));
-            position = match ends_line {
-                true => Position::new(position.line + 1, 0),
-                false => {
-                    Position::new(position.line, position.character + encoding.width(character))
-                }
-            };
+            if ends_line {
+                position = Position::new(position.line + 1, 0);
+            } else {
+                position.character += encoding.width(character);
+            }
             if ends_line || (next - marked >= BYTES_BETWEEN_MARKS && character != '\r') {
                 marks.push((next, position));
                 marked = next;

@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{io, mem};
 
-use lsp_types::{
-    DidChangeTextDocumentParams, DidChangeWatchedFilesParams, DidCloseTextDocumentParams,
-    DidOpenTextDocumentParams, DidSaveTextDocumentParams, InitializeParams, TextDocumentItem, Uri,
-};
+use serde::Deserialize;
+use serde_json::Value;
 
 use super::analysis::Analysis;
 use super::capabilities::Client;
 use super::document::{Document, module_of};
+use super::params::{ChangeParams, DocumentParams, OpenParams, WatchedFilesParams};
 use super::publisher::{Analyses, Publisher};
-use super::uri;
+use super::uri::{self, Uri};
 use super::workspace::Workspace;
 use crate::engine::Options;
 use crate::report::Error;
@@ -31,26 +30,30 @@ pub struct Session {
     analyses: Analyses,
     publisher: Publisher,
     /// Modules to lint after a [`BURST_GAP`].
-    urgent: BTreeSet<PathBuf>,
+    edited_modules: BTreeSet<PathBuf>,
     /// Modules to lint after a [`PAUSE`].
-    doubtful: BTreeSet<PathBuf>,
+    stale_modules: BTreeSet<PathBuf>,
 }
 
 impl Session {
-    pub fn new(mut options: Options, params: &InitializeParams) -> Result<Self, Error> {
-        let root = params.workspace_folders.iter().flatten().next();
-        let root = root.and_then(|folder| uri::to_path(&folder.uri));
+    pub fn new(mut options: Options, params: &Value) -> Result<Self, Error> {
+        let root = Uri::deserialize(&params["workspaceFolders"][0]["uri"]).ok();
+        let root = root.and_then(|folder| uri::to_path(&folder));
         if let Some(root) = root.filter(|root| root.is_dir() && options.folder == *"") {
             options.folder = root;
         }
         Ok(Self {
-            client: Client::from(&params.capabilities),
+            client: Client::new(&params["capabilities"]),
             workspace: Workspace::new(options)?,
             analyses: Analyses::new(),
             publisher: Publisher::default(),
-            urgent: BTreeSet::new(),
-            doubtful: BTreeSet::new(),
+            edited_modules: BTreeSet::new(),
+            stale_modules: BTreeSet::new(),
         })
+    }
+
+    pub fn document(&self, uri: &Uri) -> Option<&Document> {
+        self.workspace.documents.get(&uri::to_path(uri)?)
     }
 
     /// The open buffer at `uri`, with its path and its module's analysis.
@@ -59,16 +62,14 @@ impl Session {
         Some((path, document, self.analyses.get(module_of(path)?)?))
     }
 
-    pub fn open(&mut self, params: DidOpenTextDocumentParams) {
-        let TextDocumentItem { uri, version, text, .. } = params.text_document;
-        if let Some(path) = uri::to_path(&uri) {
-            let document = Document { uri, version, text };
-            self.workspace.documents.insert(path.clone(), document);
-            self.edited(&path);
+    pub fn open(&mut self, params: OpenParams) {
+        if let Some(path) = uri::to_path(&params.text_document.uri) {
+            self.workspace.documents.insert(path.clone(), params.text_document);
+            self.schedule_lint(&path);
         }
     }
 
-    pub fn change(&mut self, params: DidChangeTextDocumentParams) {
+    pub fn change(&mut self, params: ChangeParams) {
         if let Some(path) = uri::to_path(&params.text_document.uri)
             && let Some(document) = self.workspace.documents.get_mut(&path)
         {
@@ -76,23 +77,23 @@ impl Session {
             for change in params.content_changes {
                 document.change(change, self.client.encoding);
             }
-            self.edited(&path);
+            self.schedule_lint(&path);
         }
     }
 
-    pub fn close(&mut self, params: DidCloseTextDocumentParams) {
+    pub fn close(&mut self, params: &DocumentParams) {
         if let Some(path) = uri::to_path(&params.text_document.uri)
             && self.workspace.documents.remove(&path).is_some()
         {
-            self.edited(&path);
+            self.schedule_lint(&path);
         }
     }
 
-    pub fn save(&mut self, params: DidSaveTextDocumentParams) {
+    pub fn save(&mut self, params: &DocumentParams) {
         self.changed_on_disk([&params.text_document.uri].into_iter());
     }
 
-    pub fn notice(&mut self, params: DidChangeWatchedFilesParams) {
+    pub fn change_watched_files(&mut self, params: &WatchedFilesParams) {
         self.changed_on_disk(params.changes.iter().map(|change| &change.uri));
     }
 
@@ -100,44 +101,47 @@ impl Session {
         if (uris.filter_map(uri::to_path)).any(|path| module_of(&path).is_none()) {
             self.workspace.restart();
         }
-        self.doubt_all();
+        self.mark_all_stale();
     }
 
-    fn edited(&mut self, path: &Path) {
-        self.doubt_all();
+    fn schedule_lint(&mut self, path: &Path) {
+        self.mark_all_stale();
         let Some(folder) = module_of(path) else {
             return;
         };
-        self.publisher.owe_answer(path);
-        self.urgent.insert(folder.to_owned());
+        self.publisher.publish_even_if_unchanged(path);
+        self.edited_modules.insert(folder.to_owned());
         // Only other modules can speak for a file such as `envs/dev.tfvars`.
         if (self.analyses.get(folder)).is_some_and(|own| own.profile.is_none()) {
-            self.urgent.append(&mut self.doubtful);
+            self.edited_modules.append(&mut self.stale_modules);
         }
     }
 
-    fn doubt_all(&mut self) {
-        self.doubtful.extend(self.analyses.keys().cloned());
+    fn mark_all_stale(&mut self) {
+        self.stale_modules.extend(self.analyses.keys().cloned());
     }
 
-    /// How long to wait for a message before calling [`Session::work`].
-    pub fn patience(&self) -> Duration {
-        match (self.urgent.is_empty(), self.doubtful.is_empty()) {
-            (false, _) => BURST_GAP,
-            (true, false) => PAUSE,
-            (true, true) => Duration::MAX,
+    /// How long to wait for a message before calling [`Session::lint_next`].
+    pub fn idle_timeout(&self) -> Duration {
+        if !self.edited_modules.is_empty() {
+            BURST_GAP
+        } else if !self.stale_modules.is_empty() {
+            PAUSE
+        } else {
+            Duration::MAX
         }
     }
 
     /// Lints the most pressing modules, and publishes the result.
-    pub fn work(&mut self) -> io::Result<()> {
-        let due = match self.urgent.is_empty() {
-            true => mem::take(&mut self.doubtful),
-            false => mem::take(&mut self.urgent),
+    pub fn lint_next(&mut self) -> io::Result<()> {
+        let due = if self.edited_modules.is_empty() {
+            mem::take(&mut self.stale_modules)
+        } else {
+            mem::take(&mut self.edited_modules)
         };
         self.workspace.reload();
         for folder in due {
-            self.doubtful.remove(&folder);
+            self.stale_modules.remove(&folder);
             if self.workspace.documents_of(&folder).next().is_none() {
                 self.analyses.remove(&folder);
                 continue;
@@ -150,9 +154,9 @@ impl Session {
     }
 
     /// Does all the work that is due, without waiting.
-    pub fn catch_up(&mut self) -> io::Result<()> {
-        while !(self.urgent.is_empty() && self.doubtful.is_empty()) {
-            self.work()?;
+    pub fn lint_all_due(&mut self) -> io::Result<()> {
+        while !(self.edited_modules.is_empty() && self.stale_modules.is_empty()) {
+            self.lint_next()?;
         }
         Ok(())
     }

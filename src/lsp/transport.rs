@@ -4,12 +4,14 @@
 //! whatever length a header claims.
 
 use std::io::{self, BufRead, Read, Write};
+use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::{iter, thread};
 
 use lsp_server::Message;
 use lsp_types::notification::{LogMessage, Notification};
 use lsp_types::{LogMessageParams, MessageType};
+use serde::Serialize;
 use serde_json::json;
 
 const MAX_HEADER_BYTES: u64 = 1024;
@@ -59,12 +61,19 @@ pub fn send(message: impl Into<Message>) -> io::Result<()> {
     message.into().write(&mut io::stdout().lock())
 }
 
-pub fn notify<N: Notification>(params: N::Params) -> io::Result<()> {
-    send(lsp_server::Notification::new(N::METHOD.into(), params))
+pub fn notify(method: &str, params: impl Serialize) -> io::Result<()> {
+    send(lsp_server::Notification::new(method.into(), params))
+}
+
+/// The server needs nothing from the editor's response.
+pub fn request(method: &str, params: impl Serialize) -> io::Result<()> {
+    static NEXT_ID: AtomicI32 = AtomicI32::new(0);
+    let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+    send(lsp_server::Request::new(id.into(), method.into(), params))
 }
 
 pub fn log(typ: MessageType, message: String) -> io::Result<()> {
-    notify::<LogMessage>(LogMessageParams { typ, message })
+    notify(LogMessage::METHOD, LogMessageParams { typ, message })
 }
 
 /// Answers a payload that has no readable id, which [`Message`] cannot express.

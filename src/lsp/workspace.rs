@@ -4,10 +4,8 @@ use std::path::Path;
 use std::slice;
 use std::sync::Arc;
 
-use lsp_types::Uri;
-
 use super::document::{Document, Documents, module_of};
-use super::uri;
+use super::uri::{self, Uri};
 use crate::engine::{Engine, Job, Options, Profile};
 use crate::paths::Start;
 use crate::report::{Error, Report};

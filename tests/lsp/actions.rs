@@ -1,12 +1,12 @@
 use serde_json::{Value, json};
 
-use crate::editor::{Editor, NONE, TYPED, UNTYPED, UNUSED, WRAPPED, corners};
+use crate::editor::{Editor, NONE, TYPED, UNTYPED, UNUSED, WRAPPED, action_literals, corners};
 
 const ON_LINE: &str = "on this line";
 const IN_FILE: &str = "in this file";
 
 impl Editor {
-    fn actions(&mut self, name: &str, line: u32, only: Option<&str>) -> Vec<Value> {
+    pub fn actions(&mut self, name: &str, line: u32, only: Option<&str>) -> Vec<Value> {
         let cursor = json!({"line": line, "character": 0});
         let params = json!({
             "textDocument": {"uri": self.uri(name)},
@@ -83,7 +83,7 @@ fn an_edit_names_its_version_if_the_editor_checks_it() {
     assert_eq!(action["edit"]["documentChanges"][0]["textDocument"]["version"], 1);
 
     let mut editor = Editor::launch(&[], &[TYPED]);
-    editor.initialize(json!({}));
+    editor.initialize(json!({"textDocument": action_literals()}));
     editor.open_with("main.tf", UNTYPED);
     let action = editor.action("main.tf", 0, ON_LINE).unwrap();
     assert_eq!(corners(&action["edit"]["changes"][editor.uri("main.tf")][0]["range"]), [0; 4]);

@@ -38,7 +38,10 @@ pub struct Editor {
 impl Editor {
     pub fn new(files: &[(&str, &str)], args: &[&str]) -> Self {
         let mut editor = Self::launch(files, args);
-        editor.initialize(json!({"workspace": {"workspaceEdit": {"documentChanges": true}}}));
+        editor.initialize(json!({
+            "workspace": {"workspaceEdit": {"documentChanges": true}},
+            "textDocument": action_literals(),
+        }));
         editor
     }
 
@@ -210,6 +213,11 @@ impl Drop for Editor {
     fn drop(&mut self) {
         self.server.kill().and_then(|()| self.server.wait()).unwrap();
     }
+}
+
+/// The capability of an editor whose code actions can hold edits.
+pub fn action_literals() -> Value {
+    json!({"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}})
 }
 
 fn command(root: &TempDir) -> Command {
