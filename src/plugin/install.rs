@@ -1,22 +1,15 @@
 //! `--init`: fetches a plugin from a GitHub release.
 
-use std::fmt;
 use std::io::Write;
-use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
-use std::{env, fs, io};
+use std::{fmt, fs, io};
 
-use reqwest::StatusCode;
-use reqwest::blocking::Client;
-use reqwest::header::ACCEPT;
-use serde::Deserialize;
-
-use super::locate::{read_limited, verify};
+use super::locate::verify;
+use super::release::{Assets, failed};
 use super::{Error, Fault, Host, Release, Spec};
+use crate::staging;
 
 const CHECKSUMS: &str = "checksums.txt";
-const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// What [`install`] did. It reads as a sentence after the plugin's name.
 #[derive(Debug, PartialEq, Eq)]
@@ -60,20 +53,22 @@ fn is_damaged(spec: &Spec) -> bool {
 
 fn download(spec: &Spec, release: &Release) -> Result<Vec<u8>, Fault> {
     let assets = Assets::new(release)?;
-    let absent = |name: &str| {
-        let Release { source, version } = release;
-        Fault::Install(format!("{source} has no release v{version} with {name}"))
+    let Release { source, version } = release;
+    let absent = |name: &str| format!("{source} has no release v{version} with {name}");
+    let Some(checksums) = assets.get(CHECKSUMS)? else {
+        // GitHub answers for a private repository as for one that does not exist.
+        let (absent, advice) = (absent(CHECKSUMS), assets.token_advice());
+        return Err(Fault::Install(format!("{absent}, or it is private; {advice}")));
     };
-    let checksums = assets.get(CHECKSUMS)?.ok_or_else(|| absent(CHECKSUMS))?;
     let checksums = String::from_utf8_lossy(&checksums);
     let name = spec.file_name();
     let Some(checksum) = checksum_of(&checksums, &name) else {
-        return Err(match checksums.contains(&spec.go_name()) {
-            true => Fault::GoPlugin(release.source.clone()),
-            false => Fault::Install(format!("the release's {CHECKSUMS} does not list {name}")),
-        });
+        if checksums.contains(&spec.go_name()) {
+            return Err(Fault::GoPlugin(source.clone()));
+        }
+        return Err(Fault::Install(format!("the release's {CHECKSUMS} does not list {name}")));
     };
-    let wasm = assets.get(&name)?.ok_or_else(|| absent(&name))?;
+    let wasm = assets.get(&name)?.ok_or_else(|| Fault::Install(absent(&name)))?;
     verify(&wasm, checksum, "the release's checksums.txt")?;
     spec.verify_pin(&wasm)?;
     Ok(wasm)
@@ -82,8 +77,9 @@ fn download(spec: &Spec, release: &Release) -> Result<Vec<u8>, Fault> {
 /// Reads the output of `sha256sum`, which marks a file read as binary with `*`.
 fn checksum_of<'a>(checksums: &'a str, name: &str) -> Option<&'a str> {
     let lines = checksums.trim_start_matches('\u{feff}').lines();
-    let mut entries = lines.filter_map(|line| line.split_once(' '));
-    let (checksum, _) = entries.find(|(_, file)| file.trim().trim_start_matches('*') == name)?;
+    let mut entries = lines.filter_map(|line| line.split_once([' ', '\t']));
+    let (checksum, _) = entries
+        .find(|(_, file)| file.trim().trim_start_matches('*').trim_start_matches("./") == name)?;
     Some(checksum)
 }
 
@@ -91,100 +87,5 @@ fn checksum_of<'a>(checksums: &'a str, name: &str) -> Option<&'a str> {
 fn save(path: &Path, wasm: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(wasm)?;
-    file.persist(path)?;
-    Ok(())
-}
-
-/// The files of one release.
-struct Assets<'a> {
-    client: Client,
-    origin: String,
-    repository: &'a str,
-    version: &'a str,
-    token: Option<String>,
-}
-
-impl<'a> Assets<'a> {
-    fn new(release: &'a Release) -> Result<Self, Fault> {
-        let (host, repository) = release.source.split_once('/').unwrap_or_default();
-        let is_local = (host.parse::<SocketAddr>()).is_ok_and(|address| address.ip().is_loopback());
-        crate::tls::install_provider();
-        let builder = Client::builder()
-            .user_agent(concat!("rlint/", env!("CARGO_PKG_VERSION")))
-            .timeout(TIMEOUT);
-        let (scheme, builder) = match is_local {
-            true => ("http", builder.no_proxy().tls_certs_only([])),
-            false => ("https", builder.https_only(true)),
-        };
-        Ok(Self {
-            client: builder.build().map_err(|error| failed(host, error))?,
-            origin: format!("{scheme}://{host}"),
-            repository,
-            version: &release.version,
-            token: token_for(host),
-        })
-    }
-
-    /// A private repository needs the API. Without a token its rate limit is too low for CI.
-    fn get(&self, name: &str) -> Result<Option<Vec<u8>>, Fault> {
-        #[derive(Deserialize)]
-        struct Listing {
-            assets: Vec<Asset>,
-        }
-        #[derive(Deserialize)]
-        struct Asset {
-            id: u64,
-            name: String,
-        }
-        const BYTES: &str = "application/octet-stream";
-
-        let (origin, repository, version) = (&self.origin, self.repository, self.version);
-        if self.token.is_none() {
-            let url = format!("{origin}/{repository}/releases/download/v{version}/{name}");
-            return self.fetch(&url, BYTES);
-        }
-        let releases = match origin.as_str() {
-            "https://github.com" => format!("https://api.github.com/repos/{repository}/releases"),
-            enterprise => format!("{enterprise}/api/v3/repos/{repository}/releases"),
-        };
-        let url = format!("{releases}/tags/v{version}");
-        let Some(listing) = self.fetch(&url, "application/vnd.github+json")? else {
-            return Ok(None);
-        };
-        let listing: Listing = serde_json::from_slice(&listing).map_err(|e| failed(&url, e))?;
-        match listing.assets.iter().find(|asset| asset.name == name) {
-            Some(asset) => self.fetch(&format!("{releases}/assets/{}", asset.id), BYTES),
-            None => Ok(None),
-        }
-    }
-
-    fn fetch(&self, url: &str, accept: &str) -> Result<Option<Vec<u8>>, Fault> {
-        let mut request = self.client.get(url).header(ACCEPT, accept);
-        if let Some(token) = &self.token {
-            request = request.bearer_auth(token);
-        }
-        // The address after a redirect can hold a signature.
-        let refused = |error: reqwest::Error| failed(url, error.without_url());
-        let response = request.send().map_err(refused)?;
-        if response.status() == StatusCode::NOT_FOUND {
-            return Ok(None);
-        }
-        let response = response.error_for_status().map_err(refused)?;
-        read_limited(response, |error| failed(url, error)).map(Some)
-    }
-}
-
-/// A config chooses the host, so `GITHUB_TOKEN` goes to github.com alone.
-fn token_for(host: &str) -> Option<String> {
-    let variable = |name: &str| env::var(name).ok().filter(|token| !token.is_empty());
-    // Hyphens double, so that `a-b.com` cannot claim the token of `a.b.com`.
-    let suffix = host.replace('-', "__").replace(['.', ':'], "_");
-    let own = variable(&format!("GITHUB_TOKEN_{suffix}")).filter(|_| !host.contains('_'));
-    own.or_else(|| variable("GITHUB_TOKEN").filter(|_| host == "github.com"))
-}
-
-fn failed(place: impl fmt::Display, error: impl Into<anyhow::Error>) -> Fault {
-    Fault::Install(format!("{place}: {:#}", error.into()))
+    staging::stage_with(path, |file| file.write_all(wasm))?.persist(path)
 }

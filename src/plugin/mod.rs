@@ -9,6 +9,7 @@ mod grant;
 mod install;
 mod loaded;
 mod locate;
+mod release;
 mod runtime;
 
 use std::path::Path;

@@ -14,6 +14,9 @@ use crate::support::{ACME, Folder};
 const WASM: &str = "/acme/rules/releases/download/v1.0.0/rlint-ruleset-acme.wasm";
 const CHECKSUMS: &str = "/acme/rules/releases/download/v1.0.0/checksums.txt";
 
+/// In place of a status, for a connection that closes without an answer.
+const HANG_UP: &str = "";
+
 /// A path, the status with any headers, and the body.
 type Route = (&'static str, &'static str, Vec<u8>);
 
@@ -23,7 +26,8 @@ struct Server {
     requests: Receiver<String>,
 }
 
-fn serve(routes: Vec<Route>) -> Server {
+/// Of several routes for one path, each but the last answers once.
+fn serve(mut routes: Vec<Route>) -> Server {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap().to_string();
     let (log, requests) = mpsc::channel();
@@ -31,17 +35,23 @@ fn serve(routes: Vec<Route>) -> Server {
         for mut stream in listener.incoming().flatten() {
             let lines = BufReader::new(&stream).lines().map(Result::unwrap);
             let head = Vec::from_iter(lines.take_while(|line| !line.is_empty())).join("\n");
-            let route = routes.iter().find(|(path, ..)| head.split(' ').nth(1) == Some(path));
-            let (status, body) =
-                route.map_or(("404 No", &[][..]), |(_, status, body)| (status, body));
+            let is_asked = |(path, ..): &Route| head.split(' ').nth(1) == Some(path);
+            let (_, status, body) = match routes.iter().position(is_asked) {
+                Some(first) if routes[first + 1..].iter().any(is_asked) => routes.remove(first),
+                Some(only) => routes[only].clone(),
+                None => ("", "404 No", Vec::new()),
+            };
             log.send(head).unwrap();
+            if status == HANG_UP {
+                continue;
+            }
             let length = body.len();
             write!(
                 stream,
                 "HTTP/1.1 {status}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n"
             )
             .unwrap();
-            stream.write_all(body).unwrap();
+            stream.write_all(&body).unwrap();
         }
     });
     Server { address, requests }
@@ -117,7 +127,7 @@ fn says_what_is_wrong_with_a_release() {
     let listing = |name| vec![(CHECKSUMS, "200 OK", checksums(name))];
     let cases = [
         (vec![], "has no release v1.0.0 with checksums.txt"),
-        (vec![(CHECKSUMS, "503 Busy", vec![])], "503"),
+        (vec![(CHECKSUMS, "503 Busy\r\nRetry-After: 0", vec![])], "503"),
         (listing("README"), "does not list rlint-ruleset-acme.wasm"),
         (listing("rlint-ruleset-acme.wasm"), "with rlint-ruleset-acme.wasm"),
         (listing("tflint-ruleset-acme_linux_amd64.zip"), "is a Go program"),
@@ -125,6 +135,44 @@ fn says_what_is_wrong_with_a_release() {
     for (routes, expected) in cases {
         let message = refusal(routes, None).to_string();
         assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_passing_failure_is_tried_again() {
+    for status in ["502 Bad Gateway", HANG_UP, "429 Slow Down\r\nRetry-After: 0"] {
+        let routes = [vec![(WASM, status, vec![])], release_with(ACME)].concat();
+        let (folder, server) = (Folder::new(), serve(routes));
+        assert!(matches!(plugin::install(&spec(&folder, &server)), Ok(Installed::Now(_))));
+        assert_eq!(server.requests.try_iter().count(), 4);
+    }
+}
+
+#[test]
+fn a_refusal_names_the_token_to_set() {
+    for (status, cause) in [
+        ("403 No\r\nX-RateLimit-Remaining: 0", "rate limit"),
+        ("403 No\r\nRetry-After: 3600", "rate limit"),
+        ("429 No", "rate limit"),
+        ("403 No", "denied"),
+        ("401 No", "denied"),
+        ("404 No", "private"),
+    ] {
+        let message = refusal(vec![(CHECKSUMS, status, vec![])], None).to_string();
+        assert!(
+            message.contains(cause) && message.contains("set GITHUB_TOKEN_127_0_0_1_"),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn a_name_in_the_checksums_may_start_with_a_dot_and_a_slash() {
+    for separator in ["  ./", " *./", "\t"] {
+        let mut routes = release_with(ACME);
+        routes[0].2 = format!("{}{separator}rlint-ruleset-acme.wasm\n", sha256(ACME)).into();
+        let (folder, server) = (Folder::new(), serve(routes));
+        assert!(matches!(plugin::install(&spec(&folder, &server)), Ok(Installed::Now(_))));
     }
 }
 
