@@ -15,8 +15,6 @@ fn main() -> Result<()> {
     let target = env::var("TARGET")?;
     println!("cargo::rustc-env=RLINT_TARGET={target}");
 
-    link_at_fixed_address(&target);
-
     let mut config = config::precompiled(&target)?;
     if env::var("OPT_LEVEL")? == "0" {
         config.cranelift_opt_level(OptLevel::None);
@@ -46,14 +44,4 @@ fn compile(engine: &Engine, guest: &Path, out: &Path) -> Result<String> {
     let compiled = out.join(name).with_extension("cwasm");
     fs::write(&compiled, engine.precompile_module(&fs::read(guest)?)?)?;
     Ok(format!("guest!({name:?}, {compiled:?}),"))
-}
-
-/// Relocating the program would take a third of a small run. A static build chooses for itself,
-/// with `-C relocation-model=static`.
-fn link_at_fixed_address(target: &str) {
-    let is_static =
-        env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|all| all.contains("crt-static"));
-    if target.ends_with("-linux-gnu") && !is_static {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-    }
 }

@@ -27,7 +27,7 @@ jobs:
       - name: Build
         run: |
           cargo rustc --locked --release --bin rlint -- \
-            -C target-feature=+crt-static -C relocation-model=static -C strip=symbols
+            -C target-feature=+crt-static -C strip=symbols
           install -D target/release/rlint "$BINARY"
       - name: Lint the example on Alpine
         run: |
