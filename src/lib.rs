@@ -5,7 +5,6 @@
 //! [`report`], which [`output`] writes in any of its formats. [`fix`] mends the files.
 
 pub mod cli;
-pub mod cloud;
 pub mod config;
 pub mod engine;
 pub mod fix;
@@ -16,6 +15,7 @@ pub mod plugin;
 pub mod report;
 mod staging;
 mod suggest;
-pub mod tls;
+
+pub use cloud::tls;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

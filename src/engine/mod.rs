@@ -25,10 +25,10 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use cloud::Cloud;
 use terraform::eval::Environment;
 use terraform::{Dialect, Module, Sources};
 
-use crate::cloud::Cloud;
 use crate::config::{Flags, Lookup};
 use crate::paths::Start;
 use crate::plugin::{CloudPolicy, Host};
@@ -167,7 +167,8 @@ impl Engine {
 
     /// What `deep_check` could not ask so far. It is the run's, since modules share their requests.
     pub fn cloud_report(&self) -> Report {
-        self.cloud.report()
+        let cloud::Problems { errors, notes } = self.cloud.problems();
+        Report { errors: errors.into_iter().map(Error::new).collect(), notes, ..Report::default() }
     }
 
     fn sources(&self, job: &Job) -> &Sources {

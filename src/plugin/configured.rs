@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use cloud::{Access, AwsOptions};
 use query::{Problem, World};
 use rlint_sdk::Host;
 use rlint_sdk::protocol::{self, OptionProblem, Options, Report, Request, Settings};
@@ -10,7 +11,6 @@ use serde_json::Value;
 use super::grant::Grant;
 use super::loaded::Configuration;
 use super::{Error, Fault, Plugin};
-use crate::cloud::{Access, AwsOptions};
 
 pub struct Configured {
     plugin: Arc<Plugin>,

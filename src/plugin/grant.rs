@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::cloud::Cloud;
+use cloud::Cloud;
 
 /// What the user allows in a run that permits `deep_check` at all.
 pub struct CloudPolicy {

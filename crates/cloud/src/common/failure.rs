@@ -33,9 +33,10 @@ impl Failure {
     /// Adds the status of a response, and its error code unless that could be anything else.
     pub fn answered(mut self, status: StatusCode, code: &str) -> Self {
         let is_word = |c: char| c.is_ascii_alphabetic() || matches!(c, '.' | '_');
-        self.detail = Some(match (1..=64).contains(&code.len()) && code.chars().all(is_word) {
-            true => format!("HTTP {} {code}", status.as_u16()),
-            false => format!("HTTP {}", status.as_u16()),
+        self.detail = Some(if (1..=64).contains(&code.len()) && code.chars().all(is_word) {
+            format!("HTTP {} {code}", status.as_u16())
+        } else {
+            format!("HTTP {}", status.as_u16())
         });
         self
     }

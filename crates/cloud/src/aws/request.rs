@@ -7,8 +7,8 @@ use aws_sigv4::sign::v4::SigningParams;
 use reqwest::RequestBuilder;
 
 use super::{Operation, Question, Session};
-use crate::cloud::failure::Failure;
-use crate::cloud::http::{self, FORM, Transport};
+use crate::common::failure::Failure;
+use crate::common::http::{self, FORM, Transport};
 
 pub fn signed(
     transport: &Transport,

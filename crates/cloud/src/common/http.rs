@@ -11,8 +11,8 @@ use reqwest::redirect::Policy;
 use reqwest::{Certificate, Client, Request, RequestBuilder, StatusCode, Url};
 use tokio::sync::Semaphore;
 
+use super::environment::variable;
 use super::failure::Failure;
-use super::variable;
 
 const TIMEOUT_VARIABLE: &str = "RLINT_DEEP_CHECK_TIMEOUT";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
@@ -35,6 +35,8 @@ pub type Response = http::Response<Vec<u8>>;
 /// The names in every page of an answer.
 pub type Names = Arc<HashSet<String>>;
 
+pub type Answer = Result<Names, Failure>;
+
 pub struct Page {
     pub names: Vec<String>,
     /// What asks for the next page, if there is one.
@@ -53,7 +55,7 @@ pub struct Transport {
 impl Transport {
     /// `bundle_variable` may name a PEM file whose certificates replace the system's.
     pub fn new(bundle_variable: &str) -> Result<Self, Failure> {
-        crate::tls::install_provider();
+        super::tls::install_provider();
         let timeout = timeout()?;
         let mut builder = Client::builder()
             .user_agent(concat!("rlint/", env!("CARGO_PKG_VERSION")))

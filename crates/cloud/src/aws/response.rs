@@ -3,8 +3,8 @@
 use roxmltree::{Document, Node};
 
 use super::Operation;
-use crate::cloud::failure::Failure;
-use crate::cloud::http::{Page, Response};
+use crate::common::failure::Failure;
+use crate::common::http::{Page, Response};
 
 /// The codes that botocore tries again after, of those that these services send.
 const THROTTLED: [&str; 8] = [

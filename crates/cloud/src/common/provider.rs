@@ -9,7 +9,6 @@ use terraform::eval::Evaluator;
 use terraform::value::Value;
 
 use super::failure::Stop;
-use crate::report::Location;
 
 pub struct Provider<'p, 'a> {
     address: &'p str,
@@ -54,8 +53,8 @@ impl fmt::Display for Provider<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.block {
             ProviderBlock::Written(block, _) => {
-                let Location { file, start, .. } = block.header().into();
-                write!(f, "the provider at {file}:{}", start.line)
+                let header = block.header();
+                write!(f, "the provider at {}:{}", header.file.shared_name(), header.start().line)
             }
             _ => {
                 let folder = self.root_folder().display();

@@ -3,10 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard};
 
-use super::failure::{Failure, Stop};
-use super::provider::Provider;
 use super::{aws, google};
-use crate::report::{Error, Report};
+use crate::common::failure::{Failure, Stop};
+use crate::common::provider::Provider;
+
+/// What the user is told at the end of a run.
+pub struct Problems {
+    /// One for each cause of failure.
+    pub errors: Vec<String>,
+    /// One for each reason why something was not asked.
+    pub notes: Vec<String>,
+}
 
 /// A lookup, as messages name it.
 pub struct Call {
@@ -62,25 +69,26 @@ impl Ledger {
         }
     }
 
-    pub fn report(&self) -> Report {
+    pub fn problems(&self) -> Problems {
         let entries = self.entries();
         let errors = entries.failed.iter().map(|((cloud, cause, remedy), affected)| {
             let operations = all_of(&affected.operations);
             let providers = first_of(&affected.providers);
-            let details = match affected.details.is_empty() {
-                true => String::new(),
-                false => format!(" ({})", all_of(&affected.details)),
+            let details = if affected.details.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", all_of(&affected.details))
             };
-            Error::new(format!(
+            format!(
                 "deep_check could not ask {cloud} ({operations}) for {providers}: \
                  {cause}{details}. {remedy}. --no-deep-check lints without the cloud."
-            ))
+            )
         });
         let notes = entries.skipped.iter().map(|(what, providers)| {
             let providers = first_of(providers);
             format!("deep_check skipped the resources of {providers}: {what} is not known")
         });
-        Report { errors: errors.collect(), notes: notes.collect(), ..Report::default() }
+        Problems { errors: errors.collect(), notes: notes.collect() }
     }
 
     fn entries(&self) -> MutexGuard<'_, Entries> {

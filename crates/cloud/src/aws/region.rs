@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::operations::Service;
-use crate::cloud::failure::Failure;
+use crate::common::failure::Failure;
 
 /// A name that is safe to put in a host name. It keeps out `s3-us-west-2` too, under which
 /// anyone could own a host.
@@ -41,9 +41,10 @@ const fn partition(prefix: &'static str, domain: &'static str, home: &'static st
 
 impl Region {
     pub fn parse(name: &str) -> Result<Self, Failure> {
-        match NAME.is_match(name) {
-            true => Ok(Self(name.into())),
-            false => Err(Failure::invalid(name, "an AWS region")),
+        if NAME.is_match(name) {
+            Ok(Self(name.into()))
+        } else {
+            Err(Failure::invalid(name, "an AWS region"))
         }
     }
 
@@ -53,10 +54,7 @@ impl Region {
 
     /// The region in which `service` answers for this one.
     pub fn serving(&self, service: &Service) -> Self {
-        match service.is_global {
-            true => Self(self.partition().home.into()),
-            false => self.clone(),
-        }
+        if service.is_global { Self(self.partition().home.into()) } else { self.clone() }
     }
 
     /// The endpoint of `service` in a region that [`Self::serving`] gave.
@@ -78,7 +76,7 @@ impl Region {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cloud::aws::Operation;
+    use crate::aws::Operation;
 
     #[test]
     fn only_region_names_parse() {

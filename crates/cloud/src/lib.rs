@@ -1,17 +1,14 @@
 //! Performs the read-only operations behind `deep_check`. `docs/deep-check.md` is the manual.
 //!
-//! A guest names an operation and gets back which of its names exist; credentials never leave this
-//! module. The linted files are untrusted: they choose a region, profile, role or project, each
+//! A plugin names an operation and gets back which of its names exist; credentials never leave this
+//! crate. The linted files are untrusted: they choose a region, profile, role or project, each
 //! validated as such, but never an endpoint or a program to run.
 
 mod aws;
-mod failure;
+mod common;
 mod google;
-mod http;
 mod ledger;
-mod memo;
 mod progress;
-mod provider;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -22,13 +19,14 @@ use rlint_sdk::CloudLookup;
 use terraform::eval::Evaluator;
 use tokio::runtime::{self, Runtime};
 
-use crate::report::Report;
-pub(crate) use aws::Options as AwsOptions;
-use failure::{Failure, Stop};
-use http::Names;
+pub use aws::Options as AwsOptions;
+use common::failure::{Failure, Stop};
+use common::http::{Answer, Names};
+use common::provider::Provider;
+pub use common::tls;
+pub use ledger::Problems;
 use ledger::{Call, Ledger};
 use progress::Progress;
-use provider::Provider;
 
 /// The clouds, for one run. Nothing is started or looked up before the first question.
 #[derive(Default)]
@@ -41,13 +39,12 @@ pub struct Cloud {
 }
 
 /// One plugin's way to the clouds.
-pub(crate) struct Access {
+pub struct Access {
     pub cloud: Arc<Cloud>,
     pub aws: AwsOptions,
 }
 
-type Wanted<'l> = BTreeSet<&'l str>;
-type Answer = Result<Names, Failure>;
+type WantedNames<'l> = BTreeSet<&'l str>;
 
 /// A lookup without its names.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,11 +62,10 @@ enum Target {
 }
 
 impl Cloud {
-    /// Ends the progress line, and gives one error for each cause of failure so far and one note
-    /// for each reason why something was not asked.
-    pub fn report(&self) -> Report {
+    /// Ends the progress line, and tells what has gone wrong so far.
+    pub fn problems(&self) -> Problems {
         self.progress.clear();
-        self.ledger.report()
+        self.ledger.problems()
     }
 
     /// The threads that wait for answers drive the runtime, so it has none of its own.
@@ -85,7 +81,7 @@ impl Cloud {
     }
 
     /// What exists, of at least `names`.
-    async fn existing(&self, target: &Target, names: &Wanted<'_>) -> Answer {
+    async fn existing(&self, target: &Target, names: &WantedNames<'_>) -> Answer {
         let _waiting = self.progress.start();
         match target {
             Target::Aws(operation, account) => self.aws.existing(account, operation, names).await,
@@ -105,7 +101,7 @@ impl Drop for Cloud {
 
 impl query::Cloud for Access {
     fn existing(&self, module: &Evaluator, lookups: &[CloudLookup]) -> Vec<Option<Vec<String>>> {
-        let mut batches = BTreeMap::<_, Wanted>::new();
+        let mut batches = BTreeMap::<_, WantedNames>::new();
         for lookup in lookups {
             let names = batches.entry(Place::of(lookup)).or_default();
             names.extend(lookup.names.iter().map(String::as_str));
@@ -125,7 +121,7 @@ impl Access {
     fn ask<'l>(
         &self,
         module: &Evaluator,
-        batches: &BTreeMap<Place<'l>, Wanted>,
+        batches: &BTreeMap<Place<'l>, WantedNames>,
     ) -> BTreeMap<Place<'l>, Names> {
         let cloud = &*self.cloud;
         let (mut calls, mut answers) = (Vec::new(), Vec::new());
@@ -180,9 +176,4 @@ impl<'l> Place<'l> {
             project: lookup.project.as_deref(),
         }
     }
-}
-
-/// An environment variable that is set and not empty.
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
 }

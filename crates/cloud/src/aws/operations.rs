@@ -104,10 +104,7 @@ impl Service {
 
     /// The spelling in which names are compared.
     pub fn normalize(&self, name: &str) -> String {
-        match self.ignores_case {
-            true => name.to_ascii_lowercase(),
-            false => name.into(),
-        }
+        if self.ignores_case { name.to_ascii_lowercase() } else { name.into() }
     }
 }
 
@@ -134,7 +131,7 @@ impl Operation {
 
 #[test]
 fn the_documented_policy_allows_exactly_these() {
-    let page = include_str!("../../../docs/deep-check.md");
+    let page = include_str!("../../../../docs/deep-check.md");
     let policy = page.split("```json").nth(1).unwrap().split("```").next();
     let policy: serde_json::Value = serde_json::from_str(policy.unwrap()).unwrap();
     let permissions = Vec::from_iter(OPERATIONS.iter().map(Operation::permission));

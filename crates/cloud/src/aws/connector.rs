@@ -12,8 +12,8 @@ use aws_smithy_runtime_api::client::result::ConnectorError;
 use aws_smithy_runtime_api::client::runtime_components::RuntimeComponents;
 
 use super::response;
-use crate::cloud::failure::Failure;
-use crate::cloud::http::Transport;
+use crate::common::failure::Failure;
+use crate::common::http::Transport;
 
 #[derive(Clone)]
 pub struct Connector {

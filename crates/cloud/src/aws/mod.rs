@@ -10,14 +10,14 @@ mod request;
 mod response;
 mod session;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use futures_util::future::join_all;
 
-use super::failure::Failure;
-use super::http::{self, Transport};
-use super::memo::Memo;
-use super::{Answer, Wanted};
+use crate::common::failure::Failure;
+use crate::common::http::{self, Answer, Transport};
+use crate::common::memo::Memo;
 pub use account::Account;
 pub use operations::Operation;
 pub use options::Options;
@@ -42,11 +42,11 @@ struct Question {
 
 impl Client {
     /// Those of `names` that `operation` finds.
-    pub(super) async fn existing(
+    pub async fn existing(
         &self,
         account: &Account,
         operation: &'static Operation,
-        names: &Wanted<'_>,
+        names: &BTreeSet<&str>,
     ) -> Answer {
         let start = || Transport::new("AWS_CA_BUNDLE").map(Arc::new);
         let transport = self.transport.get_or_init(start).clone()?;

@@ -15,8 +15,8 @@ use aws_runtime::env_config::file::{EnvConfigFileKind, EnvConfigFiles};
 use super::account::{Account, Keys, Role, WebIdentity};
 use super::connector::{Connector, no_credentials};
 use super::region::Region;
-use crate::cloud::failure::Failure;
-use crate::cloud::http::Transport;
+use crate::common::failure::Failure;
+use crate::common::http::Transport;
 
 /// Signing in may take several requests, or a program that never ends.
 const TIMEOUTS_TO_SIGN_IN: u32 = 4;

@@ -7,11 +7,11 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tokio::sync::OnceCell;
 
-use super::failure::{Failure, Stop};
-use super::http::{self, Page, Response, Transport};
-use super::memo::Memo;
-use super::provider::Provider;
-use super::{Answer, variable};
+use crate::common::environment::variable;
+use crate::common::failure::{Failure, Stop};
+use crate::common::http::{self, Answer, Page, Response, Transport};
+use crate::common::memo::Memo;
+use crate::common::provider::Provider;
 use credentials::Token;
 
 /// What guests call the operation.
@@ -66,9 +66,10 @@ impl Project {
         let id = name.strip_prefix("projects/").unwrap_or(&name);
         // Old IDs start with a domain, as in `example.com:shop`.
         let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-        match id.starts_with(is_plain) && id.chars().all(|c| is_plain(c) || "-.:".contains(c)) {
-            true => Ok(Self(id.into())),
-            false => Err(Failure::invalid(&name, "a Google Cloud project ID").into()),
+        if id.starts_with(is_plain) && id.chars().all(|c| is_plain(c) || "-.:".contains(c)) {
+            Ok(Self(id.into()))
+        } else {
+            Err(Failure::invalid(&name, "a Google Cloud project ID").into())
         }
     }
 }

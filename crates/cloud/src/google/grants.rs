@@ -15,8 +15,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::credentials::rejected;
-use crate::cloud::failure::Failure;
-use crate::cloud::http::{self, FORM, Response, Transport};
+use crate::common::failure::Failure;
+use crate::common::http::{self, FORM, Response, Transport};
 
 const TOKEN_URI: &str = "https://oauth2.googleapis.com/token";
 const READ_ONLY: &str = "https://www.googleapis.com/auth/cloud-platform.read-only";

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::cloud::failure::Failure;
-use crate::cloud::variable;
+use crate::common::environment::variable;
+use crate::common::failure::Failure;
 
 const MAX_BYTES: u64 = 4 << 20;
 
@@ -32,10 +32,7 @@ impl Workspace {
         let home = env::home_dir().map(|home| real(&home));
         let working = real(Path::new("."));
         let holds_home = home.as_ref().is_some_and(|home| home.starts_with(&working));
-        let fallback = match folder.starts_with(&working) && !holds_home {
-            true => &working,
-            false => &folder,
-        };
+        let fallback = if folder.starts_with(&working) && !holds_home { &working } else { &folder };
         Self { repository: checkout(&folder).unwrap_or(fallback).into(), folder, home }
     }
 

@@ -8,9 +8,9 @@ use regex::Regex;
 use super::files::{Kind, Workspace};
 use super::options::Options;
 use super::region::Region;
-use crate::cloud::failure::{Failure, Stop};
-use crate::cloud::provider::{Arguments, Provider};
-use crate::cloud::variable;
+use crate::common::environment::variable;
+use crate::common::failure::{Failure, Stop};
+use crate::common::provider::{Arguments, Provider};
 
 static ROLE_ARN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new("^arn:aws[a-z-]*:iam::[0-9]{12}:role/[!-~]+$").expect("the pattern is valid")
@@ -117,10 +117,7 @@ impl Settings<'_, '_> {
         let access_key = self.choose(options.access_key.clone(), block.secret("access_key"))?;
         let secret_key = self.choose(options.secret_key.clone(), block.secret("secret_key"))?;
         // A session token belongs to the key beside it.
-        let token = match access_key == options.access_key {
-            true => None,
-            false => block.secret("token")?,
-        };
+        let token = if access_key == options.access_key { None } else { block.secret("token")? };
         match (access_key, secret_key) {
             (None, None) => Ok(None),
             (Some(access_key), Some(secret_key)) => {
@@ -190,9 +187,10 @@ impl Role {
     }
 
     fn validated(self) -> Result<Self, Stop> {
-        match ROLE_ARN.is_match(&self.role_arn) {
-            true => Ok(self),
-            false => Err(Failure::new("`role_arn` is not an IAM role's ARN", "Correct it").into()),
+        if ROLE_ARN.is_match(&self.role_arn) {
+            Ok(self)
+        } else {
+            Err(Failure::new("`role_arn` is not an IAM role's ARN", "Correct it").into())
         }
     }
 

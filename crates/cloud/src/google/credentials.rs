@@ -11,9 +11,9 @@ use reqwest::RequestBuilder;
 use serde::Deserialize;
 
 use super::grants::{self, Grant};
-use crate::cloud::failure::Failure;
-use crate::cloud::http::Transport;
-use crate::cloud::variable;
+use crate::common::environment::variable;
+use crate::common::failure::Failure;
+use crate::common::http::Transport;
 
 const LOG_IN: &str =
     "Run `gcloud auth application-default login`, or set GOOGLE_APPLICATION_CREDENTIALS";

@@ -1,0 +1,8 @@
+//! What the clients of both clouds share. It knows neither of them.
+
+pub mod environment;
+pub mod failure;
+pub mod http;
+pub mod memo;
+pub mod provider;
+pub mod tls;
