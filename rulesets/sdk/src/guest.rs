@@ -29,10 +29,10 @@ impl Guest {
         let schema = self.ruleset.schema;
         match request {
             Request::Describe {} => success(self.ruleset.manifest()),
-            Request::Rules { names: None } => success(self.ruleset.describe(&|_| true)),
+            Request::Rules { names: None } => success(self.ruleset.described_rules(&|_| true)),
             Request::Rules { names: Some(names) } => {
                 let wanted = |name: &str| names.iter().any(|wanted| wanted == name);
-                success(self.ruleset.describe(&wanted))
+                success(self.ruleset.described_rules(&wanted))
             }
             Request::Configure(settings) => {
                 self.settings = settings;
@@ -109,4 +109,37 @@ fn success(reply: impl Serialize) -> Vec<u8> {
 
 pub(crate) fn failure(reason: String) -> Vec<u8> {
     protocol::encode(&Outcome::<()>::Err(reason))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::protocol::DescribedRule;
+    use crate::{RuleInfo, Severity};
+
+    struct Silent;
+
+    impl Host for Silent {
+        fn ask(&mut self, _: &[u8]) -> Vec<u8> {
+            unreachable!("describing rules asks nothing")
+        }
+    }
+
+    #[test]
+    fn the_reply_says_which_rules_read_one_value() {
+        static RULESET: Ruleset = Ruleset::new("x", "1")
+            .rules(&[
+                Rule::new("declared", Severity::Error, |_| {}).reads_one_value(),
+                Rule::new("x_invalid_y", Severity::Error, |_| {}),
+            ])
+            .tables(&[ValueTable::new("x_a\tsize\trow\t{}")])
+            .retired("gone");
+        let reply = Guest::new(&RULESET).handle(br#"{"rules":{"names":null}}"#, &mut Silent);
+        let rules: Vec<DescribedRule> = protocol::decode(&reply).unwrap();
+        let flags = Vec::from_iter(rules.iter().map(|it| (&*it.info.name, it.reads_one_value)));
+        let expected = [("declared", true), ("gone", false), ("row", true), ("x_invalid_y", false)];
+        assert_eq!(flags, expected);
+        // An older host reads the same reply.
+        assert_eq!(protocol::decode::<Vec<RuleInfo>>(&reply), Ok(RULESET.describe(&|_| true)));
+    }
 }

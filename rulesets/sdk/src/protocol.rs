@@ -35,7 +35,7 @@ pub fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Outcome<T> {
 pub enum Request {
     /// Replied to with a [`Manifest`].
     Describe {},
-    /// Replied to with the [`RuleInfo`] of each of `names` that exists, or of every rule.
+    /// Replied to with the [`DescribedRule`] of each of `names` that exists, or of every rule.
     Rules { names: Option<Vec<String>> },
     /// Holds for the checks that follow. Replied to with [`Interests`].
     Configure(Settings),
@@ -105,6 +105,18 @@ pub struct RuleInfo {
     /// Whether only the name is left, so that old configs still load.
     #[serde(default)]
     pub retired: bool,
+}
+
+/// An entry of the reply to [`Request::Rules`]. What the protocol gains goes here, since a new
+/// field of [`RuleInfo`] would break the code that builds one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DescribedRule {
+    #[serde(flatten)]
+    pub info: RuleInfo,
+    /// See [`crate::Rule::reads_one_value`].
+    #[serde(default)]
+    pub reads_one_value: bool,
 }
 
 /// Which rules run, and their options. Rules that the user did not name are not listed.
@@ -195,4 +207,11 @@ impl CloudLookup {
             names: vec![name.into()],
         })
     }
+}
+
+#[test]
+fn an_older_plugin_has_no_rule_that_reads_one_value() {
+    let reply = br#"{"Ok":[{"name":"a_invalid_b","severity":"error","enabled":true}]}"#;
+    let rules: Vec<DescribedRule> = decode(reply).unwrap();
+    assert_eq!((rules[0].info.name.as_str(), rules[0].reads_one_value), ("a_invalid_b", false));
 }

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use crate::options::{self, Validator};
-use crate::protocol::{Manifest, RuleInfo};
+use crate::protocol::{DescribedRule, Manifest, RuleInfo};
 use crate::schema::{ProviderInfo, SchemaSource};
 use crate::{Context, Safety, Severity, ValueTable};
 
@@ -21,6 +21,7 @@ pub struct Rule {
     pub(crate) pattern_options: &'static [&'static str],
     pub(crate) about: &'static str,
     fix: Option<Safety>,
+    reads_one_value: bool,
 }
 
 impl Rule {
@@ -38,6 +39,7 @@ impl Rule {
             pattern_options: &[],
             about: "",
             fix: None,
+            reads_one_value: false,
         }
     }
 
@@ -74,6 +76,14 @@ impl Rule {
     /// syntax error, since the text that did not load may supply it.
     pub const fn finds_omissions(mut self) -> Self {
         self.finds_omissions = true;
+        self
+    }
+
+    /// Says that each finding depends only on the value of the argument that it is on, as those of
+    /// a [`ValueTable`] do. rlint can then call an ignore comment for the rule unused although
+    /// other arguments of the block depend on variables.
+    pub const fn reads_one_value(mut self) -> Self {
+        self.reads_one_value = true;
         self
     }
 
@@ -183,6 +193,11 @@ impl Ruleset {
 
     /// Describes the rules whose names are `wanted`, retired ones too, in order of name.
     pub fn describe(&self, wanted: &dyn Fn(&str) -> bool) -> Vec<RuleInfo> {
+        self.described_rules(wanted).into_iter().map(|rule| rule.info).collect()
+    }
+
+    /// [`Self::describe`], with all that the host is told about each rule.
+    pub fn described_rules(&self, wanted: &dyn Fn(&str) -> bool) -> Vec<DescribedRule> {
         let info = |name: &str, severity| RuleInfo {
             name: name.into(),
             severity,
@@ -195,28 +210,31 @@ impl Ruleset {
         };
         let mut rules = Vec::new();
         for rule in self.rules.iter().filter(|rule| wanted(rule.name)) {
-            rules.push(RuleInfo {
+            let info = RuleInfo {
                 enabled: rule.enabled,
                 about: rule.about.into(),
                 fix: rule.fix,
                 deep: rule.deep,
                 ..info(rule.name, rule.severity)
-            });
+            };
+            rules.push(DescribedRule { info, reads_one_value: rule.reads_one_value });
         }
         for table in self.tables {
             for row in table.rows().filter(|row| wanted(row.rule)) {
-                rules.push(RuleInfo {
+                let info = RuleInfo {
                     about: table.about(&row),
                     deep: table.deep,
                     ..info(row.rule, table.severity)
-                });
+                };
+                rules.push(DescribedRule { info, reads_one_value: true });
             }
         }
         for name in self.retired.lines().filter(|name| wanted(name)) {
-            rules.push(RuleInfo { enabled: false, retired: true, ..info(name, Severity::Notice) });
+            let info = RuleInfo { enabled: false, retired: true, ..info(name, Severity::Notice) };
+            rules.push(DescribedRule { info, reads_one_value: false });
         }
-        rules.sort_by(|a, b| a.name.cmp(&b.name));
-        rules.dedup_by(|a, b| a.name == b.name);
+        rules.sort_by(|a, b| a.info.name.cmp(&b.info.name));
+        rules.dedup_by(|a, b| a.info.name == b.info.name);
         rules
     }
 

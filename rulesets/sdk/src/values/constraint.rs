@@ -5,6 +5,7 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 use super::list::List;
+use super::nearest;
 
 /// Up to this many valid values are named in a message.
 const LISTED_VALUES: usize = 8;
@@ -158,20 +159,6 @@ impl Constraint {
     }
 }
 
-/// The candidate that `value` is most likely a misspelling of, if any is close.
-pub fn nearest<'a>(value: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // The distance takes time with the square of the length.
-    const LONGEST: usize = 256;
-    let value = (value.len() <= LONGEST).then(|| value.to_ascii_lowercase())?;
-    let limit = value.len().div_ceil(3);
-    let distance = |candidate: &str| strsim::osa_distance(&value, &candidate.to_ascii_lowercase());
-    let scored = (candidates.into_iter())
-        .filter(|candidate| candidate.len().abs_diff(value.len()) <= limit)
-        .map(|candidate| (distance(candidate), candidate));
-    let (distance, best) = scored.min_by_key(|&(distance, _)| distance)?;
-    (distance <= limit).then_some(best)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -182,19 +169,11 @@ mod tests {
     }
 
     #[test]
-    fn a_huge_value_gets_no_suggestion() {
-        let name = "a".repeat(300);
-        assert_eq!(nearest(&name, [&name[1..]]), None);
-        assert_eq!(nearest(&name[..200], [&name[..199]]), Some(&name[..199]));
-    }
-
-    #[test]
     fn suggests_the_nearest_value() {
         assert_eq!(
             violations(r#"{"enum":["small","large"]}"#, "lagre"),
             [r#""lagre" is not a valid `size`; did you mean "large"? Use one of "small", "large""#]
         );
-        assert_eq!(nearest("enormous", ["small", "large"]), None);
     }
 
     #[test]

@@ -4,7 +4,9 @@ mod check;
 mod constraint;
 mod existence;
 mod list;
+mod suggestion;
 mod table;
 
-pub use constraint::{Constraint, nearest};
+pub use constraint::Constraint;
+pub use suggestion::nearest;
 pub use table::{Row, ValueTable};
