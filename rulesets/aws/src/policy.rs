@@ -4,7 +4,7 @@ use rlint_sdk::Context;
 
 pub fn check_length(ctx: &mut Context, resource_type: &str, limit: usize) {
     common::check_values(ctx, resource_type, "policy", |policy| {
-        let length: usize = policy.split_ascii_whitespace().map(str::len).sum();
+        let length: usize = policy.split_ascii_whitespace().map(|part| part.chars().count()).sum();
         (length > limit).then(|| {
             format!("this policy has {length} characters and IAM allows {limit}; split it")
         })

@@ -1,6 +1,7 @@
 //! Tests of the generated data, through the rules that use it.
 
 use query::testing::Test;
+use rlint_sdk::Host;
 use rlint_sdk::schema::{BlockSchema, TypeKind};
 
 use super::*;
@@ -36,6 +37,79 @@ resource "aws_instance" "not_set" { instance_type = "" }
 resource "aws_networkfirewall_resource_policy" "lines" { policy = "{\n}\n" }
 "#,
     );
+}
+
+#[test]
+fn lengths_are_in_characters_unless_the_provider_counts_bytes() {
+    Test::new(&RULESET)
+        .check(
+            r#"
+resource "aws_lambda_function" "a" { description = replace(format("%256s", ""), " ", "語") }
+resource "aws_lambda_function" "b" {
+  description = replace(format("%257s", ""), " ", "語")
+#               ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+}
+resource "aws_config_config_rule" "c" {
+  description = replace(format("%86s", ""), " ", "語")
+#               ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+}
+"#,
+        )
+        .says("its length in bytes must be at most 256, not 258");
+}
+
+#[test]
+fn a_policy_is_measured_as_the_provider_sends_it() {
+    Test::new(&RULESET)
+        .check(
+            r#"
+resource "aws_transfer_user" "a" { policy = format("{%3000s}", "") }
+resource "aws_transfer_user" "b" { policy = jsonencode([format("%2045s", "")]) }
+#                                           ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+resource "aws_config_config_rule" "c" { input_parameters = format("{%3000s}", "") }
+#                                                          ^^^^^^^^^^^^^^^^^^^^^^
+"#,
+        )
+        .says("its length when minified must be at most 2048, not 2049");
+}
+
+#[test]
+fn an_arn_may_have_any_partition_in_which_its_service_runs() {
+    Test::new(&RULESET).check(
+        r#"
+resource "aws_lakeformation_resource" "a" { role_arn = "arn:aws-us-gov:iam::123456789012:role/a" }
+resource "aws_glue_dev_endpoint" "b" { role_arn = "arn:aws-cn:iam::123456789012:role/a" }
+resource "aws_datasync_location_s3" "c" { s3_bucket_arn = "arn:aws-iso-f:s3:::logs" }
+resource "aws_cloud9_environment_ec2" "d" { owner_arn = "arn:aws-eusc:iam::123456789012:root" }
+resource "aws_glue_dev_endpoint" "e" { role_arn = "arn:asw:iam::123456789012:role/a" }
+#                                                 ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+resource "aws_devicefarm_upload" "f" { project_arn = "arn:aws-cn:devicefarm:r:1:project:a" }
+#                                                    ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+"#,
+    );
+}
+
+#[test]
+fn a_database_engine_may_be_in_any_case() {
+    Test::new(&RULESET).check(
+        r#"
+resource "aws_db_instance" "a" { engine = "MySQL" }
+resource "aws_db_instance" "b" { engine = "MySLQ" }
+#                                         ^^^^^^^
+"#,
+    );
+}
+
+#[test]
+fn every_pattern_is_within_the_limits_on_work() {
+    for row in VALUES.rows() {
+        let limits: rlint_sdk::Constraint = serde_json::from_str(row.constraint).unwrap();
+        let Some(pattern) = limits.pattern else { continue };
+        let text = "a".repeat(limits.max_length.unwrap_or(0).min(2000));
+        let question = rlint_sdk::protocol::Question::Matches { pattern, text };
+        let answer = query::NoModule.ask(&rlint_sdk::protocol::encode(&question));
+        assert!(rlint_sdk::protocol::decode::<bool>(&answer).is_ok(), "{row:?}");
+    }
 }
 
 #[test]

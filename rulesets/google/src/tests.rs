@@ -12,6 +12,9 @@ fn machine_types_are_listed_custom_or_paths() {
 resource "google_compute_instance" "a" { machine_type = "e2-mikro" }
 #                                                       ^^^^^^^^^^
 resource "google_compute_instance" "b" { machine_type = "e2-custom-4-8192" }
+resource "google_compute_instance" "arm" { machine_type = "n4a-standard-8" }
+resource "google_compute_instance" "arm_custom" { machine_type = "n4a-custom-6-16384" }
+resource "google_dataflow_job" "gpu_custom" { machine_type = "g2-custom-8-36864" }
 resource "google_compute_instance" "c" { machine_type = "zones/z/machineTypes/e2-micro" }
 "#,
         )

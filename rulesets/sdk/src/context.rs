@@ -122,7 +122,7 @@ impl<'a> Context<'a> {
     }
 
     /// Whether `pattern`, a regular expression in Go's syntax, is found anywhere in `text`.
-    /// If the pattern is too large to try, the rule stays silent on this module.
+    /// If it takes too much work to tell, the rule stays silent on this module.
     pub fn matches(&mut self, pattern: &str, text: &str) -> bool {
         let (pattern, text) = (pattern.into(), text.into());
         let found: Option<bool> = self.ask(Question::Matches { pattern, text });

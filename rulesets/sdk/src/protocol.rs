@@ -61,8 +61,8 @@ pub enum Question {
     Blocks { queries: Vec<Query> },
     /// Answered with a [`crate::Provider`].
     Provider { address: String, select: Select },
-    /// Answered with whether a pattern in Go's syntax is found in `text`, or null if the
-    /// pattern is too large to try.
+    /// Answered with whether a pattern in Go's syntax is found in `text`, or null if it
+    /// takes too much work to tell.
     Matches { pattern: String, text: String },
     /// Answered with the date in UTC, as `YYYY-MM-DD`.
     Today {},

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use rlint_sdk::Constraint;
+use rlint_sdk::values::LengthUnit;
+use serde::{Deserialize, Serialize};
 
 use super::sources::read_text;
 
@@ -16,9 +18,18 @@ pub struct ValueRule {
     pub attribute: String,
     pub name: String,
     /// What the references leave out.
-    pub constraint: Constraint,
+    pub limits: RowLimits,
     /// Places in the makers' models, such as `botocore:ec2/VolumeType`.
     pub references: Vec<String>,
+}
+
+/// The JSON in a row, of the catalogue or of the generated table.
+#[derive(Serialize, Deserialize)]
+pub struct RowLimits {
+    #[serde(flatten)]
+    pub constraint: Constraint,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub length: Option<LengthUnit>,
 }
 
 impl Catalogue {
@@ -52,7 +63,7 @@ impl ValueRule {
             resource: resource.into(),
             attribute: attribute.into(),
             name: name.into(),
-            constraint: serde_json::from_str(constraint)?,
+            limits: serde_json::from_str(constraint)?,
             references: references.iter().map(ToString::to_string).collect(),
         })
     }

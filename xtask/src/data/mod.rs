@@ -4,6 +4,7 @@ mod catalogue;
 mod lists;
 mod models;
 mod pack;
+mod partitions;
 mod probe;
 pub mod provider;
 mod rows;

@@ -12,6 +12,7 @@ use regex::Regex;
 use rlint_sdk::Constraint;
 use serde_json::Value;
 
+use super::partitions;
 use super::sources::{BOTOCORE, CFN_LINT, GOOGLE_DISCOVERY, Pin, Sources, read_json};
 
 pub struct Models<'a> {
@@ -36,7 +37,12 @@ impl<'a> Models<'a> {
         let (source, place) = reference.split_once(':').unwrap_or_default();
         let constraint = match (source, place.split_once('/')) {
             ("botocore", Some((service, shape))) => {
-                limits(&self.botocore(service)?["shapes"][shape])
+                let mut limits = limits(&self.botocore(service)?["shapes"][shape]);
+                if let Some(pattern) = &mut limits.pattern {
+                    let endpoints = self.document(BOTOCORE, "botocore/data/endpoints.json")?;
+                    *pattern = partitions::widen(pattern, endpoints)?;
+                }
+                limits
             }
             ("discovery", Some((api, property))) => {
                 let (schema, property) = property.split_once('/').unwrap_or_default();

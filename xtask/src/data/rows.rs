@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 use rlint_sdk::Constraint;
+use rlint_sdk::values::LengthUnit;
 
-use super::catalogue::{Catalogue, ValueRule};
+use super::catalogue::{Catalogue, RowLimits, ValueRule};
 use super::models::Models;
 use super::probe::Limits;
 use super::schema::{Schema, TypeName};
@@ -19,9 +20,9 @@ pub fn files(
 ) -> Result<Files> {
     let mut rows = BTreeSet::new();
     let mut lists = BTreeMap::<String, BTreeSet<String>>::new();
-    for ValueRule { resource, attribute, name, mut constraint, references } in
-        catalogue.value_rules()?
-    {
+    for rule in catalogue.value_rules()? {
+        let ValueRule { resource, attribute, name, references, .. } = rule;
+        let RowLimits { mut constraint, length } = rule.limits;
         for reference in &references {
             let model = models.constraint(reference).with_context(|| name.clone())?;
             constraint = with_model(constraint, model);
@@ -41,7 +42,8 @@ pub fn files(
         if let Some(list) = constraint.list.clone().filter(|_| !references.is_empty()) {
             lists.entry(list).or_default().extend(constraint.values.drain(..));
         }
-        let constraint = serde_json::to_string(&constraint)?;
+        let length = length_unit(&constraint, length, enforced);
+        let constraint = serde_json::to_string(&RowLimits { constraint, length })?;
         rows.insert(format!("{resource}\t{attribute}\t{name}\t{constraint}"));
     }
 
@@ -97,6 +99,20 @@ fn with_provider(ours: Constraint, provider: &Constraint) -> Constraint {
     }
 }
 
+/// The clouds' models count characters. The stock validators, from which a provider's limit comes,
+/// count the bytes of the value as it is written. Nothing stands for bytes, the table's default.
+fn length_unit(
+    row: &Constraint,
+    stated: Option<LengthUnit>,
+    provider: Option<&Constraint>,
+) -> Option<LengthUnit> {
+    let has_length = row.min_length.is_some() || row.max_length.is_some();
+    if !has_length || provider.is_some_and(|provider| provider.max_length.is_some()) {
+        return None;
+    }
+    Some(stated.unwrap_or(LengthUnit::Characters)).filter(|&unit| unit != LengthUnit::Bytes)
+}
+
 fn widened<T: Copy>(ours: Option<T>, provider: Option<T>, wider: fn(T, T) -> T) -> Option<T> {
     ours.map(|own| provider.map_or(own, |other| wider(own, other)))
 }
@@ -131,6 +147,17 @@ mod tests {
             ),
             r#"{"enum":["A","New"],"ignore_case":true,"also":["","Old"]}"#
         );
+    }
+
+    #[test]
+    fn lengths_are_in_characters_unless_the_provider_limits_them() {
+        let limited = Constraint { max_length: Some(9), ..Constraint::default() };
+        let minified = Some(LengthUnit::MinifiedJson);
+        assert_eq!(length_unit(&limited, None, None), Some(LengthUnit::Characters));
+        assert_eq!(length_unit(&limited, minified, None), minified);
+        assert_eq!(length_unit(&limited, Some(LengthUnit::Bytes), None), None);
+        assert_eq!(length_unit(&limited, minified, Some(&limited)), None);
+        assert_eq!(length_unit(&Constraint::default(), None, None), None);
     }
 
     #[test]

@@ -23,6 +23,9 @@ resource "aws_iam_policy" "a" {
 resource "aws_iam_policy" "b" {
   policy = format(" %06144d\n", 1)
 }
+resource "aws_iam_policy" "characters" {
+  policy = format("é%06143d", 1)
+}
 "#,
         )
         .says("6145");

@@ -6,7 +6,8 @@ pub const RULE: Rule =
             "Finds protocols in `aws_security_group_rule` that are neither a number nor a name \
          that EC2 knows.",
         )
-        .on(&["resource.aws_security_group_rule"]).reads_one_value();
+        .on(&["resource.aws_security_group_rule"])
+        .reads_one_value();
 
 fn check(ctx: &mut Context) {
     common::check_values(ctx, "aws_security_group_rule", "protocol", crate::protocol::problem);

@@ -6,7 +6,8 @@ pub const RULE: Rule =
             "Finds members of `google_project_iam_audit_config` that do not start with their \
          kind, such as `user:`.",
         )
-        .on(&["resource.google_project_iam_audit_config"]).reads_one_value();
+        .on(&["resource.google_project_iam_audit_config"])
+        .reads_one_value();
 
 fn check(ctx: &mut Context) {
     crate::member::check(

@@ -6,7 +6,8 @@ pub const RULE: Rule =
             "Finds members of `google_project_iam_member` that do not start with their kind, such \
          as `user:`.",
         )
-        .on(&["resource.google_project_iam_member"]).reads_one_value();
+        .on(&["resource.google_project_iam_member"])
+        .reads_one_value();
 
 fn check(ctx: &mut Context) {
     crate::member::check(ctx, "google_project_iam_member", "member");

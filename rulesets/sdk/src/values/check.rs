@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::existence::Wanted;
 use super::list::List;
-use super::{Constraint, Row, ValueTable};
+use super::{Constraint, LengthUnit, Row, ValueTable};
 use crate::protocol::Question;
 use crate::{Attribute, Block, Context, Query, Range, Value};
 
@@ -67,9 +67,12 @@ impl ValueTable {
         if found.is_empty() {
             return;
         }
-        let constraint: Constraint = match serde_json::from_str(row.constraint) {
-            Ok(constraint) => constraint,
-            Err(error) => return ctx.fail(format!("malformed constraint: {error}")),
+        let parsed = serde_json::from_str::<Constraint>(row.constraint);
+        let (constraint, unit) = match (parsed, LengthUnit::of_row(row.constraint)) {
+            (Ok(constraint), Ok(unit)) => (constraint, unit),
+            (Err(error), _) | (_, Err(error)) => {
+                return ctx.fail(format!("malformed constraint: {error}"));
+            }
         };
         let list = match &constraint.list {
             None => "",
@@ -82,9 +85,14 @@ impl ValueTable {
         for subject in &subjects(&found, constraint.each) {
             let suggests = ctx.report.findings.len() < MOST_SUGGESTIONS;
             let mut matches = |pattern: &str, text: &str| ctx.matches(pattern, text);
-            for message in
-                constraint.messages(row.attribute, subject.value, list, &mut matches, suggests)
-            {
+            for message in constraint.messages(
+                row.attribute,
+                subject.value,
+                list,
+                unit,
+                &mut matches,
+                suggests,
+            ) {
                 ctx.report(subject.range, message).secret = constraint.secret;
             }
             wanted.extend(Wanted::new(*row, &constraint, subject));

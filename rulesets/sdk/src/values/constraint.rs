@@ -5,7 +5,7 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 use super::list::List;
-use super::nearest;
+use super::{LengthUnit, nearest};
 
 /// Up to this many valid values are named in a message.
 const LISTED_VALUES: usize = 8;
@@ -37,7 +37,7 @@ pub struct Constraint {
     /// A regular expression in Go's syntax, which must be found in the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pattern: Option<String>,
-    /// In bytes, inclusive.
+    /// Inclusive. In bytes, unless a row has another [`LengthUnit`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_length: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,7 +80,7 @@ impl Constraint {
         list: &str,
         matches: &mut dyn FnMut(&str, &str) -> bool,
     ) -> Vec<String> {
-        self.messages(attribute, value, &List::new(list), matches, true)
+        self.messages(attribute, value, &List::new(list), LengthUnit::Bytes, matches, true)
     }
 
     /// [`Self::violations`], which seeks the nearest valid value only if it `suggests`.
@@ -89,6 +89,7 @@ impl Constraint {
         attribute: &str,
         value: &str,
         list: &List,
+        unit: LengthUnit,
         matches: &mut dyn FnMut(&str, &str) -> bool,
         suggests: bool,
     ) -> Vec<String> {
@@ -96,12 +97,12 @@ impl Constraint {
             return Vec::new();
         };
         let mut reasons = Vec::from_iter(self.not_listed(value, list, suggests));
-        let length = value.len();
+        let (length, remark) = (unit.measure(value), unit.remark(value));
         if let Some(min) = self.min_length.filter(|&min| length < min) {
-            reasons.push(format!("its length must be at least {min}"));
+            reasons.push(format!("its length{remark} must be at least {min}"));
         }
         if let Some(max) = self.max_length.filter(|&max| length > max) {
-            reasons.push(format!("its length must be at most {max}, not {length}"));
+            reasons.push(format!("its length{remark} must be at most {max}, not {length}"));
         }
         if let Ok(number) = value.parse::<f64>() {
             if let Some(min) = self.min.filter(|&min| number < min) {

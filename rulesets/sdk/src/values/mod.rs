@@ -3,10 +3,12 @@
 mod check;
 mod constraint;
 mod existence;
+mod length;
 mod list;
 mod suggestion;
 mod table;
 
 pub use constraint::Constraint;
+pub use length::LengthUnit;
 pub use suggestion::nearest;
 pub use table::{Row, ValueTable};

@@ -38,7 +38,8 @@ mod tests {
 
     #[test]
     fn case_is_ignored_in_any_script() {
-        for (value, meant) in [("REGION", "region"), ("РЕГИОН", "регион"), ("ΟΔΟΣ", "οδος")] {
+        for (value, meant) in [("REGION", "region"), ("РЕГИОН", "регион"), ("ΟΔΟΣ", "οδος")]
+        {
             assert_eq!(nearest(value, ["other", meant]), Some(meant));
         }
     }
