@@ -12,7 +12,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("anytrue", &[BOOLS], Kind::Bool, anytrue),
     Function::new("coalesce", &[CANDIDATE], Kind::Any, coalesce).variadic(),
     Function::new("coalescelist", &[CANDIDATE], Kind::Any, coalescelist).variadic(),
-    Function::new("contains", &[ANY.partly_known(); 2], Kind::Bool, contains),
+    Function::new(
+        "contains",
+        &[ANY.partly_known(), ANY.partly_known().nullable()],
+        Kind::Bool,
+        contains,
+    ),
     Function::new("index", &[ANY.partly_known(); 2], Kind::Any, index),
     Function::new("length", &[ANY.container().maybe_unknown()], Kind::Number, length),
     Function::new("one", &[ANY.partly_known()], Kind::Any, one),
@@ -65,6 +70,10 @@ fn comparisons<'a>(
 }
 
 fn contains(call: &Call) -> Outcome {
+    // Terraform seeks a null of some type, and gives no answer for a bare one.
+    if matches!(call.args[1].data(), Data::Null(Type::Any)) {
+        return Err(Inexact);
+    }
     let mut answer = Ok(false.into());
     for equal in comparisons(call, call.items(0)?)? {
         match equal {

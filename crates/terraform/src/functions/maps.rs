@@ -119,13 +119,6 @@ fn merge_known(call: &Call) -> Outcome {
         {
             Ok(Value::map(element, merged))
         }
-        // Terraform may crash when all it gets are null objects.
-        _ if !after_untyped_null
-            && !call.args.is_empty()
-            && call.args.iter().all(Value::is_null) =>
-        {
-            Err(Inexact)
-        }
         _ => Ok(Value::object(merged)),
     }
 }

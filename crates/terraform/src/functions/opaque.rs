@@ -10,6 +10,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("plantimestamp", &[], Kind::String, unknown),
     Function::new("timestamp", &[], Kind::String, unknown),
     Function::new("uuid", &[], Kind::String, unknown),
+    // The bytes depend on the choices of Go's compressor.
+    Function::new("base64gzip", &[STRING], Kind::String, unknown),
     // Only OpenTofu has these.
     Function::new("base64gunzip", &[STRING], Kind::String, unknown),
     Function::new("cidrcontains", &[STRING, STRING], Kind::Bool, unknown),

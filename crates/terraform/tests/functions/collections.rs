@@ -16,6 +16,10 @@ fn choosing_and_searching() {
         coalescelist([1], null)                     => error
         contains(["a", timestamp()], "a")           => true
         contains(["a", timestamp()], "b")           => unknown
+        contains(["a", null], tostring(null))       => true
+        contains(["a"], tostring(null))             => false
+        contains(["a", null], null)                 => unknown
+        contains(null, "a")                         => error
         contains([1], "1")                          => false
         index(["a", "b"], "b")                      => 1
         index([timestamp(), "b"], "b")              => unknown
@@ -65,6 +69,7 @@ fn maps_and_objects() {
         lookup({}, "a")                             => error
         merge(tomap({ a = 1 }), tomap({ b = 2 }))   => tomap({ a = 1, b = 2 })
         merge(tomap({ a = 1 }), null, { a = "x" })  => { a = "x" }
+        merge(true ? null : { a = 1 })              => {}
         merge({}, tolist(null))                     => error
         transpose({ a = ["x"], b = ["x"] })         => tomap({ x = tolist(["a", "b"]) })
         zipmap(["a"], tolist([1]))                  => tomap({ a = 1 })

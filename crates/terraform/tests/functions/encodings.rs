@@ -9,8 +9,10 @@ fn codecs() {
         base64encode("é?")                          => "w6k/"
         base64decode("w6\r\nl=")                    => "é"
         base64decode("w6k")                         => error
-        base64gzip("")                              => "H4sIAAAAAAAA/wAAAP//AQAA//8AAAAAAAAAAA=="
-        base64gzip("tide")                          => "H4sIAAAAAAAA/yrJTEkFAAAA//8BAAD//wwjVr4EAAAA"
+        base64gzip("")                              => unknown
+        base64gzip("tide")                          => unknown
+        base64gzip(["tide"])                        => error
+        base64gzip(null)                            => error
         urlencode("a b+~é")                         => "a+b%2B~%C3%A9"
         textencodebase64("é", "UTF-16")             => "/v8A6Q=="
         textencodebase64("日", "Shift_JIS")         => "k/o="
@@ -79,7 +81,10 @@ fn yaml_structure() {
         yamldecode("a: |\n  x")                             => { a = "x" }
         yamldecode("a: |\n  x\nb: >-\n  y\n  z")            => { a = "x\n", b = "y z" }
         yamldecode("a: &x {k: 1}\nb: {k: 2, <<: *x}")       => { a = { k = 1 }, b = { k = 1 } }
-        yamldecode("<<: [{a: 1}]")                          => error
+        yamldecode("<<: [{a: 1, b: 1}, {a: 2}]\nc: 3")      => { a = 2, b = 1, c = 3 }
+        yamldecode("<<: []")                                => {}
+        yamldecode("<<: [{a: 1}, 2]")                       => error
+        yamldecode("<<: [[{a: 1}]]")                        => error
         yamldecode("&a [*a]")                               => error
         yamldecode("~: 1")                                  => error
         yamldecode("a: !Ref b")                             => error

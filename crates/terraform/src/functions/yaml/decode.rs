@@ -192,12 +192,13 @@ impl Decoder<'_> {
             let value = self.part(depth)?.ok_or(Inexact)?;
             if &*key == "<<" {
                 // Unlike in YAML's own rules, merged entries replace earlier ones.
-                entries.extend(
-                    value
-                        .as_entries()
-                        .ok_or_else(|| invalid("`<<` takes a single mapping"))?
-                        .clone(),
-                );
+                for merged in value.as_items().unwrap_or(std::slice::from_ref(&value)) {
+                    let merged = merged.as_entries();
+                    let merged =
+                        merged.ok_or_else(|| invalid("`<<` takes a mapping, or a list of them"))?;
+                    self.call.charge_elements(merged.len())?;
+                    entries.extend(merged.clone());
+                }
             } else {
                 entries.insert(key, value);
             }
