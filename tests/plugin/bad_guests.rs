@@ -157,8 +157,10 @@ fn asks_for_too_many_blocks() {
         question.len()
     );
     let folder = Folder::new();
+    // The answer takes a while, which counts.
+    let patient = Host::with_limits(Limits { time: Duration::MAX, ..Limits::default() });
     let plugin =
-        host().load(&folder.with("bad", &wat::parse_str(guest(&check, &question)).unwrap()));
+        patient.load(&folder.with("bad", &wat::parse_str(guest(&check, &question)).unwrap()));
     let plugins = [plugin.unwrap().configure(Settings::default()).unwrap()];
     let module: String = (0..1000).map(|n| format!("resource \"a\" \"b{n}\" {{}}\n")).collect();
     let (_, errors) = lint(&plugins, &module);

@@ -2,22 +2,19 @@
 
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock};
 
-use regex::Regex;
 use rustc_hash::FxHashMap;
-use terraform::functions::go_regex::{self, PatternError};
+use terraform::functions::go_regex::{self, Pattern, PatternError};
 
-/// What a plugin can make the host keep, in small patterns. It is more than the official rulesets use.
-const MAX_WEIGHT: usize = 4096;
-const SMALL_BYTES: usize = 128 << 10;
-/// How many small patterns the largest equals.
-const LARGE_WEIGHT: usize = 80;
+/// What a plugin can make the host keep. It is more than the official rulesets use.
+const MAX_BYTES: usize = 128 << 20;
 
-type Slot = Arc<OnceLock<Result<Regex, PatternError>>>;
+type Compiled = Result<Pattern, PatternError>;
+type Slot = Arc<OnceLock<Compiled>>;
 
 #[derive(Default)]
 struct Kept {
     slots: FxHashMap<String, Slot>,
-    weight: usize,
+    bytes: usize,
 }
 
 fn kept() -> MutexGuard<'static, Kept> {
@@ -25,10 +22,10 @@ fn kept() -> MutexGuard<'static, Kept> {
     KEPT.lock().expect("nothing panics with the lock")
 }
 
-/// Whether `pattern` is found in `text`; nothing if it is too large to try.
+/// Whether `pattern` is found in `text`; nothing if it takes too much work to tell.
 pub fn matches(pattern: &str, text: &str) -> Result<Option<bool>, String> {
     match slot(pattern).get_or_init(|| compile(pattern)) {
-        Ok(regex) => Ok(Some(regex.is_match(text))),
+        Ok(compiled) => Ok(compiled.is_match(text)),
         Err(PatternError::TooLarge) => Ok(None),
         Err(error) => Err(format!("`{pattern}` is not a regular expression: {error}")),
     }
@@ -37,26 +34,32 @@ pub fn matches(pattern: &str, text: &str) -> Result<Option<bool>, String> {
 /// Compiling happens outside the lock, so that other patterns do not wait for it.
 fn slot(pattern: &str) -> Slot {
     let mut kept = kept();
-    if kept.weight > MAX_WEIGHT {
+    if kept.bytes > MAX_BYTES {
         *kept = Kept::default();
     }
     kept.slots.entry(pattern.into()).or_default().clone()
 }
 
-fn compile(pattern: &str) -> Result<Regex, PatternError> {
-    let (compiled, weight) = match go_regex::compile_within(pattern, SMALL_BYTES) {
-        Err(PatternError::TooLarge) => (go_regex::compile(pattern), LARGE_WEIGHT),
-        small => (small, 1),
-    };
-    kept().weight += weight + pattern.len() / SMALL_BYTES;
+fn compile(pattern: &str) -> Compiled {
+    let compiled = go_regex::compile(pattern);
+    let size = compiled.as_ref().map_or(size_of::<Compiled>(), Pattern::memory_usage);
+    kept().bytes += size + pattern.len();
     compiled
 }
 
 #[test]
-fn a_large_pattern_counts_as_many() {
+fn patterns_are_dropped_once_they_take_too_much_memory() {
     const LARGE: &str = r"\pL{9}";
-    kept().weight = MAX_WEIGHT - LARGE_WEIGHT / 2;
+    kept().bytes = MAX_BYTES - (50 << 10);
     assert_eq!(matches(LARGE, "a"), Ok(Some(false)));
     assert_eq!(matches("a", "a"), Ok(Some(true)));
     assert!(!kept().slots.contains_key(LARGE));
+}
+
+#[test]
+fn a_question_that_takes_too_much_work_has_no_answer() {
+    let pattern = "(a|b)*a(a|b){999}(a|b){999}(a|b){999}c";
+    assert_eq!(matches(pattern, "abba"), Ok(Some(false)));
+    assert_eq!(matches(pattern, &"abba".repeat(1 << 18)), Ok(None));
+    assert_eq!(matches(&r"(?i)[\x{0}-\x{10FFFF}]?".repeat(2000), "a"), Ok(None));
 }

@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 
 use hcl::Location;
-use regex::Regex;
 use serde::Deserialize;
 use terraform::functions::go_regex;
 
@@ -59,7 +58,9 @@ fn check_name<'a>(ctx: &mut Context<'a>, convention: &Convention, name: &str, at
         Convention::MixedSnakeCase if !is_snake_case(&name.to_ascii_lowercase()) => {
             "mixed_snake_case"
         }
-        Convention::Custom { pattern, description } if !pattern.is_match(name) => description,
+        Convention::Custom { pattern, description } if pattern.is_match(name) == Some(false) => {
+            description
+        }
         _ => return,
     };
     ctx.report(at, format!("rename `{name}` to follow the convention: {wanted}"));
@@ -76,7 +77,7 @@ enum Convention {
     Any,
     SnakeCase,
     MixedSnakeCase,
-    Custom { pattern: Regex, description: String },
+    Custom { pattern: Box<go_regex::Pattern>, description: String },
 }
 
 /// The convention for each kind of name.
@@ -139,7 +140,10 @@ impl TryFrom<Options> for Conventions {
 impl Options {
     fn convention(&self, format: &str, custom: &str) -> Result<Convention, String> {
         let compile = |regex: &str, description: &str| match go_regex::compile(regex) {
-            Ok(pattern) => Ok(Convention::Custom { pattern, description: description.to_owned() }),
+            Ok(pattern) => Ok(Convention::Custom {
+                pattern: Box::new(pattern),
+                description: description.to_owned(),
+            }),
             Err(error) => Err(format!("{regex:?} is not a usable regular expression: {error}")),
         };
         match (format.to_lowercase().as_str(), self.custom_formats.get(format)) {

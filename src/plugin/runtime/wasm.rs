@@ -1,10 +1,10 @@
 //! Runs a WASM guest, within limits, with three imports and nothing else.
 
 use std::ptr::NonNull;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rlint_sdk::Host;
-use rlint_sdk::protocol::decode;
+use rlint_sdk::protocol::{Question, decode};
 use wasmtime::{
     Caller, Extern, InstancePre, Linker, Module, ResourceLimiter, Store, Trap, TypedFunc,
     UpdateDeadline,
@@ -13,8 +13,7 @@ use wasmtime::{
 use super::{Exchange, Instance, Limits, Program, check_version};
 use crate::plugin::Fault;
 
-/// How often a running guest is charged for its time. However long the host takes over a
-/// question, the guest pays one tick at most.
+/// How often a running guest is charged for its time.
 pub const TICK: Duration = Duration::from_millis(50);
 
 const IMPORT_MODULE: &str = "rlint";
@@ -113,11 +112,16 @@ impl State {
     }
 
     fn tick(&mut self) -> wasmtime::Result<UpdateDeadline> {
-        self.time += TICK;
-        if self.time > self.limits.time {
-            return Err(Fault::OutOfTime(self.limits.time).into());
-        }
+        self.spend(TICK)?;
         Ok(UpdateDeadline::Continue(1))
+    }
+
+    fn spend(&mut self, time: Duration) -> Result<(), Fault> {
+        self.time += time;
+        if self.time > self.limits.time {
+            return Err(Fault::OutOfTime(self.limits.time));
+        }
+        Ok(())
     }
 
     fn grow(&mut self, bytes: usize) -> wasmtime::Result<bool> {
@@ -162,8 +166,21 @@ fn read(mut caller: Caller<State>, buffer: u32) -> wasmtime::Result<()> {
 
 fn ask(mut caller: Caller<State>, question: u32, length: u32) -> wasmtime::Result<u32> {
     let (memory, exchange) = parts(&mut caller)?;
-    let answer = exchange.ask(slice(memory, question, length as usize)?);
+    let question = slice(memory, question, length as usize)?;
+    let start = Instant::now();
+    let answer = exchange.ask(question);
+    // The guest sees the ticks that it missed meanwhile as a single one.
+    if let Some(unticked) = start.elapsed().checked_sub(TICK)
+        && !is_for_the_cloud(question)
+    {
+        caller.data_mut().spend(unticked)?;
+    }
     Ok(answer.try_into()?)
+}
+
+/// Waiting for a cloud is not the guest's doing, and has its own limit.
+fn is_for_the_cloud(question: &[u8]) -> bool {
+    matches!(serde_json::from_slice(question), Ok(Question::Cloud { .. }))
 }
 
 fn reply(mut caller: Caller<State>, message: u32, length: u32) -> wasmtime::Result<()> {
@@ -197,4 +214,46 @@ fn fault(error: wasmtime::Error) -> Fault {
 
 fn not_a_plugin(reason: impl std::fmt::Display) -> Fault {
     Fault::NotAPlugin(format!("{reason:#}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Answers only after more than the guest's whole time.
+    struct Slow;
+
+    impl Host for Slow {
+        fn ask(&mut self, _: &[u8]) -> Vec<u8> {
+            std::thread::sleep(3 * TICK);
+            Vec::new()
+        }
+    }
+
+    /// This engine has no clock, so only the question can use the time up.
+    fn ask_slow_host(question: &str) -> Result<Vec<u8>, Fault> {
+        let guest = format!(
+            r#"(module
+              (import "rlint" "ask" (func $ask (param i32 i32) (result i32)))
+              (import "rlint" "reply" (func $reply (param i32 i32)))
+              (memory (export "memory") 1)
+              (data (i32.const 0) {question:?})
+              (func (export "rlint_protocol") (result i32) (i32.const 1))
+              (func (export "rlint_call") (param i32)
+                (drop (call $ask (i32.const 0) (i32.const {})))
+                (call $reply (i32.const 0) (i32.const 0))))"#,
+            question.len()
+        );
+        let engine = wasmtime::Engine::default();
+        let module = Module::from_binary(&engine, &wat::parse_str(guest).unwrap()).unwrap();
+        let program = WasmProgram::link(&module, Limits { time: TICK, ..Limits::default() })?;
+        program.instantiate()?.call(Vec::new(), &mut Slow)
+    }
+
+    #[test]
+    fn a_question_counts_for_its_time_unless_it_is_for_the_cloud() {
+        let matches = r#"{"matches":{"pattern":"a","text":"a"}}"#;
+        assert_eq!(ask_slow_host(matches), Err(Fault::OutOfTime(TICK)));
+        assert_eq!(ask_slow_host(r#"{"cloud":{"lookups":[]}}"#), Ok(Vec::new()));
+    }
 }

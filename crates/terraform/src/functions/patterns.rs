@@ -3,10 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use regex::Captures;
 use rustc_hash::FxHashMap;
 
-use super::go_regex::{Pattern, PatternError};
+use super::go_regex::{Match, Pattern, PatternError};
 use super::prelude::*;
 use crate::value::text;
 
@@ -19,69 +18,55 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("replace", &[STRING; 3], Kind::String, replace),
 ];
 
-/// A short pattern such as `\pL{999}` can be huge once compiled. Each of these sizes is paid for and
-/// tried in turn, so that common patterns stay cheap.
-const SIZES: [usize; 3] = [16 << 10, 256 << 10, 4 << 20];
-
 /// How many patterns a thread keeps compiled, and a module has paid for.
 const KEPT: usize = 64;
 
-/// The pattern `source`, and payment for one pass of it over `text`. Compiling takes far longer
-/// than matching, and a module uses its few patterns again and again, so it pays for that once.
-fn compile(call: &Call, source: &str, text: &str) -> Outcome<Rc<Pattern>> {
-    /// Parsing alone expands each `\pL` to hundreds of ranges.
-    const COST_PER_BYTE: usize = 1024;
-    let mut receipts = call.context.budget().receipts().borrow_mut();
-    let is_paid = receipts.contains(source);
-    let cost = |size| source.len().saturating_mul(COST_PER_BYTE).max(size);
-    let pattern =
-        kept_or_compiled(source, |size| Ok(call.charge(if is_paid { 0 } else { cost(size) })?))?;
-    if !is_paid {
-        if receipts.len() == KEPT {
-            receipts.clear();
-        }
-        receipts.insert(source.to_owned());
+/// The pattern `source`. Compiling takes far longer than matching, and a module uses its few
+/// patterns again and again, so it pays for that once.
+fn compile(call: &Call, source: &str) -> Outcome<Rc<Pattern>> {
+    let budget = call.context.budget();
+    let mut paid_for = budget.receipts().borrow_mut();
+    if let Some(pattern) = paid_for.get(source) {
+        return Ok(Rc::clone(pattern));
     }
-    call.charge(text.len().saturating_mul(pattern.size / SIZES[0]))?;
+    let pattern = kept_or_compiled(source, budget)?;
+    if paid_for.len() == KEPT {
+        paid_for.clear();
+    }
+    paid_for.insert(source.to_owned(), Rc::clone(&pattern));
     Ok(pattern)
 }
 
-/// Calls `pay` before each size that has to be tried, whether or not the pattern was kept.
-fn kept_or_compiled(source: &str, pay: impl Fn(usize) -> Outcome<()>) -> Outcome<Rc<Pattern>> {
+/// Charges the same whether or not the thread has kept the pattern.
+fn kept_or_compiled(source: &str, budget: &Budget) -> Outcome<Rc<Pattern>> {
+    /// Larger ones are rare, and would add up over the threads.
+    const LARGEST_KEPT_BYTES: usize = 1 << 20;
     thread_local! {
         static CACHE: RefCell<FxHashMap<String, Rc<Pattern>>> = RefCell::default();
     }
     CACHE.with_borrow_mut(|cache| {
         if let Some(pattern) = cache.get(source) {
-            SIZES.into_iter().filter(|&size| size <= pattern.size).try_for_each(pay)?;
+            pattern.charges.iter().try_for_each(|&cost| budget.charge(cost))?;
             return Ok(Rc::clone(pattern));
         }
+        let pattern = Rc::new(Pattern::new(source, budget)?.map_err(|error| match error {
+            PatternError::Invalid(reason) => invalid(format!("the pattern is not valid: {reason}")),
+            PatternError::TooLarge => Inexact,
+        })?);
         if cache.len() == KEPT {
             cache.clear();
         }
-        let pattern = Rc::new(compile_afresh(source, pay)?);
-        cache.insert(source.to_owned(), Rc::clone(&pattern));
+        if pattern.memory_usage() <= LARGEST_KEPT_BYTES {
+            cache.insert(source.to_owned(), Rc::clone(&pattern));
+        }
         Ok(pattern)
     })
 }
 
-fn compile_afresh(source: &str, pay: impl Fn(usize) -> Outcome<()>) -> Outcome<Pattern> {
-    for size in SIZES {
-        pay(size)?;
-        match Pattern::new(source, size) {
-            Ok(pattern) => return Ok(pattern),
-            Err(PatternError::Invalid(reason)) => {
-                return Err(invalid(format!("the pattern is not valid: {reason}")));
-            }
-            Err(PatternError::TooLarge) => {}
-        }
-    }
-    Err(Inexact)
-}
-
 /// The pattern of `regex` or `regexall`, whose groups decide the type of a match.
 fn extracting_pattern(call: &Call) -> Outcome<Rc<Pattern>> {
-    let pattern = compile(call, call.str(0), call.args[1].as_str().unwrap_or_default())?;
+    let pattern = compile(call, call.str(0))?;
+    call.charge_elements(pattern.names.len())?;
     if pattern.names.iter().any(Option::is_some) && pattern.names.iter().any(Option::is_none) {
         return Err(invalid("the pattern mixes named and unnamed groups"));
     }
@@ -104,11 +89,11 @@ fn match_type(pattern: &Pattern) -> Type {
     extract(pattern, |_| Value::null(Type::String)).ty()
 }
 
-fn match_value(call: &Call, pattern: &Pattern, captures: &Captures) -> Outcome {
-    call.charge(captures.len().saturating_mul(Budget::ELEMENT + captures[0].len()))?;
-    Ok(extract(pattern, |index| {
-        captures.get(index).map_or(Value::null(Type::String), |group| group.as_str().into())
-    }))
+fn match_value(call: &Call, pattern: &Pattern, found: &Match) -> Outcome {
+    let lengths = (0..=pattern.names.len()).map(|index| found.group(index).map_or(0, str::len));
+    let name_lengths = pattern.names.iter().flatten().map(String::len);
+    call.charge(lengths.map(|length| Budget::ELEMENT + length).chain(name_lengths).sum())?;
+    Ok(extract(pattern, |index| found.group(index).map_or(Value::null(Type::String), Value::from)))
 }
 
 fn regex(call: &Call) -> Outcome {
@@ -116,11 +101,11 @@ fn regex(call: &Call) -> Outcome {
     if !call.args[1].is_known() {
         return Ok(Value::unknown(match_type(&pattern)));
     }
-    let captures = pattern.regex.captures(call.str(1));
-    let captures = captures.ok_or_else(|| {
+    let found = pattern.find_all(call.str(1), call.context.budget()).next();
+    let found = found.ok_or_else(|| {
         invalid(format!("the pattern does not match {}", call.quote(call.str(1))))
     })?;
-    match_value(call, &pattern, &captures)
+    match_value(call, &pattern, &found?)
 }
 
 fn regexall(call: &Call) -> Outcome {
@@ -128,22 +113,9 @@ fn regexall(call: &Call) -> Outcome {
     if !call.args[1].is_known() {
         return Ok(Value::unknown(Type::list(match_type(&pattern))));
     }
-    let matches = all_matches(call, &pattern, call.str(1))
-        .map(|captures| match_value(call, &pattern, &captures?));
-
+    let matches = pattern.find_all(call.str(1), call.context.budget());
+    let matches = matches.map(|found| match_value(call, &pattern, &found?));
     Ok(Value::list(match_type(&pattern), matches.collect::<Outcome<Vec<_>>>()?))
-}
-
-/// Each search may scan all the rest of the text, so each pays for a share of it.
-fn all_matches<'a>(
-    call: &'a Call,
-    pattern: &'a Pattern,
-    text: &'a str,
-) -> impl Iterator<Item = Outcome<Captures<'a>>> {
-    pattern.regex.captures_iter(text).map(|captures| {
-        call.charge(Budget::ELEMENT + text.len() / 16)?;
-        Ok(captures)
-    })
 }
 
 fn replace(call: &Call) -> Outcome {
@@ -152,23 +124,23 @@ fn replace(call: &Call) -> Outcome {
         call.charge(text.matches(search).count().saturating_mul(replacement.len()))?;
         return Ok(text.replace(search, replacement).into());
     };
-    let pattern = compile(call, source, text)?;
+    let pattern = compile(call, source)?;
+    let references = replacement.matches('$').count();
     let (mut out, mut copied) = (String::new(), 0);
-    for captures in all_matches(call, &pattern, text) {
-        let captures = captures?;
-        let whole = captures.get_match();
-        call.charge(
-            replacement.len() + replacement.matches('$').count().saturating_mul(whole.len()),
-        )?;
-        out.push_str(&text[copied..whole.start()]);
-        expand(replacement, &pattern, &captures, &mut out);
-        copied = whole.end();
+    for found in pattern.find_all(text, call.context.budget()) {
+        let found = found?;
+        // A reference may be sought among all names, and copy the whole match.
+        let per_reference = Budget::ELEMENT / 4 + pattern.names.len() + found.end() - found.start();
+        call.charge(references.saturating_mul(per_reference).saturating_add(replacement.len()))?;
+        out.push_str(&text[copied..found.start()]);
+        expand(replacement, &pattern, &found, &mut out);
+        copied = found.end();
     }
     Ok((out + &text[copied..]).into())
 }
 
 /// Appends `template` with `$1`, `${name}` and `$$` filled in. An unknown group is empty.
-fn expand(mut template: &str, pattern: &Pattern, captures: &Captures, out: &mut String) {
+fn expand(mut template: &str, pattern: &Pattern, found: &Match, out: &mut String) {
     while let Some((before, after)) = template.split_once('$') {
         out.push_str(before);
         let Some((name, rest)) = group_reference(after) else {
@@ -177,12 +149,12 @@ fn expand(mut template: &str, pattern: &Pattern, captures: &Captures, out: &mut 
             continue;
         };
         let group = match name.parse::<usize>() {
-            Ok(index) if name == "0" || !name.starts_with('0') => captures.get(index),
-            _ => (pattern.names.iter().zip(captures.iter().skip(1))).find_map(
-                |(candidate, group)| group.filter(|_| candidate.as_deref() == Some(name)),
-            ),
+            Ok(index) if name == "0" || !name.starts_with('0') => found.group(index),
+            _ => (pattern.names.iter().zip(1..))
+                .filter(|(candidate, _)| candidate.as_deref() == Some(name))
+                .find_map(|(_, index)| found.group(index)),
         };
-        out.push_str(group.map_or("", |group| group.as_str()));
+        out.push_str(group.unwrap_or_default());
         template = rest;
     }
     out.push_str(template);

@@ -3,9 +3,10 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::{Error, Result};
+use crate::functions::go_regex::Pattern;
 
 /// What is left to spend, in bytes built or visited. Charge before building, not after.
 #[derive(Debug)]
@@ -16,7 +17,7 @@ pub struct Budget {
 
 /// The patterns whose compilation is paid for. A thread's cache must not decide that, since what it
 /// holds depends on which modules the thread happened to check before.
-pub(crate) type Receipts = Rc<RefCell<FxHashSet<String>>>;
+pub(crate) type Receipts = Rc<RefCell<FxHashMap<String, Rc<Pattern>>>>;
 
 impl Budget {
     /// The cost of one element of a collection, or one step of a loop.
@@ -48,6 +49,11 @@ impl Budget {
             remaining.ok_or_else(|| Error::limit("this is too much work to evaluate"))?;
         self.remaining.set(remaining);
         Ok(())
+    }
+
+    /// Spends `bytes` on work whose size was known only afterwards, or fails and spends the rest.
+    pub(crate) fn charge_done(&self, bytes: usize) -> Result<()> {
+        self.charge(bytes).inspect_err(|_| self.remaining.set(0))
     }
 
     /// Spends the cost of `count` elements.

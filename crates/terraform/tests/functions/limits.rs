@@ -20,7 +20,41 @@ fn huge_results_are_refused_before_they_are_built() {
         replace(format("%99999s", ""), "/ +/", replace(format("%9999s", ""), " ", "$0")) => limit
         formatlist("%999999s", range(1000))                         => limit
         parseint(format("%0999999d", 1), 10)                        => limit
-        [for i in range(1000) : regexall("${i}\\pL{999}", "")]      => limit
+        [for i in range(1000) : regexall("${i}\\pL{99}", "")]       => limit
+    "#,
+    );
+}
+
+#[test]
+fn compiling_a_pattern_is_charged() {
+    check(
+        r#"
+        regex(replace(format("%2000s", ""), " ", "(?i)[\\x{0}-\\x{10FFFF}]?"), "a")  => unknown
+        [for i in range(1000) : regexall("${i}(?i)[\\x{0}-\\x{10FFFF}]", "")]        => limit
+        regexall("((a{999}){999}){999}", "")                                        => unknown
+        regexall("[${replace(format("%999s", ""), " ", "\\pL")}]", "")               => unknown
+    "#,
+    );
+}
+
+#[test]
+fn searching_is_charged() {
+    check(
+        r#"
+        regex(replace(format("%3000s", ""), " ", "( ?)"), format("%3000s", ""))     => limit
+        regexall(" *b| ", format("%200000s", ""))                                   => limit
+        replace(format("%200000s", ""), "/ *b| /", "")                              => limit
+    "#,
+    );
+}
+
+#[test]
+fn common_patterns_cost_little_on_long_texts() {
+    check(
+        r#"
+        length(replace(replace(format("%50000s", ""), " ", "word  "), "/\\s+/", " "))    => 250000
+        length(regexall("(?m)^(\\w+)=(.*)$", replace(format("%9000s", ""), " ", "key=value\n"))) => 9000
+        regex("^[\\p{L}\\p{Z}\\p{N}_.:/=+@-]{0,256}$", "Größe 1")                       => "Größe 1"
     "#,
     );
 }
@@ -51,7 +85,9 @@ fn a_document_may_nest_64_levels() {
 #[test]
 fn a_call_costs_the_same_whatever_its_thread_did_before() {
     let document = format!("yamldecode(\"{}\")", "- item\\n".repeat(1000));
-    for text in [r#"regexall("[a-c]\\pL{9}", "abc")"#, &document] {
+    for text in
+        [r#"regexall("[a-c]\\pL{9}", "abc")"#, r#"replace("abc", "/(?i)[\\W_b]+/", "")"#, &document]
+    {
         let file = hcl::File::parse_expression("test", text);
         let [first, second] = [(); 2].map(|()| {
             let work = Work::default();

@@ -1,15 +1,20 @@
 //! Regular expressions in Go's syntax (RE2), which Terraform and tflint's configuration use.
 //!
-//! The `regex` crate matches the same way but reads patterns differently: its `\d`, `\w` and `\b` cover all of
-//! Unicode, it nests classes, and it refuses a literal `{`. So a pattern is first rewritten in its syntax.
+//! The `regex` crates match the same way but read patterns differently: their `\d`, `\w` and `\b` cover all of
+//! Unicode, they nest classes, and they refuse a literal `{`. So a pattern is first rewritten in their syntax.
+//!
+//! Patterns and texts are untrusted, so compiling and searching are both paid for from a [`Budget`].
 
+mod cost;
+mod search;
 mod translate;
 
-use regex::{Regex, RegexBuilder};
+use regex_automata::nfa::thompson::NFA;
 
+use crate::value::{self, Budget};
+pub(super) use search::Match;
+use search::{FirstBytes, Matches};
 use translate::translate;
-
-const MAX_SIZE: usize = 10 << 20;
 
 /// Why a pattern gives no regular expression. The message never quotes the pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -17,38 +22,73 @@ pub enum PatternError {
     /// Go refuses the pattern too.
     #[error("{0}")]
     Invalid(&'static str),
-    /// Go may accept the pattern, but it would take too much memory here.
+    /// Go may accept the pattern, but it would take too much time or memory here.
     #[error("the pattern is too large")]
     TooLarge,
 }
 
-/// Compiles a pattern as Go's `regexp.Compile` does. Groups keep their numbers, but not their names.
-pub fn compile(pattern: &str) -> Result<Regex, PatternError> {
-    compile_within(pattern, MAX_SIZE)
+/// Compiles a pattern as Go's `regexp.Compile` does, if that takes little enough work.
+pub fn compile(pattern: &str) -> Result<Pattern, PatternError> {
+    Pattern::new(pattern, &Budget::default()).unwrap_or(Err(PatternError::TooLarge))
 }
 
-/// The same, if the result takes at most `size` bytes.
-pub fn compile_within(pattern: &str, size: usize) -> Result<Regex, PatternError> {
-    Pattern::new(pattern, size).map(|pattern| pattern.regex)
-}
-
-/// A compiled pattern and its group names, which in Go may repeat or start with a digit.
-pub(super) struct Pattern {
-    pub regex: Regex,
-    /// One entry for each group, from group 1.
-    pub names: Vec<Option<String>>,
-    /// The bytes within which it compiled.
-    pub size: usize,
+/// A compiled pattern.
+#[derive(Debug)]
+pub struct Pattern {
+    automaton: NFA,
+    first_bytes: FirstBytes,
+    /// One entry for each group, from group 1. In Go, names may repeat or start with a digit.
+    pub(super) names: Vec<Option<String>>,
+    /// What each stage of compiling it was charged.
+    pub(super) charges: Vec<usize>,
 }
 
 impl Pattern {
-    pub fn new(pattern: &str, size: usize) -> Result<Self, PatternError> {
-        let (translated, names) = translate(pattern)?;
-        match RegexBuilder::new(&translated).size_limit(size).build() {
-            Ok(regex) => Ok(Self { regex, names, size }),
-            // The translator has checked the syntax, so only a limit is left to fail.
-            Err(_) => Err(PatternError::TooLarge),
-        }
+    /// Pays for each stage before it runs. The outer error is that of the budget.
+    pub(super) fn new(source: &str, budget: &Budget) -> value::Result<Result<Self, PatternError>> {
+        let mut charges = Vec::new();
+        let mut refusal = Ok(());
+        let compiled = Self::in_stages(source, &mut |cost| {
+            if cost > cost::LARGEST_STAGE {
+                return Err(PatternError::TooLarge);
+            }
+            charges.push(cost);
+            refusal = budget.charge(cost);
+            refusal.as_ref().map(|()| ()).map_err(|_| PatternError::TooLarge)
+        });
+        refusal?;
+        Ok(compiled.map(|pattern| Self { charges, ..pattern }))
+    }
+
+    fn in_stages(
+        source: &str,
+        pay: &mut dyn FnMut(usize) -> Result<(), PatternError>,
+    ) -> Result<Self, PatternError> {
+        pay(cost::of_reading(source))?;
+        let translation = translate(source)?;
+        pay(translation.classes.cost())?;
+        // The translator has checked the syntax, so only a limit is left to fail.
+        let tree = regex_syntax::parse(&translation.text).map_err(|_| PatternError::TooLarge)?;
+        pay(cost::of_building(&tree))?;
+        let automaton =
+            NFA::compiler().build_from_hir(&tree).map_err(|_| PatternError::TooLarge)?;
+        let first_bytes = FirstBytes::of(&automaton);
+        Ok(Self { automaton, first_bytes, names: translation.names, charges: Vec::new() })
+    }
+
+    /// Whether the pattern is found in `text`; nothing if it takes too much work to tell.
+    pub fn is_match(&self, text: &str) -> Option<bool> {
+        Matches::new(self, text, &Budget::default()).exist().ok()
+    }
+
+    /// The matches that do not overlap, from the left. An error of the budget ends them.
+    pub(super) fn find_all<'a, 't>(&'a self, text: &'t str, budget: &'a Budget) -> Matches<'a, 't> {
+        Matches::new(self, text, budget)
+    }
+
+    /// In bytes.
+    pub fn memory_usage(&self) -> usize {
+        size_of::<Self>() + self.automaton.memory_usage()
     }
 }
 
@@ -57,7 +97,9 @@ mod tests {
     use super::*;
 
     fn find<'a>(pattern: &str, text: &'a str) -> Option<&'a str> {
-        compile(pattern).unwrap().find(text).map(|found| found.as_str())
+        let (pattern, budget) = (compile(pattern).unwrap(), Budget::default());
+        let found = pattern.find_all(text, &budget).next();
+        found.and_then(|found| found.unwrap().group(0))
     }
 
     #[test]
@@ -96,6 +138,17 @@ mod tests {
         let patterns = r"( ) [ [] a** a{2}{3} * a{3,2} a{1001} (?=a) (?<!a) (?x) (?-) \1 \Z \e \u0041 \ [z-a] [a-\d] [[:x:]] \p{x} \p{Alphabetic}";
         for pattern in patterns.split(' ') {
             assert!(matches!(compile(pattern), Err(PatternError::Invalid(_))), "{pattern}");
+        }
+    }
+
+    #[test]
+    fn folding_the_case_of_a_wide_class_is_costly() {
+        let cost = |pattern| compile(pattern).unwrap().charges.iter().sum::<usize>();
+        assert!(cost("(?i)[^a-z]") < 100_000);
+        assert!(cost(r"[\x{0}-\x{10FFFF}]") < 100_000);
+        for wide in [r"(?i)[\x{0}-\x{10FFFF}]", r"(?i:[\W_])", r"(?i)\p{Any}", "(?i)[[:^digit:]1]"]
+        {
+            assert!(cost(wide) > 1_000_000, "{wide}");
         }
     }
 

@@ -3,21 +3,37 @@
 use std::str::Chars;
 
 use super::PatternError::{self, Invalid};
+use super::cost::ClassWork;
 
 const MAX_REPEAT: u32 = 1000;
+/// About as many ranges as the largest Unicode classes have.
+const UNICODE_CLASS_RANGES: usize = 800;
 
-/// The rewritten pattern, whose groups have no names, and the name that each group had.
-pub(super) fn translate(pattern: &str) -> Result<(String, Vec<Option<String>>), PatternError> {
-    let mut translator =
-        Translator { rest: pattern.chars(), out: String::new(), names: Vec::new() };
+pub(super) struct Translation {
+    /// The rewritten pattern, whose groups have no names.
+    pub text: String,
+    /// The name that each group had.
+    pub names: Vec<Option<String>>,
+    pub classes: ClassWork,
+}
+
+pub(super) fn translate(pattern: &str) -> Result<Translation, PatternError> {
+    let mut translator = Translator {
+        rest: pattern.chars(),
+        out: String::new(),
+        names: Vec::new(),
+        classes: ClassWork::default(),
+    };
     translator.pattern()?;
-    Ok((translator.out, translator.names))
+    let Translator { out: text, names, classes, .. } = translator;
+    Ok(Translation { text, names, classes })
 }
 
 struct Translator<'a> {
     rest: Chars<'a>,
     out: String,
     names: Vec<Option<String>>,
+    classes: ClassWork,
 }
 
 /// What a repetition operator would apply to.
@@ -138,6 +154,7 @@ impl<'a> Translator<'a> {
                 }
                 Some('-') if !negated => negated = true,
                 Some(end @ (':' | ')')) if !negated || !off.is_empty() => {
+                    self.classes.folds_case |= on.contains('i');
                     // `u` is on already; it keeps the list from being empty.
                     let minus = if negated { "-" } else { "" };
                     self.out.push_str(&format!("(?u{on}{minus}{off}{end}"));
@@ -164,7 +181,7 @@ impl<'a> Translator<'a> {
             let text = self.until(r"\E");
             let text =
                 text.unwrap_or_else(|| std::mem::replace(&mut self.rest, "".chars()).as_str());
-            self.out.push_str(&regex::escape(text));
+            self.out.push_str(&regex_syntax::escape(text));
         } else if !self.escaped_class()? {
             let character = self.escaped_character()?;
             self.literal(character);
@@ -189,6 +206,7 @@ impl<'a> Translator<'a> {
             _ => return Ok(false),
         };
         self.rest = ahead;
+        self.classes.add(4);
         self.out.push_str(class);
         Ok(true)
     }
@@ -207,6 +225,8 @@ impl<'a> Translator<'a> {
             .map(|property| format!("\\{letter}{{{property}={name}}}"))
             .find(|class| regex_syntax::parse(class).is_ok());
         self.out.push_str(&class.ok_or(UNKNOWN)?);
+        self.classes.add(UNICODE_CLASS_RANGES);
+        self.classes.fold_everything();
         Ok(())
     }
 
@@ -248,10 +268,16 @@ impl<'a> Translator<'a> {
     fn class(&mut self) -> Result<(), PatternError> {
         let opening = if self.eat("^") { "[^" } else { "[" };
         self.out.push_str(opening);
+        let mut is_wide = false;
         // The first member may be a `]`.
         loop {
+            let starts = |start: &&str| self.rest.as_str().starts_with(start);
+            is_wide |= [r"\D", r"\S", r"\W", r"\p", r"\P", "[:^"].iter().any(starts);
             self.class_member()?;
             if self.eat("]") {
+                if is_wide {
+                    self.classes.fold_everything();
+                }
                 self.out.push(']');
                 return Ok(());
             }
@@ -265,6 +291,7 @@ impl<'a> Translator<'a> {
         {
             regex_syntax::ast::ClassAsciiKind::from_name(name.strip_prefix('^').unwrap_or(name))
                 .ok_or(Invalid("`[:` names no ASCII class"))?;
+            self.classes.add(4);
             self.out.push_str(&format!("[:{name}:]"));
             return Ok(());
         }
@@ -279,6 +306,8 @@ impl<'a> Translator<'a> {
         if high < low {
             return Err(Invalid("a range of characters runs backwards"));
         }
+        self.classes.add(1);
+        self.classes.fold(high as usize - low as usize + 1);
         self.out.push_str(&format!(r"\x{{{:x}}}-\x{{{:x}}}", u32::from(low), u32::from(high)));
         Ok(())
     }
