@@ -5,14 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use crate::position::LineIndex;
 use crate::tree::Tree;
-use crate::{Body, Expr, Position, Schema, Span, json, native};
+use crate::{Body, Expr, Position, Schema, Span, SyntaxError, encoding, json, native};
 
 /// A larger file is refused.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
-
-/// Deeper nesting of blocks, brackets and templates is refused. Chains such as `a + b + c` and
-/// `a.b.c` are not nesting, so code that recurses over a tree needs a limit of its own.
-pub const MAX_DEPTH: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Syntax {
@@ -20,18 +16,11 @@ enum Syntax {
     Json,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SyntaxError {
-    pub span: Span,
-    pub summary: &'static str,
-    /// A sentence on how to mend it. It quotes no string from the file, which could be a secret.
-    pub detail: String,
-}
-
 pub struct File {
     name: Arc<str>,
     text: String,
     syntax: Syntax,
+    has_replaced_bytes: bool,
     pub(crate) tree: Tree,
     lines: OnceLock<LineIndex>,
 }
@@ -45,6 +34,33 @@ impl File {
     /// Parses a body in JSON syntax, where only `schema` can tell blocks from arguments.
     pub fn parse_json(name: impl AsRef<str>, text: impl Into<String>, schema: Schema) -> Self {
         Self::new(name.as_ref(), text.into(), Syntax::Json, |text| json::parse(text, schema))
+    }
+
+    /// Like [`File::parse`], for the bytes of a file. As in Terraform, a comment may hold bytes
+    /// that are not UTF-8; see [`File::has_replaced_bytes`]. Such a byte anywhere else is an
+    /// error, and leaves the body empty.
+    pub fn parse_bytes(name: impl AsRef<str>, bytes: Vec<u8>) -> Self {
+        Self::decode(bytes, |text| Self::parse(name, text))
+    }
+
+    /// Like [`File::parse_bytes`], for JSON, which has no comments and so must be UTF-8 throughout.
+    pub fn parse_json_bytes(name: impl AsRef<str>, bytes: Vec<u8>, schema: Schema) -> Self {
+        Self::decode(bytes, |text| Self::parse_json(name, text, schema))
+    }
+
+    fn decode(bytes: Vec<u8>, parse: impl FnOnce(String) -> Self) -> Self {
+        let bytes = match String::from_utf8(bytes) {
+            Ok(text) => return parse(text),
+            Err(error) => error.into_bytes(),
+        };
+        let mut file = parse(encoding::replace_invalid(&bytes));
+        file.has_replaced_bytes = true;
+        if let Some(errors) = encoding::errors_outside_comments(&file, &bytes) {
+            // No rule may take a stand-in for part of a name or a value.
+            file.tree = Tree::default();
+            file.tree.errors = errors;
+        }
+        file
     }
 
     /// Parses one expression; see [`File::expression`].
@@ -67,7 +83,14 @@ impl File {
             tree.trim();
             tree.errors.sort_by_key(|error| error.span);
         }
-        Self { name: name.into(), text, syntax, tree, lines: OnceLock::new() }
+        Self {
+            name: name.into(),
+            text,
+            syntax,
+            has_replaced_bytes: false,
+            tree,
+            lines: OnceLock::new(),
+        }
     }
 
     #[inline]
@@ -84,6 +107,12 @@ impl File {
     #[inline]
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Whether [`File::text`] has stand-ins for bytes that are not UTF-8. They keep every offset
+    /// and column, but writing the text back would damage the file, so it must get no fix.
+    pub fn has_replaced_bytes(&self) -> bool {
+        self.has_replaced_bytes
     }
 
     #[inline]
@@ -129,7 +158,10 @@ impl File {
 
     /// The string of the root object's `"//"` property, as written between its quotes.
     pub fn json_comment(&self) -> Option<Comment<'_>> {
-        let span = *self.tree.comments.first().filter(|_| self.is_json())?;
+        if !self.is_json() {
+            return None;
+        }
+        let span = *self.tree.comments.first()?;
         Some(Comment { text: &self.text[span.start as usize + 1..span.end as usize - 1], span })
     }
 
@@ -186,8 +218,3 @@ impl PartialEq for Location<'_> {
 }
 
 impl Eq for Location<'_> {}
-
-/// The offset of the first byte after the byte order mark, if there is one.
-pub(crate) fn after_bom(text: &str) -> usize {
-    text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len()
-}

@@ -15,6 +15,7 @@
 
 mod advice;
 mod edit;
+mod encoding;
 mod expr;
 mod file;
 pub mod format;
@@ -24,15 +25,17 @@ mod operator;
 mod position;
 mod span;
 mod structure;
+mod syntax;
 mod tree;
 
 pub use advice::stray_text_advice;
 pub use edit::{Edit, Patch};
 pub use expr::{Call, Expr, ExprKind, Exprs, For, ObjectItem, ObjectItems};
-pub use file::{Comment, File, Location, MAX_DEPTH, MAX_FILE_BYTES, SyntaxError};
+pub use file::{Comment, File, Location, MAX_FILE_BYTES};
 pub use json::{Schema, Shape};
 pub use native::is_identifier;
 pub use operator::{BinaryOp, UnaryOp};
 pub use position::Position;
 pub use span::Span;
 pub use structure::{Attribute, Block, Body, Label};
+pub use syntax::{MAX_DEPTH, SyntaxError};

@@ -3,7 +3,7 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::File;
-use crate::file::after_bom;
+use crate::syntax::after_bom;
 
 /// Both start at 1. A column is a grapheme cluster; a tab is one, but two in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::spacing::has_space;
 use super::token::{Kind, Token, tokens};
-use crate::file::after_bom;
+use crate::syntax::after_bom;
 use crate::{Edit, MAX_FILE_BYTES, Span};
 
 const INDENT: usize = 2;

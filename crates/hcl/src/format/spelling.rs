@@ -57,10 +57,8 @@ fn unwrapped(value: Expr) -> Option<[Edit; 2]> {
     }
 
     let has_parens = first.kind == Kind::OpenParen && last.kind == Kind::CloseParen;
-    let (open, close) = match has_parens || inside.iter().all(is_content) {
-        true => ("", ""),
-        false => ("(", ")"),
-    };
+    let (open, close) =
+        if has_parens || inside.iter().all(is_content) { ("", "") } else { ("(", ")") };
     let (kept, whole) = (first.span.to(last.span), value.span());
     if source.contains('\n') {
         let rest_of_line = value.file().text()[whole.end as usize..].lines().next();
@@ -68,7 +66,9 @@ fn unwrapped(value: Expr) -> Option<[Edit; 2]> {
             "}" => format!("b {{ a = {open}{}{close} }}\n", &source[kept]),
             rest => format!("a = {open}{}{close} {rest}\n", &source[kept]),
         };
-        File::parse("", in_place).errors().is_empty().then_some(())?;
+        if !File::parse("", in_place).errors().is_empty() {
+            return None;
+        }
     }
     Some([
         Edit::replace(Span { end: whole.start + kept.start, ..whole }, open),

@@ -1,8 +1,8 @@
 //! Valid text as a list of tokens, which only the formatter needs.
 
 use crate::Span;
-use crate::file::after_bom;
 use crate::native::{identifier_length, number_length};
+use crate::syntax::after_bom;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {

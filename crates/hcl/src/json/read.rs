@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 
-use crate::file::after_bom;
+use crate::syntax::after_bom;
 use crate::tree::ExprId;
 use crate::{MAX_DEPTH, Span, SyntaxError, stray_text_advice};
 

@@ -10,7 +10,7 @@ mod template_text;
 pub use scan::is_identifier;
 pub(crate) use scan::{identifier_length, number_length};
 
-use crate::file::after_bom;
+use crate::syntax::after_bom;
 use crate::tree::{AttributeNode, BlockNode, Data, ExprId, Text, Tree};
 use crate::{MAX_DEPTH, Span};
 

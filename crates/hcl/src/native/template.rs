@@ -97,9 +97,10 @@ impl<'a> Parser<'a> {
         loop {
             let has_sequence = self.text_run(template)?;
             let sequence = self.start();
-            let closer = match has_sequence {
-                true => self.nested(true, |parser| parser.sequence(template))?,
-                false => Some(Closer::End),
+            let closer = if has_sequence {
+                self.nested(true, |parser| parser.sequence(template))?
+            } else {
+                Some(Closer::End)
             };
             if let Some(closer) = closer {
                 let children = Rows::flush(&mut self.children, mark, &mut self.tree.children);

@@ -121,7 +121,10 @@ fn unescape_openers(text: Cow<'_, str>) -> Cow<'_, str> {
 /// The leading white space of a line, or nothing for a blank line, which keeps its own.
 fn indent_of(line: &str) -> Option<&str> {
     let content = line.trim_start();
-    (!content.is_empty() || !line.ends_with('\n')).then(|| &line[..line.len() - content.len()])
+    if content.is_empty() && line.ends_with('\n') {
+        return None;
+    }
+    Some(&line[..line.len() - content.len()])
 }
 
 fn least_indent(source: &str, runs: &[Run]) -> usize {
@@ -129,7 +132,7 @@ fn least_indent(source: &str, runs: &[Run]) -> usize {
     for (index, run) in runs.iter().enumerate() {
         let mut at_line_start = index == 0;
         for (line, starts_line) in run.lines(source, index == 0) {
-            if let Some(indent) = indent_of(line).filter(|_| starts_line) {
+            if starts_line && let Some(indent) = indent_of(line) {
                 least = least.min(indent.chars().count());
             }
             at_line_start = line.ends_with('\n');
@@ -148,7 +151,7 @@ fn dedent(source: &str, run: Run, opens_template: bool, indent: usize) -> Cow<'_
     }
     let mut value = String::with_capacity(run.end - run.start);
     for (line, starts_line) in run.lines(source, opens_template) {
-        let removable = indent_of(line).filter(|_| starts_line).unwrap_or_default();
+        let removable = if starts_line { indent_of(line).unwrap_or_default() } else { "" };
         let removed: usize = removable.chars().take(indent).map(char::len_utf8).sum();
         value.push_str(&line[removed..]);
     }

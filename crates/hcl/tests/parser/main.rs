@@ -1,5 +1,6 @@
 //! The parser through its public API.
 
+mod encoding;
 mod errors;
 mod format;
 mod json;
