@@ -70,7 +70,10 @@ pub fn run(args: Args) -> Result<()> {
         }
         let entry = guest.record_entry()?;
         let wasm = fs::read(guest.build(&flags)?)?;
-        fs::write(root.join(guest.output), &wasm)?;
+        // Writing the same bytes again would make cargo rebuild rlint.
+        if fs::read(root.join(guest.output)).ok().as_ref() != Some(&wasm) {
+            fs::write(root.join(guest.output), &wasm)?;
+        }
         println!("{}: {} kB", guest.output, wasm.len() / 1000);
 
         let others = record.lines().filter(|line| !line.ends_with(guest.output));
