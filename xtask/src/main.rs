@@ -1,6 +1,7 @@
 //! Maintenance tasks, run as `cargo xtask TASK`.
 
 mod bench;
+mod corpus;
 mod data;
 mod differential;
 mod docs;
@@ -18,6 +19,10 @@ use clap::Parser;
 enum Task {
     /// Time rlint beside tflint
     Bench(bench::Args),
+    /// Check that fixing real repositories brings no new error
+    CheckFixes(corpus::Args),
+    /// Check that a module's findings do not depend on the path that leads to it
+    CheckPaths(corpus::Args),
     /// Regenerate the cloud rulesets' data from its sources
     Data(data::Args),
     /// Compare the evaluator with `terraform console` on generated expressions
@@ -34,7 +39,9 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
-        Task::Bench(args) => bench::run(args),
+        Task::Bench(args) => bench::run(&args),
+        Task::CheckFixes(args) => corpus::fixes::run(args),
+        Task::CheckPaths(args) => corpus::paths::run(args),
         Task::Data(args) => data::run(args),
         Task::Differential(args) => differential::run(args),
         Task::Docs(args) => docs::run(args),

@@ -4,19 +4,22 @@ use std::fs;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, bail, ensure};
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 use url::Url;
+use wait4::Wait4;
+
+use super::measure::Cost;
 
 const EDITS: usize = 101;
 
 /// The median time from sending an edit of the largest file in `module` to having read the
-/// diagnostics for it. Each edit adds an unused local of a new name, which they must report, so
-/// `arguments` must leave `terraform_unused_declarations` on.
-pub fn median_answer(rlint: &Path, module: &Path, arguments: &[&str]) -> anyhow::Result<Duration> {
+/// diagnostics for it, and the whole session's CPU time. Each edit adds an unused local of a new
+/// name, which they must report, so `arguments` must leave `terraform_unused_declarations` on.
+pub(super) fn session(rlint: &Path, module: &Path, arguments: &[String]) -> anyhow::Result<Cost> {
     let path = largest_file(&module.canonicalize()?)?;
     let text = fs::read_to_string(&path)?;
     let uri = Url::from_file_path(&path).ok().context("not an absolute path")?;
@@ -57,9 +60,10 @@ pub fn median_answer(rlint: &Path, module: &Path, arguments: &[&str]) -> anyhow:
 
     editor.request("shutdown", Value::Null)?;
     editor.notify("exit", Value::Null)?;
-    ensure!(server.wait()?.success(), "the server failed");
+    let used = server.wait4()?;
+    ensure!(used.status.success(), "the server failed");
     times.sort();
-    Ok(times[EDITS / 2])
+    Ok(Cost { time: times[EDITS / 2], cpu_time: used.rusage.utime + used.rusage.stime, memory: 0 })
 }
 
 fn largest_file(module: &Path) -> anyhow::Result<PathBuf> {

@@ -1,79 +1,135 @@
-//! The configs and modules that the benchmark writes for itself.
+//! The folders that the benchmark runs in, each made when a row first needs it.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ignore::WalkBuilder;
 use tempfile::TempDir;
 
-pub const ALL_RULES: &str = r#"
-plugin "terraform" {
-  enabled = true
-  preset  = "all"
+use super::Args;
+use super::generate::Generated;
+use crate::corpus::{ALL_RULES, is_module_file};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Input {
+    /// The repositories that the user named.
+    Corpus,
+    /// One folder with this many copies of their Terraform files.
+    Copies(usize),
+    /// Their module with the most text.
+    LargestModule,
+    /// A copy of the module that the user named.
+    Module,
+    /// The same, after `terraform init`.
+    InitializedModule,
+    Generated(Generated, usize),
 }
-rule "terraform_module_shallow_clone" { enabled = true }
-"#;
 
-pub const SMALL_AWS_MODULE: &str = r#"
-variable "size" { default = "t3.mirco" }
-resource "aws_instance" "web" { instance_type = var.size }
-"#;
+impl Input {
+    pub(super) fn is_generated(self) -> bool {
+        matches!(self, Self::Generated(..))
+    }
+}
 
-pub struct Scratch(TempDir);
+pub(super) struct Inputs<'a> {
+    args: &'a Args,
+    scratch: TempDir,
+}
 
-impl Scratch {
-    pub fn new() -> Result<Self> {
-        Ok(Self(tempfile::tempdir()?))
+impl<'a> Inputs<'a> {
+    pub(super) fn new(args: &'a Args) -> Result<Self> {
+        Ok(Self { args, scratch: TempDir::new()? })
     }
 
-    /// Writes a file, and gives its folder.
-    pub fn write(&self, folder: &str, name: &str, text: &str) -> Result<PathBuf> {
-        let folder = self.0.path().join(folder);
-        fs::create_dir_all(&folder)?;
-        fs::write(folder.join(name), text)?;
-        Ok(folder)
+    /// The flag for a config with all 20 of tflint's own rules.
+    pub(super) fn all_rules_flag(&self) -> Result<String> {
+        let config = self.scratch.path().join("all.hcl");
+        write(&config, ALL_RULES.as_bytes())?;
+        Ok(format!("--config={}", config.display()))
     }
 
-    /// A folder with `count` copies of the Terraform files beneath `folders`.
-    pub fn copies(&self, folders: &[PathBuf], count: usize) -> Result<PathBuf> {
-        let root = self.0.path().join(format!("{count}-copies"));
+    /// Whether the arguments give what `input` is made from.
+    pub(super) fn has(&self, input: Input) -> bool {
+        match input {
+            Input::Corpus | Input::Copies(_) | Input::LargestModule => {
+                !self.args.folders.is_empty()
+            }
+            Input::Module => self.args.module.is_some(),
+            Input::InitializedModule => self.args.providers.is_some(),
+            Input::Generated(..) => true,
+        }
+    }
+
+    pub(super) fn folders(&self, input: Input) -> Result<Vec<PathBuf>> {
+        let name = format!("{input:?}").replace(|c: char| !c.is_alphanumeric(), "-");
+        let folder = self.scratch.path().join(name);
+        match input {
+            Input::Corpus => return Ok(self.args.folders.clone()),
+            Input::LargestModule => return Ok(vec![largest_module(&self.args.folders)?]),
+            _ if folder.exists() => {}
+            Input::Copies(count) => self.write_copies(&folder, count)?,
+            Input::Module => self.copy_module(&folder)?,
+            Input::InitializedModule => {
+                self.copy_module(&folder)?;
+                self.initialize(&folder)?;
+            }
+            Input::Generated(generated, size) => {
+                // It is a repository of its own, so that rlint does not search the other inputs.
+                fs::create_dir_all(folder.join(".git"))?;
+                for (path, text) in generated.files(size) {
+                    write(&folder.join(path), text.as_bytes())?;
+                }
+            }
+        }
+        Ok(vec![folder])
+    }
+
+    fn write_copies(&self, root: &Path, count: usize) -> Result<()> {
+        let folders = &self.args.folders;
         for (index, folder) in folders.iter().cycle().take(count * folders.len()).enumerate() {
             for file in terraform_files(folder) {
                 let copy = root.join(index.to_string()).join(file.strip_prefix(folder)?);
-                fs::create_dir_all(copy.parent().context("a file has a folder")?)?;
-                fs::copy(&file, copy)?;
+                write(&copy, &fs::read(&file)?)?;
             }
         }
-        Ok(root)
+        Ok(())
     }
 
-    /// A module with `count` each of variables, locals and resources, each with a finding, and a
-    /// line with as many findings.
-    pub fn generated_module(&self, count: usize) -> Result<PathBuf> {
-        let (mut text, mut long_line) = (String::new(), String::new());
-        for n in 0..count {
-            writeln!(text, "variable \"v{n}\" {{ default = \"t3.size{n}\" }}")?;
-            writeln!(text, "locals {{ l{n} = \"${{var.v{n}}}\" }}")?;
-            writeln!(text, "resource \"aws_instance\" \"R{n}\" {{ instance_type = local.l{n} }}")?;
-            write!(long_line, "\"é${{aws_instance.R{n}.ipv6_addresses.0}}\", ")?;
+    fn copy_module(&self, copy: &Path) -> Result<()> {
+        for entry in fs::read_dir(self.args.module.as_ref().context("--module is not given")?)? {
+            let entry = entry?;
+            if is_module_file(&entry.file_name()) {
+                write(&copy.join(entry.file_name()), &fs::read(entry.path())?)?;
+            }
         }
-        writeln!(text, "output \"all\" {{ value = [{long_line}] }}")?;
-        self.write(&format!("generated-{count}"), "main.tf", &text)
+        ensure!(copy.exists(), "--module names a folder with no Terraform file");
+        Ok(())
     }
+
+    fn initialize(&self, module: &Path) -> Result<()> {
+        let providers = self.args.providers.as_ref().context("--providers is not given")?;
+        let mut init = Command::new("terraform");
+        init.args(["init", "-backend=false", "-plugin-dir"]).arg(providers.canonicalize()?);
+        init.current_dir(module).env("CHECKPOINT_DISABLE", "1").stdout(Stdio::null());
+        ensure!(init.status()?.success(), "terraform init failed");
+        Ok(())
+    }
+}
+
+fn write(path: &Path, content: &[u8]) -> Result<()> {
+    fs::create_dir_all(path.parent().context("a file has a folder")?)?;
+    Ok(fs::write(path, content)?)
 }
 
 fn terraform_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let entries = WalkBuilder::new(folder).git_ignore(false).build().flatten();
-    entries
-        .filter(|entry| terraform::is_module_file(entry.file_name()))
-        .map(ignore::DirEntry::into_path)
+    entries.filter(|entry| is_module_file(entry.file_name())).map(ignore::DirEntry::into_path)
 }
 
-/// The module with the most text.
-pub fn largest_module(folders: &[PathBuf]) -> Result<PathBuf> {
+fn largest_module(folders: &[PathBuf]) -> Result<PathBuf> {
     let mut sizes = BTreeMap::<PathBuf, u64>::new();
     for file in folders.iter().flat_map(|folder| terraform_files(folder)) {
         *sizes.entry(file.with_file_name("")).or_default() += file.metadata()?.len();

@@ -1,29 +1,29 @@
-//! Times rlint beside its peers, in one run. docs/performance.md has the method.
+//! Times rlint beside its peers or an older build. docs/performance.md has the method.
 
 mod editor;
+mod generate;
 mod inputs;
 mod measure;
+mod process;
+mod rows;
 mod table;
+mod work;
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::slice;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
+use regex::Regex;
 
-use inputs::Scratch;
-use measure::{Cost, Work, side_by_side};
-use table::Ratio::{Memory, Speed, Time};
-use table::Table;
-
-const JSON: &str = "--format=json";
-const AWS: &str = "--enable-plugin=aws";
-const RULESETS: [&str; 3] = [AWS, "--enable-plugin=google", "--enable-plugin=azurerm"];
+use inputs::{Input, Inputs};
+use measure::{Job, Outcome, side_by_side};
+use rows::{Row, Rows, SLOW_INPUT};
+use table::{Measured, Table};
+use work::{Program, Work};
 
 #[derive(clap::Args)]
-pub struct Args {
-    /// Repositories to lint
-    #[arg(required = true)]
+pub(crate) struct Args {
+    /// Repositories to lint; without any, the rows for the corpus are left out
     folders: Vec<PathBuf>,
     /// Also time this one module, which uses the aws provider
     #[arg(long)]
@@ -34,152 +34,121 @@ pub struct Args {
     /// Time this rlint instead of a fresh release build
     #[arg(long)]
     rlint: Option<PathBuf>,
+    /// Compare CPU time with this older rlint, and run no other tool
+    #[arg(long, value_name = "OLD_BINARY")]
+    against: Option<PathBuf>,
+    /// Measure only the rows whose name has a match of this
+    #[arg(long, value_name = "REGEX")]
+    rows: Option<Regex>,
     /// Leave out tflint's run over the repositories, which takes minutes
     #[arg(long)]
     quick: bool,
+    /// Divide the sizes of the generated inputs by this, to try them out
+    #[arg(long, value_name = "N", default_value = "1")]
+    shrink: NonZeroUsize,
 }
 
-struct Bench {
+struct Bench<'a> {
+    args: &'a Args,
     rlint: PathBuf,
-    scratch: Scratch,
-    /// The flag for a config with all 20 of tflint's own rules.
-    all_rules: String,
+    inputs: Inputs<'a>,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    let scratch = Scratch::new()?;
-    let config = scratch.write("", "all.hcl", inputs::ALL_RULES)?.join("all.hcl");
-    let bench = Bench {
-        rlint: crate::rlint_program(args.rlint)?,
-        all_rules: format!("--config={}", config.display()),
-        scratch,
-    };
-    let mut table = Table::start();
-    bench.repositories(&mut table, &args.folders, args.quick)?;
-    bench.small_modules(&mut table)?;
-    if let Some(module) = &args.module {
-        bench.real_module(&mut table, module, args.providers.as_deref())?;
-    }
-    bench.editor(&mut table, &inputs::largest_module(&args.folders)?)?;
-    bench.growth(&mut table, &args.folders)?;
-    table.finish()
-}
-
-impl Bench {
-    fn rlint<'a>(&'a self, flags: &[&'a str], folders: &'a [PathBuf]) -> Work<'a> {
-        Work { program: &self.rlint, arguments: [&[JSON], flags].concat(), folders }
-    }
-
-    fn recursive<'a>(&'a self, flags: &[&'a str], folders: &'a [PathBuf]) -> Work<'a> {
-        self.rlint(&[&["--recursive", &self.all_rules], flags].concat(), folders)
-    }
-
-    fn repositories(&self, table: &mut Table, folders: &[PathBuf], quick: bool) -> Result<()> {
-        let [floor, plain, rulesets, strict, two, one] = side_by_side([
-            peer("rg", &["--no-ignore", "-c", "-g", "*.tf", "resource"], folders),
-            self.recursive(&[], folders),
-            self.recursive(&RULESETS, folders),
-            self.recursive(&[&RULESETS[..], &["--strict"]].concat(), folders),
-            self.recursive(&["--max-workers=2"], folders),
-            self.recursive(&["--max-workers=1"], folders),
-        ])?;
-        let (plain, floor) = (("The corpus, 20 rules", plain), ("ripgrep", floor));
-        if !quick {
-            let [tflint] =
-                side_by_side([peer("tflint", &["--recursive", JSON, &self.all_rules], folders)])?;
-            table.row(plain, ("tflint", tflint), Speed, Some(500.0));
-            let rulesets = ("The corpus, 20 rules and three rulesets", rulesets);
-            table.row(rulesets, ("tflint, no ruleset", tflint), Speed, None);
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let rlint = crate::rlint_program(args.rlint.clone())?;
+    let bench = Bench { args, rlint, inputs: Inputs::new(args)? };
+    let all_rules = bench.inputs.all_rules_flag()?;
+    let mut groups = Rows { all_rules: &all_rules, shrink: args.shrink.get() }.groups();
+    if let Some(pattern) = &args.rows {
+        for rows in &mut groups {
+            rows.retain(|row| pattern.is_match(&row.works()[0].name));
         }
-        table.row(plain, floor, Time, Some(4.0));
-        table.row(("The corpus, `--strict` and three rulesets", strict), floor, Time, Some(12.0));
-        table.row(("The corpus, two threads", two), ("one thread", one), Speed, None);
-        Ok(())
     }
-
-    fn small_modules(&self, table: &mut Table) -> Result<()> {
-        let line = [self.scratch.write("line", "main.tf", "variable \"zone\" {}\n")?];
-        let [ours, theirs] =
-            side_by_side([self.rlint(&[], &line), peer("tflint", &[JSON], &line)])?;
-        table.row(("A one-line module", ours), ("tflint", theirs), Speed, Some(30.0));
-
-        let small = [self.scratch.write("small", "main.tf", inputs::SMALL_AWS_MODULE)?];
-        let [ours, theirs] =
-            side_by_side([self.rlint(&[AWS], &small), peer("tflint", &[JSON], &small)])?;
-        let ours = ("A small module, aws ruleset", ours);
-        table.row(ours, ("tflint, no ruleset", theirs), Speed, Some(10.0));
-        Ok(())
-    }
-
-    fn real_module(
-        &self,
-        table: &mut Table,
-        module: &Path,
-        providers: Option<&Path>,
-    ) -> Result<()> {
-        // A copy, because `terraform init` writes.
-        let mut copy = PathBuf::new();
-        for file in terraform::Sources::default().module(module)?.files() {
-            let name = file.name().rsplit('/').next().unwrap_or_default();
-            copy = self.scratch.write("real", name, file.text())?;
+    match &args.against {
+        Some(old) => {
+            let path = old.canonicalize().with_context(|| format!("no {}", old.display()))?;
+            bench.compare_with_old_build(&groups, &path)
         }
-        let folders = slice::from_ref(&copy);
-        let [ours, theirs] =
-            side_by_side([self.rlint(&[], folders), peer("tflint", &[JSON], folders)])?;
-        table.row(("A real module, default rules", ours), ("tflint", theirs), Speed, Some(150.0));
-
-        let Some(providers) = providers else {
-            return Ok(());
-        };
-        let mut init = Command::new("terraform");
-        init.args(["init", "-backend=false", "-plugin-dir"]).arg(providers.canonicalize()?);
-        init.current_dir(&copy).env("CHECKPOINT_DISABLE", "1").stdout(Stdio::null());
-        ensure!(init.status()?.success(), "terraform init failed");
-        let [ours, theirs] = side_by_side([
-            self.rlint(&[AWS, "--strict"], folders),
-            peer("terraform", &["validate"], folders),
-        ])?;
-        let ours = ("That module, `--strict` and aws ruleset", ours);
-        table.row(ours, ("`terraform validate`", theirs), Speed, None);
-        Ok(())
-    }
-
-    fn editor(&self, table: &mut Table, module: &PathBuf) -> Result<()> {
-        let time = editor::median_answer(&self.rlint, module, &[&self.all_rules])?;
-        let [theirs] =
-            side_by_side([peer("tflint", &[JSON, &self.all_rules], slice::from_ref(module))])?;
-        let ours = ("An edit in the largest module, in an editor", Cost { time, memory: 0 });
-        table.row(ours, ("tflint on that module", theirs), Speed, None);
-        Ok(())
-    }
-
-    fn growth(&self, table: &mut Table, folders: &[PathBuf]) -> Result<()> {
-        let (ten, one) = ([self.scratch.copies(folders, 10)?], [self.scratch.copies(folders, 1)?]);
-        let [ten, one, two_threads, one_thread] = side_by_side([
-            self.recursive(&[], &ten),
-            self.recursive(&[], &one),
-            self.recursive(&["--max-workers=2"], &one),
-            self.recursive(&["--max-workers=1"], &one),
-        ])?;
-        let two_threads = ("One copy of the corpus in one run, two threads", two_threads);
-        table.row(two_threads, ("one thread", one_thread), Speed, Some(1.7));
-        for (ratio, target) in [(Time, 11.0), (Memory, 2.0)] {
-            table.row(("Ten copies of the corpus", ten), ("one copy", one), ratio, Some(target));
-        }
-
-        let modules =
-            [self.scratch.generated_module(10_000)?, self.scratch.generated_module(1_000)?];
-        let works =
-            modules.each_ref().map(|it| self.recursive(&[AWS, "--strict"], slice::from_ref(it)));
-        let [large, small] = side_by_side(works)?;
-        for ratio in [Time, Memory] {
-            let large = ("A module of 30,000 declarations", large);
-            table.row(large, ("one of 3,000", small), ratio, Some(12.0));
-        }
-        Ok(())
+        None => bench.check_targets(&groups),
     }
 }
 
-fn peer<'a>(program: &'a str, arguments: &[&'a str], folders: &'a [PathBuf]) -> Work<'a> {
-    Work { program: program.as_ref(), arguments: arguments.to_vec(), folders }
+impl Bench<'_> {
+    fn check_targets(&self, groups: &[Vec<Row>]) -> Result<()> {
+        let mut table = Table::start(&["Work", "rlint", "Compared with", "", "Result", "Target"]);
+        for rows in groups {
+            let can_run = |row: &&Row| row.works().iter().all(|work| self.can_run(work));
+            let rows: Vec<_> = rows.iter().filter(can_run).collect();
+            let outcomes = self.measure(distinct_works(rows.iter().copied()))?;
+            for row in rows {
+                match row {
+                    Row::Compared(works, ratio, target) => {
+                        let [ours, theirs] = works.each_ref().map(|it| outcome_of(it, &outcomes));
+                        table.compared(ours, theirs, *ratio, *target);
+                    }
+                    Row::Bounded(work) => table.bounded(outcome_of(work, &outcomes)),
+                }
+            }
+        }
+        table.finish()
+    }
+
+    fn compare_with_old_build(&self, groups: &[Vec<Row>], old: &Path) -> Result<()> {
+        let mut table = Table::start(&["Work", "CPU time", "Old CPU time", "Ratio", "Target"]);
+        for rows in groups {
+            let is_slow_input = rows.iter().any(|row| row.works()[0].name.starts_with(SLOW_INPUT));
+            for work in distinct_works(rows) {
+                if matches!(work.program, Program::Peer(_)) || !self.can_run(work) {
+                    continue;
+                }
+                let outcomes = side_by_side(&[self.job(work, &self.rlint)?, self.job(work, old)?]);
+                let name = name_outside_its_row(work, rows);
+                table.against((&name, &outcomes[0]), &outcomes[1], is_slow_input);
+            }
+        }
+        table.finish()
+    }
+
+    fn can_run(&self, work: &Work) -> bool {
+        let takes_minutes = work.program == Program::Peer("tflint") && work.input == Input::Corpus;
+        self.inputs.has(work.input) && !(takes_minutes && self.args.quick)
+    }
+
+    fn job<'a>(&self, work: &'a Work, rlint: &'a Path) -> Result<Job<'a>> {
+        Ok(Job { work, folders: self.inputs.folders(work.input)?, rlint })
+    }
+
+    fn measure<'a>(&self, works: Vec<&'a Work>) -> Result<Vec<(&'a Work, Outcome)>> {
+        let (alone, together): (Vec<_>, Vec<_>) = works.into_iter().partition(|it| it.runs_alone);
+        let mut outcomes = Vec::new();
+        for works in [&together[..]].into_iter().chain(alone.chunks(1)) {
+            let jobs = works.iter().map(|work| self.job(work, &self.rlint));
+            let measured = side_by_side(&jobs.collect::<Result<Vec<_>>>()?);
+            outcomes.extend(works.iter().copied().zip(measured));
+        }
+        Ok(outcomes)
+    }
+}
+
+fn distinct_works<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<&'a Work> {
+    let mut works = Vec::<&Work>::new();
+    for work in rows.into_iter().flat_map(Row::works) {
+        if !works.iter().any(|known| known.is_same_run(work)) {
+            works.push(work);
+        }
+    }
+    works
+}
+
+fn outcome_of<'a>(work: &'a Work, outcomes: &'a [(&Work, Outcome)]) -> Measured<'a> {
+    let found = outcomes.iter().find(|(measured, _)| measured.is_same_run(work));
+    (&work.name, &found.expect("every work of a row is measured").1)
+}
+
+/// A row's second work has a name like "one thread", which says little without the first.
+fn name_outside_its_row(work: &Work, rows: &[Row]) -> String {
+    match rows.iter().map(Row::works).find(|works| works.contains(work)) {
+        Some([first, _]) if first != work => format!("{}, but {}", first.name, work.name),
+        _ => work.name.clone(),
+    }
 }

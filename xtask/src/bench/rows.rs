@@ -1,0 +1,212 @@
+//! The rows of the benchmark and their targets.
+
+use std::slice;
+
+use super::generate::Generated;
+use super::inputs::Input;
+use super::table::Ratio::{self, Memory, Speed, Time};
+use super::work::{Program, Work};
+
+/// Starts the name of each row whose input is built to be slow.
+pub(super) const SLOW_INPUT: &str = "Slow input";
+
+const JSON: &str = "--format=json";
+const STRICT: &str = "--strict";
+const AWS: &str = "--enable-plugin=aws";
+const RULESETS: [&str; 3] = [AWS, "--enable-plugin=google", "--enable-plugin=azurerm"];
+
+pub(super) enum Row {
+    /// One work beside another, with a bound on their ratio if it has a target.
+    Compared([Work; 2], Ratio, Option<f64>),
+    /// An input that is built to be slow, and must end within a fixed time and memory.
+    Bounded(Work),
+}
+
+impl Row {
+    /// The first names the row.
+    pub(super) fn works(&self) -> &[Work] {
+        match self {
+            Self::Compared(works, ..) => works,
+            Self::Bounded(work) => slice::from_ref(work),
+        }
+    }
+}
+
+fn compared(ours: &Work, theirs: &Work, ratio: Ratio, target: Option<f64>) -> Row {
+    Row::Compared([ours.clone(), theirs.clone()], ratio, target)
+}
+
+fn rlint(name: &str, flags: &[&str], input: Input) -> Work {
+    Work::new(name, Program::Rlint, &[&[JSON], flags].concat(), input)
+}
+
+fn tflint(name: &str, flags: &[&str], input: Input) -> Work {
+    Work::new(name, Program::Peer("tflint"), &[&[JSON], flags].concat(), input)
+}
+
+pub(super) struct Rows<'a> {
+    /// The flag for a config with all 20 of tflint's own rules.
+    pub(super) all_rules: &'a str,
+    /// What the sizes of the generated inputs are divided by.
+    pub(super) shrink: usize,
+}
+
+impl Rows<'_> {
+    /// The works of a group take turns with each other.
+    pub(super) fn groups(&self) -> Vec<Vec<Row>> {
+        let mut groups = vec![self.corpus()];
+        groups.extend(single_modules().map(|row| vec![row]));
+        groups.extend([vec![self.editor()], self.copies(), self.declarations()]);
+        groups.extend(self.slow_inputs().map(|work| vec![Row::Bounded(work)]));
+        groups.extend(self.growing_inputs());
+        groups
+    }
+
+    fn recursive(&self, name: &str, flags: &[&str], input: Input) -> Work {
+        rlint(name, &[&["--recursive", self.all_rules], flags].concat(), input).with_all_findings()
+    }
+
+    fn size(&self, full: usize) -> usize {
+        full.div_ceil(self.shrink)
+    }
+
+    fn corpus(&self) -> Vec<Row> {
+        let work = |name, flags: &[&str]| self.recursive(name, flags, Input::Corpus);
+        let plain = work("The corpus, 20 rules", &[]);
+        let rulesets = work("The corpus, 20 rules and three rulesets", &RULESETS);
+        let strict_flags = [&RULESETS[..], &[STRICT]].concat();
+        let strict = work("The corpus, `--strict` and three rulesets", &strict_flags);
+        let two_threads = work("The corpus, two threads", &["--max-workers=2"]);
+        let tflint = tflint("tflint", &["--recursive", self.all_rules], Input::Corpus).alone();
+        let search = ["--no-ignore", "-c", "-g", "*.tf", "resource"];
+        let ripgrep = Work::new("ripgrep", Program::Peer("rg"), &search, Input::Corpus);
+        vec![
+            compared(&plain, &tflint, Speed, Some(500.0)),
+            compared(&rulesets, &tflint.named("tflint, no ruleset"), Speed, None),
+            compared(&plain, &ripgrep, Time, Some(4.0)),
+            compared(&strict, &ripgrep, Time, Some(12.0)),
+            compared(&two_threads, &work("one thread", &["--max-workers=1"]), Speed, None),
+        ]
+    }
+
+    fn editor(&self) -> Row {
+        let (flags, input) = ([self.all_rules], Input::LargestModule);
+        let name = "An edit in the largest module, in an editor";
+        let edit = Work::new(name, Program::LanguageServer, &flags, input);
+        compared(&edit, &tflint("tflint on that module", &flags, input).alone(), Speed, None)
+    }
+
+    fn copies(&self) -> Vec<Row> {
+        let one_copy = |name, flags: &[&str]| self.recursive(name, flags, Input::Copies(1));
+        let two_threads =
+            one_copy("One copy of the corpus in one run, two threads", &["--max-workers=2"]);
+        let ten = self.recursive("Ten copies of the corpus", &[], Input::Copies(10));
+        let one = one_copy("one copy", &[]);
+        vec![
+            compared(&two_threads, &one_copy("one thread", &["--max-workers=1"]), Speed, Some(1.7)),
+            compared(&ten, &one, Time, Some(11.0)),
+            compared(&ten, &one, Memory, Some(2.0)),
+        ]
+    }
+
+    fn declarations(&self) -> Vec<Row> {
+        let work = |name: &str, count| {
+            let name = format!("{name} {} declarations", with_commas(3 * count));
+            self.recursive(&name, &[AWS, STRICT], Input::Generated(Generated::Declarations, count))
+        };
+        let count = self.size(1000);
+        let (large, small) = (work("A module of", 10 * count), work("one of", count));
+        [Time, Memory].map(|ratio| compared(&large, &small, ratio, Some(12.0))).into()
+    }
+
+    /// `N` in the name stands for the size.
+    fn slow_input(&self, name: &str, input: Generated, size: usize, flags: &[&str]) -> Work {
+        let size = self.size(size);
+        let name = format!("{SLOW_INPUT}: {}", name.replace('N', &with_commas(size)));
+        Work::new(&name, Program::Rlint, flags, Input::Generated(input, size))
+    }
+
+    fn slow_inputs(&self) -> [Work; 7] {
+        let strict = |name, input, size| self.slow_input(name, input, size, &[JSON, STRICT]);
+        let question = "a plugin's regex on N letters";
+        let line = "a line of N bytes in the terminal report";
+        [
+            strict("a regex of N case-folded classes", Generated::FoldedClasses, 2000),
+            strict("N different regexes", Generated::ManyPatterns, 100_000),
+            strict("a regex of N optional groups", Generated::OptionalGroups, 3000),
+            strict("`regexall` that rescans N letters", Generated::Rescans, 200_000),
+            self.slow_input(question, Generated::PluginPattern, 1_000_000, &[JSON]),
+            strict("N calls that each lack N variables", Generated::MissingVariables, 4000)
+                .expecting("terraform_module_arguments"),
+            self.slow_input(line, Generated::LongLine, 1 << 20, &[])
+                .expecting("terraform_deprecated_interpolation"),
+        ]
+    }
+
+    /// Inputs on which a naive linter takes time with the square of their size.
+    fn growing_inputs(&self) -> [Vec<Row>; 4] {
+        [
+            (
+                "N units that read one table",
+                Generated::SharedTable,
+                1000,
+                "terragrunt_missing_path",
+            ),
+            (
+                "N passwords under N `.gitignore` patterns",
+                Generated::IgnorePatterns,
+                400,
+                "terraform_hardcoded_secret",
+            ),
+            (
+                "N calls that pass a map of N objects",
+                Generated::SharedMap,
+                1000,
+                "terraform_variable_validation",
+            ),
+            (
+                "N modules with a scope and an exclude each",
+                Generated::Scopes,
+                2000,
+                "terraform_documented_variables",
+            ),
+        ]
+        .map(|(name, input, size, rule)| {
+            let work =
+                |size| self.slow_input(name, input, size, &[".", JSON, STRICT]).expecting(rule);
+            let (small, large) = (work(size), work(4 * size));
+            let quarter = small.named("a quarter of that");
+            vec![Row::Bounded(small), compared(&large, &quarter, Time, Some(5.0))]
+        })
+    }
+}
+
+fn single_modules() -> [Row; 4] {
+    let line = Input::Generated(Generated::OneLine, 1);
+    let small = Input::Generated(Generated::SmallAwsModule, 1);
+    let (real, initialized) = (Input::Module, Input::InitializedModule);
+    let validate =
+        Work::new("`terraform validate`", Program::Peer("terraform"), &["validate"], initialized);
+    [
+        (rlint("A one-line module", &[], line), tflint("tflint", &[], line), Some(20.0)),
+        (
+            rlint("A small module, aws ruleset", &[AWS], small),
+            tflint("tflint, no ruleset", &[], small),
+            Some(10.0),
+        ),
+        (
+            rlint("A real module, default rules", &[], real),
+            tflint("tflint", &[], real),
+            Some(150.0),
+        ),
+        (rlint("That module, `--strict` and aws ruleset", &[AWS, STRICT], real), validate, None),
+    ]
+    .map(|(ours, theirs, target)| Row::Compared([ours, theirs], Speed, target))
+}
+
+fn with_commas(number: usize) -> String {
+    if number < 1000 {
+        return number.to_string();
+    }
+    format!("{},{:03}", with_commas(number / 1000), number % 1000)
+}
