@@ -1,6 +1,6 @@
 //! Base64 of text in character sets other than UTF-8.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252, mem};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252, mem};
 
 use super::encodings::{from_base64, to_base64};
 use super::prelude::*;
@@ -64,11 +64,22 @@ fn encode(call: &Call) -> Outcome {
         Charset::MarkedUtf16 => utf16("\u{feff}", u16::to_be_bytes),
         Charset::Other(encoding) if encoding == UTF_16BE => utf16("", u16::to_be_bytes),
         Charset::Other(encoding) if encoding == UTF_16LE => utf16("", u16::to_le_bytes),
-        Charset::Other(encoding) => match encoding.encode(text) {
-            (bytes, _, false) if !is_in_doubt(encoding, text) => bytes.into_owned(),
-            _ => return Err(Inexact),
-        },
+        Charset::Other(encoding) => encode_by_table(call, encoding)?,
     }))
+}
+
+fn encode_by_table(call: &Call, encoding: &'static Encoding) -> Outcome<Vec<u8>> {
+    /// The crate seeks each character in a table, of thousands in an East Asian character set.
+    const PER_SOUGHT_CHARACTER: usize = 1024;
+    let text = call.str(0);
+    if !encoding.is_single_byte() && encoding != UTF_8 {
+        let sought = text.chars().filter(|character| !character.is_ascii()).count();
+        call.charge(sought.saturating_mul(PER_SOUGHT_CHARACTER))?;
+    }
+    match encoding.encode(text) {
+        (bytes, _, false) if !is_in_doubt(encoding, text) => Ok(bytes.into_owned()),
+        _ => Err(Inexact),
+    }
 }
 
 fn decode(call: &Call) -> Outcome {

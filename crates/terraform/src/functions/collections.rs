@@ -65,8 +65,12 @@ fn comparisons<'a>(
     call: &'a Call,
     items: &'a [Value],
 ) -> Outcome<impl Iterator<Item = Option<bool>>> {
+    let wanted = &call.args[1];
     call.charge(call.args[0].weight())?;
-    Ok(items.iter().map(|item| item.equals(&call.args[1])))
+    // Where something is unknown, a comparison builds the type of the whole wanted value.
+    let in_doubt = items.iter().filter(|item| !item.is_wholly_known() || !wanted.is_wholly_known());
+    call.charge(wanted.weight().saturating_mul(in_doubt.count()))?;
+    Ok(items.iter().map(|item| item.equals(wanted)))
 }
 
 fn contains(call: &Call) -> Outcome {

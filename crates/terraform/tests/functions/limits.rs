@@ -49,6 +49,17 @@ fn searching_is_charged() {
 }
 
 #[test]
+fn work_that_outgrows_the_arguments_is_charged() {
+    check(
+        r#"
+        contains([for _ in split("", format("%3000s", "")) : uuid()], split("", format("%3000s", ""))) => limit
+        textencodebase64(replace(format("%99999s", ""), " ", "語"), "GBK")           => limit
+        [for i in range(11) : fileset(".", "none${replace(format("%99s", ""), " ", "/*")}")] => limit
+    "#,
+    );
+}
+
+#[test]
 fn common_patterns_cost_little_on_long_texts() {
     check(
         r#"

@@ -46,7 +46,8 @@ pub(super) fn fileset(call: &Call) -> Outcome {
     {
         return Err(Inexact);
     }
-    call.charge(COMPILING_COST)?;
+    let globs = pattern.split('/').filter(|step| *step != "**" && step.contains(SPECIAL)).count();
+    call.charge(COMPILING_COST * globs.max(1))?;
     let steps = pattern.split('/').map(Step::parse).collect::<Outcome<Vec<_>>>()?;
     let repository = Repository::of(call)?;
     let start = repository.locate(call.str(0));
