@@ -110,7 +110,10 @@ fn explain(
         let smallest = differing.min_by_key(|part| part.text.len()).unwrap_or(whole);
         let has_unknown_part =
             own().any(|part| part.is_left_unknown() && smallest.text.contains(&part.text));
-        if has_unknown_part && smallest.is_harmless() && whole.is_harmless() {
+        let has_null_part = own().any(|part| part.is_null() && smallest.text.contains(&part.text));
+        if has_null_part && smallest.refuses_null_before_1_16() {
+            println!("taken since Terraform 1.16: {smallest}");
+        } else if has_unknown_part && smallest.is_harmless() && whole.is_harmless() {
             report.hidden_by_unknown += 1;
             println!("hidden by an unknown part: {smallest}");
         } else {

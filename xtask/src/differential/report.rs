@@ -35,6 +35,16 @@ impl Comparison {
         }
     }
 
+    pub fn is_null(&self) -> bool {
+        matches!(&self.terraform, Answer::Value { json, .. } if json == "null")
+    }
+
+    /// Whether Terraform fails in a function that takes null in later releases, as it does in rlint.
+    pub fn refuses_null_before_1_16(&self) -> bool {
+        self.terraform == Answer::Error
+            && matches!(self.outermost_function(), Some("contains" | "merge"))
+    }
+
     /// The function that gives the expression's result. Inner calls may not have run, or may have
     /// failed inside `try`, so they prove nothing.
     fn outermost_function(&self) -> Option<&'static str> {
