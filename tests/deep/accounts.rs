@@ -1,6 +1,7 @@
 //! Where a resource is looked up, and how often.
 
 use crate::aws_stand_in::{answer, error, scope, simple};
+use crate::credentials::{ROLE, with_provider};
 use crate::lab::{INSTANCE, Lab};
 use crate::server::{Reply, Request};
 
@@ -67,6 +68,7 @@ fn an_account_that_is_not_known_is_skipped_with_a_note() {
         ("region = var.unknown", "`region`"),
         ("region = sensitive(\"hunter2\")", "`region`"),
         ("profile = var.unknown", "`profile`"),
+        ("allowed_account_ids = [var.unknown]", "`allowed_account_ids`"),
         ("access_key = var.unknown", "`access_key`"),
         ("assume_role { role_arn = var.unknown }", "`role_arn`"),
         ("dynamic \"assume_role\" {\n for_each = var.unknown\n content {}\n}", "`assume_role`"),
@@ -78,6 +80,24 @@ fn an_account_that_is_not_known_is_skipped_with_a_note() {
         assert_eq!((run.status, lab.cloud.take_requests().len()), (0, 0));
         let note = format!("the provider at main.tf:1: {what} is not known");
         assert!(run.stderr.contains(&note), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn an_account_that_the_provider_refuses_is_one_error_and_no_finding() {
+    let role = format!("assume_role {{ role_arn = \"{ROLE}A\" }}");
+    let refused = [
+        ("allowed_account_ids = [\"111111111111\"]".into(), "999999999999, which `allowed_"),
+        ("forbidden_account_ids = [999999999999]".into(), "999999999999, which `forbidden_"),
+        (format!("allowed_account_ids = [999999999999]\n{role}"), "111111111111, which `allowed_"),
+    ];
+    for (settings, text) in refused {
+        let lab = Lab::aws(&with_provider(&settings).replace("present", "absent"), simple);
+        let requests = lab.assert_fails(&[text]);
+        assert_eq!(requests.last().unwrap().parameter("Action"), "GetCallerIdentity");
+    }
+    for settings in ["allowed_account_ids = [1, 999999999999]", "forbidden_account_ids = [1]"] {
+        assert_eq!(Lab::aws(&with_provider(settings), simple).assert_clean().len(), 2);
     }
 }
 

@@ -45,12 +45,19 @@ pub fn simple(request: &Request) -> Reply {
     answer(request, &["present"])
 }
 
-/// An account whose objects of every kind are `names`.
+/// An account whose objects of every kind are `names`. Its ID is all ones for a role, and all nines
+/// for a user.
 pub fn answer(request: &Request, names: &[&str]) -> Reply {
     let action = request.parameter("Action");
     if action.starts_with("AssumeRole") {
         return assume_role(request);
     }
+    if action == "GetCallerIdentity" {
+        let account = if scope(request).access_key.starts_with("ASIA") { "1" } else { "9" };
+        return success(action, true, &nest(&["Account"], &account.repeat(12)));
+    }
+    let may_hide = matches!(action, "DescribeInstances" | "DescribeNetworkInterfaces");
+    assert_eq!(request.parameter("IncludeManagedResources"), if may_hide { "true" } else { "" });
     let mut rows = ACTIONS.lines().map(|row| Vec::from_iter(row.split(' ')));
     let row = rows.find(|row| row[0] == action).unwrap();
     let (service, largest, elements) = (row[1], row[2].parse().unwrap(), &row[3..]);

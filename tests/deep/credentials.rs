@@ -1,10 +1,10 @@
 //! Each source of AWS credentials.
 
-use crate::aws_stand_in::{scope, simple};
+use crate::aws_stand_in::{error, scope, simple};
 use crate::lab::{ACCESS_KEY, INSTANCE, Lab, SECRET};
 use crate::server::{Reply, Request, Server};
 
-const ROLE: &str = "arn:aws:iam::111111111111:role/";
+pub const ROLE: &str = "arn:aws:iam::111111111111:role/";
 
 pub fn profile(name: &str) -> String {
     format!("[{name}]\naws_access_key_id = AKIA{name}\naws_secret_access_key = {SECRET}\n")
@@ -93,6 +93,51 @@ fn roles_are_assumed_in_order() {
 }
 
 #[test]
+fn a_role_gets_the_tags_and_identity_that_it_demands() {
+    let main = |team| {
+        with_provider(&format!(
+            "assume_role {{\n role_arn = \"{ROLE}A\"\n tags = {{ team = {team} }}\n \
+             transitive_tag_keys = [\"team\"]\n source_identity = \"ci\"\n \
+             policy_arns = [\"arn:policy\"]\n}}"
+        )) + "variable \"unknown\" {}"
+    };
+    let lab = Lab::aws(&main("sensitive(\"web\")"), |request: &Request| {
+        if request.parameter("Action") == "AssumeRole"
+            && request.parameter("Tags.member.1.Key").is_empty()
+        {
+            return error("403", "AccessDenied");
+        }
+        simple(request)
+    });
+    let request = &lab.assert_clean()[0];
+    let sent = [
+        "Tags.member.1.Key",
+        "Tags.member.1.Value",
+        "TransitiveTagKeys.member.1",
+        "SourceIdentity",
+        "PolicyArns.member.1.arn",
+    ];
+    assert_eq!(sent.map(|key| request.parameter(key)), ["team", "web", "team", "ci", "arn:policy"]);
+
+    lab.repository.write("main.tf", main("var.unknown"));
+    let run = lab.lint();
+    assert_eq!(run.status, 0);
+    assert!(run.stderr.contains("`tags` is not known, and the role was refused"), "{}", run.stderr);
+}
+
+#[test]
+fn a_profiles_endpoint_holds_for_signing_in() {
+    let (mut lab, sts) = (Lab::aws(INSTANCE, simple), Server::start(simple));
+    lab.configure_aws(&format!("assume_role {{ role_arn = \"{ROLE}A\" }}"));
+    let url = lab.cloud.url.clone();
+    lab.unset("AWS_ENDPOINT_URL").set("AWS_ENDPOINT_URL_EC2", &url);
+    for settings in ["", "services = own\n[services own]\nsts =\n  "] {
+        lab.file("home/.aws/config", &format!("[default]\n{settings}endpoint_url = {}", sts.url));
+        assert_eq!((lab.assert_clean().len(), sts.take_requests().len()), (1, 1));
+    }
+}
+
+#[test]
 fn a_profile_that_assumes_a_role() {
     let lab = Lab::aws(&with_provider("profile = \"prod\""), simple);
     lab.file("home/.aws/credentials", &profile("dev"));
@@ -112,6 +157,11 @@ fn web_identity_from_the_environment_or_the_provider() {
     let block = format!("assume_role_with_web_identity {{ role_arn = \"{ROLE}BLOCK\" }}");
     lab.repository.write("main.tf", with_provider(&block));
     assert_eq!(signer(&lab), "ASIABLOCK");
+    lab.repository.write(
+        "main.tf",
+        with_provider("assume_role_with_web_identity { web_identity_token = \"inline\" }"),
+    );
+    assert_eq!(lab.assert_clean()[0].parameter("WebIdentityToken"), "inline");
 }
 
 #[test]
@@ -124,6 +174,35 @@ fn a_containers_role() {
     let mut lab = Lab::new(INSTANCE, simple);
     lab.set("AWS_REGION", "eu-west-1").set("AWS_CONTAINER_CREDENTIALS_FULL_URI", &agent.url);
     assert_eq!(signer(&lab), "ASIATASK");
+
+    lab.file("home/.aws/credentials", &profile("default"));
+    lab.file("home/.aws/config", "[profile bare]\nregion = eu-west-1");
+    assert_eq!(signer(lab.set("AWS_PROFILE", "bare")), "ASIATASK");
+    lab.repository.write("main.tf", with_provider("profile = \"bare\""));
+    assert_eq!(signer(lab.unset("AWS_PROFILE")), "ASIATASK");
+}
+
+#[test]
+fn an_instances_role_and_region_or_a_stranger_at_that_address() {
+    let keys = serde_json::json!({
+        "Code": "Success", "AccessKeyId": "ASIAMACHINE", "SecretAccessKey": SECRET,
+        "Token": SECRET, "Expiration": "2999-01-01T00:00:00Z",
+    });
+    let metadata = Server::start(move |request: &Request| match request.path.rsplit('/').next() {
+        Some("token") => Reply("200 \r\nx-aws-ec2-metadata-token-ttl-seconds: 600", SECRET.into()),
+        Some("region") => Reply("200", "sa-east-1".into()),
+        Some("machine") => Reply("200", keys.to_string()),
+        _ => Reply("200", "machine".into()),
+    });
+    let mut lab = Lab::new(INSTANCE, simple);
+    lab.set("AWS_EC2_METADATA_SERVICE_ENDPOINT", &metadata.url).unset("AWS_EC2_METADATA_DISABLED");
+    let requests = lab.assert_clean();
+    let signed = scope(&requests[0]);
+    assert_eq!((signed.access_key, signed.region), ("ASIAMACHINE", "sa-east-1"));
+
+    let stranger = Server::start(|_: &Request| Reply("400", String::new()));
+    lab.set("AWS_EC2_METADATA_SERVICE_ENDPOINT", &stranger.url).set("AWS_REGION", "eu-west-1");
+    lab.assert_refused("no credentials were found");
 }
 
 #[test]
@@ -150,6 +229,10 @@ fn an_sso_session_until_it_expires() {
     };
     log_in_until(2999);
     assert_eq!(signer(&lab), "ASIASSO");
+    let repeated =
+        "sso_region = eu-west-1\nsso_start_url = https://sso.invalid/start\nsso_role_name";
+    lab.file("home/.aws/config", &config.replace("sso_role_name", repeated));
+    assert_eq!(signer(&lab), "ASIASSO");
     log_in_until(2020);
     lab.assert_refused("aws sso login");
 }
@@ -164,5 +247,5 @@ fn the_users_own_credential_process_whose_output_is_never_shown() {
     lab.file("home/.aws/config", &config(format!("echo '{keys}'")));
     assert_eq!(signer(&lab), "AKIAvault");
     lab.file("home/.aws/config", &config(format!("echo {SECRET} >&2 && false")));
-    lab.assert_refused("source of credentials failed");
+    lab.assert_refused("`credential_process` failed");
 }

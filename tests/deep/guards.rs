@@ -20,7 +20,7 @@ fn a_region_must_be_one_wherever_it_comes_from() {
 
     lab.configure_aws("assume_role { role_arn = \"arn:aws:iam::111111111111:role/A\" }");
     lab.file("home/.aws/config", "[default]\nregion = localhost/#");
-    lab.unset("AWS_REGION").assert_refused(refusal);
+    lab.unset("AWS_REGION").assert_refused("the profile's `region` is not an AWS region");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::fs;
 use tempfile::TempDir;
 
 use crate::repository::{Repository, Run};
-use crate::server::{CERTIFICATE, Handler, Reply, Request, Server};
+use crate::server::{Handler, LOOPBACK, Reply, Request, Server};
 
 pub const ACCESS_KEY: &str = "AKIAENVIRONMENT";
 /// Every secret of these tests holds it, and no output may.
@@ -37,7 +37,8 @@ impl Lab {
             variables: BTreeMap::new(),
         };
         lab.configure_aws("");
-        let (home, bundle) = (lab.outside.path().join("home"), lab.file("ca.pem", CERTIFICATE));
+        let (home, bundle) =
+            (lab.outside.path().join("home"), lab.file("ca.pem", &LOOPBACK.cert.pem()));
         fs::create_dir(&home).unwrap();
         let (cloud, trap) = (lab.cloud.url.clone(), lab.trap.url.clone());
         lab.set("HOME", home.to_str().unwrap())

@@ -2,16 +2,21 @@
 
 mod accounts;
 mod aws_stand_in;
+mod credential_order;
 mod credentials;
 mod failures;
 mod google;
+mod google_credentials;
 mod guards;
 mod lab;
+mod login;
 mod moto;
+mod named_files;
 mod network;
 #[allow(dead_code)]
 #[path = "../cli/repository.rs"]
 mod repository;
+mod rsa_key;
 mod rules;
 mod server;
 mod switches;

@@ -1,11 +1,13 @@
 //! Retries, parallel requests, endpoints, proxies and certificates.
 
-use std::sync::Barrier;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Barrier, Mutex};
 
 use crate::aws_stand_in::{error, simple};
+use crate::google::{self, TOPIC};
 use crate::lab::{INSTANCE, Lab};
-use crate::server::{Reply, Request, Server};
+use crate::server::{Handler, Reply, Request, Server};
 
 #[test]
 fn throttling_and_server_errors_are_tried_again() {
@@ -20,10 +22,48 @@ fn throttling_and_server_errors_are_tried_again() {
     assert_eq!(lab.assert_clean().len(), 4);
 }
 
+/// Answers each action with `Retry-After: 0` more often than a failing call is tried.
+fn throttling(then: impl Handler) -> impl Handler {
+    let counts = Mutex::new(HashMap::<String, u32>::new());
+    move |request: &Request| {
+        let mut counts = counts.lock().unwrap();
+        let count = counts.entry(request.parameter("Action").into()).or_default();
+        *count += 1;
+        if *count > 7 { then(request) } else { Reply("429 \r\nretry-after: 0", String::new()) }
+    }
+}
+
 #[test]
-fn throttling_that_lasts_is_an_error() {
-    let lab = Lab::aws(INSTANCE, |_: &Request| error("503", "RequestLimitExceeded"));
-    assert_eq!(lab.assert_fails(&["RequestLimitExceeded"]).len(), 6);
+fn throttling_is_waited_out_on_both_clouds_and_while_signing_in() {
+    let lab = Lab::aws(INSTANCE, throttling(simple));
+    lab.configure_aws("assume_role { role_arn = \"arn:aws:iam::111111111111:role/A\" }");
+    assert_eq!(lab.assert_clean().len(), 16);
+    assert_eq!(google::lab(TOPIC, throttling(google::service_usage)).assert_clean().len(), 9);
+}
+
+#[test]
+fn a_server_that_asks_for_too_long_a_wait_is_an_error_at_once() {
+    let busy = |_: &Request| error("503 \r\nretry-after: 3600", "RequestLimitExceeded");
+    assert_eq!(Lab::aws(INSTANCE, busy).assert_fails(&["RequestLimitExceeded"]).len(), 1);
+    assert_eq!(google::lab(TOPIC, busy).assert_fails(&["HTTP 503"]).len(), 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn only_tls_needs_the_systems_certificates() {
+    let secure = Server::start_tls(simple);
+    let labs = [
+        (Lab::aws(INSTANCE, simple), "AWS_ENDPOINT_URL"),
+        (google::lab(TOPIC, google::service_usage), "CLOUDSDK_API_ENDPOINT_OVERRIDES_SERVICEUSAGE"),
+    ];
+    for (mut lab, endpoint) in labs {
+        let empty_folder = tempfile::tempdir().unwrap();
+        lab.unset("AWS_CA_BUNDLE").unset("CLOUDSDK_CORE_CUSTOM_CA_CERTS_FILE");
+        lab.set("SSL_CERT_FILE", "/dev/null")
+            .set("SSL_CERT_DIR", empty_folder.path().to_str().unwrap());
+        assert!(!lab.assert_clean().is_empty());
+        lab.set(endpoint, &secure.url).assert_refused("HTTPS needs CA certificates");
+    }
 }
 
 #[test]

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
 
+use rcgen::{CertifiedKey, KeyPair};
 use rustls::crypto::CryptoProvider;
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::pki_types::PrivateKeyDer;
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
-/// Made for these tests, and self-signed for 127.0.0.1. The key guards nothing.
-pub const CERTIFICATE: &str = include_str!("loopback.crt");
-pub const KEY: &str = include_str!("loopback.key");
+/// Self-signed for 127.0.0.1, and new in each run.
+pub static LOOPBACK: LazyLock<CertifiedKey<KeyPair>> =
+    LazyLock::new(|| rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap());
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -22,6 +22,7 @@ pub struct Request {
     headers: BTreeMap<String, String>,
     /// From the query and the body.
     pub parameters: BTreeMap<String, String>,
+    pub body: Vec<u8>,
 }
 
 /// A status, which further header lines may follow, and a body.
@@ -61,6 +62,7 @@ impl Request {
         stream.read_exact(&mut body)?;
         let pairs = form_urlencoded::parse(query.as_bytes()).chain(form_urlencoded::parse(&body));
         request.parameters = pairs.map(|(k, v)| (k.into(), v.into())).collect();
+        request.body = body;
         Ok(request)
     }
 }
@@ -71,8 +73,8 @@ impl Server {
     }
 
     pub fn start_tls(handler: impl Handler) -> Self {
-        let certificate = CertificateDer::from_pem_slice(CERTIFICATE.as_bytes()).unwrap();
-        let key = PrivateKeyDer::from_pem_slice(KEY.as_bytes()).unwrap();
+        let certificate = LOOPBACK.cert.der().clone();
+        let key = PrivateKeyDer::Pkcs8(LOOPBACK.signing_key.serialize_der().into());
         rlint::tls::install_provider();
         let config =
             ServerConfig::builder_with_provider(CryptoProvider::get_default().unwrap().clone());

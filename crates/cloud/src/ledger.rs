@@ -29,7 +29,7 @@ pub struct Ledger(Mutex<Entries>);
 struct Entries {
     /// By cloud, cause and remedy.
     failed: BTreeMap<(&'static str, String, &'static str), Affected>,
-    /// The providers, by what is not known about them.
+    /// The providers, by why their resources were skipped.
     skipped: BTreeMap<String, BTreeSet<String>>,
 }
 
@@ -44,7 +44,9 @@ impl Call {
     pub fn new(operation: &str, provider: &Provider) -> Self {
         let (cloud, operation) = match aws::Operation::named(operation) {
             Some(operation) => ("AWS", operation.permission()),
-            None if operation == google::OPERATION => ("Google Cloud", google::PERMISSION.into()),
+            None if google::Operation::named(operation).is_some() => {
+                ("Google Cloud", google::PERMISSION.into())
+            }
             None => ("the cloud", operation.into()),
         };
         Self { cloud, operation, provider: provider.to_string() }
@@ -56,11 +58,11 @@ impl Ledger {
         let mut entries = self.entries();
         match stop {
             Stop::Nowhere => {}
-            Stop::Unknown(what) => {
-                let providers = entries.skipped.entry(what).or_default();
+            Stop::Skipped(reason) => {
+                let providers = entries.skipped.entry(reason).or_default();
                 providers.insert(call.provider);
             }
-            Stop::Failed(Failure { cause, remedy, detail }) => {
+            Stop::Failed(Failure { cause, remedy, detail, .. }) => {
                 let affected = entries.failed.entry((call.cloud, cause, remedy)).or_default();
                 affected.details.extend(detail);
                 affected.operations.insert(call.operation);
@@ -84,9 +86,9 @@ impl Ledger {
                  {cause}{details}. {remedy}. --no-deep-check lints without the cloud."
             )
         });
-        let notes = entries.skipped.iter().map(|(what, providers)| {
+        let notes = entries.skipped.iter().map(|(reason, providers)| {
             let providers = first_of(providers);
-            format!("deep_check skipped the resources of {providers}: {what} is not known")
+            format!("deep_check skipped the resources of {providers}: {reason}")
         });
         Problems { errors: errors.collect(), notes: notes.collect() }
     }

@@ -10,8 +10,10 @@ mod google;
 mod ledger;
 mod progress;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
+use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use futures_util::future::join_all;
@@ -21,7 +23,7 @@ use tokio::runtime::{self, Runtime};
 
 pub use aws::Options as AwsOptions;
 use common::failure::{Failure, Stop};
-use common::http::{Answer, Names};
+use common::http::Names;
 use common::provider::Provider;
 pub use common::tls;
 pub use ledger::Problems;
@@ -45,6 +47,7 @@ pub struct Access {
 }
 
 type WantedNames<'l> = BTreeSet<&'l str>;
+type Answer = Result<Names, Stop>;
 
 /// A lookup without its names.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +61,7 @@ struct Place<'l> {
 /// A place, validated and resolved.
 enum Target {
     Aws(&'static aws::Operation, Box<aws::Account>),
-    Google(google::Project),
+    Google(google::Question),
 }
 
 impl Cloud {
@@ -76,7 +79,7 @@ impl Cloud {
         let start = || runtime::Builder::new_current_thread().enable_all().build();
         match self.runtime.get_or_init(start) {
             Ok(runtime) => runtime.block_on(join_all(answers)),
-            Err(error) => vec![Err(Failure::unreachable(error)); answers.len()],
+            Err(error) => vec![Err(Failure::unreachable(error).into()); answers.len()],
         }
     }
 
@@ -85,7 +88,7 @@ impl Cloud {
         let _waiting = self.progress.start();
         match target {
             Target::Aws(operation, account) => self.aws.existing(account, operation, names).await,
-            Target::Google(project) => self.google.enabled(project).await,
+            Target::Google(question) => Ok(self.google.enabled(question).await?),
         }
     }
 }
@@ -125,10 +128,11 @@ impl Access {
     ) -> BTreeMap<Place<'l>, Names> {
         let cloud = &*self.cloud;
         let (mut calls, mut answers) = (Vec::new(), Vec::new());
+        let created_projects = LazyCell::new(|| google::created_projects(module));
         for (&place, names) in batches {
             let provider = Provider::find(module, place.provider);
             let call = Call::new(place.operation, &provider);
-            match self.target(place, &provider, module) {
+            match self.target(place, &provider, module, &created_projects) {
                 Ok(target) => {
                     calls.push((place, call));
                     answers.push(async move { cloud.existing(&target, names).await });
@@ -140,7 +144,7 @@ impl Access {
         for ((place, call), answer) in calls.into_iter().zip(cloud.wait_for(answers)) {
             match answer {
                 Ok(names) => _ = found.insert(place, names),
-                Err(failure) => cloud.ledger.record(call, failure.into()),
+                Err(stop) => cloud.ledger.record(call, stop),
             }
         }
         found
@@ -151,19 +155,22 @@ impl Access {
         place: Place,
         provider: &Provider,
         module: &Evaluator,
+        created_projects: &impl Deref<Target = HashSet<google::Project>>,
     ) -> Result<Target, Stop> {
         if let Some(operation) = aws::Operation::named(place.operation) {
             let account = aws::Account::new(provider, &self.aws, place.region)?;
-            Ok(Target::Aws(operation, account.into()))
-        } else if place.operation != google::OPERATION {
-            let remedy = "Upgrade rlint, or tell the plugin's author";
-            Err(Failure::new("rlint has no such operation", remedy).into())
-        } else if module.is_root() {
-            google::Project::new(provider, place.project).map(Target::Google)
-        } else {
-            // A finding on a whole resource of a called module is never reported.
-            Err(Stop::Nowhere)
+            return Ok(Target::Aws(operation, account.into()));
         }
+        let Some(operation) = google::Operation::named(place.operation) else {
+            let remedy = "Upgrade rlint, or tell the plugin's author";
+            return Err(Failure::new("rlint has no such operation", remedy).into());
+        };
+        if !module.is_root() {
+            // A finding on a whole resource of a called module is never reported.
+            return Err(Stop::Nowhere);
+        }
+        google::Question::new(operation, provider, place.project, created_projects)
+            .map(Target::Google)
     }
 }
 

@@ -1,20 +1,12 @@
 //! Which account and region a provider configuration stands for.
 
-use std::path::PathBuf;
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::files::{Kind, Workspace};
 use super::options::Options;
 use super::region::Region;
+use super::role::{Role, Token, WebIdentity};
 use crate::common::environment::variable;
 use crate::common::failure::{Failure, Stop};
 use crate::common::provider::{Arguments, Provider};
-
-static ROLE_ARN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("^arn:aws[a-z-]*:iam::[0-9]{12}:role/[!-~]+$").expect("the pattern is valid")
-});
 
 /// All that decides the credentials and the region, validated. It holds secrets, so is not `Debug`.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -28,6 +20,8 @@ pub struct Account {
     pub web_identity: Option<WebIdentity>,
     /// Each is assumed with the credentials of the one before.
     pub roles: Vec<Role>,
+    allowed_ids: Vec<String>,
+    forbidden_ids: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -35,20 +29,6 @@ pub struct Keys {
     pub access_key: String,
     pub secret_key: String,
     pub token: Option<String>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Role {
-    pub role_arn: String,
-    pub external_id: Option<String>,
-    pub policy: Option<String>,
-    pub session_name: Option<String>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct WebIdentity {
-    pub role: Role,
-    pub token_file: PathBuf,
 }
 
 /// A provider block under the plugin's options.
@@ -85,13 +65,37 @@ impl Account {
             credentials_files: workspace.read(Kind::Credentials, &settings.credentials_files()?)?,
             web_identity: settings.web_identity(&workspace)?,
             roles: settings.roles()?,
+            allowed_ids: block.secrets("allowed_account_ids")?,
+            forbidden_ids: block.secrets("forbidden_account_ids")?,
         })
     }
 
-    /// Without the region and the names of sessions, which do not decide who signs in.
+    pub fn limits_ids(&self) -> bool {
+        !self.allowed_ids.is_empty() || !self.forbidden_ids.is_empty()
+    }
+
+    /// Fails for an account that the provider would refuse to work in.
+    pub fn verify_id(&self, id: &str) -> Result<(), Failure> {
+        let has_id = |ids: &[String]| ids.iter().any(|listed| listed == id);
+        let objection = if has_id(&self.forbidden_ids) {
+            "`forbidden_account_ids` has"
+        } else if !self.allowed_ids.is_empty() && !has_id(&self.allowed_ids) {
+            "`allowed_account_ids` lacks"
+        } else {
+            return Ok(());
+        };
+        Err(Failure::new(
+            format!("the credentials are for the account {id}, which {objection}"),
+            "Use credentials for the account that the provider expects",
+        ))
+    }
+
+    /// Without the settings that do not decide who signs in.
     pub fn for_any_session(&self) -> Self {
         let mut account = self.clone();
         account.region = None;
+        account.allowed_ids.clear();
+        account.forbidden_ids.clear();
         let web_role = account.web_identity.as_mut().map(|web| &mut web.role);
         for role in account.roles.iter_mut().chain(web_role) {
             role.session_name = None;
@@ -163,38 +167,16 @@ impl Settings<'_, '_> {
         if role.role_arn.is_empty() {
             role.role_arn = variable("AWS_ROLE_ARN").unwrap_or_default();
         }
-        let token_file = match block.text("web_identity_token_file")? {
-            Some(path) => workspace.small_file(&path)?,
-            None => variable("AWS_WEB_IDENTITY_TOKEN_FILE").map(PathBuf::from),
-        };
-        let unknown = || Stop::Unknown("the token of `assume_role_with_web_identity`".into());
-        Ok(Some(WebIdentity {
-            token_file: token_file.ok_or_else(unknown)?,
-            role: role.validated()?,
-        }))
-    }
-}
-
-impl Role {
-    fn read(block: &Arguments) -> Result<Self, Stop> {
-        Ok(Self {
-            role_arn: block.secret("role_arn")?.unwrap_or_default(),
-            external_id: block.secret("external_id")?,
-            policy: block.secret("policy")?,
-            // It is often made from the time, and does not decide the account.
-            session_name: block.text("session_name").unwrap_or_default(),
-        })
-    }
-
-    fn validated(self) -> Result<Self, Stop> {
-        if ROLE_ARN.is_match(&self.role_arn) {
-            Ok(self)
+        let token = if let Some(text) = block.secret("web_identity_token")? {
+            Some(Token::Text(text))
+        } else if let Some(path) = block.text("web_identity_token_file")? {
+            workspace.small_file(&path)?.map(Token::File)
+        } else if let Some(text) = variable("TF_AWS_WEB_IDENTITY_TOKEN") {
+            Some(Token::Text(text))
         } else {
-            Err(Failure::new("`role_arn` is not an IAM role's ARN", "Correct it").into())
-        }
-    }
-
-    pub fn session_name(&self) -> &str {
-        self.session_name.as_deref().unwrap_or("rlint")
+            variable("AWS_WEB_IDENTITY_TOKEN_FILE").map(|path| Token::File(path.into()))
+        };
+        let unknown = || Stop::unknown("the token of `assume_role_with_web_identity`");
+        Ok(Some(WebIdentity { token: token.ok_or_else(unknown)?, role: role.validated()? }))
     }
 }

@@ -10,6 +10,7 @@ use aws_smithy_runtime_api::client::http::{
 use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
 use aws_smithy_runtime_api::client::result::ConnectorError;
 use aws_smithy_runtime_api::client::runtime_components::RuntimeComponents;
+use reqwest::RequestBuilder;
 
 use super::response;
 use crate::common::failure::Failure;
@@ -18,33 +19,50 @@ use crate::common::http::Transport;
 #[derive(Clone)]
 pub struct Connector {
     transport: Arc<Transport>,
-    /// A shorter limit than the transport's, as for the instance metadata service.
-    timeout: Option<Duration>,
+    /// A metadata service gets aws-config's short time-outs and none of the transport's retries.
+    is_for_metadata: bool,
+    read_timeout: Option<Duration>,
     last_failure: Arc<Mutex<Option<Failure>>>,
 }
 
 impl Connector {
-    pub fn new(transport: Arc<Transport>) -> Self {
-        Self { transport, timeout: None, last_failure: Arc::default() }
+    pub fn new(transport: &Arc<Transport>) -> Self {
+        Self {
+            transport: transport.clone(),
+            is_for_metadata: false,
+            read_timeout: None,
+            last_failure: Arc::default(),
+        }
+    }
+
+    pub fn for_metadata(transport: &Arc<Transport>) -> Self {
+        Self { is_for_metadata: true, ..Self::new(transport) }
     }
 
     /// It is safe to show, which aws-config's own errors are not.
-    pub fn last_failure(&self) -> MutexGuard<'_, Option<Failure>> {
-        (self.last_failure.lock()).expect("nothing panics with the lock")
+    pub fn take_failure(&self) -> Option<Failure> {
+        self.last_failure().take()
+    }
+
+    fn last_failure(&self) -> MutexGuard<'_, Option<Failure>> {
+        self.last_failure.lock().expect("nothing panics with the lock")
     }
 
     async fn send(self, request: HttpRequest) -> Result<HttpResponse, ConnectorError> {
         let request = request.try_into_http1x().map_err(unusable)?;
         let request = request.map(|body| body.bytes().unwrap_or_default().to_vec());
         let mut request = reqwest::Request::try_from(request).map_err(unusable)?;
-        *request.timeout_mut() = self.timeout;
-
-        let path = request.url().path().to_owned();
-        let outcome = self.transport.send_once(request).await;
+        let outcome = if self.is_for_metadata {
+            *request.timeout_mut() = self.read_timeout;
+            self.transport.send_once(request).await
+        } else {
+            let request = RequestBuilder::from_parts(self.transport.client.clone(), request);
+            self.transport.send(request, response::is_throttled).await
+        };
         *self.last_failure() = match &outcome {
             Ok(response) if response.status().is_success() => None,
-            Ok(response) => Some(while_signing_in(&path, response::failure(response))),
-            Err(failure) => Some(while_signing_in(&path, failure.clone())),
+            Ok(response) => Some(response::failure(response)),
+            Err(failure) => Some(failure.clone()),
         };
         let response = outcome.map_err(|failure| ConnectorError::io(failure.cause.into()))?;
         response.map(Into::into).try_into().map_err(unusable)
@@ -57,7 +75,7 @@ impl HttpClient for Connector {
         settings: &HttpConnectorSettings,
         _: &RuntimeComponents,
     ) -> SharedHttpConnector {
-        SharedHttpConnector::new(Self { timeout: settings.read_timeout(), ..self.clone() })
+        SharedHttpConnector::new(Self { read_timeout: settings.read_timeout(), ..self.clone() })
     }
 }
 
@@ -73,28 +91,6 @@ impl fmt::Debug for Connector {
     }
 }
 
-pub fn no_credentials() -> Failure {
-    let remedy = "Set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY";
-    Failure::new("no credentials were found", remedy)
-}
-
-/// Instance metadata is the last resort, and on a CI machine in another cloud something else
-/// answers at its address.
-fn while_signing_in(path: &str, mut failure: Failure) -> Failure {
-    if path.starts_with("/latest/") {
-        return no_credentials();
-    }
-    failure.cause += " while signing in or in sts:AssumeRole";
-    failure
-}
-
 fn unusable(error: impl std::error::Error + Send + Sync + 'static) -> ConnectorError {
     ConnectorError::other(error.into(), None)
-}
-
-#[test]
-fn a_refusal_of_instance_metadata_means_no_credentials() {
-    let cause = |path| while_signing_in(path, Failure::garbled()).cause;
-    assert_eq!(cause("/latest/api/token"), no_credentials().cause);
-    assert!(cause("/").contains("signing in"));
 }

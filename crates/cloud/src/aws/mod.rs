@@ -1,43 +1,41 @@
 //! Asks AWS, over the query protocol that EC2, IAM, RDS and ElastiCache share.
 
 mod account;
+mod chain;
 mod connector;
 mod files;
+mod login;
 mod operations;
 mod options;
+mod profiles;
 mod region;
 mod request;
 mod response;
+mod role;
 mod session;
+mod sources;
+mod sts;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use futures_util::future::join_all;
 
-use crate::common::failure::Failure;
-use crate::common::http::{self, Answer, Transport};
+use crate::common::failure::{Failure, Stop};
+use crate::common::http::{self, Answer, Names, Transport};
 use crate::common::memo::Memo;
 pub use account::Account;
 pub use operations::Operation;
 pub use options::Options;
-use region::Region;
+use request::Question;
 use session::{Principal, Session};
 
 #[derive(Default)]
 pub struct Client {
     transport: OnceLock<Result<Arc<Transport>, Failure>>,
-    sessions: Memo<Account, Result<Arc<Session>, Failure>>,
+    sessions: Memo<Account, Result<Arc<Session>, Stop>>,
     /// Roles in one account share nothing, or a denial would show only if that role asked first.
     answers: Memo<(Principal, Question), Answer>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Question {
-    action: &'static str,
-    region: Region,
-    /// For an operation that is asked about one object at a time.
-    name: Option<String>,
 }
 
 impl Client {
@@ -47,7 +45,7 @@ impl Client {
         account: &Account,
         operation: &'static Operation,
         names: &BTreeSet<&str>,
-    ) -> Answer {
+    ) -> Result<Names, Stop> {
         let start = || Transport::new("AWS_CA_BUNDLE").map(Arc::new);
         let transport = self.transport.get_or_init(start).clone()?;
         let sign_in = async || Session::start(account, &transport).await.map(Arc::new);
@@ -61,7 +59,7 @@ impl Client {
                 name: operation.by_name.is_some().then(|| name.clone()),
             };
             let listed = self.ask(&transport, &session, operation, question).await?;
-            Ok(listed.contains(&name).then(|| written.to_string()))
+            Ok(if listed.contains(&name) { Some((*written).to_owned()) } else { None })
         };
         let found = join_all(names.iter().map(find)).await.into_iter();
         let found: Result<_, _> = found.filter_map(Result::transpose).collect();

@@ -23,6 +23,8 @@ pub struct Operation {
     /// The largest that the API allows.
     pub page_size: Option<u16>,
     pub by_name: Option<ByName>,
+    /// Whether the account's settings can hide the objects that AWS services manage.
+    pub may_hide_managed: bool,
 }
 
 /// How to ask about one object.
@@ -75,11 +77,11 @@ static OPERATIONS: [Operation; 17] = [
     EC2.operation("DescribeEgressOnlyInternetGateways", &["egressOnlyInternetGatewaySet/item/egressOnlyInternetGatewayId"]).paged(255),
     // There are too many public images to list, and one bad ID fails a request for several.
     EC2.operation("DescribeImages", &["imagesSet/item/imageId"]).by_name("ImageId.1", "InvalidAMIID."),
-    EC2.operation("DescribeInstances", &["reservationSet/item/instancesSet/item/instanceId"]).paged(1000),
+    EC2.operation("DescribeInstances", &["reservationSet/item/instancesSet/item/instanceId"]).paged(1000).hiding_managed(),
     EC2.operation("DescribeInternetGateways", &["internetGatewaySet/item/internetGatewayId"]).paged(1000),
     EC2.operation("DescribeKeyPairs", &["keySet/item/keyName"]),
     EC2.operation("DescribeNatGateways", &["natGatewaySet/item/natGatewayId"]).paged(1000),
-    EC2.operation("DescribeNetworkInterfaces", &["networkInterfaceSet/item/networkInterfaceId"]).paged(1000),
+    EC2.operation("DescribeNetworkInterfaces", &["networkInterfaceSet/item/networkInterfaceId"]).paged(1000).hiding_managed(),
     EC2.operation("DescribeRouteTables", &["routeTableSet/item/routeTableId"]).paged(100),
     EC2.operation("DescribeSecurityGroups", &["securityGroupInfo/item/groupId"]).paged(1000),
     EC2.operation("DescribeSubnets", &["subnetSet/item/subnetId"]).paged(1000),
@@ -99,7 +101,14 @@ impl Service {
         action: &'static str,
         paths: &'static [&'static str],
     ) -> Operation {
-        Operation { service: self, action, paths, page_size: None, by_name: None }
+        Operation {
+            service: self,
+            action,
+            paths,
+            page_size: None,
+            by_name: None,
+            may_hide_managed: false,
+        }
     }
 
     /// The spelling in which names are compared.
@@ -120,6 +129,11 @@ impl Operation {
 
     const fn paged(mut self, size: u16) -> Self {
         self.page_size = Some(size);
+        self
+    }
+
+    const fn hiding_managed(mut self) -> Self {
+        self.may_hide_managed = true;
         self
     }
 

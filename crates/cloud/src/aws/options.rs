@@ -3,7 +3,7 @@
 use rlint_sdk::protocol;
 use serde_json::Value;
 
-use super::account::Role;
+use super::role::Role;
 
 /// No guest sees them.
 #[derive(Default)]
@@ -39,6 +39,7 @@ fn take_role(block: Value) -> Result<Role, String> {
         external_id: take_string(&mut block, "external_id")?,
         policy: take_string(&mut block, "policy")?,
         session_name: take_string(&mut block, "session_name")?,
+        ..Role::default()
     };
     match block.keys().next() {
         Some(key) => Err(format!("`assume_role` has no setting `{key}`")),

@@ -22,30 +22,45 @@ struct Partition {
     domain: &'static str,
     /// The region that global services are signed for.
     home: &'static str,
+    sign_in_domain: &'static str,
 }
 
 const PARTITIONS: [Partition; 8] = [
-    partition("cn-", "amazonaws.com.cn", "cn-north-1"),
-    partition("eusc-", "amazonaws.eu", "eusc-de-east-1"),
-    partition("eu-isoe-", "cloud.adc-e.uk", "eu-isoe-west-1"),
-    partition("us-gov-", "amazonaws.com", "us-gov-west-1"),
-    partition("us-iso-", "c2s.ic.gov", "us-iso-east-1"),
-    partition("us-isob-", "sc2s.sgov.gov", "us-isob-east-1"),
-    partition("us-isof-", "csp.hci.ic.gov", "us-isof-south-1"),
-    partition("", "amazonaws.com", "us-east-1"),
+    partition("cn-", "amazonaws.com.cn", "cn-north-1", "amazonaws.cn"),
+    partition("eusc-", "amazonaws.eu", "eusc-de-east-1", "amazonaws-eusc.eu"),
+    partition("eu-isoe-", "cloud.adc-e.uk", "eu-isoe-west-1", "csphome.adc-e.uk"),
+    partition("us-gov-", "amazonaws.com", "us-gov-west-1", "amazonaws-us-gov.com"),
+    partition("us-iso-", "c2s.ic.gov", "us-iso-east-1", "c2shome.ic.gov"),
+    partition("us-isob-", "sc2s.sgov.gov", "us-isob-east-1", "sc2shome.sgov.gov"),
+    partition("us-isof-", "csp.hci.ic.gov", "us-isof-south-1", "csphome.hci.ic.gov"),
+    partition("", "amazonaws.com", "us-east-1", "aws.amazon.com"),
 ];
 
-const fn partition(prefix: &'static str, domain: &'static str, home: &'static str) -> Partition {
-    Partition { prefix, domain, home }
+const fn partition(
+    prefix: &'static str,
+    domain: &'static str,
+    home: &'static str,
+    sign_in_domain: &'static str,
+) -> Partition {
+    Partition { prefix, domain, home, sign_in_domain }
 }
 
 impl Region {
     pub fn parse(name: &str) -> Result<Self, Failure> {
-        if NAME.is_match(name) {
-            Ok(Self(name.into()))
-        } else {
-            Err(Failure::invalid(name, "an AWS region"))
+        if !NAME.is_match(name) {
+            return Err(Failure::invalid(name, "an AWS region"));
         }
+        Ok(Self(name.into()))
+    }
+
+    /// For a name that no message may show, as from a credentials file. `origin` stands for it.
+    pub fn parse_unquoted(name: &str, origin: &str) -> Result<Self, Failure> {
+        let refusal = |_| Failure::new(format!("{origin} is not an AWS region"), "Correct it");
+        Self::parse(name).map_err(refusal)
+    }
+
+    pub fn for_sdk(&self) -> aws_config::Region {
+        aws_config::Region::new(self.0.clone())
     }
 
     pub fn as_str(&self) -> &str {
@@ -67,6 +82,10 @@ impl Region {
         }
     }
 
+    pub fn sign_in_endpoint(&self) -> String {
+        format!("https://{}.signin.{}", self.0, self.partition().sign_in_domain)
+    }
+
     fn partition(&self) -> &'static Partition {
         let found = PARTITIONS.iter().find(|p| self.0.starts_with(p.prefix));
         found.expect("the last prefix is empty")
@@ -76,7 +95,7 @@ impl Region {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::aws::Operation;
+    use crate::aws::operations::Operation;
 
     #[test]
     fn only_region_names_parse() {

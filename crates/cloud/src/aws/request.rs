@@ -6,9 +6,19 @@ use aws_sigv4::http_request::{SignableBody, SignableRequest, SigningSettings, si
 use aws_sigv4::sign::v4::SigningParams;
 use reqwest::RequestBuilder;
 
-use super::{Operation, Question, Session};
+use super::operations::Operation;
+use super::region::Region;
+use super::session::Session;
 use crate::common::failure::Failure;
 use crate::common::http::{self, FORM, Transport};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Question {
+    pub action: &'static str,
+    pub region: Region,
+    /// For an operation that is asked about one object at a time.
+    pub name: Option<String>,
+}
 
 pub fn signed(
     transport: &Transport,
@@ -48,6 +58,7 @@ fn parameters(operation: &Operation, name: Option<&str>, token: Option<&str>) ->
         (operation.by_name.as_ref().map(|by| by.parameter)).zip(name),
         Some(service.size_parameter).zip(size.as_deref()),
         Some(service.token_parameter).zip(token),
+        operation.may_hide_managed.then_some(("IncludeManagedResources", "true")),
     ];
     let always = [("Action", operation.action), ("Version", service.version)];
     http::form(always.into_iter().chain(optional.into_iter().flatten()))

@@ -2,7 +2,7 @@
 
 use roxmltree::{Document, Node};
 
-use super::Operation;
+use super::operations::Operation;
 use crate::common::failure::Failure;
 use crate::common::http::{Page, Response};
 

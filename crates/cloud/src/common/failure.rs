@@ -15,11 +15,14 @@ pub struct Failure {
     pub remedy: &'static str,
     /// Such as an error code. Failures that differ only in this are one error.
     pub detail: Option<String>,
+    /// That of the response, if there was one.
+    pub status: Option<StatusCode>,
 }
 
+#[derive(Clone)]
 pub enum Stop {
-    /// The lookup is left out with a note, since this, such as "`region`", is not known.
-    Unknown(String),
+    /// The lookup is left out with a note. The reason is a clause.
+    Skipped(String),
     /// The lookup is left out, as nothing says where to look.
     Nowhere,
     Failed(Failure),
@@ -27,12 +30,13 @@ pub enum Stop {
 
 impl Failure {
     pub fn new(cause: impl Into<String>, remedy: &'static str) -> Self {
-        Self { cause: cause.into(), remedy, detail: None }
+        Self { cause: cause.into(), remedy, detail: None, status: None }
     }
 
     /// Adds the status of a response, and its error code unless that could be anything else.
     pub fn answered(mut self, status: StatusCode, code: &str) -> Self {
         let is_word = |c: char| c.is_ascii_alphabetic() || matches!(c, '.' | '_');
+        self.status = Some(status);
         self.detail = Some(if (1..=64).contains(&code.len()) && code.chars().all(is_word) {
             format!("HTTP {} {code}", status.as_u16())
         } else {
@@ -65,6 +69,13 @@ impl Failure {
     pub fn invalid(value: &str, kind: &str) -> Self {
         let start: String = value.chars().take(64).collect();
         Self::new(format!("{start:?} is not {kind}"), "Correct it")
+    }
+}
+
+impl Stop {
+    /// `what` is a setting, such as "`region`".
+    pub fn unknown(what: &str) -> Self {
+        Self::Skipped(format!("{what} is not known"))
     }
 }
 

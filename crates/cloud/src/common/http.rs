@@ -4,26 +4,22 @@
 use std::collections::{HashMap, HashSet};
 use std::error::Error;
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, iter};
 
 use reqwest::redirect::Policy;
-use reqwest::{Certificate, Client, Request, RequestBuilder, StatusCode, Url};
+use reqwest::{Certificate, Client, Request, RequestBuilder, Url};
 use tokio::sync::Semaphore;
 
 use super::environment::variable;
 use super::failure::Failure;
+use super::retry::{Retries, Setback};
 
 const TIMEOUT_VARIABLE: &str = "RLINT_DEEP_CHECK_TIMEOUT";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 const MAX_IN_FLIGHT: usize = 16;
-const ATTEMPTS_WHEN_BUSY: u32 = 6;
-const ATTEMPTS_WHEN_UNREACHABLE: u32 = 3;
-/// Each further pause is twice as long.
-const FIRST_PAUSE: Duration = Duration::from_millis(200);
-
 const MAX_BODY_BYTES: usize = 64 << 20;
 const MAX_PAGES: usize = 10_000;
 
@@ -47,9 +43,16 @@ pub struct Transport {
     pub client: Client,
     /// For one attempt at one request.
     pub timeout: Duration,
+    has_certificates: bool,
     in_flight: Semaphore,
-    /// The origins that were given up on, so that no other request waits for them.
-    unreachable: Mutex<HashMap<String, Failure>>,
+    given_up: Mutex<GivenUp>,
+}
+
+/// The origins that a request has waited for in vain, so that no other does.
+#[derive(Default)]
+struct GivenUp {
+    unreachable: HashMap<String, Failure>,
+    throttling: HashSet<String>,
 }
 
 impl Transport {
@@ -57,23 +60,31 @@ impl Transport {
     pub fn new(bundle_variable: &str) -> Result<Self, Failure> {
         super::tls::install_provider();
         let timeout = timeout()?;
-        let mut builder = Client::builder()
-            .user_agent(concat!("rlint/", env!("CARGO_PKG_VERSION")))
-            .redirect(Policy::none())
-            .connect_timeout(CONNECT_TIMEOUT)
-            .timeout(timeout);
-        if let Some(path) = variable(bundle_variable) {
+        let builder = || {
+            Client::builder()
+                .user_agent(concat!("rlint/", env!("CARGO_PKG_VERSION")))
+                .redirect(Policy::none())
+                .connect_timeout(CONNECT_TIMEOUT)
+                .timeout(timeout)
+        };
+        let (client, has_certificates) = if let Some(path) = variable(bundle_variable) {
             let certificates = read_bundle(&path).ok_or_else(|| {
                 let cause = format!("{bundle_variable} names no file of PEM certificates");
                 Failure::new(cause, "Correct it")
             })?;
-            builder = builder.tls_certs_only(certificates);
-        }
+            (builder().tls_certs_only(certificates).build(), true)
+        } else if let Ok(client) = builder().build() {
+            (Ok(client), true)
+        } else {
+            // The system has no certificates, which plain HTTP can do without.
+            (builder().tls_certs_only([]).build(), false)
+        };
         Ok(Self {
-            client: builder.build().map_err(unreachable)?,
+            client: client.map_err(unreachable)?,
             timeout,
+            has_certificates,
             in_flight: Semaphore::new(MAX_IN_FLIGHT),
-            unreachable: Mutex::default(),
+            given_up: Mutex::default(),
         })
     }
 
@@ -85,32 +96,40 @@ impl Transport {
         is_throttled: impl Fn(&Response) -> bool,
     ) -> Result<Response, Failure> {
         let request = request.build().map_err(unreachable)?;
+        if request.url().scheme() == "https" && !self.has_certificates {
+            return Err(Failure::new(
+                "HTTPS needs CA certificates, and the system has none",
+                "Install them (the package ca-certificates), or set SSL_CERT_FILE",
+            ));
+        }
         let origin = request.url().origin().ascii_serialization();
         let _turn = self.in_flight.acquire().await;
-        let (mut attempts, mut misses) = (0, 0);
+        let (start, mut retries) = (Instant::now(), Retries::default());
         loop {
-            if let Some(failure) = self.unreachable().get(&origin) {
+            if let Some(failure) = self.given_up().unreachable.get(&origin) {
                 return Err(failure.clone());
             }
-            attempts += 1;
-            let copy = request.try_clone().expect("no body is a stream");
-            match self.send_once(copy).await {
-                Ok(response) => {
-                    let is_busy = is_busy(response.status()) || is_throttled(&response);
-                    if !is_busy || attempts >= ATTEMPTS_WHEN_BUSY {
-                        return Ok(response);
-                    }
-                }
-                Err(failure) => {
-                    misses += 1;
-                    if misses == ATTEMPTS_WHEN_UNREACHABLE {
-                        return Err(self.unreachable().entry(origin).or_insert(failure).clone());
-                    }
-                }
+            let outcome = self.send_once(request.try_clone().expect("no body is a stream")).await;
+            let setback = match &outcome {
+                Ok(response) => Setback::of(response, is_throttled(response)),
+                Err(_) => Some(Setback::Unreachable),
+            };
+            let Some(setback) = setback else {
+                return outcome;
+            };
+            let was_throttled = matches!(setback, Setback::Throttled { .. });
+            if was_throttled && self.given_up().throttling.contains(&origin) {
+                return outcome;
             }
-            // The jitter keeps requests that were throttled together from returning together.
-            let pause = FIRST_PAUSE * (1 << (attempts - 1));
-            tokio::time::sleep(pause.mul_f64(0.5 + fastrand::f64() / 2.0)).await;
+            let Some(pause) = retries.pause_after(setback, start.elapsed()) else {
+                let mut given_up = self.given_up();
+                if was_throttled {
+                    given_up.throttling.insert(origin.clone());
+                }
+                let first = |failure| given_up.unreachable.entry(origin).or_insert(failure).clone();
+                return outcome.map_err(first);
+            };
+            tokio::time::sleep(pause).await;
         }
     }
 
@@ -128,8 +147,8 @@ impl Transport {
         Ok(response)
     }
 
-    fn unreachable(&self) -> MutexGuard<'_, HashMap<String, Failure>> {
-        (self.unreachable.lock()).expect("nothing panics with the lock")
+    fn given_up(&self) -> MutexGuard<'_, GivenUp> {
+        self.given_up.lock().expect("nothing panics with the lock")
     }
 }
 
@@ -159,13 +178,15 @@ pub fn endpoint(variables: &[&str], default: &str) -> Result<Url, Failure> {
         .ok_or_else(|| Failure::new(format!("{name} is not an HTTP or HTTPS URL"), "Correct it"))
 }
 
+/// Adds to the path of a URL from [`endpoint`], with or without its final slash.
+pub fn append_path(url: &mut Url, path: &str) {
+    let mut segments = url.path_segments_mut().expect("an HTTP URL has a path");
+    segments.pop_if_empty().extend(path.split('/'));
+}
+
 pub fn form<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
     let mut form = form_urlencoded::Serializer::new(String::new());
     form.extend_pairs(pairs).finish()
-}
-
-fn is_busy(status: StatusCode) -> bool {
-    matches!(status.as_u16(), 408 | 429 | 500 | 502..=504)
 }
 
 fn timeout() -> Result<Duration, Failure> {

@@ -5,4 +5,5 @@ pub mod failure;
 pub mod http;
 pub mod memo;
 pub mod provider;
+mod retry;
 pub mod tls;

@@ -17,6 +17,7 @@ pub struct Provider<'p, 'a> {
 }
 
 /// The arguments of a block; there are none without one. An empty string counts as unset.
+#[derive(Default)]
 pub struct Arguments<'a>(Option<(Block<'a>, Evaluator<'a>)>);
 
 impl<'p, 'a> Provider<'p, 'a> {
@@ -31,7 +32,7 @@ impl<'p, 'a> Provider<'p, 'a> {
                 Ok(Arguments(Some(((*block).clone(), scope.clone()))))
             }
             ProviderBlock::Implied => Ok(Arguments(None)),
-            ProviderBlock::Unknown => Err(Stop::Unknown("its configuration".into())),
+            ProviderBlock::Unknown => Err(Stop::unknown("its configuration")),
         }
     }
 
@@ -76,14 +77,23 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn texts(&self, name: &str) -> Result<Vec<String>, Stop> {
-        let value = self.value(name);
-        match value.as_items() {
-            _ if value.is_null() => Ok(Vec::new()),
-            Some(items) if !value.is_secret() => {
-                (items.iter()).filter_map(|item| string(name, item).transpose()).collect()
-            }
-            _ => Err(unknown(name)),
+        strings(name, &self.value(name))
+    }
+
+    pub fn secrets(&self, name: &str) -> Result<Vec<String>, Stop> {
+        strings(name, &self.value(name).deeply_unmarked())
+    }
+
+    /// A map of strings that no message shows, without its nulls.
+    pub fn secret_entries(&self, name: &str) -> Result<Vec<(String, String)>, Stop> {
+        let value = self.value(name).deeply_unmarked();
+        if value.is_null() {
+            return Ok(Vec::new());
         }
+        let entries = value.as_entries().ok_or_else(|| unknown(name))?.iter();
+        (entries.filter(|(_, item)| !item.is_null()))
+            .map(|(key, item)| Ok((key.to_string(), string(name, item)?.unwrap_or_default())))
+            .collect()
     }
 
     /// The nested blocks of one type, written or generated.
@@ -108,9 +118,20 @@ impl<'a> Arguments<'a> {
     }
 }
 
+fn strings(name: &str, value: &Value) -> Result<Vec<String>, Stop> {
+    match value.as_items() {
+        _ if value.is_null() => Ok(Vec::new()),
+        Some(items) if !value.is_secret() => {
+            items.iter().filter_map(|item| string(name, item).transpose()).collect()
+        }
+        _ => Err(unknown(name)),
+    }
+}
+
 fn string(name: &str, value: &Value) -> Result<Option<String>, Stop> {
     let number = || value.as_number().map(ToString::to_string);
-    match value.as_str().map(String::from).or_else(number) {
+    let boolean = || value.as_bool().map(|flag| flag.to_string());
+    match value.as_str().map(String::from).or_else(number).or_else(boolean) {
         _ if value.is_null() => Ok(None),
         Some(text) if !value.is_secret() => Ok(Some(text).filter(|text| !text.is_empty())),
         _ => Err(unknown(name)),
@@ -118,5 +139,5 @@ fn string(name: &str, value: &Value) -> Result<Option<String>, Stop> {
 }
 
 fn unknown(name: &str) -> Stop {
-    Stop::Unknown(format!("`{name}`"))
+    Stop::unknown(&format!("`{name}`"))
 }

@@ -10,20 +10,29 @@ use std::{env, fs};
 use reqwest::RequestBuilder;
 use serde::Deserialize;
 
-use super::grants::{self, Grant};
-use crate::common::environment::variable;
+use super::grants::{self, FULL_ACCESS, Grant, READ_ONLY};
+use super::response::{self, LOG_IN};
+use super::settings::{Impersonation, Project};
+use crate::common::environment::{expand_home, variable};
 use crate::common::failure::Failure;
-use crate::common::http::Transport;
+use crate::common::http::{self, Transport};
 
-const LOG_IN: &str =
-    "Run `gcloud auth application-default login`, or set GOOGLE_APPLICATION_CREDENTIALS";
+/// The last is Google's own, and the others are the Terraform provider's. Each holds a path, or the
+/// JSON itself.
+const FILE_VARIABLES: [&str; 4] = [
+    "GOOGLE_CREDENTIALS",
+    "GOOGLE_CLOUD_KEYFILE_JSON",
+    "GCLOUD_KEYFILE_JSON",
+    "GOOGLE_APPLICATION_CREDENTIALS",
+];
 
-/// The first is the Terraform provider's own. Each holds a path, or the JSON itself.
-const FILE_VARIABLES: [&str; 2] = ["GOOGLE_CREDENTIALS", "GOOGLE_APPLICATION_CREDENTIALS"];
+const IMPERSONATION_ENDPOINT: &str = "https://iamcredentials.googleapis.com/";
+const IMPERSONATION_VARIABLE: &str = "CLOUDSDK_API_ENDPOINT_OVERRIDES_IAMCREDENTIALS";
 
 const METADATA_HOST: &str = "metadata.google.internal";
 const METADATA_TIMEOUT: Duration = Duration::from_secs(3);
 
+#[derive(Clone)]
 pub struct Token {
     bearer: String,
     /// The project that is billed for a user's calls.
@@ -38,21 +47,40 @@ struct File {
 }
 
 impl Token {
-    pub async fn obtain(transport: &Transport) -> Result<Self, Failure> {
-        let (bearer, quota_project) = if let Some(bearer) = variable("GOOGLE_OAUTH_ACCESS_TOKEN") {
-            (bearer.trim().into(), None)
+    pub async fn obtain(
+        transport: &Transport,
+        impersonation: Option<&Impersonation>,
+    ) -> Result<Self, Failure> {
+        let Some(Impersonation { account, delegates }) = impersonation else {
+            return Self::of_environment(transport, READ_ONLY).await;
+        };
+        let mut url = http::endpoint(&[IMPERSONATION_VARIABLE], IMPERSONATION_ENDPOINT)?;
+        http::append_path(&mut url, &format!("v1/{account}:generateAccessToken"));
+        let caller = Self::of_environment(transport, FULL_ACCESS).await?.bearer;
+        let bearer = grants::impersonate(transport, url.as_str(), &caller, delegates, READ_ONLY);
+        // The caller's quota project is not the service account's.
+        Ok(Self { bearer: bearer.await?, quota_project: None })
+    }
+
+    async fn of_environment(transport: &Transport, scope: &str) -> Result<Self, Failure> {
+        let (bearer, quota_project) = if let Some(token) = variable("GOOGLE_OAUTH_ACCESS_TOKEN") {
+            // The provider takes a path here too.
+            (fs::read_to_string(expand_home(&token)).unwrap_or(token).trim().into(), None)
         } else if let Some(file) = File::find()? {
-            (file.grant.redeem(transport).await?, file.quota_project_id)
+            (file.grant.token(transport, scope).await?, file.quota_project_id)
         } else {
             let missing = || Failure::new("no credentials were found", LOG_IN);
             (machine_token(transport).await.ok_or_else(missing)?, None)
         };
-        Ok(Self { bearer, quota_project: variable("GOOGLE_CLOUD_QUOTA_PROJECT").or(quota_project) })
+        Ok(Self { bearer, quota_project })
     }
 
-    pub fn authorize(&self, request: RequestBuilder) -> RequestBuilder {
+    pub fn authorize(&self, request: RequestBuilder, billing: Option<&Project>) -> RequestBuilder {
         let request = request.bearer_auth(&self.bearer);
-        match &self.quota_project {
+        let project = (billing.map(|project| project.as_str().to_owned()))
+            .or_else(|| variable("GOOGLE_CLOUD_QUOTA_PROJECT"))
+            .or_else(|| self.quota_project.clone());
+        match project {
             Some(project) => request.header("x-goog-user-project", project),
             None => request,
         }
@@ -64,7 +92,7 @@ impl File {
         let set = (FILE_VARIABLES.into_iter()).find_map(|name| Some((name, variable(name)?)));
         let (origin, text) = match set {
             Some((name, json)) if json.trim_start().starts_with('{') => (name, Ok(json)),
-            Some((name, path)) => (name, fs::read_to_string(path)),
+            Some((name, path)) => (name, fs::read_to_string(expand_home(&path))),
             None => match gcloud_file().filter(|path| path.exists()) {
                 Some(path) => ("gcloud's file", fs::read_to_string(path)),
                 None => return Ok(None),
@@ -77,10 +105,6 @@ impl File {
         let file = serde_json::from_str(text.trim_start_matches('\u{feff}'));
         file.map_err(|_| unusable("are malformed, or of a kind that rlint cannot use"))
     }
-}
-
-pub fn rejected() -> Failure {
-    Failure::new("the credentials have expired or are not valid", LOG_IN)
 }
 
 fn gcloud_file() -> Option<PathBuf> {
@@ -102,5 +126,5 @@ async fn machine_token(transport: &Transport) -> Option<String> {
     let request =
         (transport.client.get(url)).header("metadata-flavor", "Google").timeout(METADATA_TIMEOUT);
     let response = transport.send_once(request.build().ok()?).await.ok()?;
-    grants::access_token(&response).ok()
+    response::access_token(&response).ok()
 }

@@ -14,14 +14,15 @@ use rustls::pki_types::pem::PemObject;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::credentials::rejected;
+use super::response::{access_token, impersonated_token, is_throttled};
 use crate::common::failure::Failure;
-use crate::common::http::{self, FORM, Response, Transport};
+use crate::common::http::{self, FORM, Transport};
 
 const TOKEN_URI: &str = "https://oauth2.googleapis.com/token";
-const READ_ONLY: &str = "https://www.googleapis.com/auth/cloud-platform.read-only";
+const WORKFORCE_TOKEN_URL: &str = "https://sts.googleapis.com/v1/oauthtoken";
+pub const READ_ONLY: &str = "https://www.googleapis.com/auth/cloud-platform.read-only";
 /// What a token needs in order to impersonate a service account.
-const FULL_ACCESS: &str = "https://www.googleapis.com/auth/cloud-platform";
+pub const FULL_ACCESS: &str = "https://www.googleapis.com/auth/cloud-platform";
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -29,9 +30,11 @@ pub enum Grant {
     ServiceAccount(Key),
     AuthorizedUser(User),
     ExternalAccount(Federation),
+    ExternalAccountAuthorizedUser(WorkforceUser),
     ImpersonatedServiceAccount {
         source_credentials: Box<Grant>,
         service_account_impersonation_url: String,
+        delegates: Option<Vec<String>>,
     },
 }
 
@@ -48,6 +51,15 @@ pub struct User {
     client_secret: String,
     refresh_token: String,
     token_uri: Option<String>,
+}
+
+/// A user who signed in through workforce identity federation.
+#[derive(Deserialize)]
+pub struct WorkforceUser {
+    client_id: String,
+    client_secret: String,
+    refresh_token: String,
+    token_url: Option<String>,
 }
 
 /// Workload identity federation, as CI systems use it.
@@ -73,21 +85,26 @@ struct Source {
 }
 
 impl Grant {
-    pub async fn redeem(&self, transport: &Transport) -> Result<String, Failure> {
-        self.token(transport, READ_ONLY).await
-    }
-
-    async fn token(&self, transport: &Transport, scope: &str) -> Result<String, Failure> {
+    pub async fn token(&self, transport: &Transport, scope: &str) -> Result<String, Failure> {
         match self {
             Self::ServiceAccount(key) => key.token(transport, scope).await,
             Self::AuthorizedUser(user) => user.token(transport).await,
             Self::ExternalAccount(federation) => federation.token(transport, scope).await,
+            Self::ExternalAccountAuthorizedUser(user) => user.token(transport).await,
             Self::ImpersonatedServiceAccount {
                 source_credentials,
                 service_account_impersonation_url: url,
+                delegates,
             } => {
                 let source = Box::pin(source_credentials.token(transport, FULL_ACCESS)).await?;
-                impersonate(transport, url, &source, scope).await
+                impersonate(
+                    transport,
+                    url,
+                    &source,
+                    delegates.as_deref().unwrap_or_default(),
+                    scope,
+                )
+                .await
             }
         }
     }
@@ -136,6 +153,16 @@ impl User {
     }
 }
 
+impl WorkforceUser {
+    async fn token(&self, transport: &Transport) -> Result<String, Failure> {
+        let fields = [("grant_type", "refresh_token"), ("refresh_token", &self.refresh_token)];
+        let url = self.token_url.as_deref().unwrap_or(WORKFORCE_TOKEN_URL);
+        let request = form_request(transport, url, &fields)
+            .basic_auth(&self.client_id, Some(&self.client_secret));
+        access_token(&transport.send(request, is_throttled).await?)
+    }
+}
+
 impl Federation {
     async fn token(&self, transport: &Transport, scope: &str) -> Result<String, Failure> {
         let impersonation = self.service_account_impersonation_url.as_ref();
@@ -150,7 +177,7 @@ impl Federation {
         ];
         let token = post_form(transport, &self.token_url, &fields).await?;
         match impersonation {
-            Some(url) => impersonate(transport, url, &token, scope).await,
+            Some(url) => impersonate(transport, url, &token, &[], scope).await,
             None => Ok(token),
         }
     }
@@ -164,8 +191,11 @@ impl Source {
                 let add = |request: RequestBuilder, (name, value)| request.header(name, value);
                 let request = self.headers.iter().fold(transport.client.get(url), add);
                 let response = transport.send(request, |_| false).await?;
-                let is_given = response.status().is_success();
-                String::from_utf8(response.into_body()).ok().filter(|_| is_given)
+                if response.status().is_success() {
+                    String::from_utf8(response.into_body()).ok()
+                } else {
+                    None
+                }
             }
             _ => None,
         };
@@ -185,16 +215,17 @@ impl Source {
     }
 }
 
-async fn impersonate(
+pub async fn impersonate(
     transport: &Transport,
     url: &str,
     token: &str,
+    delegates: &[String],
     scope: &str,
 ) -> Result<String, Failure> {
     let request = (transport.client.post(url).bearer_auth(token))
         .header("content-type", "application/json")
-        .body(json!({"scope": [scope]}).to_string());
-    access_token(&transport.send(request, |_| false).await?)
+        .body(json!({"delegates": delegates, "scope": [scope]}).to_string());
+    impersonated_token(&transport.send(request, is_throttled).await?)
 }
 
 async fn post_form(
@@ -202,21 +233,9 @@ async fn post_form(
     url: &str,
     fields: &[(&str, &str)],
 ) -> Result<String, Failure> {
-    let body = http::form(fields.iter().copied());
-    let request = transport.client.post(url).header(FORM.0, FORM.1).body(body);
-    access_token(&transport.send(request, |_| false).await?)
+    access_token(&transport.send(form_request(transport, url, fields), is_throttled).await?)
 }
 
-pub fn access_token(response: &Response) -> Result<String, Failure> {
-    #[derive(Deserialize)]
-    struct Granted {
-        #[serde(alias = "accessToken")]
-        access_token: String,
-    }
-    let (status, code) = (response.status(), super::error_code(response));
-    match status.as_u16() {
-        200 => Ok(super::json::<Granted>(response)?.access_token),
-        400 | 401 | 403 => Err(rejected().answered(status, &code)),
-        _ => Err(Failure::refused(status, &code)),
-    }
+fn form_request(transport: &Transport, url: &str, fields: &[(&str, &str)]) -> RequestBuilder {
+    transport.client.post(url).header(FORM.0, FORM.1).body(http::form(fields.iter().copied()))
 }
