@@ -7,6 +7,7 @@ mod credentials;
 mod failures;
 mod google;
 mod google_credentials;
+mod google_projects;
 mod guards;
 mod lab;
 mod login;

@@ -8,6 +8,7 @@ mod docs;
 mod evaluate;
 mod guests;
 mod mistakes;
+mod services;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -35,6 +36,8 @@ enum Task {
     Guests(guests::Args),
     /// Plant mistakes in real modules, and count those that Terraform, rlint and tflint find
     Mistakes(mistakes::Args),
+    /// Regenerate the table of the API that each Google resource type needs
+    Services(services::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -48,6 +51,7 @@ fn main() -> anyhow::Result<()> {
         Task::Evaluate(args) => evaluate::run(args),
         Task::Guests(args) => guests::run(args),
         Task::Mistakes(args) => mistakes::run(args),
+        Task::Services(args) => services::run(args),
     }
 }
 

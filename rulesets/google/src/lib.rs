@@ -2,6 +2,7 @@
 
 mod member;
 mod rules;
+mod services;
 #[cfg(test)]
 mod tests;
 

@@ -1,4 +1,6 @@
-use rlint_sdk::{Block, CloudLookup, Context, Query, Rule, Severity};
+use rlint_sdk::{Block, CloudLookup, Context, Query, Rule, Severity, Value};
+
+use crate::services::{Need, Place};
 
 pub const RULE: Rule = Rule::new("google_disabled_api", Severity::Error, check)
     .about("Finds resources whose API is not enabled in the project, nor by the configuration.")
@@ -6,25 +8,39 @@ pub const RULE: Rule = Rule::new("google_disabled_api", Severity::Error, check)
     .finds_omissions()
     .deep();
 
-/// Resource type and the service that it needs.
-const SERVICES: &str = include_str!("../../lists/services.tsv");
+const IN_RESOURCE_PROJECT: &str = "ListEnabledServices";
+const IN_QUOTA_PROJECT: &str = "ListEnabledServicesOfQuotaProject";
+
+/// What a resource's arguments say about the object that it belongs to.
+enum Parent {
+    InProject(String),
+    /// It may be in any project.
+    Unknown,
+    /// There is none, or only its short name.
+    Local,
+}
 
 fn check(ctx: &mut Context) {
     let Some(enabled_here) = enabled_by_configuration(ctx) else {
         return;
     };
-    let mut needs = Vec::new();
-    let query = Query::resources(ctx.types("resource")).attribute("project");
-    for resource in ctx.blocks(query) {
-        for service in services_of(resource.type_name()) {
-            if !enabled_here.iter().any(|enabled| enabled == service) {
-                let lookup = CloudLookup::for_resource(&resource, "ListEnabledServices", service);
-                needs.extend(lookup.map(|lookup| ((resource.header, service), lookup)));
+    let needs: Vec<_> = (ctx.types("resource"))
+        .filter_map(|resource_type| Some((resource_type, Need::of(resource_type)?)))
+        .filter(|(_, need)| !need.services.iter().any(|service| enabled_here.contains(service)))
+        .collect();
+    let queries = needs.iter().map(|(resource_type, need)| {
+        Query::resource(resource_type).attribute("project").attributes(&need.parent_arguments)
+    });
+    let (mut subjects, mut lookups) = (Vec::new(), Vec::new());
+    for ((_, need), resources) in needs.iter().zip(ctx.batch(queries.collect())) {
+        for resource in resources {
+            if let Some(lookup) = lookup(&resource, need) {
+                subjects.push((resource.header, &need.services[0]));
+                lookups.push(lookup);
             }
         }
     }
-    let (needs, lookups): (Vec<_>, Vec<_>) = needs.into_iter().unzip();
-    for ((header, service), enabled) in needs.into_iter().zip(ctx.cloud(lookups)) {
+    for ((header, service), enabled) in subjects.into_iter().zip(ctx.cloud(lookups)) {
         if enabled.is_some_and(|enabled| enabled.is_empty()) {
             let remedy = "add a `google_project_service` for it";
             ctx.report(header, format!("{service} is not enabled in this project; {remedy}"));
@@ -32,9 +48,50 @@ fn check(ctx: &mut Context) {
     }
 }
 
-fn services_of(resource_type: &str) -> impl Iterator<Item = &'static str> {
-    let rows = SERVICES.lines();
-    rows.filter_map(move |row| row.strip_prefix(resource_type)?.strip_prefix('\t'))
+/// Nothing if there is no telling in which project to look.
+fn lookup(resource: &Block, need: &Need) -> Option<CloudLookup> {
+    let (operation, project) = match (need.place, parent(resource, need)) {
+        (Place::Project, Parent::InProject(project)) => (IN_RESOURCE_PROJECT, Some(project)),
+        (Place::Project, parent) => {
+            let own = CloudLookup::for_resource(resource, IN_RESOURCE_PROJECT, "")?.project;
+            if own.is_none() && matches!(parent, Parent::Unknown) {
+                return None;
+            }
+            (IN_RESOURCE_PROJECT, own)
+        }
+        (Place::Parent, Parent::InProject(project)) => (IN_QUOTA_PROJECT, Some(project)),
+        (Place::Parent | Place::Caller, _) => (IN_QUOTA_PROJECT, None),
+    };
+    Some(CloudLookup {
+        operation: operation.into(),
+        provider: resource.provider.clone(),
+        region: None,
+        project,
+        names: need.services.clone(),
+    })
+}
+
+fn parent(resource: &Block, need: &Need) -> Parent {
+    let mut parent = Parent::Local;
+    for attribute in need.parent_arguments.iter().filter_map(|name| resource.attribute(name)) {
+        match &attribute.value {
+            Value::String(name) if name.contains('/') => match project_in(name) {
+                Some(project) => return Parent::InProject(project.into()),
+                None => parent = Parent::Unknown,
+            },
+            Value::Unknown | Value::Sensitive => parent = Parent::Unknown,
+            _ => {}
+        }
+    }
+    parent
+}
+
+/// The project in a full name or a self link. The wildcards `-` and `_` are none.
+fn project_in(name: &str) -> Option<&str> {
+    let project = name.split('/').skip_while(|part| *part != "projects").nth(1)?;
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    let is_id = project.chars().all(|c| is_plain(c) || "-.:".contains(c));
+    if is_id && project.starts_with(is_plain) { Some(project) } else { None }
 }
 
 /// Nothing if some of the services are not known.
@@ -88,6 +145,16 @@ resource "google_project_service" "c" {
 }
 "#,
         );
+    }
+
+    #[test]
+    fn an_older_name_of_the_storage_api_will_do() {
+        let test =
+            |service| crate::test(&super::RULE).cloud(super::IN_RESOURCE_PROJECT, &[service]);
+        let bucket = "resource \"google_storage_bucket\" \"a\" {}\n";
+        test("storage-api.googleapis.com").check(bucket);
+        let marked = format!("{bucket}#{}\n", "^".repeat(35));
+        test("dns.googleapis.com").check(&marked).says("storage.googleapis.com is not");
     }
 
     #[test]
