@@ -42,7 +42,7 @@ fn sign_in(request: &Request) -> Reply {
 /// Writes the session's file, and gives its path.
 fn log_in(lab: &Lab, year: u32, refresh_token: &str) -> String {
     // The file has the SEC 1 key that is the last field of this PKCS #8 one.
-    let key = rcgen::KeyPair::generate().unwrap().serialize_der();
+    let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).unwrap().serialize_der();
     let key = yasna::decode_der::<(u32, Vec<yasna::models::ObjectIdentifier>, Vec<u8>)>(&key);
     let (label, key) = ("EC PRIVATE KEY", STANDARD.encode(key.unwrap().2));
     let cached = json!({

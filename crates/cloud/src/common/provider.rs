@@ -57,6 +57,9 @@ impl fmt::Display for Provider<'_, '_> {
                 let header = block.header();
                 write!(f, "the provider at {}:{}", header.file.shared_name(), header.start().line)
             }
+            _ if self.root_folder() == Path::new(".") => {
+                write!(f, "provider `{}` of the current folder", self.address)
+            }
             _ => {
                 let folder = self.root_folder().display();
                 write!(f, "provider `{}` of \"{folder}\"", self.address)
