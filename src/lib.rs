@@ -1,18 +1,15 @@
 //! The rlint program.
 //!
-//! [`cli`] turns arguments into a run of the [`engine`], which finds the modules, gives each its
-//! [`config`] and checks it with the built-in rules and each [`plugin`]. The result is a
-//! [`report`], which [`output`] writes in any of its formats. [`fix`] mends the files.
+//! [`cli`] and [`lsp`] each ask the [`engine`] for a run. It finds the modules, gives each its
+//! [`config`] and checks it with the built-in rules and each [`plugin`]. [`output`] writes the
+//! report in any of its formats.
 
 pub mod cli;
 pub mod config;
 pub mod engine;
-pub mod fix;
 pub mod lsp;
 pub mod output;
-mod paths;
 pub mod plugin;
-pub mod report;
 mod staging;
 mod suggest;
 

@@ -3,8 +3,11 @@
 #![no_main]
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use rlint::config::{Config, Flags};
+
+static RULES: LazyLock<rules::Registry> = LazyLock::new(hosted_rules::all_rules);
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let name = rlint_fuzz::name_for(text, ".tflint");
@@ -13,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     };
     let flags = Flags::default();
     let config = config.with_flags(&flags);
-    for rule in config.built_in_rules(&flags, true).unwrap_or_default() {
-        let _ = rule.configure(&config.options_for(rule.name));
+    for entry in config.built_in_rules(&RULES, &flags, true).unwrap_or_default() {
+        let _ = entry.rule.configure(&config.options_for(entry.rule.name()));
     }
 });

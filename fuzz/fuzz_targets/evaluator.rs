@@ -4,10 +4,14 @@
 
 use std::sync::LazyLock;
 
-use rules::{Configured, Options, Subject};
+use diagnostic::{Ruleset, Subject};
+use rules::{BuiltIn, Options};
 
-static RULES: LazyLock<Vec<Configured>> =
-    LazyLock::new(|| rules::all().map(|rule| rule.configure(&Options::new()).unwrap()).collect());
+static RULES: LazyLock<BuiltIn> = LazyLock::new(|| {
+    let registry = hosted_rules::all_rules();
+    let rules = registry.rules().map(|rule| rule.configure(&Options::new()).unwrap());
+    BuiltIn::new(Vec::new(), rules.collect(), Default::default())
+});
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     rlint_fuzz::with_module(text, |evaluator, sources| {
@@ -16,7 +20,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
                 terraform::eval::display(&evaluator.evaluate(argument.value()));
             }
         }
-        let supplied = Default::default();
-        rules::check(&*RULES, Subject { evaluator, sources, supplied });
+        RULES.check(&Subject::alone(evaluator, sources));
     });
 });

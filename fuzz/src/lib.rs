@@ -7,7 +7,7 @@ use terraform::{Dialect, Sources};
 
 /// Loads `text` as the only file of a module, in JSON syntax if it looks like that.
 pub fn with_module(text: &str, run: impl for<'a> FnOnce(Evaluator<'a>, &'a Sources)) {
-    let mut sources = Sources::new("absent", Dialect::Terraform);
+    let mut sources = Sources::new(files::FileSystem::at("absent").unwrap(), Dialect::Terraform);
     sources.set_text(name_for(text, "main.tf"), text);
     let module = sources.module(Path::new(".")).expect("it has a file");
     let environment = Environment::default();

@@ -1,127 +1,111 @@
-//! What a rule sees, and the loop that runs the rules.
+//! What a rule sees, and how it reports.
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
+use diagnostic::{Checked, Finding, IdleIgnore, Place, RuleInfo, Subject};
 use hcl::{Expr, File};
 use rlint_sdk::values::nearest;
-use terraform::eval::{Configuration, Evaluator};
-use terraform::terragrunt::Unit;
+use schema::Schemas;
+use terraform::eval::{AnyInput, Evaluator};
+use terraform::semantic::{ProviderUses, provider_uses};
 use terraform::value::Type;
-use terraform::{Module, Sources};
+use terraform::{Block, Module};
 
-use crate::schema::{Mistake, Schemas};
-use crate::support::advice::suggestion;
-use crate::support::arguments::{self, Argument};
-use crate::support::providers::{self, ProviderUses};
-use crate::{Configured, Finding, IdleIgnore, Place, Preset, Rule};
-
-/// The module to check.
-#[derive(Clone)]
-pub struct Subject<'a> {
-    /// The root module with its inputs.
-    pub evaluator: Evaluator<'a>,
-    pub sources: &'a Sources,
-    pub supplied: Supplied<'a>,
-}
-
-/// What the engine knows about a module beyond its own files.
-#[derive(Clone, Default)]
-pub struct Supplied<'a> {
-    /// The module [with the files](Module::with_generated) that Terragrunt writes into it. The
-    /// strict rules check this one instead, and report nothing in those files.
-    pub completed: Option<&'a Configuration<'a>>,
-    pub schemas: Option<&'a Schemas>,
-    /// The Terragrunt unit in the module's folder.
-    pub unit: Option<&'a Unit<'a>>,
-    /// Whether a unit runs the module, and so decides where its state is.
-    pub is_source_of_unit: bool,
-    /// Known once all other rules have run.
-    pub idle_ignores: &'a [IdleIgnore<'a>],
-}
-
-/// The findings of `rules` in one module, in no order.
-pub fn check<'a, 'r>(
-    rules: impl IntoIterator<Item = &'r Configured>,
-    subject: Subject<'a>,
-) -> Vec<Finding<'a>> {
-    if subject.evaluator.module().files().is_empty() {
-        let has_unit = subject.supplied.unit.is_some();
-        let rules = rules.into_iter();
-        return run(rules.filter(|it| has_unit && it.rule.covers_units()), subject);
-    }
-    let Some(completed) = subject.supplied.completed else {
-        return run(rules, subject);
-    };
-    let (strict, others): (Vec<_>, Vec<_>) =
-        rules.into_iter().partition(|configured| configured.rule.preset == Preset::Strict);
-    let evaluator = completed.root();
-    let module = evaluator.module();
-    let mut findings = run(strict, Subject { evaluator, ..subject.clone() });
-    findings.retain(|found| !matches!(found.place, Place::At(at) if module.is_generated(at.file)));
-    findings.extend(run(others, subject));
-    findings
-}
-
-fn run<'a, 'r>(
-    rules: impl IntoIterator<Item = &'r Configured>,
-    subject: Subject<'a>,
-) -> Vec<Finding<'a>> {
-    let mut rules = rules.into_iter().peekable();
-    let Some(first) = rules.peek() else {
-        return Vec::new();
-    };
-    let mut ctx = Context {
-        module: subject.evaluator.module(),
-        evaluator: subject.evaluator,
-        sources: subject.sources,
-        supplied: subject.supplied,
-        rule: first.rule,
-        findings: Vec::new(),
-        provider_uses: OnceCell::new(),
-        hints_given: Cell::new(0),
-        any_input: OnceCell::new(),
-        arguments: OnceCell::new(),
-        schema_mistakes: None,
-    };
-    for configured in rules {
-        ctx.rule = configured.rule;
-        (configured.check)(&mut ctx);
-    }
-    ctx.findings
-}
-
-pub(crate) struct Context<'a> {
+pub struct Context<'a> {
+    /// In the rule's [view](diagnostic::View).
     pub module: &'a Module,
+    /// That module with its inputs.
     pub evaluator: Evaluator<'a>,
-    pub sources: &'a Sources,
-    pub supplied: Supplied<'a>,
-    rule: &'static Rule,
+    pub subject: Subject<'a>,
+    pub schemas: &'a Schemas,
+    /// The built-in rules that the config could turn on.
+    pub available_rules: &'a [Arc<RuleInfo>],
+    /// For the phase after the ignore comments.
+    pub idle_ignores: Vec<IdleIgnore<'a>>,
+    rule: &'a Arc<RuleInfo>,
     findings: Vec<Finding<'a>>,
-    provider_uses: OnceCell<Rc<ProviderUses<'a>>>,
+    omissions: Vec<Finding<'a>>,
+    claims: Vec<(String, Finding<'a>)>,
     hints_given: Cell<usize>,
+    provider_uses: OnceCell<Rc<ProviderUses<'a>>>,
     any_input: OnceCell<Evaluator<'a>>,
-    arguments: OnceCell<Rc<[Argument<'a>]>>,
+    model: OnceCell<Rc<AnyInput<'a>>>,
     /// What the first schema rule found for the others.
-    pub schema_mistakes: Option<Vec<Mistake<'a>>>,
+    pub(crate) schema_mistakes: Option<crate::mistakes::Mistakes<'a>>,
 }
 
 impl<'a> Context<'a> {
+    pub(crate) fn new(
+        subject: &Subject<'a>,
+        rule: &'a Arc<RuleInfo>,
+        schemas: &'a Schemas,
+        available_rules: &'a [Arc<RuleInfo>],
+        idle_ignores: Vec<IdleIgnore<'a>>,
+    ) -> Self {
+        let evaluator = subject.view(rule.needs.view).clone();
+        Self {
+            module: evaluator.module(),
+            evaluator,
+            subject: subject.clone(),
+            schemas,
+            available_rules,
+            idle_ignores,
+            rule,
+            findings: Vec::new(),
+            omissions: Vec::new(),
+            claims: Vec::new(),
+            hints_given: Cell::new(0),
+            provider_uses: OnceCell::new(),
+            any_input: OnceCell::new(),
+            model: OnceCell::new(),
+            schema_mistakes: None,
+        }
+    }
+
+    pub(crate) fn start(&mut self, rule: &'a Arc<RuleInfo>) {
+        self.rule = rule;
+        self.hints_given.set(0);
+    }
+
+    pub(crate) fn finish(mut self, checked: &mut Checked<'a>) {
+        let module = self.module;
+        if !module.is_broken() {
+            self.findings.append(&mut self.omissions);
+        }
+        let is_written =
+            |it: &Finding| it.location.in_file().is_none_or(|at| !module.is_generated(at.file));
+        checked.findings.extend(self.findings.into_iter().filter(is_written));
+        checked.claims.extend(self.claims.into_iter().filter(|(_, claim)| is_written(claim)));
+    }
+
     pub fn report(
         &mut self,
         place: impl Into<Place<'a>>,
-        message: impl Into<String>,
+        message: impl AsRef<str>,
     ) -> &mut Finding<'a> {
-        self.findings.push_mut(Finding {
-            rule: self.rule,
-            message: message.into(),
-            place: place.into(),
-            fix: None,
-            callers: Vec::new(),
-            is_secret: false,
-            claim: None,
-        })
+        self.findings.push_mut(Finding::new(self.rule, place.into(), message.as_ref()))
+    }
+
+    /// Reports what holds only if the module was read in full, such as that it lacks something.
+    pub fn report_omission(
+        &mut self,
+        place: impl Into<Place<'a>>,
+        message: impl AsRef<str>,
+    ) -> &mut Finding<'a> {
+        self.omissions.push_mut(Finding::new(self.rule, place.into(), message.as_ref()))
+    }
+
+    /// Hands a finding to the rule's function [across modules](diagnostic::Phase::AcrossModules).
+    pub fn claim(
+        &mut self,
+        key: String,
+        place: impl Into<Place<'a>>,
+        message: impl AsRef<str>,
+    ) -> &mut Finding<'a> {
+        &mut self.claims.push_mut((key, Finding::new(self.rule, place.into(), message.as_ref()))).1
     }
 
     pub fn files(&self) -> impl Iterator<Item = &'a File> + use<'a> {
@@ -144,28 +128,44 @@ impl<'a> Context<'a> {
         self.any_input.get_or_init(root).clone()
     }
 
-    /// Every argument at any depth, and every local value.
-    pub fn arguments(&self) -> Rc<[Argument<'a>]> {
-        let all = || arguments::all(&self.any_input()).into();
-        Rc::clone(self.arguments.get_or_init(all))
+    /// Every argument at any depth, with what it refers to and its value for any input.
+    pub fn model(&self) -> Rc<AnyInput<'a>> {
+        Rc::clone(self.model.get_or_init(|| Rc::new(AnyInput::new(self.any_input()))))
     }
 
-    /// "; did you mean …?" for a mistyped name, or nothing.
-    pub fn hint<'n>(&self, name: &str, known: impl Iterator<Item = &'n str>) -> String {
-        suggestion(self.nearest(name, known))
+    /// The local module of a call for any input, if it was read in full.
+    pub fn whole_callee(&self, call: &Block) -> Option<Evaluator<'a>> {
+        self.any_input().local_callee_of(call).filter(|callee| !callee.module().is_broken())
+    }
+
+    /// "did you mean …?" for a mistyped name.
+    pub fn hint<'n, Known>(&self, name: &str, known: impl FnOnce() -> Known) -> Option<String>
+    where
+        Known: IntoIterator<Item = &'n str>,
+    {
+        self.nearest(name, known).map(did_you_mean)
     }
 
     /// The known name that `name` is a typo of.
-    pub fn nearest<'n>(&self, name: &str, known: impl Iterator<Item = &'n str>) -> Option<&'n str> {
+    pub fn nearest<'n, Known>(&self, name: &str, known: impl FnOnce() -> Known) -> Option<&'n str>
+    where
+        Known: IntoIterator<Item = &'n str>,
+    {
         // Each hint compares with every known name, and a flood of findings has another cause.
         const MOST_HINTS: usize = 200;
-        let given = self.hints_given.replace(self.hints_given.get() + 1);
-        (given < MOST_HINTS).then(|| nearest(name, known))?
+        if self.hints_given.replace(self.hints_given.get() + 1) >= MOST_HINTS {
+            return None;
+        }
+        nearest(name, known())
     }
 
     pub fn provider_uses(&self) -> Rc<ProviderUses<'a>> {
-        Rc::clone(self.provider_uses.get_or_init(|| Rc::new(providers::uses(self.module))))
+        Rc::clone(self.provider_uses.get_or_init(|| Rc::new(provider_uses(self.module))))
     }
+}
+
+pub(crate) fn did_you_mean(name: &str) -> String {
+    format!("did you mean `{name}`?")
 }
 
 /// [`Context::text`] in any module instance.
@@ -175,5 +175,5 @@ pub(crate) fn text<'a>(scope: &Evaluator, expr: Expr<'a>) -> Option<Cow<'a, str>
         return Some(literal.into());
     }
     let value = scope.value(expr).convert(&Type::String).ok()?;
-    value.as_str().filter(|_| !value.is_secret()).map(|text| text.to_owned().into())
+    value.as_public_str().map(|text| text.to_owned().into())
 }

@@ -1,9 +1,11 @@
 //! How a rule is declared and given its options.
 
-use rlint_sdk::{Safety, Severity};
+use std::sync::Arc;
+
+use diagnostic::{Needs, RuleInfo, Safety, Severity};
+use serde::de::DeserializeOwned;
 
 use crate::context::Context;
-use crate::{DUPLICATE_BACKEND_KEY, HARDCODED_SECRET, UNUSED_IGNORE};
 
 /// The keys and nested blocks of a `rule` block, but for `enabled`.
 pub type Options = serde_json::Map<String, serde_json::Value>;
@@ -30,66 +32,107 @@ impl TryFrom<serde_json::Value> for Switch {
     }
 }
 
-pub(crate) type Check = Box<dyn Fn(&mut Context) + Send + Sync>;
+pub type Check = Box<dyn Fn(&mut Context) + Send + Sync>;
 
-/// The smallest preset that has a rule.
+/// Gives a rule its options, or a message that names the bad one.
+type Build = dyn Fn(&Options) -> Result<Check, String> + Send + Sync;
+
+/// What turns a rule on when it is not named. It says nothing else about the rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Preset {
+    /// tflint's presets `recommended` and `all`.
     Recommended,
     All,
-    /// In no preset: `--strict` runs it.
+    /// `--strict`.
     Strict,
-    /// In no preset: the rule runs only when it is named.
+    /// `--provider-schema`.
+    ProviderSchema,
+    /// Nothing.
     Named,
 }
 
-#[derive(Debug)]
-pub struct Rule {
-    pub name: &'static str,
+/// What a rule says about itself.
+pub struct Declaration<'d> {
+    pub name: &'d str,
+    /// In Markdown. The first line is the summary, and a code block may be marked `bad` or `good`.
+    pub documentation: &'d str,
     pub severity: Severity,
     pub preset: Preset,
     /// The safest of its fixes, if it has any.
     pub fix: Option<Safety>,
-    pub(crate) doc_comment: &'static str,
-    pub(crate) build: fn(&Options) -> Result<Check, String>,
+    pub needs: Needs,
+}
+
+#[derive(Clone)]
+pub struct Rule {
+    pub info: Arc<RuleInfo>,
+    pub preset: Preset,
+    pub fix: Option<Safety>,
+    /// For a schema rule: whose providers it checks.
+    pub(crate) schema_ruleset: Option<&'static str>,
+    build: Arc<Build>,
 }
 
 /// A rule with its options, ready to check any number of modules.
 pub struct Configured {
-    pub rule: &'static Rule,
+    pub(crate) info: Arc<RuleInfo>,
+    pub(crate) schema_ruleset: Option<&'static str>,
     pub(crate) check: Check,
 }
 
 impl Rule {
-    /// Fails with a message that names the bad option. As in tflint, a rule that has no options
-    /// ignores any.
-    pub fn configure(&'static self, options: &Options) -> Result<Configured, String> {
-        Ok(Configured { rule: self, check: (self.build)(options)? })
+    /// A rule without options. As in tflint, it ignores any.
+    pub fn new(
+        declaration: &Declaration,
+        check: impl Fn(&mut Context) + Clone + Send + Sync + 'static,
+    ) -> Self {
+        Self::build(declaration, Arc::new(move |_| Ok(Box::new(check.clone()))))
     }
 
-    /// The start of its name, such as `terraform` or `aws`.
-    pub fn ruleset(&self) -> &'static str {
-        self.name.split('_').next().unwrap_or(self.name)
+    pub fn with_options<T>(declaration: &Declaration, check: fn(&mut Context, &T)) -> Self
+    where
+        T: DeserializeOwned + Send + Sync + 'static,
+    {
+        let build = move |written: &Options| -> Result<Check, String> {
+            let options: T =
+                serde_path_to_error::deserialize(written).map_err(|error| error.to_string())?;
+            Ok(Box::new(move |ctx| check(ctx, &options)))
+        };
+        Self::build(declaration, Arc::new(build))
     }
 
-    /// Whether it reads Terragrunt files.
-    pub fn covers_units(&self) -> bool {
-        self.ruleset() == "terragrunt"
-            || [DUPLICATE_BACKEND_KEY, HARDCODED_SECRET, UNUSED_IGNORE].contains(&self.name)
+    fn build(declaration: &Declaration, build: Arc<Build>) -> Self {
+        let Declaration { name, documentation, severity, preset, fix, needs } = *declaration;
+        let info = RuleInfo {
+            name: name.to_owned().into(),
+            severity,
+            summary: documentation.lines().next().unwrap_or_default().trim().to_owned().into(),
+            page: declaration.page(),
+            link: String::new(),
+            needs,
+        };
+        Self { info: Arc::new(info), preset, fix, schema_ruleset: None, build }
     }
 
-    /// One sentence on what the rule finds.
-    pub fn summary(&self) -> &'static str {
-        self.doc_comment.lines().next().unwrap_or_default().trim()
+    pub fn name(&self) -> &str {
+        &self.info.name
     }
 
-    /// The rule's page, in Markdown.
-    pub fn documentation(&self) -> String {
+    /// Fails with a message that names the bad option.
+    pub fn configure(&self, options: &Options) -> Result<Configured, String> {
+        let (info, schema_ruleset) = (Arc::clone(&self.info), self.schema_ruleset);
+        Ok(Configured { info, schema_ruleset, check: (self.build)(options)? })
+    }
+}
+
+impl Declaration<'_> {
+    fn page(&self) -> String {
         let severity = format!("{:?}", self.severity).to_lowercase();
         let preset = match self.preset {
             Preset::Recommended => "In the presets `recommended` and `all`.",
             Preset::All => "In the preset `all`.",
             Preset::Strict => "Runs with `--strict`, or when named.",
+            Preset::ProviderSchema => "Runs with `--provider-schema`, or when named.",
             Preset::Named => "In no preset: enable it by name.",
         };
         let fix = match self.fix {
@@ -98,51 +141,50 @@ impl Rule {
             None => "",
         };
         let mut page = format!("# {}\n\nSeverity: {severity}. {preset}{fix}\n\n", self.name);
-        for line in self.doc_lines() {
+        page.reserve(self.documentation.len());
+        for line in self.documentation.lines() {
+            // A doc comment has a space after its slashes.
+            let line = line.strip_prefix(' ').unwrap_or(line);
             match line.strip_prefix("```").and_then(|info| info.split_once(',')) {
-                Some((language, "bad")) => page += &format!("Reported:\n\n```{language}\n"),
-                Some((language, _)) => page += &format!("Accepted:\n\n```{language}\n"),
+                Some((language, "bad")) => page.extend(["Reported:\n\n```", language, "\n"]),
+                Some((language, _)) => page.extend(["Accepted:\n\n```", language, "\n"]),
                 None => page.extend([line, "\n"]),
             }
         }
         page
     }
-
-    pub(crate) fn doc_lines(&self) -> impl Iterator<Item = &'static str> {
-        self.doc_comment.lines().map(|line| line.strip_prefix(' ').unwrap_or(line))
-    }
 }
 
 /// Declares the file's `RULE`, which runs its `fn check(ctx)`, or with `options` its
 /// `fn check(ctx, &options)`. The doc comment is the rule's page, and a test runs its `bad` and
-/// `good` examples.
+/// `good` examples. `needs` has those fields of [`Needs`] that differ from the default.
+#[macro_export]
 macro_rules! rule {
     (
         $(#[doc = $doc:literal])+
         name: $name:literal,
         severity: $severity:ident,
         preset: $preset:ident,
+        $(needs: { $($need:ident: $value:expr),+ $(,)? },)?
         $(fix: $fix:ident,)?
         $(options: $options:ty,)?
     ) => {
-        pub(crate) static RULE: $crate::Rule = $crate::Rule {
-            name: $name,
-            severity: rlint_sdk::Severity::$severity,
-            preset: $crate::Preset::$preset,
-            fix: rule!(@fix $($fix)?),
-            doc_comment: concat!($($doc, "\n"),+),
-            build: rule!(@build $($options)?),
-        };
+        pub(crate) static RULE: std::sync::LazyLock<$crate::Rule> = std::sync::LazyLock::new(|| {
+            let declaration = $crate::Declaration {
+                name: $name,
+                documentation: concat!($($doc, "\n"),+),
+                severity: $crate::prelude::Severity::$severity,
+                preset: $crate::Preset::$preset,
+                fix: rule!(@fix $($fix)?),
+                needs: $crate::prelude::Needs { $($($need: $value,)+)? ..Default::default() },
+            };
+            rule!(@build declaration $(, $options)?)
+        });
     };
     (@fix) => { None };
-    (@fix $fix:ident) => { Some(rlint_sdk::Safety::$fix) };
-    (@build) => { |_| Ok(Box::new(check)) };
-    (@build $options:ty) => {
-        |written| {
-            let options: $options = serde_path_to_error::deserialize(written).map_err(|error| error.to_string())?;
-            Ok(Box::new(move |ctx| check(ctx, &options)))
-        }
+    (@fix $fix:ident) => { Some($crate::prelude::Safety::$fix) };
+    (@build $declaration:ident) => { $crate::Rule::new(&$declaration, check) };
+    (@build $declaration:ident, $options:ty) => {
+        $crate::Rule::with_options::<$options>(&$declaration, check)
     };
 }
-
-pub(crate) use rule;

@@ -6,32 +6,33 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use diagnostic::{Finding, Place, Ruleset, Safety, Subject};
+use files::FileSystem;
 use hcl::{File, Patch};
+use schema::Schemas;
 use terraform::eval::{Configuration, Environment, Options};
 use terraform::{Dialect, Sources};
 
-use crate::{Configured, Finding, Place, Rule, Subject, Supplied};
+use crate::rule::Rule;
+use crate::ruleset::BuiltIn;
 
-pub(crate) struct Checked {
-    rule: Configured,
+pub struct Checked {
+    rule: BuiltIn,
+    declared_fix: Option<Safety>,
     files: BTreeMap<String, String>,
 }
 
 #[track_caller]
-pub(crate) fn check_rule(rule: &'static Rule, marked: &str) -> Checked {
+pub fn check_rule(rule: &Rule, marked: &str) -> Checked {
     check_rule_with(rule, serde_json::json!({}), marked)
 }
 
 /// Asserts that the findings in the files are exactly those marked.
 #[track_caller]
-pub(crate) fn check_rule_with(
-    rule: &'static Rule,
-    options: serde_json::Value,
-    marked: &str,
-) -> Checked {
+pub fn check_rule_with(rule: &Rule, options: serde_json::Value, marked: &str) -> Checked {
     let (checked, mut expected) = Checked::new(rule, &options, marked);
     let mut found = checked.findings(|finding| {
-        let Place::At(at) = finding.place else {
+        let Place::At(at) = finding.location else {
             return None;
         };
         let first_line = at.file.text()[at.span].lines().next()?;
@@ -51,7 +52,7 @@ pub(crate) fn check_rule_with(
 type Mark = (String, u32, u32, usize);
 
 impl Checked {
-    fn new(rule: &'static Rule, options: &serde_json::Value, marked: &str) -> (Self, Vec<Mark>) {
+    fn new(rule: &Rule, options: &serde_json::Value, marked: &str) -> (Self, Vec<Mark>) {
         let (mut files, mut marks) = (BTreeMap::<String, String>::new(), Vec::new());
         let mut name = "main.tf";
         for line in marked.trim_start_matches('\n').split_inclusive('\n') {
@@ -79,31 +80,28 @@ impl Checked {
                 None => text.push_str(line),
             }
         }
-        let rule = rule.configure(options.as_object().unwrap()).unwrap();
-        (Self { rule, files }, marks)
+        let configured = rule.configure(options.as_object().unwrap()).unwrap();
+        let ruleset = BuiltIn::new(Vec::new(), vec![configured], Schemas::default());
+        (Self { rule: ruleset, declared_fix: rule.fix, files }, marks)
     }
 
     fn findings<T>(&self, describe: impl FnMut(Finding) -> Option<T>) -> Vec<T> {
-        let mut sources = Sources::new("absent", Dialect::Terraform);
+        let mut sources = Sources::new(FileSystem::at("absent").unwrap(), Dialect::Terraform);
         for (name, text) in &self.files {
-            sources.set_text(name, text);
+            sources.set_text(name, &**text);
         }
         let module = sources.module(Path::new(".")).unwrap();
         let environment = Environment::default();
         let configuration =
             Configuration::load(&sources, module, &Options::default(), &environment);
-        let subject = Subject {
-            evaluator: configuration.root(),
-            sources: &sources,
-            supplied: Supplied::default(),
-        };
-        crate::check([&self.rule], subject).into_iter().filter_map(describe).collect()
+        let checked = self.rule.check(&Subject::alone(configuration.root(), &sources));
+        checked.findings.into_iter().filter_map(describe).collect()
     }
 
     /// Asserts the findings that no caret can mark, each as `file:line:column`.
     #[track_caller]
     pub fn and_unmarked(&self, expected: &[&str]) {
-        let found = self.findings(|finding| match finding.place {
+        let found = self.findings(|finding| match finding.location {
             Place::At(at) if at.span.start < at.span.end => None,
             Place::At(at) => {
                 Some(format!("{}:{}:{}", at.file.name(), at.start().line, at.start().column))
@@ -118,7 +116,7 @@ impl Checked {
     /// Asserts that each of `phrases` is part of a message.
     #[track_caller]
     pub fn says(&self, phrases: &[&str]) -> &Self {
-        let messages = self.findings(|finding| Some(finding.message)).join("\n");
+        let messages = self.findings(|finding| Some(finding.text().into_owned())).join("\n");
         for phrase in phrases {
             assert!(messages.contains(phrase), "{phrase} is not in: {messages}");
         }
@@ -127,7 +125,7 @@ impl Checked {
 
     #[track_caller]
     pub fn never_says(&self, phrase: &str) {
-        let messages = self.findings(|finding| Some(finding.message)).join("\n");
+        let messages = self.findings(|finding| Some(finding.text().into_owned())).join("\n");
         assert!(!messages.contains(phrase), "{messages}");
     }
 
@@ -138,7 +136,7 @@ impl Checked {
         for _ in 0..10 {
             let mut patch = Patch::default();
             for fix in self.findings(|finding| finding.fix) {
-                assert!(self.rule.rule.fix.is_some_and(|declared| declared <= fix.safety));
+                assert!(self.declared_fix.is_some_and(|declared| declared <= fix.safety));
                 patch.add(&fix.edits);
             }
             if patch.is_empty() {
@@ -163,31 +161,20 @@ impl Checked {
     }
 }
 
-#[test]
-fn every_page_has_examples_that_hold() {
-    // The examples that need a schema or a whole run are checked in tests/cli.
-    let needs_run = |rule: &Rule| rule.covers_units() && rule.name != crate::HARDCODED_SECRET;
-    for rule in crate::all().filter(|rule| !crate::schema::needs_schema(rule) && !needs_run(rule)) {
-        let page = rule.doc_lines().collect::<Vec<_>>().join("\n");
-        let mut verdicts = Vec::new();
-        for (info, example) in
-            page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
-        {
-            let Some((language, verdict)) = info.split_once(',') else {
-                continue;
-            };
+/// Asserts that the rule reports the `bad` examples on its page, and not the `good` ones.
+#[track_caller]
+pub fn check_examples(rule: &Rule) {
+    for (heading, is_bad) in [("Reported:\n\n```", true), ("Accepted:\n\n```", false)] {
+        let blocks = rule.info.page.split(heading).skip(1);
+        let examples: Vec<_> =
+            blocks.filter_map(|it| it.split_once("```")?.0.split_once('\n')).collect();
+        assert!(!examples.is_empty(), "{} lacks an example", rule.name());
+        for (language, example) in examples {
             let header = if language == "json" { "# file: main.tf.json\n" } else { "" };
             let (checked, _) =
                 Checked::new(rule, &serde_json::json!({}), &format!("{header}{example}"));
             let messages = checked.findings(|finding| Some(finding.message));
-            assert_eq!(
-                messages.is_empty(),
-                verdict == "good",
-                "{}: {example}{messages:?}",
-                rule.name
-            );
-            verdicts.push(verdict);
+            assert_eq!(!messages.is_empty(), is_bad, "{}: {example}{messages:?}", rule.name());
         }
-        assert!(verdicts.contains(&"bad") && verdicts.contains(&"good"), "{}", rule.name);
     }
 }

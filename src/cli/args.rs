@@ -8,11 +8,10 @@ use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser}
 use clap::{ArgGroup, CommandFactory, Parser, ValueHint};
 
 use crate::config::{CallModules, Flags};
-use crate::engine::Targets;
-use crate::fix;
+use crate::engine::{Targets, fix};
 use crate::output::Format;
-use crate::paths::Start;
-use crate::report::{Safety, Severity};
+use diagnostic::{Safety, Severity};
+use files::FileSystem;
 
 const EXIT_STATUS: &str = "\
 Exit status: 0 if nothing was found, 2 if there are findings, 1 if there was an error.";
@@ -241,10 +240,9 @@ fn maybe_empty_path() -> impl TypedValueParser<Value = PathBuf> {
 /// The folder that `cd` would lead to, so that `..` means what it does to Terraform. One that
 /// cannot be reached is left for the engine to report.
 fn without_links(folder: PathBuf) -> PathBuf {
-    match (Start::current(), folder.canonicalize()) {
-        (Ok(start), Ok(real)) => start.relative(&real),
-        _ => folder,
-    }
+    let real =
+        FileSystem::current().and_then(|files| Ok(files.relative(&files.real_path(&folder)?)));
+    real.map_or(folder, PathBuf::from)
 }
 
 fn severity() -> impl TypedValueParser<Value = Severity> {

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use super::Status;
 use crate::output::{Format, printable, printable_diff, printable_line};
-use crate::report::{Error, Report};
+use diagnostic::{Error, Report};
 
 const BUFFER_BYTES: usize = 64 << 10;
 

@@ -1,14 +1,14 @@
 //! The commands that print something: `--version`, `--list-rules`, `--explain` and `--eval`.
 
+use serde::Serialize;
 use serde_json::json;
 
 use super::{Args, Console, Status};
 use crate::VERSION;
 use crate::config::BUILT_IN_PLUGIN;
-use crate::engine::ListedRule;
 use crate::output::{self, Format, PrintableJson, printable, printable_json};
 use crate::plugin::Manifest;
-use crate::report::Error;
+use diagnostic::{Error, ListedRule, Severity};
 
 pub fn version(args: &Args, console: Console) -> Result<Status, Error> {
     // The program's own version is wanted most when the config is broken.
@@ -39,29 +39,44 @@ pub fn version(args: &Args, console: Console) -> Result<Status, Error> {
 }
 
 fn rulesets(args: &Args) -> Result<Vec<Manifest>, Error> {
-    let profile = super::engine(args)?.working_job()?.profile;
+    let profile = super::engine(args)?.working_profile()?;
     let built_in = profile.config.has_built_in_rules().then(|| Manifest {
         name: BUILT_IN_PLUGIN.into(),
         version: format!("{VERSION}-bundled"),
         ..Manifest::default()
     });
-    let plugins = profile.plugins.iter().map(|configured| configured.plugin().manifest().clone());
+    let plugins = profile.plugins.iter().map(|plugin| plugin.manifest().clone());
     let mut rulesets: Vec<_> = plugins.chain(built_in).collect();
     rulesets.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(rulesets)
 }
 
+#[derive(Serialize)]
+struct Row<'a> {
+    name: &'a str,
+    severity: Severity,
+    enabled: bool,
+    summary: &'a str,
+}
+
 pub fn list_rules(args: &Args, console: Console) -> Result<Status, Error> {
-    let mut engine = super::engine(args)?;
-    let profile = engine.working_job()?.profile;
-    engine.check_rule_flags(std::slice::from_ref(&profile))?;
-    let rules = profile.listed_rules()?;
+    let engine = super::engine(args)?;
+    let profile = engine.working_profile()?;
+    engine.check_rule_flags(&profile)?;
+    let listed = profile.listed_rules()?;
+    let rules = listed.iter().map(|ListedRule { rule, is_enabled, .. }| Row {
+        name: &rule.name,
+        severity: rule.severity,
+        enabled: *is_enabled,
+        summary: &rule.summary,
+    });
+    let rules: Vec<_> = rules.collect();
     console.print(|out| {
         if console.format == Format::Json {
             serde_json::to_writer(PrintableJson(&mut *out), &rules)?;
             return writeln!(out);
         }
-        rules.iter().try_for_each(|ListedRule { name, severity, enabled, .. }| {
+        rules.iter().try_for_each(|Row { name, severity, enabled, .. }| {
             let state = if *enabled { "on" } else { "off" };
             writeln!(out, "{state:3}  {:7}  {}", output::name(*severity), printable(name))
         })
@@ -70,21 +85,16 @@ pub fn list_rules(args: &Args, console: Console) -> Result<Status, Error> {
 
 pub fn explain(name: &str, args: &Args, console: Console) -> Result<Status, Error> {
     // A broken config hides no built-in rule's page.
-    let page = match rules::find(name) {
-        Some(rule) => rule.documentation(),
-        None => super::engine(args)?.working_job()?.profile.documentation(name)?,
+    let page = match hosted_rules::all_rules().find(name) {
+        Some(rule) => rule.info.page.clone(),
+        None => super::engine(args)?.working_profile()?.documentation(name)?,
     };
     console.print_lines(page.lines())
 }
 
 /// An expression that fails is an answer; only a module that does not load is an error.
 pub fn evaluate(args: &Args, console: Console) -> Result<Status, Error> {
-    let mut engine = super::engine(args)?;
-    let job = engine.working_job()?;
-    let (configuration, mut report) = engine.load(&job);
-    let evaluator = configuration.root();
-    let shown = |text: &String| terraform::eval::display(&evaluator.evaluate_text(text));
-    console.print_lines(args.eval.iter().map(|text| printable_json(&shown(text)).into_owned()))?;
-    report.sort();
+    let (values, report) = super::engine(args)?.evaluate(&args.eval)?;
+    console.print_lines(values.iter().map(|value| printable_json(value).into_owned()))?;
     Ok(console.with_format(Format::Default).report(&report))
 }

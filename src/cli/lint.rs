@@ -1,88 +1,62 @@
 //! The main command: lints the modules and writes the reports.
 
-use std::{env, mem};
+use std::mem;
 
-use super::{Args, Console, Status, report_files};
-use crate::fix;
-use crate::output::Format;
-use crate::report::{Error, Report};
+use diagnostic::Error;
 
-#[derive(Default)]
-struct Outcome {
-    report: Report,
-    /// Whether a finding calls for exit status 2.
-    failed: bool,
-    /// The format that the configs ask for.
-    format: Option<Format>,
-}
+use super::{Args, Console, Status, log, report_files};
+use crate::engine::{Outcome, Purpose, Request};
+use crate::output::{Format, unified_diff};
 
 pub fn run(args: &Args, console: Console) -> Status {
-    let Outcome { mut report, failed, format } = lint(args, console)
-        .unwrap_or_else(|error| Outcome { report: error.into(), ..Outcome::default() });
-    report.sort();
+    let mut outcome = lint(args, console).unwrap_or_else(Outcome::from);
+    let _span = tracing::debug_span!("report").entered();
+    let lost = report_files::write_all(args, &outcome.report);
+    outcome.report.errors.extend(lost);
 
-    let lost = report_files::write_all(args, &report);
-    report.errors.extend(lost);
-
-    let format = args.format.or(format).unwrap_or_default();
-    let console = console.with_format(format);
-    let status = match args.diff {
-        true => console.report_aside(&report),
-        false => console.report(&report),
-    };
-    mem::forget(report);
-    match status {
-        Status::Clean if failed => Status::Findings,
-        status => status,
+    let console = console.with_format(args.format.or(outcome.format).unwrap_or_default());
+    let report = &outcome.report;
+    let mut status = if args.diff { console.report_aside(report) } else { console.report(report) };
+    if status == Status::Clean && has_failed(args, &outcome) {
+        status = Status::Findings;
     }
+    // The process ends soon, which frees the trees much faster than one thread can.
+    mem::forget(outcome);
+    status
 }
 
 fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
-    let mut engine = super::engine(args)?;
-    let mut plan = engine.plan(&args.targets());
-    if args.verbose || env::var("TFLINT_LOG").is_ok_and(|level| is_verbose(&level)) {
-        console.notes(plan.explain());
-    }
-    // As in tflint, `--recursive` has no one config that could speak for the run.
-    let format = plan.format.filter(|_| !args.recursive);
-    match engine.check_rule_flags(&plan.profiles) {
-        Ok(notes) => plan.report.notes.extend(notes),
-        Err(error) => {
-            return Ok(Outcome { report: error.into(), failed: false, format });
-        }
-    }
-
-    let mut formats = args.output.iter().map(|file| file.format);
-    engine.keeps_excerpts = args.format.or(format).unwrap_or_default() == Format::Default
-        || formats.any(|format| format == Format::Default);
-    let mut reports = match args.fixing() {
-        Some(options) => {
-            let fix::Outcome { reports, diff } = fix::run(&mut engine, &plan.jobs, &options);
-            console.print_diff(&diff)?;
-            reports
-        }
-        None => {
-            console.notes(
-                args.unsafe_fixes.then_some("--unsafe-fixes does nothing without --fix or --diff"),
-            );
-            engine.lint_once(&mut plan.jobs)
-        }
+    let engine = super::engine(args)?;
+    let wants_excerpts = |of_configs: Option<Format>| {
+        args.format.or(of_configs).unwrap_or_default() == Format::Default
+            || args.output.iter().any(|file| file.format == Format::Default)
     };
-    engine.conclude(&plan.jobs, &mut reports);
-    let mut outcome = Outcome { report: plan.report, failed: false, format };
-
-    for (job, report) in plan.jobs.iter().zip(reports) {
-        let forced = args.force || (job.profile.config.force && !args.recursive);
-        let worst = report.findings.iter().map(|finding| finding.severity).max();
-        outcome.failed |= !forced && worst >= Some(args.minimum_failure_severity);
-        outcome.report.append(report);
+    let outcome = engine.run(&Request {
+        targets: args.targets(),
+        unsaved: &[],
+        purpose: args.fixing().map_or(Purpose::Report, Purpose::Fix),
+        wants_excerpts: &wants_excerpts,
+        explains_configs: args.verbose || log::is_verbose(),
+    });
+    mem::forget(engine);
+    console.notes(&outcome.explanation);
+    if args.unsafe_fixes && args.fixing().is_none() {
+        console.notes(["--unsafe-fixes does nothing without --fix or --diff"]);
     }
-    outcome.report.append(engine.cloud_report());
-    // The process ends soon, which frees the trees much faster than one thread can.
-    mem::forget((engine, plan.jobs));
+    for change in &outcome.changes {
+        console.print_diff(&unified_diff(
+            &change.path.to_string_lossy(),
+            &change.original,
+            &change.text,
+        ))?;
+    }
     Ok(outcome)
 }
 
-fn is_verbose(log_level: &str) -> bool {
-    ["trace", "debug", "info"].iter().any(|level| log_level.eq_ignore_ascii_case(level))
+/// Whether a finding calls for exit status 2.
+fn has_failed(args: &Args, outcome: &Outcome) -> bool {
+    outcome.modules.iter().any(|(profile, worst)| {
+        let is_forced = args.force || (profile.config.force && !args.recursive);
+        !is_forced && *worst >= Some(args.minimum_failure_severity)
+    })
 }

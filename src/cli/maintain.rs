@@ -3,7 +3,7 @@
 use super::{Args, Console, Status};
 use crate::config::migrate;
 use crate::plugin;
-use crate::report::Error;
+use diagnostic::Error;
 
 pub fn init(args: &Args, console: Console) -> Result<Status, Error> {
     let plugins = super::engine(args)?.plugins(&args.targets())?;
@@ -18,12 +18,13 @@ pub fn init(args: &Args, console: Console) -> Result<Status, Error> {
 }
 
 pub fn migrate_config(args: &Args, console: Console) -> Result<Status, Error> {
-    let paths = super::engine(args)?.config_paths(&args.targets())?;
+    let engine = super::engine(args)?;
+    let paths = engine.config_paths(&args.targets())?;
     if paths.is_empty() {
         return Err(Error::new("There is no config to migrate; name one with --config"));
     }
     for path in paths {
-        let mut remarks = migrate::file(&path)?;
+        let mut remarks = migrate::file(engine.files(), &path)?;
         if remarks.is_empty() {
             remarks.push("already in today's form".into());
         }

@@ -4,6 +4,7 @@ mod args;
 mod console;
 mod describe;
 mod lint;
+mod log;
 mod maintain;
 mod report_files;
 
@@ -14,9 +15,9 @@ use std::{env, panic};
 use clap::CommandFactory;
 
 use crate::engine::{Engine, Options, STACK_SIZE};
-use crate::report::Error;
 use args::Args;
 use console::Console;
+use diagnostic::Error;
 
 /// The exit statuses, which are tflint's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +28,7 @@ enum Status {
 }
 
 pub fn main() -> ExitCode {
+    log::start();
     let run = || run(&env::args_os().collect::<Vec<_>>());
     // Switching stacks is quicker than starting a thread.
     let status = stacker::grow(STACK_SIZE, || panic::catch_unwind(run)).unwrap_or(Status::Error);

@@ -1,14 +1,14 @@
 //! `--output`: where each report goes, and how it gets there.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
 use super::args::{Args, ReportFile};
-use crate::report::{Error, Report};
 use crate::staging;
+use diagnostic::{Error, Report};
+use files::FileSystem;
 
 /// As many as Linux follows in one path.
 const MAX_LINKS: usize = 40;
@@ -78,9 +78,10 @@ fn destination(path: &Path, args: &Args) -> io::Result<Destination> {
     if path.to_string_lossy().ends_with(std::path::is_separator) {
         return Err(ErrorKind::IsADirectory.into());
     }
-    let start = env::current_dir()?;
-    let folder = terraform::join(&start, args.chdir.clone().unwrap_or_default());
-    let repositories = repositories(&start, &folder, &args.paths);
+    let files = FileSystem::current()?;
+    let start: &Path = files.start();
+    let folder = files.absolute(&args.chdir.clone().unwrap_or_default());
+    let repositories = repositories(&files, &folder, &args.paths);
     let mut walk = Walk { repositories: &repositories, entered: Vec::new(), links: 0 };
     let real = walk.resolve(PathBuf::new(), &start.join(&args.chdir_as_written).join(path))?;
     walk.entered.iter().try_for_each(|repository| confine(&real, repository))?;
@@ -92,15 +93,16 @@ fn destination(path: &Path, args: &Args) -> io::Result<Destination> {
 }
 
 /// The checkouts, whose links anyone may have made: those of the folders and of `paths`.
-fn repositories(start: &Path, folder: &Path, paths: &[PathBuf]) -> Vec<PathBuf> {
-    let without_git =
-        if folder.starts_with(start) && start.parent().is_some() { start } else { folder };
-    let mut repositories = vec![terraform::repository_of(folder).unwrap_or(without_git).to_owned()];
-    let linted: BTreeSet<_> =
-        paths.iter().filter_map(|it| folder.join(it).canonicalize().ok()).collect();
-    repositories
-        .extend(linted.iter().filter_map(|it| terraform::repository_of(it)).map(Path::to_owned));
-    repositories.extend(terraform::repository_of(start).map(Path::to_owned));
+fn repositories(files: &FileSystem, folder: &Path, paths: &[PathBuf]) -> Vec<PathBuf> {
+    let files = files.with_given_folders([folder]);
+    let around = |path: &Path| {
+        let real = files.real_path(path).ok()?;
+        Some(files.locate(&real).or_else(|| files.locate(&real.folder()))?.1)
+    };
+    let linted = paths.iter().map(|path| folder.join(path)).chain([files.start().to_path_buf()]);
+    let checkouts = linted.filter_map(|path| around(&path)).filter(|it| it.is_checkout);
+    let mut repositories: Vec<_> =
+        checkouts.chain(around(folder)).map(|it| PathBuf::from(it.root)).collect();
     // The root of the file system is no checkout, even if rlint starts there.
     repositories.retain(|repository| repository.parent().is_some());
     repositories.sort();

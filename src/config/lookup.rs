@@ -6,11 +6,11 @@ use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use files::{AbsolutePath, FileSystem, GIT_FOLDER};
 use rustc_hash::FxHashMap;
 
 use super::project::{self, Project};
-use crate::paths::Start;
-use crate::report::{Error, Location};
+use diagnostic::{Error, Location};
 
 const DEFAULT_NAMES: [&str; 2] = [".tflint.hcl", ".tflint.json"];
 
@@ -59,9 +59,9 @@ struct Nearest {
     config: Option<Arc<Path>>,
 }
 
-/// Remembers what it has seen, so each folder is looked at once. It takes absolute paths.
+/// Remembers what it has seen, so each folder is looked at once.
 pub struct Lookup {
-    start: Start,
+    files: FileSystem,
     working: Arc<Path>,
     named: Option<(PathBuf, &'static str)>,
     nearest: FxHashMap<OsString, Nearest>,
@@ -71,30 +71,24 @@ pub struct Lookup {
 
 impl Lookup {
     /// `flag` is the value of `--config`.
-    pub fn new(start: Start, working: &Path, flag: Option<PathBuf>) -> Self {
+    pub fn new(files: FileSystem, working: &Path, flag: Option<PathBuf>) -> Self {
         const VARIABLE: &str = "TFLINT_CONFIG_FILE";
         let named = [(flag, "--config"), (env::var_os(VARIABLE).map(PathBuf::from), VARIABLE)]
             .into_iter()
             .find_map(|(path, origin)| Some((path.filter(|path| path != "")?, origin)));
         let (nearest, projects) = Default::default();
-        let working = start.absolute(working).into();
-        Self { start, working, named, nearest, projects, home_config: None }
-    }
-
-    pub fn forget(&mut self) {
-        self.nearest.clear();
-        self.projects.clear();
-        self.home_config = None;
+        let working = Arc::from(&*files.absolute(working));
+        Self { files, working, named, nearest, projects, home_config: None }
     }
 
     /// Takes what a folder holds, to spare asking the file system. Give parents first.
-    pub fn learn(&mut self, folder: &Path, has: Listing) {
+    pub fn learn(&mut self, folder: &AbsolutePath, has: Listing) {
         self.nearest(folder, Some(has));
     }
 
     /// The nearest `rlint.toml` at or above `folder`. A repository inside the working folder's
     /// project, such as a submodule, has that project if it has none of its own.
-    pub fn project(&mut self, folder: &Path) -> Result<Option<Arc<Project>>, Error> {
+    pub fn project(&mut self, folder: &AbsolutePath) -> Result<Option<Arc<Project>>, Error> {
         let working = self.nearest(&self.working.clone(), None).project_root;
         let own = self.nearest(folder, None).project_root;
         let Some(root) = own.or(working.clone().filter(|root| folder.starts_with(root))) else {
@@ -110,7 +104,7 @@ impl Lookup {
         root: Arc<Path>,
         outer: Option<Arc<Project>>,
     ) -> Result<Arc<Project>, Error> {
-        let load = |root: &Arc<Path>| Project::load(root, outer, &self.start).map(Arc::new);
+        let load = |root: &Arc<Path>| Project::load(root, outer, &self.files).map(Arc::new);
         self.projects.entry(root).or_insert_with_key(load).clone()
     }
 
@@ -118,14 +112,14 @@ impl Lookup {
     /// apply, unless it was named, there is a project, or `upward` is set.
     pub fn config(
         &mut self,
-        folder: &Path,
-        files: impl Iterator<Item = PathBuf> + Clone,
+        folder: &AbsolutePath,
+        files: impl Iterator<Item = AbsolutePath> + Clone,
         project: Option<&Project>,
         upward: bool,
     ) -> Result<Choice, Error> {
         let nearest = self.nearest(folder, None).config;
         let found = |path: &Path, reason| {
-            Ok(Choice { path: Some(self.start.relative(path)), reason, passed_over: None })
+            Ok(Choice { path: Some(self.files.relative(path).into()), reason, passed_over: None })
         };
         if let Some((name, origin)) = &self.named {
             let reason = Reason::Named(origin);
@@ -134,7 +128,7 @@ impl Lookup {
                 None if name.is_absolute() => {
                     Ok(Choice { path: Some(name.clone()), reason, passed_over: None })
                 }
-                None if name.exists() => found(name, reason),
+                None if self.files.exists(name) => found(name, reason),
                 None => Err(Error::new(format!(
                     "Cannot find {}, named by {origin}, in the module's folder, in a folder above \
                      it within the repository, or in the starting folder",
@@ -146,7 +140,7 @@ impl Lookup {
             return found(&scope.config, Reason::Scope(scope.location.clone()));
         }
         match nearest {
-            Some(path) if path.parent() == Some(folder) => found(&path, Reason::InModule),
+            Some(path) if path.parent() == Some(&**folder) => found(&path, Reason::InModule),
             Some(path) if upward || project.is_some() => found(&path, Reason::AboveModule),
             above => {
                 let home = self.home_config();
@@ -154,7 +148,7 @@ impl Lookup {
                 Ok(Choice {
                     reason: if home.is_some() { Reason::Home } else { Reason::NotFound },
                     path: home.map(|path| path.to_path_buf()),
-                    passed_over: passed_over.map(|path| self.start.relative(&path)),
+                    passed_over: passed_over.map(|path| self.files.relative(&path).into()),
                 })
             }
         }
@@ -162,8 +156,8 @@ impl Lookup {
 
     fn home_config(&mut self) -> Option<Arc<Path>> {
         let find = || {
-            let home = self.start.absolute(&env::home_dir()?);
-            find_default(&home, None)
+            let home = self.files.absolute(&env::home_dir()?);
+            find_default(&self.files, &home, None)
         };
         self.home_config.get_or_insert_with(find).clone()
     }
@@ -172,9 +166,10 @@ impl Lookup {
         if let Some(known) = self.nearest.get(folder.as_os_str()) {
             return known.clone();
         }
-        let find = |name: &str| find(folder, listing, Path::new(name));
+        let files = self.files.clone();
+        let find = |name: &str| find(&files, folder, listing, Path::new(name));
         let mut nearest = match folder.parent() {
-            Some(parent) if find(".git").is_none() => self.nearest(parent, None),
+            Some(parent) if find(GIT_FOLDER).is_none() => self.nearest(parent, None),
             _ => Nearest::default(),
         };
         if find(project::FILE_NAME).is_some() {
@@ -182,8 +177,8 @@ impl Lookup {
         }
         let own = match &self.named {
             Some((name, _)) if name.is_absolute() => None,
-            Some((name, _)) => self::find(folder, listing, name),
-            None => find_default(folder, listing),
+            Some((name, _)) => self::find(&files, folder, listing, name),
+            None => find_default(&files, folder, listing),
         };
         nearest.config = own.or(nearest.config);
         self.nearest.insert(folder.into(), nearest.clone());
@@ -192,15 +187,20 @@ impl Lookup {
 }
 
 /// The config of a default name in `folder`. As in tflint, a link that leads nowhere is none.
-fn find_default(folder: &Path, listing: Option<Listing>) -> Option<Arc<Path>> {
+fn find_default(files: &FileSystem, folder: &Path, listing: Option<Listing>) -> Option<Arc<Path>> {
     DEFAULT_NAMES
         .iter()
-        .filter_map(|name| find(folder, listing, Path::new(name)))
-        .find(|path| path.try_exists().unwrap_or(true))
+        .filter_map(|name| find(files, folder, listing, Path::new(name)))
+        .find(|path| !files.is_absent(path))
 }
 
 /// The path of `name` in `folder`, if it exists.
-fn find(folder: &Path, listing: Option<Listing>, name: &Path) -> Option<Arc<Path>> {
+fn find(
+    files: &FileSystem,
+    folder: &Path,
+    listing: Option<Listing>,
+    name: &Path,
+) -> Option<Arc<Path>> {
     let mut components = name.components().filter(|component| *component != Component::CurDir);
     let first = components.next()?;
     if let (Some(has), Component::Normal(first)) = (listing, first)
@@ -209,10 +209,12 @@ fn find(folder: &Path, listing: Option<Listing>, name: &Path) -> Option<Arc<Path
         return None;
     }
     let path = folder.join(name);
-    path.symlink_metadata().ok()?;
+    if !files.has_entry(&path) {
+        return None;
+    }
     if first == Component::ParentDir {
         // Only the file system knows where `..` leads from a linked folder.
-        return Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?).into());
+        return Some(Arc::from(&*files.real_path(path.parent()?).ok()?.join(path.file_name()?)));
     }
-    Some(terraform::join(folder, name).into())
+    Some(files::join(folder, name).into())
 }

@@ -7,12 +7,13 @@ use hcl_edit::structure::{Attribute, Body, Structure};
 use hcl_edit::{Decorate, Ident};
 
 use super::Config;
-use crate::report::Error;
 use crate::staging::stage;
+use diagnostic::Error;
+use files::FileSystem;
 
 /// Migrates the file in place, and says what changed. A config that does not load is left alone.
-pub fn file(path: &Path) -> Result<Vec<String>, Error> {
-    let text = super::read_text(path)?;
+pub fn file(files: &FileSystem, path: &Path) -> Result<Vec<String>, Error> {
+    let text = super::read_text(files, path)?;
     let config = Config::parse(path, text.clone())?;
     let Some(module) = config.module else {
         return Ok(Vec::new());

@@ -12,18 +12,19 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use files::FileSystem;
 use rules::Options;
 use terraform::eval;
 
 use crate::output::Format;
-use crate::report::{Error, Location};
+use diagnostic::{Error, Location};
 pub use lookup::{Choice, Lookup, Reason};
 pub use project::Project;
 pub use text::read_stream;
 use text::read_text;
 
 /// The plugin that holds the built-in rules.
-pub const BUILT_IN_PLUGIN: &str = "terraform";
+pub const BUILT_IN_PLUGIN: &str = rules::LANGUAGE_PLUGIN;
 
 /// Which module calls are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -115,8 +116,8 @@ impl PluginBlock {
 
 impl Config {
     /// Reads the file that reports call `path`.
-    pub fn load(path: &Path) -> Result<Self, Error> {
-        Self::parse(path, read_text(path)?)
+    pub fn load(files: &FileSystem, path: &Path) -> Result<Self, Error> {
+        Self::parse(path, read_text(files, path)?)
     }
 
     pub fn parse(path: &Path, text: String) -> Result<Self, Error> {

@@ -5,12 +5,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use files::{AbsolutePath, FileSystem};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::paths::Start;
-use crate::report::{Error, Location, Severity};
+use diagnostic::{Error, Location, Severity};
 
 pub const FILE_NAME: &str = "rlint.toml";
 
@@ -34,8 +34,7 @@ pub struct Project {
 #[derive(Debug)]
 pub(super) struct Scope {
     paths: GlobSet,
-    /// Absolute.
-    pub config: PathBuf,
+    pub config: AbsolutePath,
     pub location: Location,
 }
 
@@ -68,11 +67,11 @@ impl Project {
     pub(super) fn load(
         root: &Path,
         outer: Option<Arc<Self>>,
-        start: &Start,
+        files: &FileSystem,
     ) -> Result<Self, Error> {
-        let path = start.relative(&root.join(FILE_NAME));
+        let path = PathBuf::from(files.relative(&root.join(FILE_NAME)));
         // Read as HCL only to count lines and columns as every other report does.
-        let source = hcl::File::parse(path.to_string_lossy(), super::read_text(&path)?);
+        let source = hcl::File::parse(path.to_string_lossy(), super::read_text(files, &path)?);
         let document: Document = toml::from_str(source.text()).map_err(|error| {
             let span = error.span().unwrap_or_default();
             let advice = advice(source.text(), span.start).map(|advice| format!(". {advice}"));
@@ -82,9 +81,9 @@ impl Project {
 
         let scopes = document.scope.into_iter().map(|ScopeTable { paths, config }| {
             let location = locate(&source, config.span());
-            let config = start.absolute(&root.join(config.get_ref()));
-            if !config.is_file() {
-                let message = format!("There is no file {}.", start.relative(&config).display());
+            let config = files.absolute(&root.join(config.get_ref()));
+            if !files.is_file(&config) {
+                let message = format!("There is no file {}.", files.relative(&config).display());
                 return Err(Error::at(location, "Config not found", message));
             }
             Ok(Scope { paths: compile(&paths, &source)?, config, location })
@@ -111,13 +110,15 @@ impl Project {
         self.plugins.get(name)?.sha256.clone()
     }
 
-    /// `file` is absolute.
-    pub fn excludes(&self, file: &Path) -> bool {
+    pub fn excludes(&self, file: &AbsolutePath) -> bool {
         self.matches(&self.exclude, file) || self.outer.iter().any(|outer| outer.excludes(file))
     }
 
-    /// The last scope that matches one of a module's files, which are absolute.
-    pub(super) fn scope(&self, files: impl Iterator<Item = PathBuf> + Clone) -> Option<&Scope> {
+    /// The last scope that matches one of a module's files.
+    pub(super) fn scope(
+        &self,
+        files: impl Iterator<Item = AbsolutePath> + Clone,
+    ) -> Option<&Scope> {
         let matches = |scope: &&Scope| files.clone().any(|file| self.matches(&scope.paths, &file));
         self.scopes.iter().rev().find(matches)
     }

@@ -8,8 +8,8 @@ use terraform::version::{Constraints, Version};
 
 use super::value::{boolean, flags_by_name, options, string, strings};
 use super::{Config, PluginBlock, RuleBlock, choice};
-use crate::report::Error;
 use crate::suggest;
+use diagnostic::Error;
 
 const BLOCKS: &[&str] = &["tflint", "config", "rule", "plugin"];
 const CONFIG_KEYS: &[&str] = &[

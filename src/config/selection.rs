@@ -1,11 +1,10 @@
 //! Decides whether a rule runs.
 
 use clap::ValueEnum;
-use rules::Rule;
-use rules::schema::CUSTOM_RULESET;
+use rules::{Entry, Registry};
 
 use super::{BUILT_IN_PLUGIN, Config, Flags, choice};
-use crate::report::Error;
+use diagnostic::Error;
 
 /// A set of the built-in rules.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -30,32 +29,32 @@ impl Config {
         self.plugins[BUILT_IN_PLUGIN].enabled
     }
 
-    /// The built-in rules of the enabled plugins. Those for `--provider-schema` need none.
-    pub fn available_rules(&self) -> impl Iterator<Item = &'static Rule> {
-        rules::all().filter(|rule| match rule.ruleset() {
-            CUSTOM_RULESET => true,
-            BUILT_IN_PLUGIN | "terragrunt" => self.has_built_in_rules(),
-            cloud => self.plugins.get(cloud).is_some_and(|block| block.enabled),
-        })
+    /// The built-in rules whose plugins are enabled.
+    pub fn available_rules<'r>(&self, registry: &'r Registry) -> impl Iterator<Item = &'r Entry> {
+        let is_enabled = |plugin| self.plugins.get(plugin).is_some_and(|block| block.enabled);
+        registry.entries().iter().filter(move |entry| entry.plugin.is_none_or(is_enabled))
     }
 
     /// The built-in rules that run.
-    pub fn built_in_rules(&self, flags: &Flags, strict: bool) -> Result<Vec<&'static Rule>, Error> {
+    pub fn built_in_rules<'r>(
+        &self,
+        registry: &'r Registry,
+        flags: &Flags,
+        strict: bool,
+    ) -> Result<Vec<&'r Entry>, Error> {
         let written = self.has_built_in_rules().then(|| self.preset());
         let preset =
             (written.transpose()?.flatten()).or((!self.disabled_by_default).then_some(Preset::All));
-        let runs = |rule: &&Rule| {
-            self.choice_for(rule.name, flags).unwrap_or(match rule.preset {
+        let runs = |Entry { rule, .. }: &&Entry| {
+            self.choice_for(rule.name(), flags).unwrap_or(match rule.preset {
                 rules::Preset::Recommended => preset.is_some(),
                 rules::Preset::All => preset == Some(Preset::All),
-                rules::Preset::Strict if rule.ruleset() == CUSTOM_RULESET => {
-                    !flags.provider_schemas.is_empty()
-                }
+                rules::Preset::ProviderSchema => !flags.provider_schemas.is_empty(),
                 rules::Preset::Strict => strict,
                 rules::Preset::Named => false,
             })
         };
-        Ok(self.available_rules().filter(runs).collect())
+        Ok(self.available_rules(registry).filter(runs).collect())
     }
 
     /// Reads the built-in plugin's block, whose only key is `preset`.

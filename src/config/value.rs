@@ -7,7 +7,7 @@ use rules::to_boolean;
 use serde_json::{Map, Value};
 
 use super::read::invalid;
-use crate::report::Error;
+use diagnostic::Error;
 
 /// Each label nests an option one level deeper, and JSON values are handled by recursion.
 const MAX_LABELS: usize = 8;

@@ -1,51 +1,46 @@
-//! Lints modules: finds them, gives each its config, and checks them in parallel.
+//! Lints modules. [`Engine::run`] takes them through these steps, each of which is a folder:
 //!
-//! [`Engine::plan`] does all that modules share, on one thread. [`Engine::lint`] then needs only a
-//! shared reference, and each module's result depends on nothing but its [`Job`].
+//! 1. `discover` finds the modules that the arguments mean.
+//! 2. `settings` gives each its config and its rulesets.
+//! 3. `prepare` gives a module as Terraform would see it.
+//! 4. `check` runs each rule once, and has `filter` and the redactor decide what is shown.
+//! 5. `fix` repeats the last two in memory until no fix is left.
+//!
+//! A step uses only those before it, and a module's result depends on nothing but its `Job`.
 
-mod annotations;
-mod catalogue;
 mod check;
-mod checkout;
 mod discover;
 mod filter;
-mod findings;
-mod git_ignore;
-mod ignores;
-mod plan;
-mod profile;
-mod rule_names;
-mod schemas;
-mod secrets;
-mod spanning;
-mod units;
+pub mod fix;
+mod prepare;
+mod settings;
 mod workers;
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use cloud::Cloud;
-use terraform::eval::Environment;
-use terraform::{Dialect, Module, Sources};
+use diagnostic::{Diagnostic, Error, Report, Severity};
+use files::{AbsolutePath, FileSystem};
+use rules::Registry;
+use tracing::debug_span;
 
-use crate::config::{Flags, Lookup};
-use crate::paths::Start;
-use crate::plugin::{CloudPolicy, Host};
-use crate::report::{Error, Report};
-pub use annotations::{FILE_MARKER, LINE_MARKER};
-pub use catalogue::ListedRule;
-use checkout::Checkout;
-pub use discover::{Folder, Targets};
-use filter::Filter;
-pub use plan::{Assignment, Job, Plan};
-pub use profile::Profile;
-use profile::Profiles;
-use schemas::Providers;
-pub use spanning::Summary;
+use crate::config::Flags;
+use crate::output::Format;
+use crate::plugin::Spec;
+use check::{Checker, Detail};
+pub use discover::Targets;
+use filter::FilePatterns;
+pub use filter::{FILE_MARKER, LINE_MARKER};
+use prepare::Workspace;
+pub use settings::Profile;
+use settings::{Job, Planner, Setup};
 pub use workers::STACK_SIZE;
 use workers::Workers;
 
+/// What holds for every run of an engine.
 #[derive(Clone, Default)]
 pub struct Options {
     /// The folder to work in; empty for the one where rlint started.
@@ -59,123 +54,185 @@ pub struct Options {
     pub native_plugins: Vec<PathBuf>,
 }
 
+/// What one run is to do.
+pub struct Request<'r> {
+    pub targets: Targets,
+    /// Texts to read in place of files, such as an editor's buffers.
+    pub unsaved: &'r [(&'r Path, &'r str)],
+    pub purpose: Purpose,
+    /// Whether diagnostics need their source lines, given the format that the configs ask for.
+    pub wants_excerpts: &'r dyn Fn(Option<Format>) -> bool,
+    /// Whether to say which config applies to which module.
+    pub explains_configs: bool,
+}
+
+pub enum Purpose {
+    /// What a report has no need of is freed as each module is done, such as the edits of fixes.
+    Report,
+    /// The fixes are kept but not applied, and the outcome says which paths were read.
+    Editor,
+    Fix(fix::Options),
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    /// In report order.
+    pub report: Report,
+    /// Of each module that was linted: its profile, and the severity of its worst finding.
+    pub modules: Vec<(Arc<Profile>, Option<Severity>)>,
+    /// The report format, if every config that was read asks for the same one.
+    pub format: Option<Format>,
+    pub explanation: Vec<String>,
+    /// What a preview of the fixes would write.
+    pub changes: Vec<fix::Change>,
+    pub paths_read: BTreeSet<AbsolutePath>,
+    /// The parsed modules, which a process that is about to end need not free.
+    _workspace: Option<Workspace>,
+}
+
+impl From<Error> for Outcome {
+    fn from(error: Error) -> Self {
+        Self { report: error.into(), ..Self::default() }
+    }
+}
+
+/// It keeps the loaded plugins between runs, and nothing that it has read.
 pub struct Engine {
-    /// Whether findings keep their source lines, which only the report for people shows.
-    pub keeps_excerpts: bool,
-    start: Start,
-    /// The working folder, as reports name it.
-    folder: PathBuf,
-    environment: Environment,
-    filter: Filter,
+    setup: Setup,
+    file_patterns: FilePatterns,
     workers: Workers,
-    lookup: Lookup,
-    profiles: Profiles,
     cloud: Arc<Cloud>,
-    /// The paths that the run was given.
-    tops: Vec<PathBuf>,
-    /// Searched only once Terragrunt may matter.
-    checkout: OnceLock<Checkout>,
-    terraform_sources: Sources,
-    opentofu_sources: Sources,
 }
 
 impl Engine {
-    pub fn new(mut options: Options) -> Result<Self, Error> {
-        let start = Start::current().map_err(|error| Error::io("read", Path::new("."), &error))?;
-        let folder = start.relative(&options.folder);
-        if folder != Path::new(".") {
-            // The last `.` makes this fail for a file.
-            let metadata = folder.join(".").metadata();
-            metadata.map_err(|error| Error::io("work in", &options.folder, &error))?;
-        }
+    pub fn new(options: Options) -> Result<Self, Error> {
+        let files =
+            FileSystem::current().map_err(|error| Error::io("read", Path::new("."), &error))?;
+        Self::with(options, files, hosted_rules::all_rules())
+    }
+
+    /// An engine for other files, or other built-in rules.
+    pub fn with(options: Options, files: FileSystem, registry: Registry) -> Result<Self, Error> {
+        let _span = debug_span!("start").entered();
+        let Options { folder, config, flags, filter, max_workers, native_plugins } = options;
         let cloud = Arc::<Cloud>::default();
-        let mut host = Host::default();
-        host.cloud_policy = (!options.flags.no_deep_check).then(|| CloudPolicy {
-            cloud: cloud.clone(),
-            allowed: options.flags.allow_cloud.clone(),
-        });
-        for library in &options.native_plugins {
-            let plugin = host.load_native(&start.absolute(&folder.join(library)))?;
-            options.flags.enable_plugins.push(plugin.name().into());
+        let mut setup = Setup::new(files, &folder, config, flags, registry, &cloud)?;
+        native_plugins.iter().try_for_each(|library| setup.load_native_plugin(library))?;
+        let file_patterns = FilePatterns::new(&filter)?;
+        Ok(Self { setup, file_patterns, workers: Workers::new(max_workers), cloud })
+    }
+
+    pub fn files(&self) -> &FileSystem {
+        &self.setup.files
+    }
+
+    pub fn run(&self, request: &Request) -> Outcome {
+        let mut files = self.files_for(&request.targets, request.unsaved);
+        if matches!(request.purpose, Purpose::Editor) {
+            files = files.recording();
         }
-        let providers = Providers::read(&options.flags.provider_schemas, &start.absolute(&folder))?;
-        Ok(Self {
-            keeps_excerpts: false,
-            environment: Environment::new(start.path(), std::env::vars_os()),
-            filter: Filter::new(&options.filter)?,
-            workers: Workers::new(options.max_workers),
-            lookup: Lookup::new(start.clone(), &folder, options.config),
-            profiles: Profiles::new(options.flags, host, providers),
-            terraform_sources: Sources::new("", Dialect::Terraform),
-            opentofu_sources: Sources::new("", Dialect::OpenTofu),
-            cloud,
-            tops: Vec::new(),
-            checkout: OnceLock::new(),
-            start,
-            folder,
-        })
-    }
+        let mut plan = self.planner(&files, &request.targets).plan(&self.workers);
+        let mut outcome = Outcome { format: plan.format, ..Outcome::default() };
+        if request.explains_configs {
+            outcome.explanation = plan.explain().collect();
+        }
+        if let Some(error) = plan.fatal.take() {
+            return Outcome { report: error.into(), ..outcome };
+        }
 
-    /// Forgets every file that was read or set, but keeps the loaded plugins.
-    pub fn reload(&mut self) {
-        self.lookup.forget();
-        self.profiles.forget();
-        self.checkout.take();
-        self.terraform_sources = Sources::new("", Dialect::Terraform);
-        self.opentofu_sources = Sources::new("", Dialect::OpenTofu);
-    }
+        let mut workspace = Workspace::new(files);
+        workspace.search_ahead(&plan.jobs, &self.workers);
+        let checker = Checker::new(
+            &self.file_patterns,
+            Detail {
+                excerpts: (request.wants_excerpts)(plan.format),
+                edits: !matches!(request.purpose, Purpose::Report),
+            },
+        );
+        let mut results = if let Purpose::Fix(options) = &request.purpose {
+            let fixed = fix::run(&mut workspace, &checker, &self.workers, &plan.jobs, options);
+            outcome.changes = fixed.changes;
+            fixed.results
+        } else {
+            let _span = debug_span!("check").entered();
+            self.workers.map(&mut plan.jobs, |job| {
+                let result = checker.check(&workspace, job);
+                job.module.release();
+                result
+            })
+        };
+        check::conclude(&mut results);
 
-    /// Reads `text` in place of the file that reports call `path`, as for an editor's buffer.
-    pub fn set_text(&mut self, path: &Path, text: &str) {
-        self.terraform_sources.set_text(path, text);
-        self.opentofu_sources.set_text(path, text);
-    }
-
-    /// One report for each job, in the same order. A whole run ends with [`Engine::conclude`].
-    pub fn lint(&self, jobs: &[Job]) -> Vec<Report> {
-        self.workers.map(jobs, |job| self.check(job, |_, report| report))
-    }
-
-    /// The same for a run that only reports. What the report has no need of is freed as each module
-    /// is done, since it adds up over a large repository: the edits of fixes, and the job's lists.
-    pub fn lint_once(&self, jobs: &mut [Job]) -> Vec<Report> {
-        self.workers.map(jobs, |job| {
-            let mut report = self.check(job, |_, report| report);
-            for fix in report.findings.iter_mut().filter_map(|finding| finding.fix.as_mut()) {
-                fix.edits = Vec::new();
-            }
-            report.findings.shrink_to_fit();
-            // The run's own sort, on one thread, then has little left to do.
-            report.sort();
-            job.module.release();
-            report
-        })
-    }
-
-    /// As [`Engine::lint`], but hands each report to `then` with the module as it was read.
-    pub fn lint_then<T: Send>(
-        &self,
-        jobs: &[&Job],
-        then: impl Fn(&Job, &Module, Report) -> T + Sync,
-    ) -> Vec<T> {
-        self.workers.map(jobs, |job| self.check(job, |module, report| then(job, module, report)))
-    }
-
-    pub(crate) fn start(&self) -> &Start {
-        &self.start
-    }
-
-    /// What `deep_check` could not ask so far. It is the run's, since modules share their requests.
-    pub fn cloud_report(&self) -> Report {
+        outcome.report = plan.report;
+        for (Job { profile, .. }, result) in plan.jobs.into_iter().zip(results) {
+            let worst = result.report.findings.iter().map(|finding| finding.severity).max();
+            outcome.modules.push((profile, worst));
+            outcome.report.append(result.report);
+        }
+        // They are the run's, since modules share their requests.
         let cloud::Problems { errors, notes } = self.cloud.problems();
-        Report { errors: errors.into_iter().map(Error::new).collect(), notes, ..Report::default() }
+        outcome.report.errors.extend(errors.into_iter().map(Error::new));
+        outcome.report.notes.extend(notes);
+        outcome.report.sort();
+        Outcome {
+            paths_read: workspace.files().paths_read(),
+            _workspace: Some(workspace),
+            ..outcome
+        }
     }
 
-    fn sources(&self, job: &Job) -> &Sources {
-        let in_project = job.module.project.as_ref().is_some_and(|project| project.opentofu);
-        match self.profiles.flags.opentofu || in_project {
-            true => &self.opentofu_sources,
-            false => &self.terraform_sources,
+    /// Takes from `diagnostics` the fixes that `--fix` would refuse.
+    pub fn withhold_fixes(&self, unsaved: &[(&Path, &str)], diagnostics: &mut [Diagnostic]) {
+        let workspace = Workspace::new(self.files_for(&Targets::Folder, unsaved));
+        let guard = fix::Guard::default();
+        for diagnostic in diagnostics {
+            if guard.refusal(&workspace, diagnostic).is_some() {
+                diagnostic.fix = None;
+            }
         }
+    }
+
+    /// The profile of the working folder, whether or not it holds a module.
+    pub fn working_profile(&self) -> Result<Arc<Profile>, Error> {
+        Ok(self.planner(self.files(), &Targets::Folder).working_job()?.profile)
+    }
+
+    /// Fails if a flag names a rule that `profile` does not have.
+    pub fn check_rule_flags(&self, profile: &Arc<Profile>) -> Result<(), Error> {
+        settings::check_rule_flags(&self.setup.flags, std::slice::from_ref(profile)).map(drop)
+    }
+
+    /// The value of each expression in the working folder's module, and that module's faults.
+    pub fn evaluate(&self, expressions: &[String]) -> Result<(Vec<String>, Report), Error> {
+        let files = self.files_for(&Targets::Folder, &[]);
+        let job = self.planner(&files, &Targets::Folder).working_job()?;
+        Ok(check::evaluate(&Workspace::new(files), &job, expressions))
+    }
+
+    /// The config files that apply to the targets.
+    pub fn config_paths(&self, targets: &Targets) -> Result<BTreeSet<PathBuf>, Error> {
+        self.planner(self.files(), targets).config_paths(&self.workers)
+    }
+
+    /// The plugins that the targets' configs enable, without loading them.
+    pub fn plugins(&self, targets: &Targets) -> Result<Vec<Spec>, Error> {
+        self.planner(self.files(), targets).plugins(&self.workers)
+    }
+
+    fn planner<'p>(&'p self, files: &'p FileSystem, targets: &'p Targets) -> Planner<'p> {
+        Planner::new(&self.setup, files, targets)
+    }
+
+    fn files_for(&self, targets: &Targets, unsaved: &[(&Path, &str)]) -> FileSystem {
+        let Setup { files, folder, .. } = &self.setup;
+        let mut given = vec![folder.clone()];
+        if let Targets::Paths(paths) = targets {
+            given.extend(paths.iter().map(|path| folder.join(path)));
+        }
+        let mut files = files.with_given_folders(given.iter().map(|path| &**path));
+        for &(path, text) in unsaved {
+            files.set_text(path, text);
+        }
+        files
     }
 }

@@ -10,19 +10,23 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 pub const STACK_SIZE: usize = 64 << 20;
 
 /// A thread pool that starts only when there is more than one job at a time.
-pub struct Workers {
+pub(super) struct Workers {
     count: Option<NonZeroUsize>,
     pool: OnceLock<Option<ThreadPool>>,
 }
 
 impl Workers {
     /// Without a count, one thread for each core.
-    pub fn new(count: Option<NonZeroUsize>) -> Self {
+    pub(super) fn new(count: Option<NonZeroUsize>) -> Self {
         Self { count, pool: OnceLock::new() }
     }
 
+    pub(super) fn this_thread() -> Self {
+        Self { count: Some(NonZeroUsize::MIN), pool: OnceLock::from(None) }
+    }
+
     /// Gives the results in the order of the jobs.
-    pub fn map<T: Send, R: Send>(
+    pub(super) fn map<T: Send, R: Send>(
         &self,
         jobs: impl IntoIterator<Item = T>,
         work: impl Fn(T) -> R + Sync,
@@ -45,6 +49,6 @@ impl Workers {
         // Beyond a few for each core, threads only cost memory.
         let count = self.count.map_or(cores, |count| count.get().min(cores * 8));
         let builder = ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_SIZE);
-        (count > 1).then(|| builder.use_current_thread().build().ok()).flatten()
+        if count > 1 { builder.use_current_thread().build().ok() } else { None }
     }
 }

@@ -1,7 +1,5 @@
 //! Code actions: a finding's fix, the comments that ignore it, and all of a file's safe fixes.
 
-use std::path::Path;
-
 use hcl::{Edit, File};
 use lsp_types::{CodeActionKind, Diagnostic, Range};
 use rlint_sdk::Safety;
@@ -13,15 +11,14 @@ use super::ignore;
 use super::params::CodeActionParams;
 use super::session::Session;
 use super::uri::Uri;
-use crate::fix::{self, Guard};
-use crate::report::Finding;
+use crate::engine::fix;
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.rlint");
 
 /// Each action parses the file, and a selection may hold thousands of findings.
 const MAX_FINDINGS: usize = 10;
 
-pub fn offer(session: &mut Session, params: &CodeActionParams) -> Vec<CodeAction> {
+pub fn offer(session: &Session, params: &CodeActionParams) -> Vec<CodeAction> {
     let uri = &params.text_document.uri;
     let only = params.context.only.as_deref();
     let mut actions = Vec::new();
@@ -49,9 +46,10 @@ fn quick_fixes(session: &Session, uri: &Uri, range: Range) -> Option<Vec<CodeAct
         let Range { start, end } = problem.diagnostic.range;
         start.line <= range.end.line && range.start.line <= end.line
     });
-    let findings = problems.filter_map(|it| Some((it.finding.as_ref()?, &it.diagnostic)));
-    let findings: Vec<_> = findings.take(MAX_FINDINGS).collect();
-    let name = &findings.first()?.0.location.file;
+    let findings = problems.filter_map(|it| Some((it.finding.clone()?, &it.diagnostic)));
+    let (mut findings, diagnostics): (Vec<_>, Vec<_>) = findings.take(MAX_FINDINGS).unzip();
+    session.workspace.withhold_fixes(&mut findings);
+    let name = &findings.first()?.location.file;
     // JSON has no comments, and is never written.
     if name.ends_with(".json") {
         return None;
@@ -65,13 +63,13 @@ fn quick_fixes(session: &Session, uri: &Uri, range: Range) -> Option<Vec<CodeAct
             ..rewrite(title, CodeActionKind::QUICKFIX, document, &text, &session.client)?
         })
     };
-    let (mut fixes, mut ignores, guard) = (Vec::new(), Vec::new(), Guard::default());
-    for (finding, diagnostic) in findings {
+    let (mut fixes, mut ignores) = (Vec::new(), Vec::new());
+    for (finding, diagnostic) in findings.iter().zip(diagnostics) {
         let rule = &*finding.rule.name;
-        if let Some(fix) = allowed_fix(finding, &guard) {
+        if let Some(fix) = &finding.fix {
             let is_safe = fix.safety == Safety::Safe;
             let mark = if is_safe { "Fix" } else { "Unsafe fix" };
-            let title = format!("{mark}: {}", finding.message);
+            let title = format!("{mark}: {}", finding.text());
             fixes.extend(
                 action(title, &fix.edits, diagnostic)
                     .map(|action| CodeAction { is_preferred: Some(is_safe), ..action }),
@@ -95,35 +93,10 @@ fn quick_fixes(session: &Session, uri: &Uri, range: Range) -> Option<Vec<CodeAct
 }
 
 /// What `rlint --fix FILE` would make of the buffer.
-fn fix_all(session: &mut Session, uri: &Uri) -> Option<CodeAction> {
+fn fix_all(session: &Session, uri: &Uri) -> Option<CodeAction> {
     let (path, document, _) = session.find(uri)?;
-    let (path, mut text) = (path.to_owned(), document.text.clone());
-    let (name, guard) = (session.workspace.start.relative(&path), Guard::default());
-    let mut counted_passes = 0;
-    loop {
-        let findings = session.workspace.findings_to_fix(&path, &text)?.findings;
-        let own = findings.iter().filter(|it| Path::new(&*it.location.file) == name);
-        let fixes = own.filter_map(|finding| allowed_fix(finding, &guard));
-        let safe = fixes.filter(|fix| fix.safety == Safety::Safe);
-        let edits: Vec<_> = safe.map(|fix| &*fix.edits).collect();
-        let fixed = fix::apply(&name.to_string_lossy(), &text, &edits).ok()?;
-        if fixed == text {
-            break;
-        }
-        counted_passes += usize::from(fixed.len() >= text.len());
-        if counted_passes > fix::MAX_PASSES {
-            return None;
-        }
-        text = fixed;
-    }
-    let (_, document, _) = session.find(uri)?;
-    let title = "Apply all of rlint's safe fixes".into();
-    rewrite(title, FIX_ALL, document, &text, &session.client)
-}
-
-fn allowed_fix<'a>(finding: &'a Finding, guard: &Guard) -> Option<&'a rules::Fix> {
-    let path = Path::new(&*finding.location.file);
-    (finding.fix.as_deref()).filter(|fix| guard.refusal(path, fix).is_none())
+    let text = session.workspace.fixed_text(path)?;
+    rewrite("Apply all of rlint's safe fixes".into(), FIX_ALL, document, &text, &session.client)
 }
 
 /// The action that turns the buffer into `text`, unless it is that already.

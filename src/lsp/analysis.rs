@@ -1,34 +1,41 @@
 //! A module's report as diagnostics, by file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lsp_types::{CodeDescription, Diagnostic, DiagnosticSeverity, NumberOrString};
 
-use super::files::{self, Files};
+use super::files::{Files, read_texts};
 use super::positions::Encoding;
 use super::workspace::{Linted, Workspace};
 use crate::engine::Profile;
-use crate::report::{Error, Finding, Severity};
+use diagnostic::{Error, Severity};
+use files::AbsolutePath;
 
 pub struct Analysis {
     /// By absolute path.
     pub problems: BTreeMap<PathBuf, Vec<Problem>>,
     pub profile: Option<Arc<Profile>>,
     pub notes: Vec<String>,
+    paths_read: BTreeSet<AbsolutePath>,
 }
 
 pub struct Problem {
     pub diagnostic: Diagnostic,
     /// None for an error, and for a finding that is shown away from its place.
-    pub finding: Option<Finding>,
+    pub finding: Option<diagnostic::Diagnostic>,
 }
 
 impl Analysis {
+    /// Whether it could change with the file at `path`, or with that file's coming and going.
+    pub fn depends_on(&self, path: &Path) -> bool {
+        path.ancestors().take(2).any(|path| self.paths_read.contains(path))
+    }
+
     pub fn new(linted: Linted, folder: &Path, workspace: &Workspace, encoding: Encoding) -> Self {
-        let texts = files::read_texts(&linted, workspace);
-        let Linted { report, profile } = linted;
+        let texts = read_texts(&linted, workspace);
+        let Linted { report, profile, paths_read } = linted;
         let files = Files::new(&texts, workspace, encoding);
         let mut problems = BTreeMap::<_, Vec<_>>::new();
         let mut add = |path: &Path, diagnostic, finding| {
@@ -47,7 +54,8 @@ impl Analysis {
             if let Some(consequence) = consequence(error, profile.as_deref()) {
                 let message = format!("{consequence} {error}");
                 unplaced.push(Diagnostic {
-                    related_information: files.related(location, "the cause"),
+                    related_information: files
+                        .related(location.map(|location| (location, "the cause"))),
                     ..diagnostic(Severity::Error, message)
                 });
             } else if place.is_none() {
@@ -56,7 +64,8 @@ impl Analysis {
         }
         for finding in report.findings {
             let diagnostic = Diagnostic {
-                related_information: files.related(&finding.callers, "the value passes here"),
+                related_information: files
+                    .related(finding.labels.iter().map(|it| (it.location(), it.message()))),
                 ..from_finding(&finding)
             };
             match files.place(&finding.location) {
@@ -69,7 +78,7 @@ impl Analysis {
         for (path, _) in workspace.documents_of(folder) {
             unplaced.iter().for_each(|it| add(path, it.clone(), None));
         }
-        Self { problems, profile, notes: report.notes }
+        Self { problems, profile, notes: report.notes, paths_read }
     }
 }
 
@@ -100,11 +109,11 @@ fn from_error(Error { place, message }: &Error) -> Diagnostic {
     diagnostic(Severity::Error, summary.unwrap_or_default() + message)
 }
 
-fn from_finding(finding: &Finding) -> Diagnostic {
+fn from_finding(finding: &diagnostic::Diagnostic) -> Diagnostic {
     let link = if finding.rule.link.is_empty() { None } else { finding.rule.link.parse().ok() };
     Diagnostic {
         code: Some(NumberOrString::String(finding.rule.name.to_string())),
         code_description: link.map(|href| CodeDescription { href }),
-        ..diagnostic(finding.severity, finding.message.to_string())
+        ..diagnostic(finding.severity, finding.text().into_owned())
     }
 }

@@ -8,11 +8,11 @@ use lsp_types::{DiagnosticRelatedInformation, Range};
 
 use super::positions::{Encoding, Positions};
 use super::workspace::{Linted, Workspace};
-use crate::report::Location;
+use diagnostic::{Label, Location};
 
 /// The text that was linted, of each readable file that the report names.
 pub fn read_texts<'a>(linted: &Linted, workspace: &'a Workspace) -> BTreeMap<String, Cow<'a, str>> {
-    let Linted { report, profile } = linted;
+    let Linted { report, profile, .. } = linted;
     let config_errors = profile.as_ref().map_or(&report.errors, |it| &it.failures);
     let is_config = |name: &str| {
         let mut places = config_errors.iter().flat_map(|error| &error.place);
@@ -21,16 +21,16 @@ pub fn read_texts<'a>(linted: &Linted, workspace: &'a Workspace) -> BTreeMap<Str
     let places = report.errors.iter().flat_map(|error| &error.place);
     let findings = report.findings.iter();
     let locations = (places.map(|place| &place.location))
-        .chain(findings.flat_map(|it| it.callers.iter().chain([&it.location])));
+        .chain(findings.flat_map(|it| it.labels.iter().map(Label::location).chain([&it.location])));
     let mut names: Vec<_> = locations.map(|location| &*location.file).collect();
     names.sort_unstable();
     names.dedup();
     let read = |name: &str| {
-        let path = workspace.start.absolute(Path::new(name));
-        let text = match workspace.documents.get(&path) {
+        let path = workspace.files().absolute(Path::new(name));
+        let text = match workspace.documents.get(&*path) {
             // A config counts as it is saved.
             Some(document) if !is_config(name) => Cow::from(&document.text),
-            _ => terraform::read_text(&path, name).ok()?.into(),
+            _ => terraform::read_text(workspace.files(), &path).ok()?.into(),
         };
         Some((name.to_owned(), text))
     };
@@ -61,7 +61,7 @@ impl<'a> Files<'a> {
                 Cow::Owned(saved) => saved.strip_prefix('\u{feff}').unwrap_or(saved),
             };
             let file = File {
-                path: workspace.start.absolute(Path::new(name)),
+                path: workspace.files().absolute(Path::new(name)).into(),
                 hidden: text.len() - shown.len(),
                 positions: Positions::new(shown, encoding),
             };
@@ -79,10 +79,9 @@ impl<'a> Files<'a> {
 
     pub fn related<'l>(
         &self,
-        locations: impl IntoIterator<Item = &'l Location>,
-        message: &str,
+        locations: impl IntoIterator<Item = (&'l Location, &'l str)>,
     ) -> Option<Vec<DiagnosticRelatedInformation>> {
-        let related = locations.into_iter().filter_map(|location| {
+        let related = locations.into_iter().filter_map(|(location, message)| {
             let (path, range) = self.place(location)?;
             Some(DiagnosticRelatedInformation {
                 location: lsp_types::Location::new(self.workspace.uri(path)?.to_valid()?, range),

@@ -43,9 +43,7 @@ pub fn explain(session: &Session, params: &HoverParams) -> Option<Hover> {
 
 /// Far cheaper than failing to find a page, which searches every ruleset for a near name.
 fn is_rule(word: &str, profile: &Profile) -> bool {
-    let plugins = profile.plugins.iter().map(|it| it.plugin());
-    let mut named = plugins.flat_map(|it| it.rules_named(vec![word.into()]));
-    rules::find(word).is_some() || named.any(|rules| !rules.is_empty())
+    profile.rule(word).is_ok_and(|rule| rule.is_some())
 }
 
 fn word_at(text: &str, offset: usize) -> &str {

@@ -16,12 +16,12 @@ use super::publisher::{Analyses, Publisher};
 use super::uri::{self, Uri};
 use super::workspace::Workspace;
 use crate::engine::Options;
-use crate::report::Error;
+use diagnostic::Error;
 
 /// Edits that follow each other this closely are a burst, of which only the last is linted.
 const BURST_GAP: Duration = Duration::from_millis(1);
-/// The quiet after which the modules that were not edited are linted too. Any of them may read the
-/// edited file, through a call or a `varfile`.
+/// The quiet after which the other modules are linted that read the edited file,
+/// as through a call or a `varfile`.
 const PAUSE: Duration = Duration::from_millis(150);
 
 pub struct Session {
@@ -105,7 +105,8 @@ impl Session {
     }
 
     fn schedule_lint(&mut self, path: &Path) {
-        self.mark_all_stale();
+        let readers = self.analyses.iter().filter(|(_, analysis)| analysis.depends_on(path));
+        self.stale_modules.extend(readers.map(|(folder, _)| folder.clone()));
         let Some(folder) = module_of(path) else {
             return;
         };
@@ -139,7 +140,6 @@ impl Session {
         } else {
             mem::take(&mut self.edited_modules)
         };
-        self.workspace.reload();
         for folder in due {
             self.stale_modules.remove(&folder);
             if self.workspace.documents_of(&folder).next().is_none() {

@@ -40,7 +40,7 @@ impl Uri {
 pub fn to_path(uri: &Uri) -> Option<PathBuf> {
     let url = Url::parse(&escaped(&uri.0)).ok();
     let path = url.filter(|url| url.scheme() == "file")?.to_file_path();
-    Some(terraform::join(Path::new("."), path.ok()?))
+    Some(files::join(Path::new("."), path.ok()?))
 }
 
 pub fn from_path(path: &Path) -> Option<Uri> {

@@ -1,17 +1,17 @@
 //! The open buffers, and the engine that lints them.
 
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::slice;
 use std::sync::Arc;
+
+use diagnostic::{Diagnostic, Error, Report, Safety};
+use files::{AbsolutePath, FileSystem};
 
 use super::document::{Document, Documents, module_of};
 use super::uri::{self, Uri};
-use crate::engine::{Engine, Job, Options, Profile};
-use crate::paths::Start;
-use crate::report::{Error, Report};
+use crate::engine::{Engine, Options, Outcome, Profile, Purpose, Request, Targets, fix};
 
 pub struct Workspace {
-    pub start: Start,
     pub documents: Documents,
     options: Options,
     engine: Engine,
@@ -22,16 +22,17 @@ pub struct Linted {
     pub report: Report,
     /// None if it was not linted: it is excluded or empty, or its config is broken.
     pub profile: Option<Arc<Profile>>,
+    pub paths_read: BTreeSet<AbsolutePath>,
 }
 
 impl Workspace {
     pub fn new(options: Options) -> Result<Self, Error> {
-        Ok(Self {
-            start: Start::current().map_err(|error| Error::io("read", Path::new("."), &error))?,
-            documents: Documents::new(),
-            engine: Engine::new(options.clone())?,
-            options,
-        })
+        Ok(Self { documents: Documents::new(), engine: Engine::new(options.clone())?, options })
+    }
+
+    /// The files as they are saved.
+    pub fn files(&self) -> &FileSystem {
+        self.engine.files()
     }
 
     /// Has the plugins loaded again. If the working folder is gone, the old ones still serve.
@@ -53,45 +54,38 @@ impl Workspace {
         open.or_else(|| uri::from_path(path))
     }
 
-    /// Forgets what was read, so that [`Workspace::lint`] sees the disk and the buffers as they are.
-    pub fn reload(&mut self) {
-        self.engine.reload();
-        for (path, Document { text, .. }) in &self.documents {
-            self.engine.set_text(&self.start.relative(path), text);
+    pub fn lint(&self, folder: &Path) -> Linted {
+        let Outcome { report, modules, paths_read, .. } = self.run(folder, Purpose::Editor);
+        Linted {
+            report,
+            profile: modules.into_iter().next().map(|(profile, _)| profile),
+            paths_read,
         }
     }
 
-    pub fn lint(&mut self, folder: &Path) -> Linted {
-        let (mut report, profile) = match self.engine.module_job(&self.start.relative(folder)) {
-            Ok(Some(job)) => (self.check(&job), Some(job.profile)),
-            Ok(None) => (Report::default(), None),
-            Err(error) => (error.into(), None),
-        };
-        report.sort();
-        Linted { report, profile }
+    /// What `rlint --fix FILE` would make of the buffer at `path`, if it would change it.
+    pub fn fixed_text(&self, path: &Path) -> Option<String> {
+        let within = vec![path.to_owned()];
+        let options = fix::Options { least_safe: Safety::Safe, within, previews: true };
+        self.run(module_of(path)?, Purpose::Fix(options)).changes.pop().map(|change| change.text)
     }
 
-    fn check(&self, job: &Job) -> Report {
-        let mut report = self.engine.lint(slice::from_ref(job)).remove(0);
-        report.notes.extend_from_slice(&job.profile.notes);
-        match self.engine.check_rule_flags(slice::from_ref(&job.profile)) {
-            Ok(notes) => report.notes.extend(notes),
-            Err(error) => report.errors.push(error),
-        }
-        report
+    /// Takes from `diagnostics` the fixes that `--fix` would refuse.
+    pub fn withhold_fixes(&self, diagnostics: &mut [Diagnostic]) {
+        self.engine.withhold_fixes(&self.buffers(), diagnostics);
     }
 
-    /// The findings in the module of `path` if that file held `text`. Nothing if the module has an
-    /// error, which stops `--fix` too.
-    pub fn findings_to_fix(&mut self, path: &Path, text: &str) -> Option<Report> {
-        self.reload();
-        self.engine.set_text(&self.start.relative(path), text);
-        let folder = self.start.relative(module_of(path)?);
-        let job = self.engine.module_job(&folder).ok()??;
-        let mut reports = (self.engine)
-            .lint_then(&[&job], |_, module, report| (!module.is_broken()).then_some(report));
-        let mut report = reports.pop()??;
-        report.sort();
-        Some(report)
+    fn run(&self, folder: &Path, purpose: Purpose) -> Outcome {
+        self.engine.run(&Request {
+            targets: Targets::Module(folder.to_owned()),
+            unsaved: &self.buffers(),
+            purpose,
+            wants_excerpts: &|_| false,
+            explains_configs: false,
+        })
+    }
+
+    fn buffers(&self) -> Vec<(&Path, &str)> {
+        self.documents.iter().map(|(path, document)| (&**path, &*document.text)).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! Checkstyle's XML: one element for each file.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -7,13 +8,13 @@ use quick_xml::Writer;
 
 use super::xml::{self, legal};
 use super::{APPLICATION, level};
-use crate::report::{Position, Report, Severity};
+use diagnostic::{Position, Report, Severity};
 
 struct Entry<'a> {
     source: &'a str,
     start: Position,
     severity: Severity,
-    message: &'a str,
+    message: Cow<'a, str>,
     link: &'a str,
     rule: &'a str,
 }
@@ -40,7 +41,7 @@ fn entries_by_file(report: &Report) -> BTreeMap<&str, Vec<Entry<'_>>> {
             source: &finding.rule.name,
             start: finding.location.start,
             severity: finding.severity,
-            message: &finding.message,
+            message: finding.text(),
             link: &finding.rule.link,
             rule: &finding.rule.name,
         });
@@ -50,7 +51,7 @@ fn entries_by_file(report: &Report) -> BTreeMap<&str, Vec<Entry<'_>>> {
             Some(place) => (&*place.location.file, &*place.summary, place.location.start, ""),
             None => (APPLICATION, APPLICATION, Position::default(), APPLICATION),
         };
-        let (severity, message) = (Severity::Error, &*error.message);
+        let (severity, message) = (Severity::Error, Cow::from(&error.message));
         let entry = Entry { source, start, severity, message, link: "", rule };
         files.entry(file).or_default().push(entry);
     }
@@ -63,7 +64,7 @@ fn write_entry(entry: &Entry, writer: &mut Writer<impl Write>) -> io::Result<()>
         ("line", &entry.start.line.to_string()),
         ("column", &entry.start.column.to_string()),
         ("severity", level(entry.severity)),
-        ("message", &legal(entry.message)),
+        ("message", &legal(&entry.message)),
         ("link", &legal(entry.link)),
         ("rule", &legal(entry.rule)),
     ]);

@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use super::text::starts_workflow_command;
 use super::{printable, title};
-use crate::report::{Location, Report};
+use diagnostic::{Location, Report};
 
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     if !report.findings.is_empty() {
         writeln!(out, "{} issue(s) found:\n", report.findings.len())?;
     }
     for finding in &report.findings {
-        let text = format!("{} ({})", finding.message, finding.rule.name);
+        let text = format!("{} ({})", finding.text(), finding.rule.name);
         write_line(&finding.location, title(finding.severity), &text, out)?;
     }
     for error in &report.errors {

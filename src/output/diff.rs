@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
+use diagnostic::secrets::masked_text;
 use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, DiffOp};
 
@@ -12,8 +13,10 @@ const CONTEXT_LINES: usize = 3;
 /// After this long the diff is still right, but may not be the shortest.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-/// The diff of the file `name`; empty if the texts are equal.
+/// The diff of the module's file `name`, without its secrets; empty if the texts are equal.
 pub fn unified_diff(name: &str, old: &str, new: &str) -> String {
+    let [old, new] = [old, new].map(|text| terraform::parse_file(name, text.to_owned()));
+    let [old, new] = &masked_text([&old, &new]);
     // Only `\n` ends a line for the programs that apply a diff.
     let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let mut hunks = String::new();

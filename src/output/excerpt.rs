@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::text;
-use crate::report::Excerpt;
+use diagnostic::Excerpt;
 
 /// Of a longer line, only the part near the finding is shown.
 const LONG_LINE_BYTES: usize = 240;

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use super::{error_name, name};
-use crate::report::{Location, Report, Severity};
+use diagnostic::{Location, Report, Severity};
 
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     for finding in &report.findings {
         let location = Some(&finding.location);
-        write_command(finding.severity, location, &finding.rule.name, &finding.message, out)?;
+        write_command(finding.severity, location, &finding.rule.name, &finding.text(), out)?;
     }
     for error in &report.errors {
         let location = error.place.as_ref().map(|place| &place.location);

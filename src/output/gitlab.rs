@@ -8,7 +8,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::error_name;
-use crate::report::{Report, Severity};
+use diagnostic::{Report, Severity};
 
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let findings = report.findings.iter().map(|finding| {
@@ -17,11 +17,11 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
             Severity::Warning => "minor",
             Severity::Notice => "info",
         };
-        (&*finding.rule.name, severity, &*finding.message, Some(&finding.location))
+        (&*finding.rule.name, severity, finding.text(), Some(&finding.location))
     });
     let errors = report.errors.iter().map(|error| {
         let location = error.place.as_ref().map(|place| &place.location);
-        (error_name(error), "blocker", &*error.message, location)
+        (error_name(error), "blocker", error.message.as_str().into(), location)
     });
 
     let mut repeats = FxHashMap::default();
@@ -29,12 +29,12 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         // GitLab refuses an entry with no path or line.
         let path = location.map(|at| &*at.file).filter(|file| !file.is_empty()).unwrap_or(".");
         let line = location.map_or(1, |at| at.start.line.max(1));
-        let repeat: &mut u32 = repeats.entry((check, path, message)).or_default();
+        let repeat: &mut u32 = repeats.entry((check, path, message.clone())).or_default();
         *repeat += 1;
         json!({
             "description": message,
             "check_name": check,
-            "fingerprint": fingerprint(&[check, path, message, &repeat.to_string()]),
+            "fingerprint": fingerprint(&[check, path, &message, &repeat.to_string()]),
             "severity": severity,
             "location": {"path": path, "lines": {"begin": line}},
         })

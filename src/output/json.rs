@@ -1,25 +1,26 @@
 //! tflint's JSON report, on one line.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
 use super::level;
-use crate::report::{Error, Finding, Location, Report};
+use diagnostic::{Diagnostic, Error, Location, Report};
 
 #[derive(Serialize)]
 struct Document<'a> {
     #[serde(serialize_with = "issues")]
-    issues: &'a [Box<Finding>],
+    issues: &'a [Box<Diagnostic>],
     errors: Vec<ErrorEntry<'a>>,
 }
 
 #[derive(Serialize)]
 struct Issue<'a> {
     rule: Rule<'a>,
-    message: &'a str,
+    message: Cow<'a, str>,
     range: &'a Location,
-    callers: &'a [Location],
+    callers: Vec<&'a Location>,
     fixable: bool,
     fixed: bool,
 }
@@ -47,16 +48,16 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     writeln!(out)
 }
 
-fn issues<S: Serializer>(findings: &[Box<Finding>], serializer: S) -> Result<S::Ok, S::Error> {
+fn issues<S: Serializer>(findings: &[Box<Diagnostic>], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(findings.iter().map(|finding| Issue {
         rule: Rule {
             name: &finding.rule.name,
             severity: level(finding.severity),
             link: &finding.rule.link,
         },
-        message: &finding.message,
+        message: finding.text(),
         range: &finding.location,
-        callers: &finding.callers,
+        callers: finding.callers().collect(),
         fixable: finding.fix.is_some(),
         fixed: finding.fixed,
     }))

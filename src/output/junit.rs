@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::xml::{self, legal};
 use super::{APPLICATION, APPLICATION_ERROR, title};
-use crate::report::{Error, Finding, Location, Place, Report};
+use diagnostic::{Diagnostic, Error, ErrorPlace, Location, Report};
 
 struct Case<'a> {
     class: &'a str,
@@ -43,8 +43,8 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     })
 }
 
-fn finding_case(finding: &Finding) -> Case<'_> {
-    let Finding { message, location, .. } = finding;
+fn finding_case(finding: &Diagnostic) -> Case<'_> {
+    let (message, location) = (finding.text(), &finding.location);
     let (name, kind) = (&finding.rule.name, title(finding.severity));
     Case {
         class: &location.file,
@@ -56,7 +56,7 @@ fn finding_case(finding: &Finding) -> Case<'_> {
 }
 
 fn error_case(Error { place, message }: &Error) -> Case<'_> {
-    let Some(Place { location, summary }) = place.as_deref() else {
+    let Some(ErrorPlace { location, summary }) = place.as_deref() else {
         return Case {
             class: APPLICATION,
             name: APPLICATION_ERROR.into(),

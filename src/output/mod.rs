@@ -19,7 +19,7 @@ use std::io::{self, Write};
 
 use clap::ValueEnum;
 
-use crate::report::{Report, Severity};
+use diagnostic::{Report, Severity};
 pub use diff::{printable_diff, unified_diff};
 pub use json_text::{PrintableJson, printable_json};
 pub use markdown::plain_text;
@@ -101,6 +101,6 @@ const APPLICATION: &str = "(application)";
 const APPLICATION_ERROR: &str = "application_error";
 
 /// The name of an error where a format wants a rule's.
-fn error_name(error: &crate::report::Error) -> &str {
+fn error_name(error: &diagnostic::Error) -> &str {
     error.place.as_ref().map_or(APPLICATION_ERROR, |place| &place.summary)
 }

@@ -1,5 +1,6 @@
 //! SARIF 2.1.0, with one run for findings and one for errors. Numbers name its sections.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::{Component, Path};
 
@@ -8,8 +9,8 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{error_name, name, plain_text};
-use crate::paths::Start;
-use crate::report::{Error, Location, Report, RuleInfo, Severity};
+use diagnostic::{Error, Location, Report, RuleInfo, Severity};
+use files::FileSystem;
 
 const SCHEMA: &str = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/main/sarif-2.1/schema/sarif-schema-2.1.0.json";
 
@@ -46,7 +47,7 @@ struct Entry<'a> {
     /// Nothing for an error.
     rule: Option<&'a RuleInfo>,
     severity: Severity,
-    message: &'a str,
+    message: Cow<'a, str>,
     location: &'a Location,
 }
 
@@ -55,7 +56,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         id: &finding.rule.name,
         rule: Some(&finding.rule),
         severity: finding.severity,
-        message: &finding.message,
+        message: finding.text(),
         location: &finding.location,
     });
     let errors = report.errors.iter().filter_map(|error| {
@@ -63,7 +64,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
             id: error_name(error),
             rule: None,
             severity: Severity::Error,
-            message: &error.message,
+            message: Cow::from(&error.message),
             location: place_in_file(error)?,
         })
     });
@@ -149,7 +150,7 @@ fn results<S: Serializer>(entries: &[(usize, Entry)], serializer: S) -> Result<S
             "ruleId": entry.id,
             "ruleIndex": index,
             "level": if entry.severity == Severity::Notice { "note" } else { name(entry.severity) },
-            "message": message(entry.message),
+            "message": message(&entry.message),
             "locations": [{"physicalLocation": physical_location(entry)}],
         })
     }))
@@ -190,8 +191,10 @@ fn uri(file: &str) -> String {
     let path = Path::new(file);
     match path.components().next() {
         None => ".".into(),
-        Some(Component::ParentDir | Component::RootDir) if let Ok(start) = Start::current() => {
-            format!("file://{}", encode(&start.absolute(path).to_string_lossy()))
+        Some(Component::ParentDir | Component::RootDir)
+            if let Ok(files) = FileSystem::current() =>
+        {
+            format!("file://{}", encode(&files.absolute(path).to_string_lossy()))
         }
         Some(_) => encode(file),
     }

@@ -4,38 +4,39 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use codespan_reporting::diagnostic::{self, Diagnostic, Label};
+use codespan_reporting::diagnostic::{self as snippet, Diagnostic as Snippet, Label};
 use codespan_reporting::files::{self, Files, SimpleFile};
 use codespan_reporting::term::termcolor::Ansi;
 use codespan_reporting::term::{self, Config};
 
 use super::{excerpt, name, printable};
-use crate::report::{Error, Finding, Location, Safety, Severity};
+use diagnostic::{Diagnostic, Error, Location, Safety, Severity};
 
 pub fn write_findings(
-    findings: &[Box<Finding>],
+    findings: &[Box<Diagnostic>],
     color: bool,
     out: &mut impl Write,
 ) -> io::Result<()> {
     for finding in findings {
         let severity = match finding.severity {
-            Severity::Error => diagnostic::Severity::Error,
-            Severity::Warning => diagnostic::Severity::Warning,
-            Severity::Notice => diagnostic::Severity::Note,
+            Severity::Error => snippet::Severity::Error,
+            Severity::Warning => snippet::Severity::Warning,
+            Severity::Notice => snippet::Severity::Note,
         };
-        let mut diagnostic = Diagnostic::new(severity)
+        let text = finding.text();
+        let mut snippet = Snippet::new(severity)
             .with_code(printable(&finding.rule.name))
-            .with_message(printable(&finding.message));
-        if let [_, passed @ .., used] = &finding.callers[..] {
-            let notes = &mut diagnostic.notes;
+            .with_message(printable(&text));
+        if let [_, passed @ .., used] = &finding.callers().collect::<Vec<_>>()[..] {
+            let notes = &mut snippet.notes;
             notes.extend(passed.iter().map(|at| format!("passed on at {}", place(at))));
             notes.push(format!("used at {}", place(used)));
         }
-        diagnostic.notes.extend(fix_state(finding).map(String::from));
+        snippet.notes.extend(fix_state(finding).map(String::from));
         if !finding.rule.link.is_empty() {
-            diagnostic.notes.push(format!("see {}", printable(&finding.rule.link)));
+            snippet.notes.push(format!("see {}", printable(&finding.rule.link)));
         }
-        emit(diagnostic, Some(&finding.location), color, out)?;
+        emit(snippet, Some(&finding.location), color, out)?;
     }
     if findings.is_empty() {
         Ok(())
@@ -50,12 +51,12 @@ pub fn write_errors<'a>(
     out: &mut impl Write,
 ) -> io::Result<()> {
     for Error { place, message } in errors {
-        let (diagnostic, message) = (Diagnostic::error(), printable(message));
-        let diagnostic = match place {
-            Some(place) => diagnostic.with_message(printable(&place.summary)).with_note(message),
-            None => diagnostic.with_message(message),
+        let (snippet, message) = (Snippet::error(), printable(message));
+        let snippet = match place {
+            Some(place) => snippet.with_message(printable(&place.summary)).with_note(message),
+            None => snippet.with_message(message),
         };
-        emit(diagnostic, place.as_ref().map(|place| &place.location), color, out)?;
+        emit(snippet, place.as_ref().map(|place| &place.location), color, out)?;
     }
     Ok(())
 }
@@ -64,7 +65,7 @@ const FIXED: &str = "fixed";
 const FIXABLE: &str = "fixable with --fix";
 const UNSAFELY_FIXABLE: &str = "fixable with --fix --unsafe-fixes";
 
-fn fix_state(finding: &Finding) -> Option<&'static str> {
+fn fix_state(finding: &Diagnostic) -> Option<&'static str> {
     finding.fix.as_ref().map(|fix| match fix.safety {
         _ if finding.fixed => FIXED,
         Safety::Safe => FIXABLE,
@@ -73,7 +74,7 @@ fn fix_state(finding: &Finding) -> Option<&'static str> {
 }
 
 /// For example `3 findings in 2 files: 1 error, 2 warnings; 1 fixed`.
-fn summary(findings: &[Box<Finding>]) -> String {
+fn summary(findings: &[Box<Diagnostic>]) -> String {
     let count = |number: usize, noun: &str| {
         format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
     };
@@ -103,7 +104,7 @@ fn place(location: &Location) -> String {
 }
 
 fn emit(
-    mut diagnostic: Diagnostic<()>,
+    mut snippet: Snippet<()>,
     location: Option<&Location>,
     color: bool,
     out: &mut impl Write,
@@ -115,16 +116,16 @@ fn emit(
             let (text, marked) = excerpt::shown(excerpt);
             let lines = SimpleFile::new(printable(file), text);
             source = Source { lines, line: start.line as usize, column: start.column as usize };
-            diagnostic.labels.push(Label::primary((), marked));
+            snippet.labels.push(Label::primary((), marked));
         }
-        Some(at) if !at.file.is_empty() => diagnostic.notes.insert(0, format!("in {}", place(at))),
+        Some(at) if !at.file.is_empty() => snippet.notes.insert(0, format!("in {}", place(at))),
         _ => {}
     }
     let config = Config::default();
     let emitted = if color {
-        term::emit_to_write_style(&mut Ansi::new(out), &config, &source, &diagnostic)
+        term::emit_to_write_style(&mut Ansi::new(out), &config, &source, &snippet)
     } else {
-        term::emit_to_io_write(out, &config, &source, &diagnostic)
+        term::emit_to_io_write(out, &config, &source, &snippet)
     };
     emitted.map_err(|error| match error {
         files::Error::Io(error) => error,

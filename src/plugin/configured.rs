@@ -14,6 +14,8 @@ use super::{Error, Fault, Plugin};
 
 pub struct Configured {
     plugin: Arc<Plugin>,
+    settings: Settings,
+    /// Those, as they are sent.
     configuration: Configuration,
     /// Patterns of the blocks that it cares about.
     addresses: Vec<String>,
@@ -47,7 +49,7 @@ impl Plugin {
         };
         settings.deep_check = access.is_some();
 
-        let configuration = protocol::encode(&Request::Configure(settings)).into();
+        let configuration = protocol::encode(&Request::Configure(settings.clone())).into();
         let mut interests = self.interests(&configuration)?;
         problems.append(&mut interests.problems);
         if !problems.is_empty() {
@@ -55,6 +57,7 @@ impl Plugin {
         }
         Ok(Configured {
             plugin: self.clone(),
+            settings,
             configuration,
             addresses: interests.addresses,
             problems,
@@ -83,6 +86,10 @@ impl Configured {
     /// Whether its deep rules run.
     pub fn checks_deep(&self) -> bool {
         self.access.is_some()
+    }
+
+    pub(super) fn runs(&self, rule: &protocol::RuleInfo) -> bool {
+        self.settings.enables(&rule.name, rule.enabled) && (!rule.deep || self.checks_deep())
     }
 }
 

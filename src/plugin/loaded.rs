@@ -3,9 +3,9 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use query::NoModule;
-use rlint_sdk::protocol::{self, Interests, Manifest, Outcome, Request};
+use rlint_sdk::Host;
+use rlint_sdk::protocol::{self, DescribedRule, Interests, Manifest, Outcome, Request};
 use rlint_sdk::schema::{BlockSchema, TypeKind};
-use rlint_sdk::{Host, RuleInfo};
 use serde::de::DeserializeOwned;
 
 use super::grant::Grant;
@@ -56,12 +56,12 @@ impl Plugin {
     }
 
     /// Every rule by name, retired ones too. A run that only lints has no need of them.
-    pub fn rules(&self) -> Result<Vec<RuleInfo>, Error> {
+    pub fn rules(&self) -> Result<Vec<DescribedRule>, Error> {
         self.request(&Request::Rules { names: None })
     }
 
     /// Those of `names` that are this plugin's rules, or once were.
-    pub fn rules_named(&self, names: Vec<String>) -> Result<Vec<RuleInfo>, Error> {
+    pub fn rules_named(&self, names: Vec<String>) -> Result<Vec<DescribedRule>, Error> {
         if names.is_empty() {
             return Ok(Vec::new());
         }

@@ -1,7 +1,7 @@
 //! The plugin host: finds, loads and runs rulesets. `docs/protocol.md` describes what crosses over.
 //!
-//! [`Host::load`] gives a [`Plugin`], [`Plugin::configure`] applies a config to it, and [`check`]
-//! runs the configured plugins on a root module, from any number of threads.
+//! [`Host::load`] gives a [`Plugin`], and [`Plugin::configure`] makes of it a
+//! [`Ruleset`](diagnostic::Ruleset) for one config, which any number of threads can use.
 
 mod configured;
 mod error;
@@ -10,13 +10,13 @@ mod install;
 mod loaded;
 mod locate;
 mod release;
+mod ruleset;
 mod runtime;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
-use terraform::eval::Evaluator;
 
 pub use configured::Configured;
 pub use error::{Error, Fault};
@@ -24,17 +24,10 @@ pub use grant::CloudPolicy;
 pub use install::{Installed, install};
 pub use loaded::Plugin;
 pub use locate::{Release, Spec, folder};
-pub use rlint_sdk::protocol::{Manifest, OptionProblem, RuleInfo, RuleSettings, Settings};
+pub use rlint_sdk::protocol::{Manifest, OptionProblem, RuleSettings, Settings};
+pub use ruleset::describe;
 pub use runtime::Limits;
 use runtime::{Engines, Library};
-
-/// The findings of the plugins, and the errors of those that failed.
-pub type Outcome<'a> = query::Outcome<'a, Error>;
-
-/// Checks a root module, and the modules that it calls.
-pub fn check<'a>(plugins: &[Configured], root: &Evaluator<'a>) -> Outcome<'a> {
-    query::check(plugins, root)
-}
 
 /// The plugins of one run. It costs nothing until one is loaded.
 #[derive(Default)]

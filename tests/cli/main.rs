@@ -3,6 +3,7 @@
 mod annotations;
 mod commands;
 mod config;
+mod engine;
 mod example;
 #[cfg(unix)]
 mod file_system;
@@ -16,6 +17,7 @@ mod lookup;
 mod marked;
 mod odd_input;
 mod packaging;
+mod path_independence;
 mod paths;
 mod project;
 #[cfg(unix)]

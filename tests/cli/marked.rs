@@ -30,17 +30,17 @@ pub fn check(args: &[&str], text: &str) -> Run {
 /// The pages that the rules' own tests cannot run.
 #[test]
 fn the_examples_of_rules_that_need_a_run_hold() {
-    for rule in rules::all().filter(|rule| rule.covers_units()) {
-        let page = rule.documentation();
+    for rule in hosted_rules::all_rules().rules().filter(|rule| rule.info.needs.reads_units) {
+        let page = &rule.info.page;
         for (heading, is_bad) in [("Reported:", true), ("Accepted:", false)] {
             let (_, after) = page.split_once(&format!("{heading}\n\n```hcl\n")).unwrap();
             let (example, _) = after.split_once("```").unwrap();
             let header = if example.starts_with("# file") { "" } else { "# file: main.tf\n" };
             let (repository, _) = workspace(&format!("{header}{example}"));
             let findings = repository.lint(&["--strict", "."]).findings();
-            let name = rule.name.trim_start_matches("terraform_");
+            let name = rule.name().trim_start_matches("terraform_");
             let is_found = findings.iter().any(|finding| finding.ends_with(name));
-            assert_eq!(is_found, is_bad, "{}: {example}", rule.name);
+            assert_eq!(is_found, is_bad, "{}: {example}", rule.name());
         }
     }
 }

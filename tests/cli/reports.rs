@@ -2,9 +2,11 @@
 
 use std::process::Stdio;
 
+use diagnostic::{
+    Diagnostic, Error, Fix, Label, Location, Needs, Position, Report, RuleInfo, Safety, Severity,
+};
 use quick_xml::events::Event;
 use rlint::output::Format;
-use rlint::report::{Error, Finding, Location, Position, Report, RuleInfo, Severity};
 use serde_json::Value;
 
 use crate::repository::{ONLY_TYPED, Repository, Run, UNTYPED};
@@ -18,29 +20,24 @@ fn sample() -> Report {
         start: Position { line: 1, column: 1 },
         ..Location::default()
     };
-    let finding = |name: &'static str, severity, location, link: &str| Finding {
-        rule: RuleInfo {
+    let finding = |name: &'static str, severity, location, link: &str| {
+        let rule = RuleInfo {
             name: name.into(),
+            severity,
             summary: "Finds it.".into(),
             page: String::new(),
             link: link.into(),
+            needs: Needs::default(),
+        };
+        let mut finding =
+            Diagnostic::new(&rule.into(), location, "\"t9\" ]]> 100%\n::error::\u{1b}[0m");
+        if severity == Severity::Warning {
+            finding.fix = Some(Box::new(Fix::new(Safety::Safe, Vec::new())));
         }
-        .into(),
-        severity,
-        message: "\"t9\" ]]> 100%\n::error::\u{1b}[0m".into(),
-        location,
-        callers: Box::default(),
-        fix: (severity == Severity::Warning).then(|| {
-            Box::new(rlint::report::Fix {
-                safety: rlint::report::Safety::Safe,
-                edits: Vec::new(),
-                is_module_specific: false,
-            })
-        }),
-        fixed: false,
+        finding
     };
     let mut called = finding("acme_size", Severity::Error, at(18, 22), "https://example.com/size");
-    called.callers = [at(18, 22), at(11, 15), at(0, 6)].into();
+    called.labels = [at(18, 22), at(11, 15), at(0, 6)].map(Label::Passed).into();
     Report {
         findings: [
             finding("acme_block", Severity::Warning, at(0, 24), ""),
@@ -51,7 +48,6 @@ fn sample() -> Report {
         .into(),
         errors: vec![Error::new("No place"), Error::at(at(11, 15), "Bad name", "Rename it.")],
         notes: Vec::new(),
-        ..Report::default()
     }
 }
 

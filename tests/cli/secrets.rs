@@ -1,6 +1,7 @@
 //! Secrets are reported, and shown nowhere.
 
 use crate::marked::{check, workspace};
+use crate::repository::Repository;
 
 const RULE: &str = "--only=terraform_hardcoded_secret";
 
@@ -79,4 +80,72 @@ resource "aws_instance" "a" { instance_type = local.password }
     let run = repository.lint(&[RULE, "--only=aws_instance_invalid_type"]);
     assert_eq!(run.places(), ["main.tf:1", "main.tf:2"]);
     assert!(!run.stdout.contains("Heron"), "{}", run.stdout);
+}
+
+#[test]
+fn reports_and_diffs_hide_the_same_whichever_rules_run() {
+    let repository = Repository::new(&[(
+        "main.tf",
+        r#"provider "google" {
+  credentials = "Heron-1" // a
+  impersonate { private_key = "Heron-2" } // b
+}
+terraform {
+  backend "gcs" { encryption_key = "Heron-3" } // c
+}
+variable "pin" {
+  default   = ["Heron-4"] // d
+  ephemeral = true
+}
+resource "a_b" "c" {
+  api_key     = "Heron-5${var.pin[0]}" // e
+  password_wo = "Heron-6" // f
+  url         = "https://me:Heron-7@example.com" // g
+  // password = "Heron-8"
+  name = "shown" // h
+}
+"#,
+    )]);
+    for flag in ["--format=default", "--diff"] {
+        let run = repository.run(&["--only=terraform_comment_syntax", flag]);
+        assert!(run.stdout.contains("\"shown\""), "{}", run.stdout);
+        let printed = run.stdout + &run.stderr;
+        assert!(!printed.contains("Heron"), "{printed}");
+    }
+}
+
+#[test]
+fn a_message_quotes_none_although_no_rule_reports_it() {
+    let repository = Repository::new(&[
+        (
+            "main.tf",
+            "variable \"db_password\" {}\nlocals { api_key = \"Heron-1\" }\n\
+             resource \"aws_instance\" \"a\" { instance_type = local.api_key }\n\
+             resource \"aws_instance\" \"b\" { instance_type = var.db_password }\n",
+        ),
+        ("terraform.tfvars", "db_password = \"Heron-2\"\n"),
+    ]);
+    let run = repository.lint(&["--enable-plugin=aws", "--only=aws_instance_invalid_type"]);
+    assert_eq!(run.places(), ["main.tf:3", "main.tf:4"]);
+    assert!(!run.stdout.contains("Heron"), "{}", run.stdout);
+}
+
+#[test]
+fn no_error_in_a_config_shows_a_line_of_its_variables() {
+    for (name, config) in [
+        (".tflint.hcl", "config {\n  variables = [\"a=Heron\" \"b=2\"]\n}\n"),
+        (".tflint.hcl", "config {\n  variables = [\n    \"a=1\",\n    a=Heron,\n  ]\n}\n"),
+        (".tflint.hcl", "config {\n  variables = [\"Heron\", []]\n}\n"),
+        (".tflint.hcl", "config {\n  varibles = [\"a=Heron\"]\n}\n"),
+        (".tflint.hcl", "variables = [\"a=Heron\"]\n"),
+        (".tflint.hcl", "config {\n  variables = [\"a=${Heron}\"]\n}\n"),
+        (".tflint.json", r#"{"config": {"variables": ["a=Heron"], "force": []}}"#),
+    ] {
+        let run = Repository::new(&[("main.tf", "variable \"a\" {}"), (name, config)]).run(&[]);
+        let printed = run.stdout + &run.stderr;
+        assert!(
+            run.status == 1 && printed.contains(name) && !printed.contains("Heron"),
+            "{printed}"
+        );
+    }
 }

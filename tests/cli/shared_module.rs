@@ -16,9 +16,10 @@ fn nothing_is_deleted_that_any_unit_of_a_module_reads() {
         ("z/terragrunt.hcl", &reader),
         ("mod/main.tf", "variable \"region\" {}\n"),
     ]);
-    let diff = |path| repository.run(&["--strict", "--diff", "--unsafe-fixes", path]).stdout;
+    let diff = |path| repository.run(&["--diff", "--unsafe-fixes", path]).stdout;
+    assert!(!diff("mod").contains("-variable") && !diff(".").contains("-variable"));
+    repository.write("z/terragrunt.hcl", PLAIN_UNIT);
     assert!(diff("mod").contains("-variable"));
-    assert!(!diff(".").contains("-variable"));
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn only_the_named_rules_are_described() {
     let names = ["acme_queue_invalid_zone", "acme_queue_invalid_tier", "acme_other"];
     let rules = acme().rules_named(names.map(String::from).into()).unwrap();
     assert_eq!(
-        Vec::from_iter(rules.iter().map(|rule| (rule.name.as_str(), rule.retired))),
+        Vec::from_iter(rules.iter().map(|rule| (rule.info.name.as_str(), rule.info.retired))),
         [("acme_queue_invalid_tier", false), ("acme_queue_invalid_zone", true)]
     );
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use rlint::plugin::{self, Configured, Error, Host, Plugin, Settings, Spec};
+use rlint::plugin::{Configured, Error, Host, Plugin, Settings, Spec};
 use tempfile::TempDir;
 use terraform::eval::{Configuration, Environment, Options};
 use terraform::{Dialect, Sources};
@@ -63,17 +63,23 @@ pub fn settings(json: serde_json::Value) -> Settings {
 pub fn lint(plugins: &[Configured], text: &str) -> (Vec<String>, Vec<Error>) {
     let folder = Folder::new();
     folder.write("main.tf", text.as_bytes());
-    let sources = Sources::new(folder.path(), Dialect::default());
+    let sources = Sources::new(files::FileSystem::at(folder.path()).unwrap(), Dialect::default());
     let module = sources.module(Path::new(".")).unwrap();
     let environment = Environment::new::<OsString>(folder.path(), []);
     let configuration = Configuration::load(&sources, module, &Options::default(), &environment);
-    let mut outcome = plugin::check(plugins, &configuration.root());
-    outcome.findings.sort_by_key(|finding| finding.location.span);
-    let lines = outcome.findings.iter().map(|finding| {
-        let at = &text[finding.location.span];
+    let subject = diagnostic::Subject::alone(configuration.root(), &sources);
+    let (mut findings, mut errors) = (Vec::new(), Vec::new());
+    for mut outcome in plugins.iter().map(|plugin| query::check(plugin, &subject)) {
+        findings.append(&mut outcome.findings);
+        errors.append(&mut outcome.errors);
+    }
+    let span = |finding: &query::Finding| finding.location.in_file().unwrap().span;
+    findings.sort_by_key(span);
+    let lines = findings.iter().map(|finding| {
+        let at = &text[span(finding)];
         let edits = finding.fix.iter().flat_map(|fix| &fix.edits);
         let fix: String = edits.map(|edit| format!("; fix: {}", edit.text)).collect();
-        format!("{} at `{at}`: {}{fix}", finding.rule, finding.message)
+        format!("{} at `{at}`: {}{fix}", finding.rule.name, finding.message)
     });
-    (lines.collect(), outcome.errors)
+    (lines.collect(), errors)
 }

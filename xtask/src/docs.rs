@@ -24,7 +24,9 @@ fn folder() -> PathBuf {
 }
 
 fn pages() -> Vec<(String, String)> {
-    let pages = rules::all().map(|rule| (format!("{}.md", rule.name), rule.documentation()));
+    let registry = hosted_rules::all_rules();
+    let pages =
+        registry.rules().map(|rule| (format!("{}.md", rule.name()), rule.info.page.clone()));
     pages.chain([("README.md".to_owned(), index())]).collect()
 }
 
@@ -35,12 +37,13 @@ fn index() -> String {
          The cloud rules are in [rulesets](../rulesets.md). `cargo xtask docs` writes this folder from `rules/`.\n\n\
          | rule | preset | |\n|---|---|---|\n",
     );
-    for rule in rules::all() {
+    for rule in hosted_rules::all_rules().rules() {
         let preset = match rule.preset {
             Preset::Named => "none".to_owned(),
+            Preset::ProviderSchema => "`--provider-schema`".to_owned(),
             preset => format!("{preset:?}").to_lowercase(),
         };
-        page += &format!("| [{0}]({0}.md) | {preset} | {1} |\n", rule.name, rule.summary());
+        page += &format!("| [{0}]({0}.md) | {preset} | {1} |\n", rule.name(), rule.info.summary);
     }
     page
 }

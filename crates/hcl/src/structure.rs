@@ -51,6 +51,15 @@ impl<'a> Body<'a> {
         blocks(self.file, self.node.blocks)
     }
 
+    /// The one of [`Self::attributes`] that holds a byte offset.
+    pub fn attribute_at(self, offset: u32) -> Option<Attribute<'a>> {
+        let nodes = &self.file.tree.attributes[self.node.attributes.range()];
+        let attribute = |node| Attribute { file: self.file, node };
+        let before =
+            nodes.partition_point(|node| Attribute { file: self.file, node }.span().end <= offset);
+        nodes.get(before).map(attribute).filter(|attribute| attribute.span().start <= offset)
+    }
+
     /// Those of [`Self::blocks`] that end after a byte offset.
     pub fn blocks_from(self, offset: u32) -> impl Iterator<Item = Block<'a>> {
         let rows = self.node.blocks;

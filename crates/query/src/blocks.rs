@@ -1,14 +1,13 @@
 //! Copies the parts of a block that a guest asks for.
 
+use diagnostic::secrets::is_withheld_from_plugins;
 use hcl::{Expr, ExprKind, Location};
 use rlint_sdk::{self as sdk, Range, Select};
 use rustc_hash::FxHashMap;
+use terraform::Block;
 use terraform::eval::Evaluator;
-use terraform::value::Value;
-use terraform::{Block, ProviderRef};
 
 use crate::files::Files;
-use crate::secrets::is_secret;
 use crate::values;
 
 /// What is wanted at the end of a path.
@@ -48,19 +47,19 @@ impl<'a> Copier<'_, 'a> {
             .collect();
         let top = self.top;
         let mut copy = self.body(top, &paths, scope);
-        self.name(&mut copy, top.kind(), top);
+        self.name(&mut copy, top.kind(), top, true);
         if matches!(top.kind(), "resource" | "data" | "ephemeral" | "action") {
-            copy.provider = top.provider().map(address).unwrap_or_default();
+            copy.provider = top.provider().as_ref().map(ToString::to_string).unwrap_or_default();
         }
         copy
     }
 
-    fn name(&mut self, copy: &mut sdk::Block, keyword: &str, header: &Block<'a>) {
+    fn name(&mut self, copy: &mut sdk::Block, keyword: &str, header: &Block<'a>, has_labels: bool) {
         let written = header.written();
         copy.keyword = keyword.into();
         copy.header = self.range(written.header());
         copy.keyword_range = self.range(written.file().at(written.kind_span()));
-        if written.kind() != "dynamic" {
+        if has_labels {
             copy.labels = written.labels().map(|label| label.text.into()).collect();
         }
     }
@@ -106,27 +105,22 @@ impl<'a> Copier<'_, 'a> {
         scope: &Evaluator<'a>,
     ) {
         let earlier = copy.blocks.len();
-        let expand = self.expand;
-        let mut add = |header: &Block<'a>, content: &Block<'a>, scope: &Evaluator<'a>| {
-            let mut nested = self.body(content, paths, scope);
-            self.name(&mut nested, kind, header);
-            copy.blocks.push(nested);
-        };
-        let mut is_written = false;
-        for block in parent.blocks_named(kind) {
-            add(&block, &block, scope);
-            is_written = true;
-        }
         // Some providers take `ingress = […]` for `ingress { … }`.
-        let mut is_open = !is_written && parent.attribute(kind).is_some();
-        for dynamic in parent.blocks_named("dynamic").filter(|block| block.name() == kind) {
-            let scopes = match expand {
-                true => scope.dynamic_instances(&dynamic),
-                false => Some(vec![scope.with(iterator_name(&dynamic), Value::UNKNOWN)]),
+        let mut is_open = parent.has(kind) && parent.blocks_named(kind).next().is_none();
+        for nested in parent.nested_named(kind) {
+            let expanded = if self.expand {
+                scope.expand(&nested)
+            } else {
+                scope.expand_any(&nested).map(|(content, scope)| (content, vec![scope]))
             };
-            match scopes.zip(dynamic.blocks_named("content").next()) {
-                Some((scopes, content)) => scopes.iter().for_each(|s| add(&dynamic, &content, s)),
-                None => is_open = true,
+            let Some((content, scopes)) = expanded else {
+                is_open = true;
+                continue;
+            };
+            for scope in &scopes {
+                let mut block = self.body(&content, paths, scope);
+                self.name(&mut block, kind, &nested.0, !nested.is_dynamic());
+                copy.blocks.push(block);
             }
         }
         copy.blocks[earlier..].sort_by_key(|block| block.header);
@@ -153,7 +147,7 @@ impl<'a> Copier<'_, 'a> {
             Want::Written => values::written(expr),
             _ => values::evaluated(&scope.value(expr), &mut self.shown.weight),
         };
-        if is_secret(self.top, attribute.name()) && !copy.value.is_null() {
+        if is_withheld_from_plugins(self.top, attribute.name()) && !copy.value.is_null() {
             copy.value = sdk::Value::Sensitive;
         }
         copy
@@ -167,17 +161,5 @@ impl<'a> Copier<'_, 'a> {
 
     fn range(&mut self, location: Location<'a>) -> Range {
         self.shown.files.range(location)
-    }
-}
-
-fn iterator_name<'a>(dynamic: &Block<'a>) -> &'a str {
-    let renamed = dynamic.attribute("iterator");
-    renamed.and_then(|name| name.value().as_variable()).unwrap_or(dynamic.name())
-}
-
-fn address(provider: ProviderRef) -> String {
-    match provider.alias {
-        Some(alias) => [provider.name, ".", alias].concat(),
-        None => provider.name.into(),
     }
 }

@@ -1,14 +1,18 @@
-//! Runs plugins on a root module and on every module instance beneath it.
+//! Runs a plugin on a root module and on every module instance beneath it.
 
-use hcl::{Edit, Location, Span};
+use std::sync::Arc;
+
+use diagnostic::{Finding, Fix, Needs, RuleInfo, Subject};
+use hcl::Edit;
 use rlint_sdk::protocol::{Report, Request};
-use rlint_sdk::{self as sdk, Host, Safety, Severity};
+use rlint_sdk::{self as sdk, Host};
 use rustc_hash::FxHashSet;
 use terraform::eval::Evaluator;
 
-use crate::addresses::Index;
 use crate::blocks::Shown;
 use crate::files::Files;
+use crate::index::Index;
+use crate::inherited::{INHERITED_RANGE, Inherited};
 use crate::session::{Session, World};
 
 /// A configured guest, however it runs.
@@ -35,72 +39,59 @@ pub enum Problem {
     Malformed(String),
 }
 
-#[derive(Clone, Debug)]
-pub struct Finding<'a> {
-    pub rule: String,
-    pub severity: Severity,
-    pub link: String,
-    pub summary: String,
-    pub message: String,
-    /// Always in the root module.
-    pub location: Location<'a>,
-    /// For a finding in a called module: each argument that passed the value down, then its use.
-    pub callers: Vec<Location<'a>>,
-    pub fix: Option<Fix>,
-    /// Whether the code at its locations must not be quoted.
-    pub is_secret: bool,
-}
-
-/// Edits to the file of a finding, in order and without overlap.
-#[derive(Clone, Debug)]
-pub struct Fix {
-    pub safety: Safety,
-    pub edits: Vec<Edit>,
-}
-
 pub struct Outcome<'a, E> {
-    /// Without the repeats that instances of one block give.
+    /// All in the root module, and without the repeats that instances of one block give.
     pub findings: Vec<Finding<'a>>,
     pub errors: Vec<E>,
 }
 
 /// A plugin that fails costs only its own findings in that module instance.
-pub fn check<'a, P: Plugin>(plugins: &[P], root: &Evaluator<'a>) -> Outcome<'a, P::Error> {
-    let (mut findings, mut errors) = (Vec::new(), Vec::new());
-    if plugins.iter().all(|plugin| plugin.addresses().is_empty()) {
-        return Outcome { findings, errors };
+pub fn check<'a, P: Plugin>(plugin: &P, subject: &Subject<'a>) -> Outcome<'a, P::Error> {
+    let mut outcome = Outcome { findings: Vec::new(), errors: Vec::new() };
+    if plugin.addresses().is_empty() {
+        return outcome;
     }
-    root.walk(&mut |module| {
+    let mut inherited = Inherited::new(subject);
+    subject.written.walk(&mut |module| {
         if !takes_input(module) {
             return;
         }
         let index = &Index::new(module.module());
-        for plugin in plugins {
-            let present = index.find(plugin.addresses()).into_keys();
-            let addresses: Vec<_> = present.map(String::from).collect();
-            if addresses.is_empty() {
-                continue;
-            }
-            let shown = Shown::default();
-            let mut session = Session { module, index, world: plugin.world(), shown };
-            let incomplete = is_incomplete(module);
-            let request = Request::Check { addresses, incomplete };
+        let addresses: Vec<_> =
+            index.find(plugin.addresses()).into_keys().map(String::from).collect();
+        if addresses.is_empty() {
+            return;
+        }
+        let request = Request::Check { addresses, incomplete: is_incomplete(module) };
+        loop {
+            let (world, shown) = (plugin.world(), Shown::default());
+            let mut session = Session { module, index, world, shown, inherited: &mut inherited };
             match plugin.check(&request, &mut session) {
                 Ok(report) => {
-                    let mut problems =
-                        Vec::from_iter(report.errors.into_iter().map(Problem::Failed));
-                    for finding in report.findings {
-                        let placed = place(&session, finding, &mut findings);
-                        problems.extend(placed.err().map(Problem::Malformed));
-                    }
-                    errors.extend(problems.into_iter().map(|problem| plugin.error(problem)));
+                    let problems = take_report(report, &session, &mut outcome.findings);
+                    outcome.errors.extend(problems.into_iter().map(|it| plugin.error(it)));
                 }
-                Err(error) => errors.push(error),
+                Err(error) => outcome.errors.push(error),
+            }
+            if !inherited.next_round() {
+                break;
             }
         }
     });
-    drop_repeats(&mut findings);
-    Outcome { findings, errors }
+    drop_repeats(&mut outcome.findings);
+    outcome
+}
+
+fn take_report<'a>(
+    report: Report,
+    session: &Session<'_, 'a>,
+    findings: &mut Vec<Finding<'a>>,
+) -> Vec<Problem> {
+    let mut problems: Vec<_> = report.errors.into_iter().map(Problem::Failed).collect();
+    for finding in report.findings {
+        problems.extend(place(session, finding, findings).err().map(Problem::Malformed));
+    }
+    problems
 }
 
 /// Whether anything that the root module writes can reach this instance.
@@ -120,32 +111,42 @@ fn place<'a>(
     findings: &mut Vec<Finding<'a>>,
 ) -> Result<(), String> {
     let Shown { files, expressions, .. } = &session.shown;
+    // The caller that has the block is linted itself.
+    if reported.range == INHERITED_RANGE {
+        return Ok(());
+    }
     let blame = |reason| format!("in a finding of {}, {reason}", reported.rule);
     let location = files.location(reported.range).map_err(blame)?;
     let fix = reported.fix.map(|fix| checked_fix(files, reported.range.file, fix));
     let fix = fix.transpose().map_err(blame)?;
-    let finding = Finding {
-        rule: reported.rule,
-        severity: reported.severity,
-        link: reported.link,
-        summary: reported.summary,
-        message: reported.message,
-        location,
-        callers: Vec::new(),
-        fix,
-        is_secret: reported.secret,
+    let rule = match findings.last() {
+        Some(last) if last.rule.name == reported.rule && last.severity == reported.severity => {
+            Arc::clone(&last.rule)
+        }
+        _ => Arc::new(RuleInfo {
+            name: reported.rule.into(),
+            severity: reported.severity,
+            summary: reported.summary.into(),
+            page: String::new(),
+            link: reported.link,
+            needs: Needs::default(),
+        }),
     };
+    let mut finding = Finding::new(&rule, location.into(), &reported.message);
+    finding.is_secret = reported.secret;
     if session.module.is_root() {
+        // A plugin writes native syntax.
+        if !location.file.is_json() {
+            finding.fix = fix.map(Box::new);
+        }
         findings.push(finding);
     } else if let Some(&expr) = expressions.get(&reported.range)
         && session.module.module().shared(location.file).is_some()
     {
-        findings.extend(session.module.trace(expr).into_iter().map(|callers| Finding {
-            location: callers[0],
-            callers,
-            fix: None,
-            ..finding.clone()
-        }));
+        for trail in session.module.trace(expr) {
+            let blamed = Finding { location: trail[0].into(), ..finding.clone() };
+            findings.push_mut(blamed).passed_through(&trail);
+        }
     }
     Ok(())
 }
@@ -162,15 +163,15 @@ fn checked_fix(files: &Files, file: u32, fix: sdk::Fix) -> Result<Fix, String> {
     if !edits.is_sorted_by(|first, next| first.span.end <= next.span.start) {
         return Err("two edits overlap".into());
     }
-    Ok(Fix { safety: fix.safety, edits })
+    Ok(Fix::new(fix.safety, edits))
 }
 
 fn drop_repeats(findings: &mut Vec<Finding>) {
-    let identity = |at: &Location| -> (*const hcl::File, Span) { (at.file, at.span) };
     let mut seen = FxHashSet::default();
     findings.retain(|finding| {
-        let places = std::iter::once(&finding.location).chain(&finding.callers);
-        let places: Vec<_> = places.map(identity).collect();
-        seen.insert((finding.rule.clone(), finding.message.clone(), places))
+        let places = std::iter::once(&finding.location).chain(finding.callers());
+        let places = places.filter_map(|place| place.in_file());
+        let places: Vec<_> = places.map(|at| (std::ptr::from_ref(at.file), at.span)).collect();
+        seen.insert((finding.rule.name.clone(), finding.message.clone(), places))
     });
 }

@@ -7,8 +7,9 @@ use rlint_sdk::{self as sdk, CloudLookup, Query, Range, Select};
 use serde::Serialize;
 use terraform::eval::Evaluator;
 
-use crate::addresses::Index;
 use crate::blocks::{Copier, Shown};
+use crate::index::Index;
+use crate::inherited::Inherited;
 use crate::{ProviderBlock, lines, patterns};
 
 /// In one answer, which the host builds outside the guest's limit on memory.
@@ -33,6 +34,7 @@ pub struct Session<'s, 'a> {
     pub index: &'s Index<'a>,
     pub world: World<'s>,
     pub shown: Shown<'a>,
+    pub inherited: &'s mut Inherited<'a>,
 }
 
 /// The host outside a check.
@@ -76,24 +78,24 @@ impl Session<'_, '_> {
         let answers = queries.iter().map(|query| {
             let blocks = self.blocks(query);
             count += blocks.len();
-            match count > MAX_BLOCKS {
-                true => Err(format!("the answer is over the limit of {MAX_BLOCKS} blocks")),
-                false => Ok(blocks),
+            if count > MAX_BLOCKS {
+                return Err(format!("the answer is over the limit of {MAX_BLOCKS} blocks"));
             }
+            Ok(blocks)
         });
         answers.collect()
     }
 
     fn blocks(&mut self, query: &Query) -> Vec<sdk::Block> {
-        let mut copies = Vec::new();
         let shown = &mut self.shown;
-        match query.called_modules {
-            false => copies = copy_blocks(self.module, self.index, query, shown),
-            true => self.module.walk(&mut |module| {
-                let index = Index::new(module.module());
-                copies.append(&mut copy_blocks(module, &index, query, shown));
-            }),
+        if !query.called_modules {
+            return copy_blocks(self.module, self.index, query, shown);
         }
+        let mut copies = Vec::new();
+        self.module.walk(&mut |module| {
+            let index = Index::new(module.module());
+            copies.append(&mut copy_blocks(module, &index, query, shown));
+        });
         copies
     }
 
@@ -104,7 +106,7 @@ impl Session<'_, '_> {
                 let mut copier = Copier { shown, top, expand };
                 sdk::Provider::Configured(copier.copy(select, &scope))
             }
-            ProviderBlock::Implied => sdk::Provider::Empty,
+            ProviderBlock::Implied(name) => self.inherited.provider(&name, select),
             ProviderBlock::Unknown => sdk::Provider::Unknown,
         }
     }
@@ -129,10 +131,7 @@ fn copy_blocks<'a>(
 ) -> Vec<sdk::Block> {
     let (mut copies, expand) = (Vec::new(), !query.unexpanded);
     for top in index.find(&query.addresses).into_values().flatten() {
-        let scopes = match expand {
-            true => module.instances(top),
-            false => vec![module.unexpanded(top)],
-        };
+        let scopes = if expand { module.instances(top) } else { vec![module.unexpanded(top)] };
         let mut copier = Copier { shown, top, expand };
         copies.extend(scopes.iter().map(|scope| copier.copy(&query.select, scope)));
     }

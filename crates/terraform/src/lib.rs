@@ -1,21 +1,21 @@
 //! What a Terraform module means: its files, overrides, references and values.
 //!
 //! [`Sources`] reads a folder into a [`Module`], which has the declarations with overrides merged.
-//! [`eval`] gives their values on demand.
+//! [`semantic`] says what each name refers to, and [`eval`] gives values on demand.
 
 pub mod eval;
 pub mod functions;
 mod load_error;
 mod module;
-mod references;
+pub mod semantic;
 mod sources;
-pub mod terragrunt;
 pub mod value;
 pub mod version;
 
 pub use load_error::LoadError;
-pub use module::{Block, Kind, Module, ProviderRef, Settings};
-pub use references::{Reference, references};
-pub use sources::{
-    Dialect, Sources, is_module_file, is_override, join, parse_file, read_text, repository_of,
+pub use module::{
+    Block, Dialect, Kind, Module, Nested, ProviderRef, Settings, is_module_file, is_override,
+    local_folder, parse_file,
 };
+pub use semantic::{Address, Reference, references};
+pub use sources::{Sources, Surroundings, read_text};

@@ -3,14 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rlint_terraform::{Block, Dialect, Kind, Module, Sources, join, references};
+use files::join;
+use rlint_terraform::{Block, Dialect, Kind, Module, Sources, references};
 
 fn load_as(dialect: Dialect, files: &[(&str, &[u8])]) -> Arc<Module> {
     let folder = tempfile::tempdir().unwrap();
     for (name, bytes) in files {
         std::fs::write(folder.path().join(name), bytes).unwrap();
     }
-    Sources::new(folder.path(), dialect).module(Path::new(".")).unwrap()
+    Sources::new(files::FileSystem::at(folder.path()).unwrap(), dialect)
+        .module(Path::new("."))
+        .unwrap()
 }
 
 fn load(files: &[(&str, &str)]) -> Arc<Module> {
@@ -106,7 +109,7 @@ fn faults_are_located_and_the_rest_loads() {
 
 #[test]
 fn a_module_is_parsed_once_until_its_text_changes() {
-    let mut sources = Sources::new("absent", Dialect::Terraform);
+    let mut sources = Sources::new(files::FileSystem::at("absent").unwrap(), Dialect::Terraform);
     let folder = Path::new("net");
     sources.set_text("net/main.tf", "");
     assert!(Arc::ptr_eq(&sources.module(folder).unwrap(), &sources.module(folder).unwrap()));

@@ -44,7 +44,7 @@ fn check(ctx: &mut Context) {
             expr.location(),
             "`lookup` without a default is deprecated; write `map[key]`, or give a default",
         )
-        .fix(Safety::Safe, edits.filter(|_| !call.expands && !is_keyword));
+        .fix(Safety::Safe, if call.expands || is_keyword { None } else { edits });
     }
 }
 

@@ -1,8 +1,13 @@
+use std::collections::BTreeSet;
+
+use diagnostic::Claim;
+use files::RelativePath;
 use hcl::Location;
+use rustc_hash::FxHashMap;
 use terraform::Module;
 use terraform::eval::constant;
-use terraform::terragrunt::{Origin, Unit};
 use terraform::value::Value;
+use terragrunt::{Origin, Unit};
 
 use crate::prelude::*;
 
@@ -48,18 +53,55 @@ rule! {
     name: "terraform_duplicate_backend_key",
     severity: Warning,
     preset: Strict,
+    needs: {
+        phase: Phase::AcrossModules(compare),
+        view: View::Completed,
+        inputs: Inputs::Outside,
+        reads_units: true,
+    },
 }
 
+/// A message names at most this many modules.
+const MOST_NAMED: usize = 6;
+
 fn check(ctx: &mut Context) {
-    let state = match ctx.supplied.unit {
+    let state = match ctx.subject.unit {
         Some(unit) => of_unit(unit),
-        None if ctx.supplied.is_source_of_unit || ctx.module.is_broken() => None,
+        // What could not be read may override the backend.
+        None if ctx.subject.is_run_by_unit || ctx.module.is_broken() => None,
         None => of_module(ctx.module),
     };
     if let Some(State { name, identity, at }) = state {
-        let message = format!("share the state `{name}`; give each its own");
-        ctx.report(at, message).claim = Some(identity);
+        ctx.claim(identity, at, format!("share the state `{name}`"))
+            .help(Some("give each its own"));
     }
+}
+
+/// Puts the modules that share a state in front of each message.
+fn compare(claims: &mut [&mut Claim]) {
+    let mut owners = FxHashMap::<_, BTreeSet<_>>::default();
+    for claim in &*claims {
+        owners.entry(claim.key.clone()).or_default().insert(claim.module.clone());
+    }
+    // Many units may take their claim from one line.
+    let mut reported = BTreeSet::new();
+    for claim in claims {
+        let folders = &owners[&claim.key];
+        claim.diagnostic.take_if(|it| folders.len() < 2 || !reported.insert(it.location.clone()));
+        if let Some(diagnostic) = &mut claim.diagnostic {
+            diagnostic.message = format!("{} {}", list(folders), diagnostic.message).into();
+        }
+    }
+}
+
+fn list(folders: &BTreeSet<RelativePath>) -> String {
+    let names = folders.iter().take(MOST_NAMED);
+    let mut names: Vec<_> = names.map(|it| format!("`{}`", it.display())).collect();
+    let last = match folders.len() - names.len() {
+        0 => names.pop().unwrap_or_default(),
+        others => format!("{others} more"),
+    };
+    format!("{} and {last}", names.join(", "))
 }
 
 struct State<'a> {
@@ -86,7 +128,7 @@ fn state<'a>(
     place: impl FnOnce(&str) -> Option<Location<'a>>,
 ) -> Option<State<'a>> {
     let text = |value: Value| {
-        let text = value.as_str().filter(|_| !value.is_secret())?;
+        let text = value.as_public_str()?;
         let is_gap = text.is_empty() || text.contains(['$', '<']) || text.contains("{{");
         (!is_gap).then(|| text.to_owned())
     };
@@ -137,11 +179,14 @@ fn of_unit<'a>(unit: &'a Unit) -> Option<State<'a>> {
         return None;
     }
     let Some((scope, remote_state)) = unit.blocks("remote_state").next() else {
-        return of_module_of(unit).filter(|_| !unit.own().is_partial());
+        return if unit.own().is_partial() { None } else { of_module_of(unit) };
     };
     let config = remote_state.body().attribute("config")?.value();
     let settings = scope.value(config);
-    let settings = settings.as_entries().filter(|_| settings.marks().is_empty())?;
+    if !settings.marks().is_empty() {
+        return None;
+    }
+    let settings = settings.as_entries()?;
     let written_key = |key: &str| match config.kind() {
         ExprKind::Object(items) => items.get(key),
         _ => None,

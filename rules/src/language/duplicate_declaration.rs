@@ -1,8 +1,9 @@
 use std::hash::Hash;
 
+use diagnostic::Label;
 use hcl::Location;
 use rustc_hash::FxHashMap;
-use terraform::is_override;
+use terraform::{ProviderRef, is_override};
 
 use crate::prelude::*;
 
@@ -29,25 +30,21 @@ rule! {
     name: "terraform_duplicate_declaration",
     severity: Error,
     preset: Strict,
+    needs: { view: View::Completed },
 }
 
 fn check(ctx: &mut Context) {
     let module = ctx.module;
-    let typed = [Kind::Resource, Kind::Ephemeral, Kind::Action].map(|kind| module.blocks(kind));
-    let typed = (typed.into_iter().flatten().chain(module.data_sources()))
-        .map(|it| ((it.kind(), it.type_name(), it.name()), it.header()));
-    report_repeats(ctx, typed, |(kind, ty, name)| format!("{kind} `{ty}.{name}`"));
-
-    let named = [Kind::Module, Kind::Variable, Kind::Output, Kind::Check];
-    let named = (named.into_iter().flat_map(|kind| module.blocks(kind)))
-        .map(|it| ((it.kind(), it.name()), it.header()));
-    let locals = (module.written_locals()).map(|it| (("local value", it.name()), it.location()));
-    report_repeats(ctx, named.chain(locals), |(kind, name)| format!("{kind} `{name}`"));
-
-    let providers = (module.blocks(Kind::Provider).iter())
-        .filter(|it| it.has("alias") == it.defined_provider().alias.is_some())
-        .map(|it| (it.defined_provider(), it.header()));
-    report_repeats(ctx, providers, |provider| format!("provider `{provider}`"));
+    let kinds = Kind::ALL.into_iter().filter(|kind| *kind != Kind::Data);
+    let blocks = kinds.flat_map(|kind| module.blocks(kind)).chain(module.data_sources());
+    let has_unknown_alias = |block: &Block| {
+        block.kind() == "provider" && block.has("alias") && block.defined_provider().alias.is_none()
+    };
+    let blocks = blocks
+        .filter(|block| !has_unknown_alias(block))
+        .filter_map(|block| Some((Address::of(block)?, block.header())));
+    let locals = module.written_locals().map(|it| (Address::Local(it.name()), it.location()));
+    report_repeats(ctx, blocks.chain(locals), describe);
 
     let imports = (module.blocks(Kind::Import).iter())
         .filter(|it| !it.has("for_each"))
@@ -63,6 +60,20 @@ fn check(ctx: &mut Context) {
     report_repeats(ctx, settings, str::to_owned);
 }
 
+fn describe(address: Address) -> String {
+    match address {
+        Address::Variable(name) => format!("variable `{name}`"),
+        Address::Local(name) => format!("local value `{name}`"),
+        Address::Output(name) => format!("output `{name}`"),
+        Address::Call(name) => format!("module `{name}`"),
+        Address::Check(name) => format!("check `{name}`"),
+        Address::Resource(kind, type_name, name) => {
+            format!("{} `{type_name}.{name}`", kind.keyword())
+        }
+        Address::Provider(name, alias) => format!("provider `{}`", ProviderRef { name, alias }),
+    }
+}
+
 fn report_repeats<'a, Key: Copy + Eq + Hash>(
     ctx: &mut Context<'a>,
     declarations: impl Iterator<Item = (Key, Location<'a>)>,
@@ -74,9 +85,9 @@ fn report_repeats<'a, Key: Copy + Eq + Hash>(
     let mut firsts = FxHashMap::default();
     let mut repeats = Vec::new();
     for (key, at) in declarations.filter(|(_, at)| !is_override(at.file.name())) {
-        let keep_earlier = |first: &mut Location<'a>| match order(at) < order(*first) {
-            true => repeats.push((key, std::mem::replace(first, at))),
-            false => repeats.push((key, at)),
+        let keep_earlier = |first: &mut Location<'a>| {
+            let later = if order(at) < order(*first) { std::mem::replace(first, at) } else { at };
+            repeats.push((key, later));
         };
         firsts.entry(key).and_modify(keep_earlier).or_insert(at);
     }
@@ -84,11 +95,13 @@ fn report_repeats<'a, Key: Copy + Eq + Hash>(
         let first = firsts[&key];
         let file = first.file.name().rsplit(std::path::is_separator).next();
         let file = file.unwrap_or_default();
-        let place = match module.is_generated(first.file) {
-            true => format!("in {file}, which Terragrunt generates"),
-            false => format!("at {file}:{}", first.start().line),
-        };
-        ctx.report(at, format!("{} is already declared {place}", describe(key)));
+        let message = format!("{} is already declared", describe(key));
+        if module.is_generated(first.file) {
+            ctx.report(at, format!("{message} in {file}, which Terragrunt generates"));
+        } else {
+            let finding = ctx.report(at, format!("{message} at {file}:{}", first.start().line));
+            finding.labels = Box::new([Label::Earlier(first.into())]);
+        }
     }
 }
 

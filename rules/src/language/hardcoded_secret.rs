@@ -1,5 +1,6 @@
+use diagnostic::secrets::{self, Secret};
+
 use crate::prelude::*;
-use crate::secrets::{self, Secret};
 
 rule! {
     /// Finds passwords and keys that are written in the code.
@@ -24,18 +25,33 @@ rule! {
     name: "terraform_hardcoded_secret",
     severity: Warning,
     preset: Strict,
+    needs: { view: View::Completed, reads_units: true, skips_git_ignored: true },
 }
+
+/// How a pointer to a secret, or a gap for one, starts.
+const POINTER_STARTS: &[&str] = &["/", "arn:", "projects/", "@", "<", "{{", "${", "$(", "#{", "__"];
+const PLACEHOLDER_PARTS: &[&str] =
+    &["mock", "dummy", "fake", "test", "example", "change", "replace"];
 
 fn check(ctx: &mut Context) {
     let values = ctx.evaluator.configuration().var_files().iter();
-    let of_unit = ctx.supplied.unit.into_iter().flat_map(|unit| unit.scopes());
+    let of_unit = ctx.subject.unit.into_iter().flat_map(|unit| unit.scopes());
     let files = (ctx.files().chain(values.map(|file| &**file))).chain(of_unit.map(|it| it.file()));
-    for Secret { name, value } in files.flat_map(secrets::literals) {
-        let message = format!(
-            "`{name}` is written in plain text; take it from the environment or a secret store, and rotate it"
-        );
-        ctx.report(value.location(), message).is_secret = true;
+    for Secret { name, value, is_certain } in files.flat_map(secrets::in_file) {
+        if is_certain && value.as_str().is_some_and(|text| is_credential(text.trim())) {
+            ctx.report(value.location(), format!("`{name}` is written in plain text"))
+                .help(Some("take it from the environment or a secret store, and rotate it"));
+        }
     }
+}
+
+fn is_credential(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
+    !(matches!(&*lower, "" | "true" | "false")
+        || is_number
+        || POINTER_STARTS.iter().any(|start| text.starts_with(start))
+        || PLACEHOLDER_PARTS.iter().any(|part| lower.contains(part)))
 }
 
 #[test]

@@ -1,10 +1,11 @@
+use terraform::eval::AnyInput;
 use terraform::value::{Data, Type, Value};
 
 use crate::prelude::*;
-use crate::support::arguments::{Argument, Role};
 use crate::support::failures;
-use crate::support::guard::{is_caught, may_not_run};
-use crate::support::mentions::{Mention, Target, step_after};
+use terraform::semantic::guard::{is_caught, may_not_run};
+use terraform::semantic::{Argument, Role};
+use terraform::semantic::{Declaration, Mention, Target, step_after};
 
 rule! {
     /// Finds expressions that fail for any input.
@@ -28,29 +29,29 @@ rule! {
     name: "terraform_invalid_expression",
     severity: Error,
     preset: Strict,
+    needs: { view: View::Completed },
 }
 
 fn check(ctx: &mut Context) {
     if failures::is_for_old_releases(ctx.module) {
         return;
     }
-    for argument in ctx.arguments().iter() {
-        if let Some((at, error)) = failures::own(argument).filter(|(_, error)| !error.is_of_call) {
+    let model = ctx.model();
+    for argument in model.arguments() {
+        if let Some((at, error)) = failures::own(&model, argument).filter(|(_, it)| !it.is_of_call)
+        {
             ctx.report(at, &error.message);
         }
-        if let Some(message) = bad_repetition(argument) {
+        if let Some(message) = bad_repetition(&model, argument) {
             ctx.report(argument.attribute.value().location(), message);
         }
-        // What could not be read may override `count` and `for_each`.
-        if !ctx.module.is_broken() {
-            for mention in argument.mentions() {
-                check_instance_key(ctx, argument, mention);
-            }
+        for mention in argument.mentions() {
+            check_instance_key(ctx, argument, mention);
         }
     }
 }
 
-fn bad_repetition(argument: &Argument) -> Option<String> {
+fn bad_repetition<'a>(model: &AnyInput<'a>, argument: &Argument<'a>) -> Option<String> {
     let fault = match argument.attribute.name() {
         "count" => bad_count,
         "for_each" => bad_for_each,
@@ -59,11 +60,14 @@ fn bad_repetition(argument: &Argument) -> Option<String> {
     let kind = argument.site.block.as_ref()?.kind();
     let is_meta = argument.site.outer.is_none()
         && matches!(kind, "resource" | "data" | "ephemeral" | "module");
-    let value = argument.outcome().as_ref().ok().filter(|_| is_meta)?;
+    if !is_meta {
+        return None;
+    }
+    let value = model.outcome(argument).as_ref().ok()?;
     fault(value).or_else(|| {
         // The marks of a computed value can be a guess on the cautious side.
-        let is_variable = matches!(argument.attribute.value().kind(),
-            ExprKind::GetAttr { base, .. } if base.as_variable() == Some("var"));
+        let is_variable =
+            matches!(Address::named_by(argument.attribute.value()), Some(Address::Variable(_)));
         let is_shown = argument.attribute.name() == "for_each";
         (is_shown && is_variable && !value.marks().is_empty())
             .then(|| "`for_each` cannot be sensitive or ephemeral: its keys are shown".to_owned())
@@ -97,17 +101,20 @@ fn bad_for_each(value: &Value) -> Option<String> {
     Some(format!("`for_each` needs a map or a set of strings, not {found}"))
 }
 
-fn check_instance_key<'a>(ctx: &mut Context<'a>, argument: &Argument, mention: &Mention<'a>) {
-    let Target::Block(kind @ (Kind::Resource | Kind::Data | Kind::Ephemeral | Kind::Module), block) =
-        mention.target
-    else {
+fn check_instance_key<'a>(ctx: &mut Context<'a>, argument: &Argument<'a>, mention: &Mention<'a>) {
+    let Target::Declared(target, Declaration::Block(block)) = mention.target else {
         return;
     };
-    let Some(step) = step_after(mention.address) else {
+    let is_call = match target {
+        Address::Call(_) => true,
+        Address::Resource(Kind::Resource | Kind::Data | Kind::Ephemeral, ..) => false,
+        _ => return,
+    };
+    let Some(step) = step_after(mention.name) else {
         return;
     };
     let repetition = ["count", "for_each"].into_iter().find(|it| block.has(it));
-    let (is_call, address) = (kind == Kind::Module, mention.address.source());
+    let address = mention.name.source();
     let message = match (step.kind(), repetition) {
         // A call's instances are a map like any other, whose keys may follow a dot.
         (ExprKind::GetAttr { .. }, Some("for_each")) if is_call => return,
@@ -121,14 +128,15 @@ fn check_instance_key<'a>(ctx: &mut Context<'a>, argument: &Argument, mention: &
         _ => return,
     };
     // Terraform checks the fixed steps after a resource before it evaluates anything.
-    let is_checked_early = !is_call && mention.address.next_step().is_some();
+    let is_checked_early = !is_call && mention.name.next_step().is_some();
     let runs = || {
         argument.role == Role::Value
-            && !(is_caught(step) || may_not_run(step) || argument.site.may_not_run())
+            && !(is_caught(step) || may_not_run(step) || ctx.model().may_not_run(&argument.site))
     };
     if is_checked_early || runs() {
         let whole = mention.reference.expr().span().max(step.span());
-        ctx.report(step.file().at(whole), message);
+        // What could not be read may override `count` and `for_each`.
+        ctx.report_omission(step.file().at(whole), message);
     }
 }
 

@@ -1,14 +1,15 @@
 use std::path::Path;
 
+use files::join;
 use hcl::Call;
 use terraform::eval::Error;
 use terraform::value::ErrorKind;
-use terraform::{functions, join, references};
+use terraform::{functions, references};
 
 use crate::prelude::*;
-use crate::support::arguments::{Argument, Role};
 use crate::support::failures;
-use crate::support::guard::{catches, is_caught, is_in_type};
+use terraform::semantic::guard::{catches, is_caught, is_in_type};
+use terraform::semantic::{Argument, Referent, Role};
 
 rule! {
     /// Finds function calls that fail for any input.
@@ -31,23 +32,39 @@ rule! {
     name: "terraform_invalid_function_call",
     severity: Error,
     preset: Strict,
+    needs: { view: View::Completed },
 }
 
 fn check(ctx: &mut Context) {
     if failures::is_for_old_releases(ctx.module) {
         return;
     }
-    for argument in ctx.arguments().iter().filter(|it| it.role == Role::Value) {
+    let model = ctx.model();
+    for argument in model.arguments().iter().filter(|it| it.role == Role::Value) {
         let mut failure = None;
         for (expr, call) in calls(argument.attribute.value()) {
-            let failure = *failure.get_or_insert_with(|| failures::own(argument));
-            let failure = failure.filter(|(at, error)| error.is_of_call && at.span == expr.span());
-            let message = fault_in_form(ctx, call).or_else(|| {
-                let (_, error) = failure.filter(|_| !catches(expr))?;
-                counts(ctx, argument, call, error).then(|| error.message.clone())
-            });
-            if let Some(message) = message.filter(|_| !is_caught(expr) && !is_in_type(expr)) {
-                ctx.report(expr.location(), message);
+            let failure = *failure.get_or_insert_with(|| failures::own(&model, argument));
+            let is_judged = || !is_caught(expr) && !is_in_type(expr);
+            if let Some(provider) = unrequired_provider(ctx, call) {
+                if is_judged() {
+                    let message = format!(
+                        "`{}` needs an entry for `{provider}` in `required_providers`",
+                        call.name
+                    );
+                    ctx.report_omission(expr.location(), message);
+                }
+            } else if let Some(message) = fault_in_form(call) {
+                if is_judged() {
+                    ctx.report(expr.location(), message);
+                }
+            } else if let Some((at, error)) = failure
+                && error.is_of_call
+                && at.span == expr.span()
+                && !catches(expr)
+                && is_judged()
+                && counts(ctx, argument, call, error)
+            {
+                ctx.report(expr.location(), &error.message);
             }
         }
     }
@@ -60,39 +77,35 @@ fn calls(expr: Expr<'_>) -> impl Iterator<Item = (Expr<'_>, Call<'_>)> {
     })
 }
 
+/// The provider whose function this calls, if `required_providers` lacks it.
+fn unrequired_provider<'c>(ctx: &Context, call: Call<'c>) -> Option<&'c str> {
+    let (provider, _) = call.name.strip_prefix("provider::")?.split_once("::")?;
+    ctx.module.settings().required_provider(provider).is_none().then_some(provider)
+}
+
 /// What is wrong with a call whatever the values of its arguments.
-fn fault_in_form(ctx: &Context, call: Call) -> Option<String> {
-    if let Some(rest) = call.name.strip_prefix("provider::")
-        && let Some((provider, _)) = rest.split_once("::")
-        && ctx.module.settings().required_provider(provider).is_none()
-        && !ctx.module.is_broken()
-    {
-        let name = call.name;
-        return Some(format!("`{name}` needs an entry for `{provider}` in `required_providers`"));
-    }
-    let checked = functions::lookup(call.name).and_then(|function| match call.expands {
-        true => Ok(()),
-        false => function.check_arity(call.arguments.len()),
+fn fault_in_form(call: Call) -> Option<String> {
+    let checked = functions::lookup(call.name).and_then(|function| {
+        if call.expands { Ok(()) } else { function.check_arity(call.arguments.len()) }
     });
     checked.err().map(|error| error.message)
 }
 
-fn counts(ctx: &Context, argument: &Argument, call: Call, error: &Error) -> bool {
+fn counts<'a>(ctx: &Context<'a>, argument: &Argument<'a>, call: Call, error: &Error) -> bool {
     if error.kind != ErrorKind::MissingFile {
         return true;
     }
-    let is_template = matches!(call.name, "templatefile" | "core::templatefile");
-    let Some(path) = call.arguments.get(0).filter(|_| is_template) else {
+    let ("templatefile" | "core::templatefile", Some(path)) = (call.name, call.arguments.get(0))
+    else {
         return false;
     };
     let starts_at_module = references(path.descendants())
-        .any(|reference| reference.root == "path" && reference.name() == Some("module"));
-    let path = argument.site.evaluator.value(path);
+        .any(|reference| matches!(reference.referent(), Referent::Path("module")));
+    let path = ctx.model().scope(&argument.site).value(path);
     let path = path.as_str().map(|path| join(Path::new("."), path));
-    let folder = ctx.sources.base().join(ctx.module.folder());
+    let exists = |path| ctx.subject.sources.files().exists(&join(ctx.module.folder(), path));
     // If the template exists, what is absent is a file that it reads.
-    starts_at_module
-        && path.is_some_and(|path| !path.starts_with("..") && !folder.join(path).exists())
+    starts_at_module && path.is_some_and(|path| !path.starts_with("..") && !exists(path))
 }
 
 #[test]

@@ -18,6 +18,7 @@ rule! {
     name: "terraform_map_duplicate_keys",
     severity: Warning,
     preset: Recommended,
+    needs: { inputs: Inputs::OneValue },
 }
 
 fn check(ctx: &mut Context) {

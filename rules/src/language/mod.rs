@@ -34,9 +34,11 @@ mod unused_required_providers;
 mod variable_validation;
 mod workspace_remote;
 
-pub use unused_ignore::IdleIgnore;
+use std::sync::LazyLock;
 
-pub(crate) static RULES: &[&crate::Rule] = &[
+use crate::rule::Rule;
+
+pub(crate) static RULES: &[&LazyLock<Rule>] = &[
     &comment_syntax::RULE,
     &deprecated_index::RULE,
     &deprecated_interpolation::RULE,

@@ -1,8 +1,8 @@
 use terraform::eval::Variable;
 use terraform::{Module, is_override};
 
+use crate::context::did_you_mean;
 use crate::prelude::*;
-use crate::support::advice::suggestion;
 
 rule! {
     /// Finds arguments that a local module does not take, and variables that its call leaves unset.
@@ -29,13 +29,12 @@ rule! {
     name: "terraform_module_arguments",
     severity: Error,
     preset: Strict,
+    needs: { view: View::Completed },
 }
 
 fn check(ctx: &mut Context) {
     for call in ctx.module.blocks(Kind::Module) {
-        if let Some(callee) = ctx.any_input().local_callee_of(call)
-            && !callee.module().is_broken()
-        {
+        if let Some(callee) = ctx.whole_callee(call) {
             check_call(ctx, call, callee.module());
         }
     }
@@ -46,12 +45,10 @@ fn check_call<'a>(ctx: &mut Context<'a>, call: &Block<'a>, callee: &Module) {
     let mut unset: Vec<_> = (callee.blocks(Kind::Variable).iter())
         .filter(|variable| !inputs.contains_key(variable.name()))
         .collect();
-    for block in call.blocks().filter(|it| !matches!(it.kind(), "lifecycle" | "_")) {
-        let name = block.written().label(0).filter(|_| block.kind() == "dynamic");
-        let name = name.unwrap_or(block.kind());
-        unset.retain(|variable| variable.name() != name);
+    for nested in call.nested().filter(|it| !matches!(it.0.kind(), "lifecycle" | "_")) {
+        unset.retain(|variable| variable.name() != nested.kind());
         let message = format!("module `{module}` takes no blocks; a variable is set with `=`");
-        ctx.report(block.header(), message);
+        ctx.report(nested.0.header(), message);
     }
     for (name, input) in inputs {
         // Terraform drops a surplus argument of an override without a word.
@@ -59,19 +56,16 @@ fn check_call<'a>(ctx: &mut Context<'a>, call: &Block<'a>, callee: &Module) {
             continue;
         }
         // A misspelt name is one mistake, so the variable that was meant does not count as unset.
-        let meant = ctx.nearest(name, unset.iter().map(|variable| variable.name()));
+        let meant = ctx.nearest(name, || unset.iter().map(|variable| variable.name()));
         let meant = unset.extract_if(.., |it| Some(it.name()) == meant).next();
-        let hint = suggestion(meant.map(Block::name));
-        let message = format!("module `{module}` has no variable `{name}`{hint}");
-        ctx.report(input.location(), message).is_secret =
-            meant.is_some_and(|variable| !Variable(variable).marks().is_empty());
+        let message = format!("module `{module}` has no variable `{name}`");
+        ctx.report(input.location(), message)
+            .help(meant.map(Block::name).map(did_you_mean))
+            .is_secret = meant.is_some_and(|variable| !Variable(variable).marks().is_empty());
     }
-    // What could not be read may override the call.
-    if !ctx.module.is_broken() {
-        for variable in unset.iter().filter(|variable| !variable.has("default")) {
-            let message = format!("module `{module}` needs a value for `{}`", variable.name());
-            ctx.report(call.header(), message);
-        }
+    for variable in unset.iter().filter(|variable| !variable.has("default")) {
+        let message = format!("module `{module}` needs a value for `{}`", variable.name());
+        ctx.report_omission(call.header(), message);
     }
 }
 

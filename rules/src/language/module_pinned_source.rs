@@ -25,6 +25,7 @@ rule! {
     name: "terraform_module_pinned_source",
     severity: Warning,
     preset: Recommended,
+    needs: { inputs: Inputs::OneValue },
     options: Options,
 }
 
@@ -73,7 +74,7 @@ fn check(ctx: &mut Context, options: &Options) {
             _ => continue,
         };
         let message = format!("the source of module `{}` {problem}", call.block.name());
-        call.report(ctx, call.source, call.source.location(), message);
+        call.report(ctx, call.source, call.source.location(), &message);
     }
 }
 

@@ -17,6 +17,7 @@ rule! {
     name: "terraform_module_shallow_clone",
     severity: Warning,
     preset: Named,
+    needs: { inputs: Inputs::OneValue },
     fix: Safe,
 }
 
@@ -35,8 +36,8 @@ fn check(ctx: &mut Context) {
             );
             let can_clone =
                 repository.parameter("ref").is_some_and(|revision| is_branch_or_tag(&revision));
-            let edit = set_depth(call.source).filter(|_| can_clone);
-            if let Some(finding) = call.report(ctx, call.source, call.source.location(), message) {
+            let edit = if can_clone { set_depth(call.source) } else { None };
+            if let Some(finding) = call.report(ctx, call.source, call.source.location(), &message) {
                 finding.fix(Safety::Safe, edit.map(|edit| vec![edit]));
             }
         }
@@ -59,10 +60,10 @@ fn is_branch_or_tag(revision: &str) -> bool {
 }
 
 fn set_depth(source: Expr) -> Option<Edit> {
-    let written = source
-        .source()
-        .strip_suffix('"')
-        .filter(|_| source.as_str().is_some() && !source.file().is_json())?;
+    if source.as_str().is_none() || source.file().is_json() {
+        return None;
+    }
+    let written = source.source().strip_suffix('"')?;
     let (address, query) = written.split_once('?')?;
     let others = query.split('&').filter(|parameter| !parameter.starts_with("depth="));
     let query: Vec<_> = ["depth=1"].into_iter().chain(others).collect();

@@ -28,6 +28,7 @@ rule! {
     name: "terraform_module_version",
     severity: Warning,
     preset: Recommended,
+    needs: { inputs: Inputs::OneValue },
     options: Options,
 }
 
@@ -42,13 +43,13 @@ fn check(ctx: &mut Context, options: &Options) {
         let name = call.block.name();
         let Some(version) = call.block.attribute("version") else {
             let message = format!("module `{name}` comes from a registry; give it a `version`");
-            call.report(ctx, call.source, call.block.header(), message);
+            call.report(ctx, call.source, call.block.header(), &message);
             continue;
         };
         if options.exact.0 && text(&call.scope, version.value()).is_some_and(|it| is_range(&it)) {
             let message =
                 format!("module `{name}` allows several versions; name one, such as `1.2.0`");
-            call.report(ctx, version.value(), version.location(), message);
+            call.report(ctx, version.value(), version.location(), &message);
         }
     }
 }

@@ -2,7 +2,7 @@ use hcl::Location;
 use terraform::Module;
 
 use crate::prelude::*;
-use crate::support::graph::{Graph, Node, Part};
+use terraform::semantic::{Graph, Node, Part};
 
 rule! {
     /// Finds values, resources and module calls that wait for each other.
@@ -27,13 +27,14 @@ rule! {
     name: "terraform_reference_cycle",
     severity: Error,
     preset: Strict,
+    needs: { view: View::Completed },
 }
 
 const MOST_NAMED: usize = 12;
 
 fn check(ctx: &mut Context) {
     let module = ctx.module;
-    for cycle in Graph::new(ctx.any_input(), &ctx.arguments()).cycles() {
+    for cycle in Graph::of(ctx.any_input(), &ctx.model().model).cycles() {
         let mut members: Vec<_> = (cycle.into_iter())
             .filter_map(|node| Some((declaration(module, node)?, address(node))))
             .collect();
@@ -63,24 +64,18 @@ fn message(names: &[&str]) -> String {
 }
 
 fn declaration<'a>(module: &'a Module, node: Node) -> Option<Location<'a>> {
-    let block = match node {
-        Node::Local(name) => return Some(module.local(name)?.location()),
-        Node::Call(name, _) => module.block(Kind::Module, &[name]),
-        Node::Block(kind, ty, name) => module.block(kind, &[ty, name][..kind.label_count()]),
-        Node::Provider(provider) => module.provider(provider),
+    let address = match node {
+        Node::Declaration(address) => address,
+        Node::Call(name, _) => Address::Call(name),
     };
-    block.map(Block::header)
+    Some(address.find(module)?.location())
 }
 
 fn address(node: Node) -> String {
     match node {
-        Node::Local(name) => format!("local.{name}"),
-        Node::Call(call, Part::Output(output)) => format!("module.{call}.{output}"),
-        Node::Call(call, _) => format!("module.{call}"),
-        Node::Block(Kind::Variable, _, name) => format!("var.{name}"),
-        Node::Block(Kind::Resource, ty, name) => format!("{ty}.{name}"),
-        Node::Block(kind, ty, name) => format!("{}.{ty}.{name}", kind.keyword()),
-        Node::Provider(provider) => format!("provider.{provider}"),
+        Node::Declaration(address) => address.to_string(),
+        Node::Call(call, Part::Output(output)) => format!("{}.{output}", Address::Call(call)),
+        Node::Call(call, _) => Address::Call(call).to_string(),
     }
 }
 

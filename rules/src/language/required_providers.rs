@@ -57,9 +57,8 @@ fn check(ctx: &mut Context, options: &Options) {
     for (&name, &used_at) in ctx.provider_uses().iter().filter(|(name, _)| **name != "terraform") {
         match module.settings().required_provider(name) {
             Some(entry) => check_entry(ctx, entry, options),
-            None if module.is_broken() => {}
             None => {
-                ctx.report(used_at, format!("provider `{name}` is not in `required_providers`; add its source and version"));
+                ctx.report_omission(used_at, format!("provider `{name}` is not in `required_providers`; add its source and version"));
             }
         }
     }

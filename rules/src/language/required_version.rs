@@ -1,7 +1,7 @@
 use hcl::Position;
 
-use crate::Place;
 use crate::prelude::*;
+use diagnostic::Place;
 
 rule! {
     /// Finds modules that do not say which versions of Terraform they need.
@@ -19,14 +19,15 @@ rule! {
     name: "terraform_required_version",
     severity: Warning,
     preset: Recommended,
+    needs: { finds_omissions: true },
 }
 
 fn check(ctx: &mut Context) {
     let module = ctx.module;
-    if module.is_broken() || !module.settings().required_versions.is_empty() {
+    if !module.settings().required_versions.is_empty() {
         return;
     }
-    let only_file = ctx.files().next().filter(|_| module.files().len() == 1);
+    let only_file = if module.files().len() == 1 { ctx.files().next() } else { None };
     let file =
         || only_file.or_else(|| module.file("terraform.tf")).or_else(|| module.file("main.tf"));
     let place = match module.settings().blocks.first() {

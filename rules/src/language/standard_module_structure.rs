@@ -1,7 +1,7 @@
 use hcl::{File, Position};
 
-use crate::Place;
 use crate::prelude::*;
+use diagnostic::Place;
 
 rule! {
     /// Finds departures from the usual files: `main.tf`, `variables.tf` and `outputs.tf`.
@@ -27,7 +27,7 @@ rule! {
 
 fn check(ctx: &mut Context) {
     let module = ctx.module;
-    let can_be_missing = !module.is_broken() && !ctx.files().all(File::is_json);
+    let can_be_missing = !ctx.files().all(File::is_json);
     for (name, kind) in [
         ("main.tf", None),
         ("variables.tf", Some(Kind::Variable)),
@@ -37,7 +37,7 @@ fn check(ctx: &mut Context) {
         let blocks = kind.map_or(&[][..], |kind| module.blocks(kind));
         if home.is_none() && blocks.is_empty() && can_be_missing {
             let (start, end) = (Position { line: 1, column: 1 }, Position { line: 0, column: 0 });
-            ctx.report(
+            ctx.report_omission(
                 Place::Absent { name, start, end },
                 format!("this module has no {name}; add one, even if empty"),
             );

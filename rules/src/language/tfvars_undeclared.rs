@@ -1,7 +1,4 @@
-use std::path::{self, Path};
-
 use hcl::File;
-use terraform::join;
 
 use crate::prelude::*;
 
@@ -28,32 +25,32 @@ rule! {
     name: "terraform_tfvars_undeclared",
     severity: Warning,
     preset: Strict,
+    needs: { view: View::Completed, finds_omissions: true },
 }
 
 fn check(ctx: &mut Context) {
     let module = ctx.module;
     for file in ctx.evaluator.configuration().var_files() {
-        if module.is_broken() || !is_own(ctx, file) {
+        if !is_own(ctx, file) {
             continue;
         }
         for value in file.body().attributes() {
             let name = value.name();
             if module.variable(name).is_none() {
-                let hint = ctx.hint(name, module.blocks(Kind::Variable).iter().map(Block::name));
-                let message = format!("the module declares no variable `{name}`{hint}");
-                ctx.report(file.at(value.name_span()), message).is_secret = true;
+                let hint = ctx.hint(name, || Address::Variable(name).siblings(module));
+                let message = format!("the module declares no variable `{name}`");
+                ctx.report(file.at(value.name_span()), message).help(hint);
             }
         }
     }
 }
 
 fn is_own(ctx: &Context, file: &File) -> bool {
-    let Ok(base) = path::absolute(join(ctx.sources.base(), ".")) else {
-        return false;
-    };
-    let (folder, file) = (join(&base, ctx.module.folder()), join(&base, file.name()));
-    let mut beneath = file.ancestors().take_while(|step| *step != folder);
-    file.starts_with(&folder) && !beneath.any(Path::is_symlink)
+    let files = ctx.subject.sources.files();
+    let (folder, file) =
+        (files.absolute(ctx.module.folder()), files.absolute(file.name().as_ref()));
+    let mut beneath = file.upward().take_while(|step| *step != folder);
+    file.starts_with(&folder) && !beneath.any(|step| files.is_link(&step))
 }
 
 #[test]

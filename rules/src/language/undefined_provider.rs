@@ -27,6 +27,7 @@ rule! {
     name: "terraform_undefined_provider",
     severity: Error,
     preset: Strict,
+    needs: { view: View::Completed, finds_omissions: true },
 }
 
 /// By the provider's local name.
@@ -43,9 +44,6 @@ struct Declared<'a> {
 
 fn check(ctx: &mut Context) {
     let module = ctx.module;
-    if module.is_broken() {
-        return;
-    }
     let declared = declarations(module);
     let users = [Kind::Resource, Kind::Ephemeral, Kind::Action, Kind::Import];
     let users = users.into_iter().flat_map(|kind| module.blocks(kind));
@@ -102,9 +100,9 @@ fn check_alias<'a>(ctx: &mut Context<'a>, expr: Expr<'a>, declared: &Declaration
         && let Some((alias, Declared { aliases, .. })) = used.alias.zip(declared.get(used.name))
         && !aliases.contains(alias)
     {
-        let hint = ctx.hint(alias, aliases.iter().copied());
-        let message = format!("the provider configuration `{used}` is not declared{hint}");
-        ctx.report(expr.location(), message);
+        let hint = ctx.hint(alias, || aliases.iter().copied());
+        let message = format!("the provider configuration `{used}` is not declared");
+        ctx.report(expr.location(), message).help(hint);
     }
 }
 
@@ -124,13 +122,13 @@ fn check_default<'a>(ctx: &mut Context<'a>, block: &Block<'a>, declared: &Declar
 }
 
 fn check_passed<'a>(ctx: &mut Context<'a>, call: &'a Block<'a>) {
-    let Some(callee) = ctx.any_input().local_callee_of(call) else {
+    let Some(callee) = ctx.whole_callee(call) else {
         return;
     };
     let callee = callee.module();
     for needed in configuration_aliases(callee).filter(|needed| needed.alias.is_some()) {
         let is_passed = call.passed_providers().any(|(name, _)| name == needed);
-        if !is_passed && !callee.is_broken() && callee.provider(needed).is_none() {
+        if !is_passed && callee.provider(needed).is_none() {
             let message = format!("module `{}` needs `{needed}` in `providers`", call.name());
             ctx.report(call.header(), message);
         }

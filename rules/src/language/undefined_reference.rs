@@ -1,10 +1,11 @@
+use files::join;
 use hcl::File;
-use terraform::{Module, is_module_file, join};
+use terraform::is_module_file;
 
 use crate::prelude::*;
-use crate::support::arguments::Role;
-use crate::support::guard::is_caught;
-use crate::support::mentions::{self, Mention, Target, attribute_name, step_after};
+use terraform::semantic::Role;
+use terraform::semantic::guard::is_caught;
+use terraform::semantic::{Declaration, Mention, Target, attribute_name, mentions, step_after};
 
 rule! {
     /// Finds references to what is not declared.
@@ -28,15 +29,16 @@ rule! {
     name: "terraform_undefined_reference",
     severity: Error,
     preset: Strict,
+    needs: { view: View::Completed },
 }
 
 fn check(ctx: &mut Context) {
-    for argument in ctx.arguments().iter() {
+    for argument in ctx.model().arguments() {
         for mention in argument.mentions() {
             check_mention(ctx, mention, argument.role == Role::Value);
         }
     }
-    for file in ctx.evaluator.configuration().test_files(ctx.sources) {
+    for file in ctx.evaluator.configuration().test_files(ctx.subject.sources) {
         if !may_test_another_module(ctx, file) {
             check_test_file(ctx, file);
         }
@@ -46,12 +48,16 @@ fn check(ctx: &mut Context) {
 fn check_mention<'a>(ctx: &mut Context<'a>, mention: &Mention<'a>, is_evaluated: bool) {
     let root = mention.reference.root;
     let message = match mention.target {
-        Target::Block(Kind::Module, call) if is_evaluated => {
-            return check_output(ctx, mention.address, call);
+        Target::Declared(Address::Call(_), Declaration::Block(call)) if is_evaluated => {
+            return check_output(ctx, mention.name, call);
         }
-        Target::Block(..) | Target::Local(_) => return,
-        Target::Undeclared(_) if ctx.module.is_broken() => return,
-        Target::Undeclared(kind) => undeclared(ctx, mention, kind),
+        Target::Declared(..) => return,
+        Target::Undeclared(address) => {
+            let hint = ctx.hint(address.name(), || address.siblings(ctx.module));
+            let message = format!("`{}` is not declared", mention.name.source());
+            ctx.report_omission(mention.reference.expr().location(), message).help(hint);
+            return;
+        }
         Target::OutOfPlace => match root {
             "count" => "`count` exists only in a block that sets `count`",
             "each" => "`each` exists only in a block that sets `for_each`",
@@ -67,40 +73,19 @@ fn check_mention<'a>(ctx: &mut Context<'a>, mention: &Mention<'a>, is_evaluated:
     ctx.report(mention.reference.expr().location(), message);
 }
 
-fn undeclared(ctx: &Context, mention: &Mention, kind: Option<Kind>) -> String {
-    let address = mention.address.source();
-    let hint = match kind {
-        None => ctx.hint(mention.name(), ctx.module.written_locals().map(|it| it.name())),
-        Some(kind) => {
-            let ty = match mention.address.kind() {
-                ExprKind::GetAttr { base, .. } => attribute_name(base).or(base.as_variable()),
-                _ => None,
-            };
-            let is_alike = |it: &&Block| kind.label_count() == 1 || Some(it.type_name()) == ty;
-            let alike = ctx.module.blocks(kind).iter().filter(is_alike);
-            ctx.hint(mention.name(), alike.map(Block::name))
-        }
-    };
-    format!("`{address}` is not declared{hint}")
-}
-
 fn check_output<'a>(ctx: &mut Context<'a>, address: Expr<'a>, call: &Block) {
-    let Some(callee) = ctx.any_input().local_callee(call.name()) else {
+    let Some(callee) = ctx.whole_callee(call) else {
         return;
     };
     let callee = callee.module();
     if let Some((at, name)) = output_read(address, call)
-        && lacks_output(callee, name)
+        && Address::Output(name).find(callee).is_none()
         && !is_caught(at)
     {
-        let hint = ctx.hint(name, callee.blocks(Kind::Output).iter().map(Block::name));
-        let message = format!("module `{}` has no output `{name}`{hint}", call.name());
-        ctx.report(at.file().at(address.span().to(at.span())), message);
+        let hint = ctx.hint(name, || Address::Output(name).siblings(callee));
+        let message = format!("module `{}` has no output `{name}`", call.name());
+        ctx.report(at.file().at(address.span().to(at.span())), message).help(hint);
     }
-}
-
-fn lacks_output(module: &Module, name: &str) -> bool {
-    !module.is_broken() && module.block(Kind::Output, &[name]).is_none()
 }
 
 /// The step after `module.name` and its instance key that selects an output, and the output's name.
@@ -124,22 +109,23 @@ fn output_read<'a>(address: Expr<'a>, call: &Block) -> Option<(Expr<'a>, &'a str
 fn may_test_another_module(ctx: &Context, file: &File) -> bool {
     let folder = join(file.name().as_ref(), "..");
     folder != ctx.module.folder()
-        && (ctx.sources.list(&folder).unwrap_or_default().iter()).any(|name| is_module_file(name))
+        && (ctx.subject.sources.list(&folder).unwrap_or_default().iter())
+            .any(|name| is_module_file(name))
 }
 
 fn check_test_file<'a>(ctx: &mut Context<'a>, file: &'a File) {
-    let (module, scope) = (ctx.module, ctx.any_input());
+    let module = ctx.module;
     let runs = (file.body().blocks_named("run"))
         .filter(|run| run.body().blocks_named("module").next().is_none());
     let arguments = runs
         .flat_map(|run| run.body().blocks_named("assert"))
         .flat_map(|assert| assert.body().attributes());
-    for mention in arguments.flat_map(|argument| mentions::of(argument.value(), &scope)) {
+    for mention in arguments.flat_map(|argument| mentions(argument.value(), module, |_| false)) {
         match (mention.reference.root, mention.reference.name()) {
-            ("output", Some(name)) if lacks_output(module, name) => {
-                let hint = ctx.hint(name, module.blocks(Kind::Output).iter().map(Block::name));
-                let message = format!("the module has no output `{name}`{hint}");
-                ctx.report(mention.reference.expr().location(), message);
+            ("output", Some(name)) if Address::Output(name).find(module).is_none() => {
+                let hint = ctx.hint(name, || Address::Output(name).siblings(module));
+                let message = format!("the module has no output `{name}`");
+                ctx.report_omission(mention.reference.expr().location(), message).help(hint);
             }
             ("output" | "var" | "run" | "check", _) => {}
             _ => check_mention(ctx, &mention, true),

@@ -1,12 +1,12 @@
 use std::cell::LazyCell;
 
+use diagnostic::Fix;
 use hcl::Location;
 use rustc_hash::FxHashMap;
+use terraform::semantic::Uses;
 
-use crate::Fix;
 use crate::prelude::*;
 use crate::support::deletion::delete_item;
-use crate::support::uses::{Address, Uses};
 
 rule! {
     /// Finds variables, locals, data sources and provider aliases that nothing refers to.
@@ -32,6 +32,7 @@ rule! {
     name: "terraform_unused_declarations",
     severity: Warning,
     preset: Recommended,
+    needs: { finds_omissions: true },
     fix: Safe,
 }
 
@@ -53,14 +54,11 @@ struct Declaration<'a> {
 }
 
 fn check(ctx: &mut Context) {
-    let (module, sources) = (ctx.module, ctx.sources);
-    if module.is_broken() {
-        return;
-    }
+    let (module, sources) = (ctx.module, ctx.subject.sources);
     let uses = Uses::of(ctx.files());
     // A repeated declaration is reported once.
     let unused: FxHashMap<_, _> =
-        declarations(module).filter(|(address, _)| !uses.contains(address)).collect();
+        declarations(module).filter(|(address, _)| !uses.contains(*address)).collect();
 
     let outside_files =
         LazyCell::new(|| [sources.test_files(module), module.twins().to_vec()].concat());
@@ -68,14 +66,25 @@ fn check(ctx: &mut Context) {
     for (address, Declaration { at, whole, safety }) in unused {
         let is_needed_outside = || {
             outside_files.iter().any(|file| !file.errors().is_empty())
-                || outside_uses.contains(&address)
+                || outside_uses.contains(address)
         };
-        let fix = safety.filter(|_| !at.file.is_json() && !is_needed_outside()).map(|safety| Fix {
-            safety,
-            edits: vec![delete_item(at.file.at(whole))],
-            is_module_specific: true,
-        });
-        ctx.report(at, format!("{address} is never used; delete it")).fix = fix;
+        let finding = ctx.report(at, format!("{} is never used", describe(address)));
+        finding.help(Some("delete it"));
+        if let Some(safety) = safety
+            && !at.file.is_json()
+            && !is_needed_outside()
+        {
+            let edits = vec![delete_item(at.file.at(whole))];
+            finding.fix = Some(Box::new(Fix { safety, edits, deletes_subject: true }));
+        }
+    }
+}
+
+fn describe(address: Address) -> String {
+    match address {
+        Address::Variable(name) => format!("variable `{name}`"),
+        Address::Provider(name, Some(alias)) => format!("the provider alias `{name}.{alias}`"),
+        _ => format!("`{address}`"),
     }
 }
 
@@ -88,10 +97,12 @@ fn declarations(
     let locals = module.locals().into_iter().map(|local| {
         let is_overridden =
             module.local(local.name()).is_some_and(|last| last.value() != local.value());
-        let safety = match is_assertion(local.value()) {
-            _ if is_overridden => None,
-            true => Some(Safety::Unsafe),
-            false => Some(Safety::Safe),
+        let safety = if is_overridden {
+            None
+        } else if is_assertion(local.value()) {
+            Some(Safety::Unsafe)
+        } else {
+            Some(Safety::Safe)
         };
         (
             Address::Local(local.name()),
@@ -104,12 +115,12 @@ fn declarations(
             kind if ACTS_WHEN_READ.contains(&kind) => Some(Safety::Unsafe),
             _ => Some(Safety::Safe),
         };
-        (Address::Data(block.type_name(), block.name()), declared(block, safety))
+        (Address::Resource(Kind::Data, block.type_name(), block.name()), declared(block, safety))
     });
     let aliases = module.blocks(Kind::Provider).iter().filter_map(|block| {
         let provider = block.defined_provider();
         Some((
-            Address::Alias(provider.name, provider.alias?),
+            Address::Provider(provider.name, Some(provider.alias?)),
             declared(block, Some(Safety::Unsafe)),
         ))
     });
@@ -137,7 +148,7 @@ fn declared<'a>(block: &Block<'a>, safety: Option<Safety>) -> Declaration<'a> {
     Declaration {
         at: block.header(),
         whole: block.written().span(),
-        safety: safety.filter(|_| !is_overridden),
+        safety: if is_overridden { None } else { safety },
     }
 }
 

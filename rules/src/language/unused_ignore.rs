@@ -1,5 +1,7 @@
-use hcl::{Body, Location};
+use diagnostic::IdleIgnore;
+use hcl::Body;
 use terraform::references;
+use terraform::semantic::Referent;
 
 use crate::prelude::*;
 use crate::support::advice::nearest_or;
@@ -24,74 +26,64 @@ rule! {
     name: "terraform_unused_ignore",
     severity: Notice,
     preset: Strict,
-}
-
-/// The built-in rules whose findings change with the values of variables.
-const RULES_ON_VALUES: &[&str] = &[
-    "terraform_map_duplicate_keys",
-    "terraform_module_pinned_source",
-    "terraform_module_shallow_clone",
-    "terraform_module_version",
-    "terraform_variable_validation",
-];
-
-/// A name in an annotation that hid no finding.
-#[derive(Clone, Copy)]
-pub struct IdleIgnore<'a> {
-    pub comment: Location<'a>,
-    pub rule: &'a str,
-    /// The comment's line, or none if it is for the whole file.
-    pub line: Option<u32>,
-    /// Whether the rule ran, and gave all that it could find in that file.
-    pub ran: bool,
+    needs: {
+        phase: Phase::AfterIgnores,
+        view: View::Completed,
+        inputs: Inputs::Outside,
+        reads_units: true,
+    },
 }
 
 fn check(ctx: &mut Context) {
-    for idle in ctx.supplied.idle_ignores {
-        let rule = idle.rule;
-        let is_named_as_ours = rule.starts_with("terraform_") || rule.starts_with("terragrunt_");
-        if idle.ran {
-            if !ctx.module.is_broken() && !depends_on_variables(ctx, idle) {
-                let message = format!("`{rule}` finds nothing here; remove it from the comment");
-                ctx.report(idle.comment, message);
+    for idle in std::mem::take(&mut ctx.idle_ignores) {
+        let name = idle.name;
+        if let Some(needs) = idle.needs {
+            if !depends_on_inputs(ctx, &idle, needs.inputs) {
+                ctx.report_omission(idle.comment, format!("`{name}` finds nothing here"))
+                    .help(Some("remove it from the comment"));
             }
-        } else if is_named_as_ours && crate::find(rule).is_none() {
-            let names = crate::all().map(|it| it.name);
-            let advice = nearest_or(rule, names, "`rlint --list-rules` lists them");
-            ctx.report(idle.comment, format!("there is no rule `{rule}`; {advice}"));
+        } else if let Some(meant) = misspelt_rule(ctx, name) {
+            ctx.report(idle.comment, format!("there is no rule `{name}`")).help(Some(meant));
         }
     }
+}
+
+/// Advice, if `name` looks like that of a built-in rule but is none.
+fn misspelt_rule(ctx: &Context, name: &str) -> Option<String> {
+    let is_named_as_ours = name.starts_with("terraform_") || name.starts_with("terragrunt_");
+    let names = || ctx.available_rules.iter().map(|rule| &*rule.name);
+    if !is_named_as_ours || names().any(|known| known == name) {
+        return None;
+    }
+    Some(nearest_or(name, names(), "`rlint --list-rules` lists them"))
 }
 
 /// The text that a comment covers: its own line and the next, or the whole file.
 fn reach(idle: &IdleIgnore) -> Span {
     let text = idle.comment.file.text();
     let (before, rest) = text.split_at(idle.comment.span.start as usize);
-    if idle.line.is_none() {
+    if idle.is_for_file {
         return Span::new(0, text.len());
     }
     let length: usize = rest.split_inclusive('\n').take(2).map(str::len).sum();
     Span::new(before.rfind('\n').map_or(0, |end| end + 1), before.len() + length)
 }
 
-fn depends_on_variables(ctx: &Context, idle: &IdleIgnore) -> bool {
-    let is_built_in = crate::find(idle.rule).is_some();
-    if is_built_in && !RULES_ON_VALUES.contains(&idle.rule) {
-        return false;
+fn depends_on_inputs(ctx: &Context, idle: &IdleIgnore, inputs: Inputs) -> bool {
+    if matches!(inputs, Inputs::None | Inputs::Outside) {
+        return inputs == Inputs::Outside;
     }
     let file = idle.comment.file;
     let reach = reach(idle);
     let is_covered = |span: Span| span.start < reach.end && reach.start < span.end;
-    // A rule on one value reads only that. Others read the whole block, and its provider's.
-    let reads_one_value = is_built_in || idle.rule.contains("_invalid_");
     let providers = ctx.module.blocks(Kind::Provider).iter();
     let mut providers = providers.flat_map(Block::layers);
     let mut blocks = file.body().blocks_from(reach.start).take_while(|it| is_covered(it.span()));
     blocks.any(|block| match block.kind() {
         // The findings of a called module sit here, if it is installed and followed.
-        "module" if !is_built_in => true,
+        "module" if idle.needs.is_some_and(|needs| needs.reads_called_modules) => true,
         "variable" => true,
-        _ if reads_one_value => covers_variable(block.body(), &is_covered),
+        _ if inputs == Inputs::OneValue => covers_variable(block.body(), &is_covered),
         _ => {
             varies(block.body().expressions())
                 || providers.any(|it| varies(it.body().expressions()))
@@ -110,7 +102,12 @@ fn covers_variable(body: Body, is_covered: &impl Fn(Span) -> bool) -> bool {
 }
 
 fn varies<'a>(expressions: impl DoubleEndedIterator<Item = Expr<'a>>) -> bool {
-    references(expressions).any(|reference| {
-        matches!(reference.root, "var" | "local" | "each" | "count" | "terraform" | "tofu" | "path")
+    references(expressions).any(|reference| match reference.referent() {
+        Referent::Declaration(address, _) => {
+            matches!(address, Address::Variable(_) | Address::Local(_))
+        }
+        Referent::Instance => reference.root != "self",
+        Referent::Path(_) | Referent::Run(_) => true,
+        Referent::Word | Referent::Malformed(_) => false,
     })
 }

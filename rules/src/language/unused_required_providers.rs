@@ -2,10 +2,9 @@ use std::collections::BTreeMap;
 
 use hcl::Attribute;
 use rustc_hash::FxHashSet;
+use terraform::semantic::provider_uses;
 
 use crate::prelude::*;
-use crate::support::module_source::local_children;
-use crate::support::providers;
 
 rule! {
     /// Finds entries of `required_providers` that nothing uses.
@@ -34,13 +33,11 @@ rule! {
     name: "terraform_unused_required_providers",
     severity: Warning,
     preset: All,
+    needs: { finds_omissions: true },
 }
 
 fn check(ctx: &mut Context) {
     let module = ctx.module;
-    if module.is_broken() {
-        return;
-    }
     let (uses, settings) = (ctx.provider_uses(), module.settings());
     let mut unused: BTreeMap<_, _> =
         settings.required_providers.iter().map(|entry| (entry.name(), *entry)).collect();
@@ -68,17 +65,18 @@ fn check(ctx: &mut Context) {
 /// are followed. None if one of them cannot be read in full.
 fn sources_used_beneath(ctx: &Context) -> Option<FxHashSet<String>> {
     let (mut used, mut seen) = (FxHashSet::default(), FxHashSet::default());
-    let mut pending = ctx.evaluator.configuration().called_folders();
-    pending.extend(local_children(ctx.module));
+    let followed = ctx.evaluator.configuration().called_modules().into_iter();
+    let mut pending: Vec<_> = followed.map(|module| module.folder().to_owned()).collect();
+    pending.extend(ctx.module.local_calls().map(|(_, folder)| folder));
     while let Some(folder) = pending.pop() {
         if !seen.insert(folder.clone()) {
             continue;
         }
-        let child = ctx.sources.module(&folder).ok();
+        let child = ctx.subject.sources.module(&folder).ok();
         let child = child.filter(|child| !child.is_broken())?;
-        let names = providers::uses(&child).into_keys();
+        let names = provider_uses(&child).into_keys();
         used.extend(names.map(|name| source(name, child.settings().required_provider(name))));
-        pending.extend(local_children(&child));
+        pending.extend(child.local_calls().map(|(_, folder)| folder));
     }
     Some(used)
 }

@@ -5,7 +5,7 @@ use terraform::references;
 use terraform::value::{Budget, ErrorKind, Value, text};
 
 use crate::prelude::*;
-use crate::support::arguments::Argument;
+use terraform::semantic::Argument;
 
 rule! {
     /// Finds values that do not fit their variable's type or fail its `validation`.
@@ -30,6 +30,7 @@ rule! {
     name: "terraform_variable_validation",
     severity: Error,
     preset: Strict,
+    needs: { view: View::Completed, inputs: Inputs::OneValue },
 }
 
 /// The values that the variables of one module are given, each with where it is written.
@@ -42,23 +43,26 @@ fn check(ctx: &mut Context) {
     let root = ctx.any_input();
     let values = (root.configuration().file_inputs().into_iter())
         .filter_map(|(name, input)| Some((name, (input, constant(input.value()).ok()?))));
-    let (module, values) = (root.clone(), values.collect());
-    Given { module, values }.check(ctx);
+    // What could not be read may override a variable.
+    if !ctx.module.is_broken() {
+        Given { module: root.clone(), values: values.collect() }.check(ctx);
+    }
 
     if ctx.module.blocks(Kind::Module).is_empty() {
         return;
     }
-    let all = ctx.arguments();
-    for arguments in all.chunk_by(|left, right| top_header(left) == top_header(right)) {
+    let model = ctx.model();
+    for arguments in model.arguments().chunk_by(|left, right| top_header(left) == top_header(right))
+    {
         let call = arguments[0].site.top().filter(|top| top.kind() == "module");
-        let Some((call, module)) = call.and_then(|it| Some((it, root.local_callee_of(it)?))) else {
+        let Some((call, module)) = call.and_then(|it| Some((it, ctx.whole_callee(it)?))) else {
             continue;
         };
         let inputs = call.inputs();
         let values = arguments.iter().filter_map(|argument| {
             let (input, name) = (argument.attribute, argument.attribute.name());
             inputs.get(name).filter(|it| it.value() == input.value())?;
-            Some((name, (input, argument.outcome().clone().ok()?)))
+            Some((name, (input, model.outcome(argument).clone().ok()?)))
         });
         let values = values.collect();
         Given { module, values }.check(ctx);
@@ -71,10 +75,6 @@ fn top_header<'a>(argument: &Argument<'a>) -> Option<Location<'a>> {
 
 impl<'a> Given<'a> {
     fn check(&self, ctx: &mut Context<'a>) {
-        // What could not be read may override a variable.
-        if self.module.module().is_broken() {
-            return;
-        }
         for (name, (input, value)) in &self.values {
             let Some(variable) = self.module.module().variable(name).map(Variable) else {
                 continue;
@@ -110,7 +110,7 @@ impl<'a> Given<'a> {
             Ok(verdict) if verdict.as_bool() != Some(false) => return None,
             Ok(_) => validation.attribute("error_message").and_then(|message| {
                 let message = scope.value(message.value());
-                let words = message.as_str().filter(|_| !message.is_secret())?;
+                let words = message.as_public_str()?;
                 Some(words.split_whitespace().collect::<Vec<_>>().join(" "))
             }),
             Err(error) if error.kind == ErrorKind::Invalid && !error.inherited => {
@@ -132,8 +132,12 @@ impl<'a> Given<'a> {
             let (_, given) = self.values.get(name)?;
             variable.value(Some(given.clone()), &Budget::default()).ok()
         };
-        let names = references(validation.written().body().expressions())
-            .filter_map(|reference| reference.name().filter(|_| reference.root == "var"));
+        let names = references(validation.written().body().expressions()).filter_map(|reference| {
+            match reference.address()? {
+                Address::Variable(name) => Some(name),
+                _ => None,
+            }
+        });
         Value::object(names.map(|name| (text(name), value(name).unwrap_or(Value::UNKNOWN))))
     }
 }

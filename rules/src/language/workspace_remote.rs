@@ -1,4 +1,5 @@
 use hcl::{File, Shape};
+use terraform::semantic::Referent;
 use terraform::version::{Constraints, Version};
 use terraform::{Reference, references};
 
@@ -29,6 +30,7 @@ rule! {
     name: "terraform_workspace_remote",
     severity: Warning,
     preset: Recommended,
+    needs: { finds_omissions: true },
 }
 
 const MESSAGE: &str = "before Terraform 1.1, `terraform.workspace` is `default` in remote runs; require 1.1 or use a variable";
@@ -36,7 +38,7 @@ const MESSAGE: &str = "before Terraform 1.1, `terraform.workspace` is `default` 
 fn check(ctx: &mut Context) {
     let settings = ctx.module.settings();
     let is_remote = settings.backend.is_some_and(|backend| backend.label(0) == Some("remote"));
-    if !is_remote || ctx.module.is_broken() || !allows_terraform_1_0(&settings.required_versions) {
+    if !is_remote || !allows_terraform_1_0(&settings.required_versions) {
         return;
     }
     for file in ctx.files() {
@@ -57,7 +59,7 @@ fn check(ctx: &mut Context) {
 }
 
 fn is_workspace(reference: &Reference) -> bool {
-    reference.root == "terraform" && reference.name() == Some("workspace")
+    reference.root == "terraform" && matches!(reference.referent(), Referent::Run("workspace"))
 }
 
 fn allows_terraform_1_0(required_versions: &[hcl::Attribute]) -> bool {

@@ -3,13 +3,14 @@
 use hcl::{Attribute, ExprKind, Location};
 use rlint_sdk::values::nearest;
 use rustc_hash::FxHashMap;
-use terraform::Block;
 use terraform::eval::Evaluator;
+use terraform::{Block, Nested};
 
-use super::model::{Member, Shape, Syntax};
 use super::objects::{Object, Objects};
-use super::{Notes, Problem, values};
+use super::values;
+use crate::mistakes::{Collector, Problem};
 use crate::support::advice::suggestion;
+use schema::{Member, Shape, Syntax};
 
 /// The names that are Terraform's own at the top of a block. A `_` block holds the provider's
 /// arguments of those names.
@@ -17,11 +18,11 @@ const META: &[&str] =
     &["count", "for_each", "provider", "depends_on", "lifecycle", "connection", "provisioner", "_"];
 const PROVIDER_META: &[&str] = &["alias", "version", "for_each", "_"];
 
-pub fn check<'a>(
+pub(super) fn check<'a>(
     object: &Object<'a>,
     objects: &Objects<'a>,
     evaluator: &Evaluator<'a>,
-    notes: &mut Notes<'a, '_>,
+    collector: &mut Collector<'a, '_>,
 ) {
     let Object { block, shape, .. } = *object;
     let is_provider = block.kind() == "provider";
@@ -31,16 +32,16 @@ pub fn check<'a>(
         evaluator: evaluator.unexpanded(block),
         objects,
         is_deprecated: shape.deprecated,
-        notes,
+        collector,
     };
-    match is_provider {
-        // It stands for a configuration that is made elsewhere.
-        true if sets_nothing(block) => {}
-        true => body.check(block, PROVIDER_META),
-        false => body.check(block, META),
+    if !is_provider {
+        body.check(block, META);
+    } else if !sets_nothing(block) {
+        body.check(block, PROVIDER_META);
     }
 }
 
+/// Such a block stands for a configuration that is made elsewhere.
 fn sets_nothing(provider: &Block) -> bool {
     let mut names = provider.attributes().map(Attribute::name);
     names.all(|name| PROVIDER_META.contains(&name)) && provider.blocks().next().is_none()
@@ -54,7 +55,7 @@ struct Body<'a, 'b, 'm> {
     objects: &'b Objects<'a>,
     /// Whether this or an enclosing block is, which one finding says for all that it holds.
     is_deprecated: bool,
-    notes: &'b mut Notes<'a, 'm>,
+    collector: &'b mut Collector<'a, 'm>,
 }
 
 /// How often each member is written.
@@ -70,20 +71,19 @@ struct Count {
 impl<'a> Body<'a, '_, '_> {
     fn check(mut self, block: &Block<'a>, meta: &[&str]) {
         let mut tally = Tally::default();
-        let mut nested: Vec<_> = block.blocks().collect();
+        let mut nested: Vec<_> = block.nested().collect();
         for attribute in block.attributes().filter(|it| !meta.contains(&it.name())) {
             let name = attribute.name();
             if !self.is_json_blocks(attribute) {
                 self.argument(attribute, &mut tally);
-            } else if !nested.iter().any(|it| it.kind() == name) {
-                nested.extend(block.blocks_named(name));
+            } else if !nested.iter().any(|it| it.0.kind() == name) {
+                nested.extend(block.blocks_named(name).map(Nested));
             }
         }
-        for inner in nested.iter().filter(|it| !meta.contains(&it.kind())) {
+        for inner in nested.iter().filter(|it| !meta.contains(&it.0.kind())) {
             self.block(inner, &mut tally);
         }
-        let escapes = block.blocks_named("_").next().is_some();
-        if !escapes && !self.evaluator.module().is_broken() {
+        if block.blocks_named("_").next().is_none() {
             self.missing(block.header(), &tally);
         }
     }
@@ -108,7 +108,7 @@ impl<'a> Body<'a, '_, '_> {
         if member.syntax == Syntax::Block {
             count.is_settled = true;
             let message = format!("`{name}` is a block, not an argument; write `{name} {{ … }}`");
-            self.notes.add(Problem::UnknownArgument, at, message);
+            self.collector.add(Problem::UnknownArgument, at, message);
             return;
         }
         let value = values::evaluate(attribute.value(), &self.evaluator, self.objects);
@@ -120,61 +120,51 @@ impl<'a> Body<'a, '_, '_> {
             self.note_if_discouraged(name, member, at);
         }
         if !member.read_only {
-            values::check(name, member, attribute.value(), &value, self.notes);
+            values::check(name, member, attribute.value(), &value, self.collector);
         }
     }
 
-    fn block(&mut self, block: &Block<'a>, tally: &mut Tally<'a>) {
-        let written = block.written();
-        let label = (written.labels().next()).filter(|_| block.kind() == "dynamic");
-        let (name, span) =
-            label.map_or((block.kind(), written.kind_span()), |it| (it.text, it.span));
-        let at = written.file().at(span);
+    fn block(&mut self, nested: &Nested<'a>, tally: &mut Tally<'a>) {
+        let (name, at) = (nested.kind(), nested.kind_location());
         let Some(member) = self.member("block", name, at, tally) else {
             return;
         };
         let count = tally.entry(name).or_default();
-        let Some((_, shape)) =
-            (member.inner.as_ref()).filter(|_| member.syntax != Syntax::Argument)
+        let (Some((_, shape)), Syntax::Block | Syntax::Either) = (&member.inner, member.syntax)
         else {
             count.is_settled = true;
             let message = format!("`{name}` is an argument, not a block; write `{name} = …`");
-            self.notes.add(Problem::UnknownArgument, at, message);
+            self.collector.add(Problem::UnknownArgument, at, message);
             return;
         };
         self.note_if_discouraged(name, member, at);
         if member.read_only {
             return;
         }
-        let content = if label.is_some() {
+        if nested.is_dynamic() {
             count.is_settled = true;
-            self.content(block)
+            // Terraform never reads the content if it generates nothing.
+            if nested.collection().is_none() || self.evaluator.count_of(nested) == Some(0) {
+                return;
+            }
         } else {
             count.blocks += 1;
             if let Some(most) = member.most.filter(|&most| count.blocks == most + 1) {
                 let message = format!("`{}` takes at most {}", self.name, blocks(most, name));
-                self.notes.add(Problem::InvalidValue, block.header(), message);
+                self.collector.add(Problem::InvalidValue, nested.0.header(), message);
             }
-            Some((block.clone(), self.evaluator.clone()))
-        };
-        if let Some((content, evaluator)) = content {
+        }
+        if let Some((content, evaluator)) = self.evaluator.expand_any(nested) {
             let body = Body {
                 name,
                 shape,
                 evaluator,
                 objects: self.objects,
                 is_deprecated: self.is_deprecated || member.deprecated,
-                notes: self.notes,
+                collector: self.collector,
             };
             body.check(&content, &[]);
         }
-    }
-
-    /// What a `dynamic` block generates. Terraform never reads it if `for_each` is empty.
-    fn content(&self, dynamic: &Block<'a>) -> Option<(Block<'a>, Evaluator<'a>)> {
-        let collection = self.evaluator.value(dynamic.attribute("for_each")?.value());
-        let content = dynamic.blocks_named("content").next()?;
-        (collection.known_len() != Some(0)).then(|| (content, self.evaluator.in_dynamic(dynamic)))
     }
 
     /// The member called `name`. If there is none, the one that was meant is not also missing.
@@ -202,7 +192,7 @@ impl<'a> Body<'a, '_, '_> {
             let advice = suggestion(meant);
             let message = format!("`{}` has no {noun} `{name}`{advice}", self.name);
             let is_secret = meant.is_some_and(|meant| members[meant].sensitive);
-            self.notes.add(Problem::UnknownArgument, at, message).is_secret = is_secret;
+            self.collector.add(Problem::UnknownArgument, at, message).is_secret = is_secret;
         }
         found
     }
@@ -216,7 +206,7 @@ impl<'a> Body<'a, '_, '_> {
             return;
         };
         let message = format!("`{name}` of `{}` is {state}", self.name);
-        self.notes.add(problem, at, message).is_secret = member.sensitive;
+        self.collector.add(problem, at, message).is_secret = member.sensitive;
     }
 
     fn missing(&mut self, header: Location<'a>, tally: &Tally) {
@@ -230,7 +220,7 @@ impl<'a> Body<'a, '_, '_> {
                 _ => format!("a value for `{name}`"),
             };
             let message = format!("`{}` needs {needed}", self.name);
-            self.notes.add(Problem::MissingArgument, header, message);
+            self.collector.add(Problem::MissingArgument, header, message).is_omission = true;
         }
     }
 }

@@ -3,35 +3,34 @@
 use rlint_sdk::schema::TypeKind;
 use rlint_sdk::values::nearest;
 use rustc_hash::FxHashMap;
-use terraform::{Block, Kind, Module, Sources};
+use terraform::{Address, Block, Kind, Module, Sources};
 
-use super::model::Shape;
-use super::versions::{self, Tree};
-use super::{Mistake, Notes, Problem, Provider, Schemas};
+use crate::mistakes::{Collector, Mistake, Problem};
 use crate::support::advice::suggestion;
+use schema::{Provider, Schemas, Shape};
 
 /// A top-level block whose schema is known.
-pub struct Object<'a> {
+pub(super) struct Object<'a> {
     pub block: &'a Block<'a>,
     pub provider: &'a Provider,
     pub shape: &'a Shape,
 }
 
 #[derive(Default)]
-pub struct Objects<'a> {
+pub(super) struct Objects<'a> {
     all: Vec<Object<'a>>,
-    by_address: FxHashMap<[&'a str; 3], usize>,
+    by_address: FxHashMap<Address<'a>, usize>,
 }
 
 impl<'a> Object<'a> {
-    pub fn notes<'m>(&self, mistakes: &'m mut Vec<Mistake<'a>>) -> Notes<'a, 'm> {
-        Notes { provider: self.provider, mistakes }
+    pub(super) fn collector<'m>(&self, mistakes: &'m mut Vec<Mistake<'a>>) -> Collector<'a, 'm> {
+        Collector { provider: self.provider, mistakes }
     }
 }
 
 impl<'a> Objects<'a> {
     /// Also notes the types that do not exist or are deprecated.
-    pub fn new(
+    pub(super) fn new(
         module: &'a Module,
         sources: &Sources,
         schemas: &'a Schemas,
@@ -41,13 +40,9 @@ impl<'a> Objects<'a> {
         if may_have_lost_requirements(module) {
             return objects;
         }
-        let (mut tree, mut providers) = (None, FxHashMap::default());
+        let mut providers = FxHashMap::default();
         let mut provider_named = |name: &'a str| {
-            *providers.entry(name).or_insert_with(|| {
-                let provider = schemas.find(&versions::address(module, name)?)?;
-                let tree = tree.get_or_insert_with(|| Tree::new(module, sources));
-                tree.allows(provider).then_some(provider)
-            })
+            *providers.entry(name).or_insert_with(|| schemas.find(module, name, sources))
         };
 
         for block in module.blocks(Kind::Provider) {
@@ -63,7 +58,7 @@ impl<'a> Objects<'a> {
             .chain((module.blocks(Kind::Ephemeral).iter()).map(of_kind(TypeKind::Ephemeral)));
         for (kind, block) in typed {
             if let Some(provider) = block.provider().and_then(|it| provider_named(it.name)) {
-                let shape = look_up(kind, block, Notes { provider, mistakes });
+                let shape = look_up(kind, block, Collector { provider, mistakes });
                 objects.add(block, provider, shape);
             }
         }
@@ -72,27 +67,22 @@ impl<'a> Objects<'a> {
 
     fn add(&mut self, block: &'a Block<'a>, provider: &'a Provider, shape: Option<&'a Shape>) {
         if let Some(shape) = shape {
-            self.by_address.insert(address(block), self.all.len());
+            self.by_address.extend(Address::of(block).map(|address| (address, self.all.len())));
             self.all.push(Object { block, provider, shape });
         }
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.all.is_empty()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Object<'a>> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Object<'a>> {
         self.all.iter()
     }
 
-    pub fn get(&self, address: [&'a str; 3]) -> Option<&Object<'a>> {
+    pub(super) fn get(&self, address: Address<'a>) -> Option<&Object<'a>> {
         Some(&self.all[*self.by_address.get(&address)?])
     }
-}
-
-/// A block's keyword, type and name.
-pub fn address<'a>(block: &Block<'a>) -> [&'a str; 3] {
-    [block.kind(), block.type_name(), block.name()]
 }
 
 /// A block that did not parse may be the one that names another source or version.
@@ -102,8 +92,12 @@ fn may_have_lost_requirements(module: &Module) -> bool {
         && module.settings().required_providers.is_empty()
 }
 
-fn look_up<'a>(kind: TypeKind, block: &Block<'a>, mut notes: Notes<'a, '_>) -> Option<&'a Shape> {
-    let (provider, name) = (notes.provider, block.type_name());
+fn look_up<'a>(
+    kind: TypeKind,
+    block: &Block<'a>,
+    mut collector: Collector<'a, '_>,
+) -> Option<&'a Shape> {
+    let (provider, name) = (collector.provider, block.type_name());
     if provider.lacks(kind, name) {
         let others = [TypeKind::Resource, TypeKind::Data, TypeKind::Ephemeral];
         let advice = match others.into_iter().find(|&it| !provider.lacks(it, name)) {
@@ -111,12 +105,12 @@ fn look_up<'a>(kind: TypeKind, block: &Block<'a>, mut notes: Notes<'a, '_>) -> O
             None => suggestion(nearest(name, provider.type_names(kind))),
         };
         let message = format!("there is no {} `{name}`{advice}", noun(kind));
-        notes.add(Problem::UnknownType, block.header(), message);
+        collector.add(Problem::UnknownType, block.header(), message);
     }
     let shape = provider.shape(kind, name)?;
     if shape.deprecated {
         let message = format!("the {} `{name}` is deprecated", noun(kind));
-        notes.add(Problem::DeprecatedArgument, block.header(), message);
+        collector.add(Problem::DeprecatedArgument, block.header(), message);
     }
     Some(shape)
 }

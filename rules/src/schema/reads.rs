@@ -2,51 +2,50 @@
 
 use hcl::{Expr, ExprKind, Location};
 use rlint_sdk::values::nearest;
+use schema::{Member, Repeat, Shape};
 use terraform::eval::Evaluator;
-use terraform::references;
+use terraform::semantic::guard::is_caught;
+use terraform::semantic::{Argument, Referent, Role, root_of};
 use terraform::value::Type;
+use terraform::{Address, Reference, references};
 
-use super::address::{self, root_of};
-use super::model::{Member, Repeat, Shape};
-use super::objects::{self, Object, Objects};
-use super::{Mistake, Notes, Problem};
+use super::objects::{Object, Objects};
+use crate::mistakes::{Collector, Mistake, Problem};
 use crate::support::advice::suggestion;
-use crate::support::arguments::{Argument, Role};
-use crate::support::guard::is_caught;
 
-pub fn check<'a>(
+pub(super) fn check<'a>(
     arguments: &[Argument<'a>],
     objects: &Objects<'a>,
     mistakes: &mut Vec<Mistake<'a>>,
 ) {
     for argument in arguments {
         let (site, value) = (&argument.site, argument.attribute.value());
-        let enclosing = || objects.get(objects::address(site.top()?));
+        let enclosing = || objects.get(Address::of(site.top()?)?);
         if argument.role == Role::IgnoredChanges {
             if let Some(object) = enclosing() {
-                ignored_changes(value, object, &mut object.notes(mistakes));
+                ignored_changes(value, object, &mut object.collector(mistakes));
             }
             continue;
         }
         if argument.role != Role::Value && argument.attribute.name() != "replace_triggered_by" {
             continue;
         }
-        for root in references(value.descendants()).filter_map(|it| it.prefixes().next()) {
-            let start = match root.as_variable() {
-                Some("self") if site.evaluator.binds("self") => {
-                    enclosing().map(|object| (object, Cursor::instance(object, root)))
-                }
-                _ => Cursor::start(root, &site.evaluator, objects),
+        for reference in references(value.descendants()) {
+            let root = reference.root_expr();
+            let start = match reference.root {
+                name if !site.binds(name) => Cursor::start(reference, objects),
+                "self" => enclosing().map(|object| (object, Cursor::instance(object, root))),
+                _ => None,
             };
             if let Some((object, cursor)) = start {
-                read(root, cursor, &mut object.notes(mistakes));
+                read(root, cursor, &mut object.collector(mistakes));
             }
         }
     }
 }
 
 /// The type of `expr`, if it is nothing but a reference to an attribute.
-pub fn type_of<'a>(
+pub(super) fn type_of<'a>(
     expr: Expr<'a>,
     evaluator: &Evaluator<'a>,
     objects: &Objects<'a>,
@@ -54,7 +53,8 @@ pub fn type_of<'a>(
     let ExprKind::GetAttr { .. } = expr.kind() else {
         return None;
     };
-    let (_, mut cursor) = Cursor::start(root_of(expr), evaluator, objects)?;
+    let reference = Reference::starting_at(root_of(expr)).filter(|it| !evaluator.binds(it.root))?;
+    let (_, mut cursor) = Cursor::start(reference, objects)?;
     loop {
         match cursor.step() {
             Step::Member { expr: read, member, .. } if read == expr => return member.ty.as_ref(),
@@ -63,18 +63,18 @@ pub fn type_of<'a>(
     }
 }
 
-fn read<'a>(root: Expr<'a>, mut cursor: Cursor<'a>, notes: &mut Notes<'a, '_>) {
+fn read<'a>(root: Expr<'a>, mut cursor: Cursor<'a>, collector: &mut Collector<'a, '_>) {
     loop {
         let step = cursor.step();
         match step {
             Step::Unknown { expr, name } if !is_caught(expr) => {
-                cursor.unknown(between(root, expr), name, notes)
+                cursor.unknown(between(root, expr), name, collector)
             }
             Step::Member { expr, name, member }
                 if member.deprecated && !cursor.shape.deprecated =>
             {
                 let message = format!("`{name}` of `{}` is deprecated", cursor.name);
-                notes.add(Problem::DeprecatedArgument, between(root, expr), message);
+                collector.add(Problem::DeprecatedArgument, between(root, expr), message);
                 return;
             }
             _ => {}
@@ -90,7 +90,7 @@ fn between<'a>(first: Expr<'a>, last: Expr<'a>) -> Location<'a> {
     first.file().at(first.span().to(last.span()))
 }
 
-fn ignored_changes<'a>(list: Expr<'a>, object: &Object<'a>, notes: &mut Notes<'a, '_>) {
+fn ignored_changes<'a>(list: Expr<'a>, object: &Object<'a>, collector: &mut Collector<'a, '_>) {
     let ExprKind::Tuple(paths) = list.kind() else {
         return;
     };
@@ -104,7 +104,7 @@ fn ignored_changes<'a>(list: Expr<'a>, object: &Object<'a>, notes: &mut Notes<'a
             (cursor, step) = (next, next.step());
         }
         if let Step::Unknown { expr, name } = step {
-            cursor.unknown(expr.location(), name, notes);
+            cursor.unknown(expr.location(), name, collector);
         }
     }
 }
@@ -153,15 +153,14 @@ impl<'a> Step<'a> {
 
 impl<'a> Cursor<'a> {
     fn start<'o>(
-        root: Expr<'a>,
-        evaluator: &Evaluator<'a>,
+        reference: Reference<'a>,
         objects: &'o Objects<'a>,
     ) -> Option<(&'o Object<'a>, Self)> {
-        let (address, named) = address::starting_at(root)?;
-        let object = objects.get(address)?;
-        if evaluator.binds(root.as_variable()?) {
+        let Referent::Declaration(address @ Address::Resource(..), named) = reference.referent()
+        else {
             return None;
-        }
+        };
+        let object = objects.get(address)?;
         let mut cursor = Self::instance(object, named);
         if object.block.attribute("count").is_some() {
             cursor.repeat = Repeat::Sequence;
@@ -217,13 +216,13 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    fn unknown(self, at: Location<'a>, name: &str, notes: &mut Notes<'a, '_>) {
+    fn unknown(self, at: Location<'a>, name: &str, collector: &mut Collector<'a, '_>) {
         let message = if self.repeat == Repeat::Sequence {
             format!("`{}` is a collection; pick an element before `.{name}`", self.name)
         } else {
             let advice = suggestion(nearest(name, self.shape.members.keys().map(String::as_str)));
             format!("`{}` has no attribute `{name}`{advice}", self.name)
         };
-        notes.add(Problem::UnknownAttribute, at, message);
+        collector.add(Problem::UnknownAttribute, at, message);
     }
 }

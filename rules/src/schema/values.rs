@@ -2,16 +2,22 @@
 
 use hcl::{Expr, ExprKind};
 use rlint_sdk::Constraint;
+use terraform::Address;
 use terraform::eval::Evaluator;
+use terraform::semantic::root_of;
 use terraform::value::{Data, ErrorKind, Type, Value};
 
-use super::address::{plain_attribute, root_of};
-use super::model::{Member, Repeat, Shape};
 use super::objects::Objects;
-use super::{Notes, Problem, reads};
+use super::reads;
+use crate::mistakes::{Collector, Problem};
+use schema::{Member, Repeat, Shape};
 
 /// The value for any input, in which a resource's attribute has the type that its schema gives.
-pub fn evaluate<'a>(expr: Expr<'a>, evaluator: &Evaluator<'a>, objects: &Objects<'a>) -> Value {
+pub(super) fn evaluate<'a>(
+    expr: Expr<'a>,
+    evaluator: &Evaluator<'a>,
+    objects: &Objects<'a>,
+) -> Value {
     match expr.kind() {
         ExprKind::Tuple(items) => {
             Value::tuple(items.iter().map(|item| evaluate(item, evaluator, objects)))
@@ -26,29 +32,29 @@ pub fn evaluate<'a>(expr: Expr<'a>, evaluator: &Evaluator<'a>, objects: &Objects
 
 /// Whether an unknown value is more than a way to pass on `null`, as modules do with arguments
 /// that their callers may leave out.
-pub fn is_meant_to_be_set(expr: Expr, evaluator: &Evaluator) -> bool {
+pub(super) fn is_meant_to_be_set(expr: Expr, evaluator: &Evaluator) -> bool {
     match expr.kind() {
         ExprKind::Template(_) => true,
         ExprKind::Wrapped(inner) | ExprKind::Parens(inner) => is_meant_to_be_set(inner, evaluator),
-        ExprKind::GetAttr { base, name } if base.as_variable() == Some("var") => {
+        _ if let Some(Address::Variable(name)) = Address::named_by(expr) => {
             let default =
                 (evaluator.module().variable(name)).and_then(|it| it.attribute("default"));
             default.is_none_or(|default| !matches!(default.value().kind(), ExprKind::Null))
         }
         _ => {
-            plain_attribute(expr).is_some()
+            Address::of_attribute(expr).is_some()
                 && (root_of(expr).as_variable()).is_some_and(|root| !evaluator.binds(root))
         }
     }
 }
 
 /// Checks the `value` of `expr`, which is not null.
-pub fn check<'a>(
+pub(super) fn check<'a>(
     name: &str,
     member: &Member,
     expr: Expr<'a>,
     value: &Value,
-    notes: &mut Notes<'a, '_>,
+    collector: &mut Collector<'a, '_>,
 ) {
     let is_secret = member.sensitive || value.is_secret();
     if let Some(ty) = &member.ty
@@ -56,17 +62,17 @@ pub fn check<'a>(
     {
         if error.kind == ErrorKind::Invalid {
             let message = format!("this value does not fit `{name}`: {error}");
-            let mistake = notes.add(Problem::InvalidValue, expr.location(), message);
+            let mistake = collector.add(Problem::InvalidValue, expr.location(), message);
             mistake.is_secret = is_secret;
         }
         return;
     }
-    Parts { notes, is_secret }.member(name, member, expr, value);
+    Parts { collector, is_secret }.member(name, member, expr, value);
 }
 
 /// Walks a value that has the right type, beside the narrowest expression that holds each part.
 struct Parts<'a, 'n, 'm> {
-    notes: &'n mut Notes<'a, 'm>,
+    collector: &'n mut Collector<'a, 'm>,
     is_secret: bool,
 }
 
@@ -127,7 +133,7 @@ impl<'a> Parts<'a, '_, '_> {
     }
 
     fn add(&mut self, problem: Problem, expr: Expr<'a>, message: String) {
-        self.notes.add(problem, expr.location(), message).is_secret = self.is_secret;
+        self.collector.add(problem, expr.location(), message).is_secret = self.is_secret;
     }
 }
 

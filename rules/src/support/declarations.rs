@@ -3,7 +3,7 @@
 use crate::prelude::*;
 
 /// Reports the blocks of `kind` whose `description` is absent or empty.
-pub fn report_undescribed(ctx: &mut Context, kind: Kind) {
+pub(crate) fn report_undescribed(ctx: &mut Context, kind: Kind) {
     for block in ctx.module.blocks(kind) {
         let description = block.attribute("description");
         if description.is_none_or(|description| description.value().as_str() == Some("")) {

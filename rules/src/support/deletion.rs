@@ -6,7 +6,7 @@ const BLANKS: [char; 2] = [' ', '\t'];
 
 /// Deletes an item with its lines, the comments directly above and after it, and the blank lines
 /// that would be left over.
-pub fn delete_item(item: Location) -> Edit {
+pub(crate) fn delete_item(item: Location) -> Edit {
     let (file, text) = (item.file, item.file.text());
     let Some(mut start) = line_start(text, item.span.start as usize) else {
         // It shares its line with a brace or a comment.

@@ -2,16 +2,14 @@
 
 use hcl::{Expr, ExprKind, Location};
 use terraform::Module;
-use terraform::eval::Error;
+use terraform::eval::{AnyInput, Error};
+use terraform::semantic::{Argument, Mention, Role};
 use terraform::value::ErrorKind;
 use terraform::version::{Constraint, Constraints, Operator, Version};
 
-use super::arguments::{Argument, Role};
-use super::mentions::Mention;
-
 /// Whether `required_version` allows only releases before 1.0, which had other functions and
 /// conversions.
-pub fn is_for_old_releases(module: &Module) -> bool {
+pub(crate) fn is_for_old_releases(module: &Module) -> bool {
     let ends_before = |constraint: &Constraint| {
         let major = constraint.version.numbers.first().copied().unwrap_or(0);
         let later = [[1, 0], [u64::MAX, 0]].map(Version::new);
@@ -24,12 +22,18 @@ pub fn is_for_old_releases(module: &Module) -> bool {
 }
 
 /// The failure within `argument` itself, unless another mistake explains it.
-pub fn own<'s, 'a>(argument: &'s Argument<'a>) -> Option<(Location<'a>, &'s Error)> {
+pub(crate) fn own<'s, 'a>(
+    model: &'s AnyInput<'a>,
+    argument: &Argument<'a>,
+) -> Option<(Location<'a>, &'s Error)> {
     let expr = argument.attribute.value();
-    if argument.role != Role::Value || cannot_fail(expr, argument) || argument.site.may_not_run() {
+    if argument.role != Role::Value
+        || cannot_fail(expr, argument)
+        || model.may_not_run(&argument.site)
+    {
         return None;
     }
-    let error = argument.outcome().as_ref().err()?;
+    let error = model.outcome(argument).as_ref().err()?;
     let counts = error.file == expr.file().name()
         && expr.span().contains(error.span)
         && !matches!(error.kind, ErrorKind::Reference | ErrorKind::Cycle | ErrorKind::Limit)
@@ -50,7 +54,7 @@ fn cannot_fail(expr: Expr, argument: &Argument) -> bool {
         ExprKind::Variable(root) => {
             let is_typed = matches!(root, "var" | "local" | "path" | "terraform" | "tofu");
             let has_more_steps = || part.next_step().and_then(Expr::next_step).is_some();
-            !(argument.site.evaluator.binds(root) || is_typed && has_more_steps())
+            !(argument.site.binds(root) || is_typed && has_more_steps())
         }
         _ => false,
     })

@@ -1,14 +1,8 @@
 //! Logic that several rules share.
 
-pub mod advice;
-pub mod arguments;
-pub mod declarations;
-pub mod deletion;
-pub mod failures;
-pub mod graph;
-pub mod guard;
-pub mod mentions;
-pub mod module_source;
-pub mod providers;
-pub mod rewrite;
-pub mod uses;
+pub(crate) mod advice;
+pub(crate) mod declarations;
+pub(crate) mod deletion;
+pub(crate) mod failures;
+pub(crate) mod module_source;
+pub(crate) mod rewrite;

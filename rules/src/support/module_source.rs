@@ -1,18 +1,16 @@
 //! The forms of a module call's `source`.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
 
+use diagnostic::Finding;
 use hcl::Location;
-use terraform::Module;
-use terraform::eval::{Evaluator, local_folder};
+use terraform::eval::Evaluator;
 
-use crate::Finding;
 use crate::context::text;
 use crate::prelude::*;
 
 /// A module call whose `source` is known.
-pub struct KnownCall<'a> {
+pub(crate) struct KnownCall<'a> {
     pub block: &'a Block<'a>,
     pub source: Expr<'a>,
     pub address: Cow<'a, str>,
@@ -21,7 +19,7 @@ pub struct KnownCall<'a> {
 }
 
 /// The root's calls, and those in called modules if an argument could decide one of them.
-pub fn known_calls<'a>(ctx: &Context<'a>) -> Vec<KnownCall<'a>> {
+pub(crate) fn known_calls<'a>(ctx: &Context<'a>) -> Vec<KnownCall<'a>> {
     let mut calls = Vec::new();
     let mut collect = |scope: &Evaluator<'a>| {
         let blocks = scope.module().blocks(Kind::Module).iter();
@@ -30,9 +28,10 @@ pub fn known_calls<'a>(ctx: &Context<'a>) -> Vec<KnownCall<'a>> {
             Some(KnownCall { block, source, address: text(scope, source)?, scope: scope.clone() })
         }));
     };
-    match ctx.evaluator.configuration().has_computed_inner_call() {
-        true => ctx.evaluator.walk(&mut collect),
-        false => collect(&ctx.evaluator),
+    if ctx.evaluator.configuration().has_computed_inner_call() {
+        ctx.evaluator.walk(&mut collect);
+    } else {
+        collect(&ctx.evaluator);
     }
     calls
 }
@@ -40,40 +39,32 @@ pub fn known_calls<'a>(ctx: &Context<'a>) -> Vec<KnownCall<'a>> {
 impl<'a> KnownCall<'a> {
     /// Reports a call of the root `at` that place, and gives the finding. A deeper call is reported
     /// at each of the root's arguments that `cause` reads.
-    pub fn report<'c>(
+    pub(crate) fn report<'c>(
         &self,
         ctx: &'c mut Context<'a>,
         cause: Expr<'a>,
         at: Location<'a>,
-        message: String,
+        message: &str,
     ) -> Option<&'c mut Finding<'a>> {
         if self.scope.is_root() {
             return Some(ctx.report(at, message));
         }
         for trail in self.scope.trace(cause) {
-            let argument = trail[0];
-            ctx.report(argument, &message).callers = trail;
+            ctx.report(trail[0], message).passed_through(&trail);
         }
         None
     }
 }
 
-/// The folders of the calls whose `source` is a literal path, whether or not calls are followed.
-pub fn local_children(module: &Module) -> impl Iterator<Item = PathBuf> {
-    let calls = module.blocks(Kind::Module).iter();
-    let sources = calls.filter_map(|call| call.attribute("source")?.value().as_str());
-    sources.filter_map(|source| local_folder(module.folder(), source))
-}
-
 /// A source that Terraform clones with Git or Mercurial.
-pub struct Repository<'a> {
+pub(crate) struct Repository<'a> {
     pub is_git: bool,
     address: &'a str,
     query: &'a str,
 }
 
 impl<'a> Repository<'a> {
-    pub fn parse(source: &'a str) -> Option<Self> {
+    pub(crate) fn parse(source: &'a str) -> Option<Self> {
         let source = source.split('#').next()?;
         let (address, query) = source.split_once('?').unwrap_or((source, ""));
         let forced = address
@@ -84,7 +75,7 @@ impl<'a> Repository<'a> {
     }
 
     /// Whether it names neither a server nor an absolute path, so that it cannot be cloned.
-    pub fn lacks_host(&self) -> bool {
+    pub(crate) fn lacks_host(&self) -> bool {
         match self.address.split_once("://") {
             Some(("file", _)) => false,
             Some((scheme, rest)) => scheme.contains(':') || !has_server(rest),
@@ -93,7 +84,7 @@ impl<'a> Repository<'a> {
     }
 
     /// The first value of a query parameter, unless that is empty.
-    pub fn parameter(&self, name: &str) -> Option<Cow<'a, str>> {
+    pub(crate) fn parameter(&self, name: &str) -> Option<Cow<'a, str>> {
         let (_, value) =
             form_urlencoded::parse(self.query.as_bytes()).find(|(key, _)| key == name)?;
         (!value.is_empty()).then_some(value)
@@ -120,7 +111,7 @@ fn implied_tool(address: &str) -> Option<&str> {
 }
 
 /// Whether it is `[host/]namespace/name/system[//folder]`.
-pub fn is_registry(source: &str) -> bool {
+pub(crate) fn is_registry(source: &str) -> bool {
     let package = source.split_once("//").map_or(source, |(package, _)| package);
     let is_name = |name: &str| {
         name.len() <= 64

@@ -1,13 +1,13 @@
 //! What a fix must know to move an expression without changing its meaning.
 
 use hcl::File;
-use terraform::{Module, references};
+use terraform::Module;
 
 use crate::prelude::*;
 
 /// The role of an expression in the one around it, as far as that decides on parentheses.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Role {
+pub(crate) enum Role {
     /// A step such as `.name` or `[0]` follows.
     Base,
     Operand,
@@ -15,7 +15,7 @@ pub enum Role {
     Free,
 }
 
-pub fn role(expr: Expr) -> Role {
+pub(crate) fn role(expr: Expr) -> Role {
     match expr.parent().map(Expr::kind) {
         Some(
             ExprKind::GetAttr { base, .. }
@@ -30,7 +30,7 @@ pub fn role(expr: Expr) -> Role {
 }
 
 /// Whether `moved`, taken out of the brackets that hold it, needs parentheses in this role.
-pub fn needs_parens(moved: Expr, role: Role) -> bool {
+pub(crate) fn needs_parens(moved: Expr, role: Role) -> bool {
     let by_precedence = match moved.kind() {
         ExprKind::Parens(_) => return false,
         ExprKind::Binary { .. } | ExprKind::Conditional { .. } => role != Role::Free,
@@ -50,24 +50,15 @@ pub fn needs_parens(moved: Expr, role: Role) -> bool {
 
 /// Whether `expr` names a whole resource or data source that has no instances. Terraform takes an
 /// index directly after that for an instance key, and refuses it.
-pub fn is_single_resource(module: &Module, expr: Expr) -> bool {
-    let root = expr.descendants().next();
-    let whole = references(root.into_iter()).find(|reference| reference.expr() == expr);
-    let Some(reference) = whole else {
-        return false;
-    };
-    let names: Vec<_> = [reference.root].into_iter().chain(reference.names()).collect();
-    let block = match &names[..] {
-        ["data", labels @ ..] => module.block(Kind::Data, labels),
-        ["ephemeral", labels @ ..] => module.block(Kind::Ephemeral, labels),
-        labels => module.block(Kind::Resource, labels),
-    };
-    block.is_some_and(|block| block.attribute("for_each").or(block.attribute("count")).is_none())
+pub(crate) fn is_single_resource(module: &Module, expr: Expr) -> bool {
+    let address = Address::named_by(expr).filter(|it| matches!(it, Address::Resource(..)));
+    let block = address.and_then(|address| address.find_block(module));
+    block.is_some_and(|block| !block.has("for_each") && !block.has("count"))
 }
 
 /// Whether `moved`, put in the place of `outer`, would run into the text beside it, as in
 /// `"${a}"-1` and `"${a.0}".1`.
-pub fn runs_together(moved: Expr, outer: Expr) -> bool {
+pub(crate) fn runs_together(moved: Expr, outer: Expr) -> bool {
     let (text, span) = (outer.file().text(), outer.span().range());
     let ends_in_number = matches!(moved.kind(), ExprKind::Index { legacy: Some(_), .. });
     let joins = |c: char| c.is_alphanumeric() || c == '_';
@@ -77,7 +68,7 @@ pub fn runs_together(moved: Expr, outer: Expr) -> bool {
 
 /// Edits that replace the text of `outer` around the expressions in `kept` by `pieces`, one more
 /// than those. Nothing if that would drop a comment or the line end that closes a heredoc.
-pub fn around(outer: Expr, kept: &[Expr], pieces: &[&str]) -> Option<Vec<Edit>> {
+pub(crate) fn around(outer: Expr, kept: &[Expr], pieces: &[&str]) -> Option<Vec<Edit>> {
     let starts = [outer.span().start].into_iter().chain(kept.iter().map(|expr| expr.span().end));
     let ends = kept.iter().map(|expr| expr.span().start).chain([outer.span().end]);
     let gaps = starts.zip(ends).map(|(start, end)| Span { start, end });
@@ -93,12 +84,12 @@ pub fn around(outer: Expr, kept: &[Expr], pieces: &[&str]) -> Option<Vec<Edit>> 
 }
 
 /// An edit, unless it would drop a comment.
-pub fn replace(file: &File, span: Span, text: impl Into<String>) -> Option<Edit> {
+pub(crate) fn replace(file: &File, span: Span, text: impl Into<String>) -> Option<Edit> {
     file.comments_in(span).next().is_none().then(|| Edit::replace(span, text))
 }
 
 /// The white space that starts the line of `offset`.
-pub fn indent_at(file: &File, offset: u32) -> &str {
+pub(crate) fn indent_at(file: &File, offset: u32) -> &str {
     let line = file.text()[..offset as usize].rsplit('\n').next().unwrap_or_default();
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }

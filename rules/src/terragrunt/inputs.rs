@@ -24,10 +24,11 @@ rule! {
     name: "terragrunt_inputs",
     severity: Warning,
     preset: Strict,
+    needs: { reads_units: true },
 }
 
 fn check(ctx: &mut Context) {
-    let Some(unit) = ctx.supplied.unit.filter(|unit| !unit.is_template()) else {
+    let Some(unit) = ctx.subject.unit.filter(|unit| !unit.is_template()) else {
         return;
     };
     let Some(inputs) = unit.own().file().body().attribute("inputs") else {

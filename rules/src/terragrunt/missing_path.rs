@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use terraform::terragrunt::{FileScope, Presence, Source, Unit};
+use terragrunt::{FileScope, Presence, Source, Unit};
 
 use crate::prelude::*;
 
@@ -28,10 +28,11 @@ rule! {
     name: "terragrunt_missing_path",
     severity: Error,
     preset: Strict,
+    needs: { reads_units: true },
 }
 
 fn check(ctx: &mut Context) {
-    let Some(unit) = ctx.supplied.unit.filter(|unit| !unit.is_template()) else {
+    let Some(unit) = ctx.subject.unit.filter(|unit| !unit.is_template()) else {
         return;
     };
     let in_files = unit.scopes().flat_map(|scope| in_file(unit, scope));
@@ -82,7 +83,7 @@ fn dependencies<'a>(unit: &'a Unit) -> Vec<Missing<'a>> {
             continue;
         };
         let values = scope.value(list);
-        let items = values.as_items().filter(|_| !values.is_secret());
+        let items = if values.is_secret() { None } else { values.as_items() };
         for (index, item) in items.unwrap_or_default().iter().enumerate() {
             let at = match list.kind() {
                 ExprKind::Tuple(written) => written.get(index).unwrap_or(list),

@@ -4,5 +4,9 @@ mod inputs;
 mod missing_path;
 mod undefined_reference;
 
-pub(crate) static RULES: &[&crate::Rule] =
+use std::sync::LazyLock;
+
+use crate::rule::Rule;
+
+pub(crate) static RULES: &[&LazyLock<Rule>] =
     &[&inputs::RULE, &missing_path::RULE, &undefined_reference::RULE];

@@ -1,10 +1,13 @@
+use std::collections::BTreeSet;
+
+use diagnostic::Claim;
 use rustc_hash::FxHashMap;
-use terraform::terragrunt::{Dependency, FileScope, Unit};
 use terraform::{Reference, references};
+use terragrunt::{Dependency, FileScope, Unit};
 
 use crate::prelude::*;
 use crate::support::advice::nearest_or;
-use crate::support::guard::is_caught;
+use terraform::semantic::guard::is_caught;
 
 rule! {
     /// Finds references in Terragrunt files to what is not there.
@@ -28,13 +31,14 @@ rule! {
     name: "terragrunt_undefined_reference",
     severity: Error,
     preset: Strict,
+    needs: { phase: Phase::AcrossModules(keep_one_for_each_place), reads_units: true },
 }
 
 /// A reference to nothing, and the message about it.
 type Undefined<'a> = (Expr<'a>, String);
 
 fn check(ctx: &mut Context) {
-    let Some(unit) = ctx.supplied.unit else {
+    let Some(unit) = ctx.subject.unit else {
         return;
     };
     let is_template = unit.is_template();
@@ -51,7 +55,17 @@ fn check(ctx: &mut Context) {
         found.extend(missing_outputs(unit));
     }
     for (at, message) in found {
-        ctx.report(at.location(), message);
+        ctx.claim(String::new(), at.location(), message);
+    }
+}
+
+/// A misspelt name in an included file is one mistake, though it misses another file for each unit.
+fn keep_one_for_each_place(claims: &mut [&mut Claim]) {
+    let mut reported = BTreeSet::new();
+    for claim in claims {
+        claim
+            .diagnostic
+            .take_if(|it| !reported.insert((it.location.file.clone(), it.location.start)));
     }
 }
 

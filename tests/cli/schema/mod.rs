@@ -11,8 +11,9 @@ use crate::repository::{Repository, Run};
 const CLOUDS: [&str; 3] =
     ["--enable-plugin=aws", "--enable-plugin=azurerm", "--enable-plugin=google"];
 
-fn schema_rules() -> impl Iterator<Item = &'static rules::Rule> {
-    rules::all().filter(|rule| !rule.ruleset().starts_with("terra"))
+fn schema_rules() -> impl Iterator<Item = rules::Rule> {
+    let all: Vec<_> = hosted_rules::all_rules().rules().cloned().collect();
+    all.into_iter().filter(|rule| !rule.name().starts_with("terra"))
 }
 
 /// Asserts that the schema rules report exactly the lines that end in `#! RULE…`.
@@ -25,7 +26,7 @@ fn check(files: &[(&str, &str)], args: &[&str]) -> Run {
             expected.extend((rules.split_whitespace()).map(|rule| format!("{name}:{line} {rule}")));
         }
     }
-    let only: Vec<_> = (schema_rules().map(|rule| format!("--only={}", rule.name))).collect();
+    let only: Vec<_> = (schema_rules().map(|rule| format!("--only={}", rule.name()))).collect();
     let only: Vec<_> = only.iter().map(String::as_str).collect();
     let run = Repository::new(files).lint(&[&CLOUDS, &only[..], args].concat());
     let mut found = run.findings();
@@ -56,13 +57,13 @@ fn every_page_has_examples_that_hold() {
     let repository = Repository::new(&[("random.json", include_str!("random.json"))]);
     let mut expected = Vec::new();
     for rule in schema_rules() {
-        let page = rule.documentation();
+        let page = &rule.info.page;
         let examples = page.split("```hcl\n").skip(1);
         let examples: Vec<_> = examples.filter_map(|it| it.split("```").next()).collect();
-        assert_eq!(examples.len(), 2, "{}", rule.name);
-        repository.write(&format!("{}/bad/main.tf", rule.name), examples[0]);
-        repository.write(&format!("{}/good/main.tf", rule.name), examples[1]);
-        expected.push((format!("{}/bad/main.tf", rule.name), rule.name.to_owned()));
+        assert_eq!(examples.len(), 2, "{}", rule.name());
+        repository.write(&format!("{}/bad/main.tf", rule.name()), examples[0]);
+        repository.write(&format!("{}/good/main.tf", rule.name()), examples[1]);
+        expected.push((format!("{}/bad/main.tf", rule.name()), rule.name().to_owned()));
     }
     let args = ["--strict", "--provider-schema=random.json", "."];
     let mut found = Vec::new();

@@ -60,8 +60,9 @@ fn an_ignore_is_not_unused_where_a_caller_silences_its_rule() {
     let repository = crate::repository::Repository::new(&files);
     let rules = ["--only=terraform_unused_ignore", "--only=aws_unknown_argument"];
     let places = |top| repository.lint(&[super::CLOUDS[0], rules[0], rules[1], top]).places();
+    assert!(places("next").is_empty() && places(".").is_empty());
+    repository.write("versions.tf", "");
     assert_eq!(places("next"), ["next/main.tf:1"]);
-    assert!(places(".").is_empty());
 }
 
 #[test]

@@ -43,7 +43,10 @@ impl Workspace {
     }
 
     pub fn evaluate(&self, expressions: &[&str]) -> Result<Vec<Answer>> {
-        let sources = Sources::new(self.folder(), Dialect::Terraform);
+        let sources = Sources::new(
+            files::FileSystem::at(self.folder()).expect("it is absolute"),
+            Dialect::Terraform,
+        );
         let module = sources.module(Path::new("."))?;
         let environment = Environment::new::<&str>(self.folder(), []);
         let configuration =

@@ -4,9 +4,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use files::{FileSystem, join};
 use hcl::Expr;
 use terraform::eval::{Configuration, Environment, Evaluator, Options};
-use terraform::{Block, Dialect, Kind, LoadError, Sources, is_module_file, join};
+use terraform::{Block, Dialect, Kind, LoadError, Sources, is_module_file};
 
 /// Arguments that hold addresses or keywords rather than values.
 const NOT_VALUES: [&str; 5] = ["depends_on", "provider", "providers", "when", "on_failure"];
@@ -31,7 +32,7 @@ struct Tally {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let sources = Sources::new("", Dialect::default());
+    let sources = Sources::new(FileSystem::current()?, Dialect::default());
     let environment = Environment::new(std::env::current_dir()?, std::env::vars_os());
     let folders = module_folders(&args.folders)?;
     let mut tally = Tally::default();
@@ -95,18 +96,13 @@ impl Tally {
         let arguments =
             block.attributes().filter(|argument| !NOT_VALUES.contains(&argument.name()));
         arguments.for_each(|argument| self.expression(place, argument.value()));
-        let mut kinds = BTreeSet::new();
-        for nested in block.blocks().filter(|nested| nested.kind() != "lifecycle") {
-            match nested.attribute("for_each").filter(|_| nested.kind() == "dynamic") {
-                Some(for_each) => {
-                    self.expression(place, for_each.value());
-                    kinds.insert(nested.name())
-                }
-                None => kinds.insert(nested.kind()),
-            };
-        }
-        for (nested, place) in kinds.into_iter().flat_map(|kind| place.nested_blocks(block, kind)) {
-            self.block(&place, &nested);
+        for nested in block.nested().filter(|nested| nested.kind() != "lifecycle") {
+            if let Some(collection) = nested.collection() {
+                self.expression(place, collection);
+            }
+            if let Some((content, places)) = place.expand(&nested) {
+                places.iter().for_each(|place| self.block(place, &content));
+            }
         }
     }
 

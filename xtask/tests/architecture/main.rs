@@ -18,14 +18,12 @@ fn root() -> &'static Path {
 }
 
 #[test]
-#[ignore = "today's tree has such cycles"]
 fn no_folder_imports_one_that_imports_it() {
     let found: Vec<_> = Crate::all_beneath(root()).iter().flat_map(cycles::find).collect();
     assert!(found.is_empty(), "\n{}", found.join("\n"));
 }
 
 #[test]
-#[ignore = "today's tree has such names"]
 fn only_its_own_file_names_a_built_in_rule() {
     let mut crates = Crate::all_beneath(root());
     crates.retain(|it| !TOOLS.iter().any(|tool| it.folder == Path::new(tool)));

@@ -31,7 +31,7 @@ impl<'p, 'a> Provider<'p, 'a> {
             ProviderBlock::Written(block, scope) => {
                 Ok(Arguments(Some(((*block).clone(), scope.clone()))))
             }
-            ProviderBlock::Implied => Ok(Arguments(None)),
+            ProviderBlock::Implied(_) => Ok(Arguments(None)),
             ProviderBlock::Unknown => Err(Stop::unknown("its configuration")),
         }
     }
@@ -104,11 +104,7 @@ impl<'a> Arguments<'a> {
         let Some((block, scope)) = &self.0 else {
             return Ok(Vec::new());
         };
-        let mut dynamic = block.blocks_named("dynamic").filter(|b| b.name() == kind);
-        if dynamic.any(|dynamic| scope.dynamic_instances(&dynamic).is_none()) {
-            return Err(unknown(kind));
-        }
-        let nested = scope.nested_blocks(block, kind).into_iter();
+        let nested = scope.nested_blocks(block, kind).ok_or_else(|| unknown(kind))?.into_iter();
         Ok(nested.map(|nested| Self(Some(nested))).collect())
     }
 

@@ -27,14 +27,15 @@ pub struct Checked {
 impl Checked {
     pub(super) fn new(test: Test, source: String, findings: Vec<Finding>) -> Self {
         let found = |finding: Finding| {
-            let (at, mark) = (finding.location, carets::mark(finding.location));
+            let at = finding.location.in_file().expect("a plugin reports ranges of files");
+            let mark = carets::mark(at);
             Found {
-                rule: finding.rule,
-                message: finding.message,
+                rule: finding.rule.name.to_string(),
+                message: finding.message.into(),
                 file: at.file.name().into(),
                 line: mark.0,
                 text: at.file.text()[at.span].into(),
-                fix: finding.fix,
+                fix: finding.fix.map(|fix| *fix),
                 mark,
             }
         };

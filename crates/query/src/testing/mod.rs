@@ -21,6 +21,8 @@ mod local;
 use std::ffi::OsString;
 use std::path::Path;
 
+use ::files::FileSystem;
+use diagnostic::Subject;
 use rlint_sdk::Ruleset;
 use rlint_sdk::protocol::{Options, RuleSettings, Settings};
 use terraform::eval::{self, Configuration, Environment};
@@ -139,7 +141,10 @@ impl Test {
     #[track_caller]
     pub fn run(&self, source: &str) -> Checked {
         let plugin = Local::start(self).expect("the options are valid");
-        let mut sources = Sources::new(FOLDER, Dialect::default());
+        let mut sources = Sources::new(
+            FileSystem::at(FOLDER).expect("there is a working folder"),
+            Dialect::default(),
+        );
         for (path, text) in self.files_with(source) {
             sources.set_text(path, carets::strip(text).0);
         }
@@ -150,7 +155,7 @@ impl Test {
         if let Some(error) = module.errors().iter().chain(configuration.errors()).next() {
             panic!("the module does not load: {error:?}");
         }
-        let outcome = crate::check(&[plugin], &configuration.root());
+        let outcome = crate::check(&plugin, &Subject::alone(configuration.root(), &sources));
         assert!(outcome.errors.is_empty(), "{:?}", outcome.errors);
         let (text, _) = carets::strip(source);
         Checked::new(self.clone(), text, outcome.findings)

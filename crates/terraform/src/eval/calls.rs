@@ -5,11 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use files::join;
 use hcl::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{CallModules, Evaluator, Options, check_variables};
-use crate::{Block, Kind, LoadError, Module, Sources, join};
+use crate::module::is_local;
+use crate::{Block, Kind, LoadError, Module, Sources, local_folder};
 
 const MAX_NESTING: usize = 10;
 /// Ten modules that each call the next ten times make ten billion calls.
@@ -119,7 +121,7 @@ impl<'a> Loader<'a> {
 
     fn load_call(&mut self, caller: &Evaluator, call: &Block) -> Option<Callee> {
         let source = caller.value(call.attribute("source")?.value());
-        let source = source.as_str().filter(|_| !source.is_secret())?;
+        let source = source.as_public_str()?;
         let path = self.locate(caller, call, source)?;
         let folder = join(self.root.module().folder(), &path);
         if caller
@@ -166,7 +168,7 @@ impl<'a> Loader<'a> {
     /// the file system knows where `..` leads.
     fn read_module(&self, folder: &Path, path: &Path) -> io::Result<Arc<Module>> {
         self.sources.module(folder).or_else(|cause| {
-            let root = self.root.configuration().folder.canonicalize();
+            let root = self.sources.files().real_path(self.root.module().folder());
             let module = root.and_then(|root| self.sources.module(&join(&root, path)));
             module.map_err(|_| cause)
         })
@@ -242,15 +244,6 @@ impl<'a> Loader<'a> {
 fn is_computed(call: &Block) -> bool {
     let mut arguments = ["source", "version"].into_iter().filter_map(|name| call.attribute(name));
     arguments.any(|argument| argument.value().as_str().is_none())
-}
-
-/// The folder that a call in the folder `caller` leads to, if its `source` is a relative path.
-pub fn local_folder(caller: &Path, source: &str) -> Option<PathBuf> {
-    is_local(source).then(|| join(caller, source.replace('\\', "/")))
-}
-
-fn is_local(source: &str) -> bool {
-    ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix))
 }
 
 /// The names of the calls from the root down to `call`, as in `outer.inner`.

@@ -1,17 +1,18 @@
 //! A root module with its inputs and the modules that it calls.
 
 use std::cell::{Cell, OnceCell};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
+use files::{FileSystem, join};
 use hcl::{Attribute, File};
 use rustc_hash::FxHashMap;
 
 use super::calls::{Callee, Loader};
 use super::expansion::MAX_INSTANCES;
 use super::inputs::Inputs;
-use super::{Environment, Evaluator, Options, Work, check_variables};
-use crate::value::{Budget, Receipts, Value};
+use super::{CallModules, Environment, Evaluator, Options, Work, check_variables};
+use crate::value::{Budget, PaidFor, Value};
 use crate::{LoadError, Module, Sources, read_text};
 
 /// What all the expressions of a configuration may spend together.
@@ -22,8 +23,8 @@ const LAST_BUDGET: usize = 8 << 10;
 /// Everything that values in a root module depend on. It belongs to one thread.
 pub struct Configuration<'a> {
     pub(super) environment: &'a Environment,
-    /// Where the root module is on disk.
-    pub(super) folder: PathBuf,
+    options: Options,
+    pub(super) files: FileSystem,
     pub(super) root: Callee,
     pub(super) inputs: Inputs,
     errors: Vec<LoadError>,
@@ -33,7 +34,7 @@ pub struct Configuration<'a> {
     workspace: OnceCell<Value>,
     test_files: OnceCell<Vec<Arc<File>>>,
     unspent: Cell<usize>,
-    receipts: Receipts,
+    paid_for: PaidFor,
 }
 
 impl<'a> Configuration<'a> {
@@ -50,7 +51,8 @@ impl<'a> Configuration<'a> {
         errors.append(&mut inputs.errors);
         let mut configuration = Self {
             environment,
-            folder: sources.base().join(module.folder()),
+            options: options.clone(),
+            files: sources.files().clone(),
             root: Callee::new(module, Path::new(".").to_owned()),
             inputs,
             errors,
@@ -60,12 +62,18 @@ impl<'a> Configuration<'a> {
             workspace: OnceCell::new(),
             test_files: OnceCell::new(),
             unspent: Cell::new(TOTAL_BUDGET),
-            receipts: Receipts::default(),
+            paid_for: PaidFor::default(),
         };
         let (errors, notes) = Loader::run(sources, options, &configuration.root());
         configuration.errors.extend(errors);
         configuration.notes = notes;
         configuration
+    }
+
+    /// Another module of the run, with this one's environment and sources of values. No call of it is followed.
+    pub fn load_beside(&self, sources: &Sources, module: Arc<Module>) -> Self {
+        let options = Options { call_modules: CallModules::None, ..self.options.clone() };
+        Self::load(sources, module, &options, self.environment)
     }
 
     /// Faults in variables, values and calls, and all faults of the called modules.
@@ -97,16 +105,16 @@ impl<'a> Configuration<'a> {
         self.has_computed_inner_call.get()
     }
 
-    /// The folder of each module that was loaded beneath the root, once for each call.
-    pub fn called_folders(&self) -> Vec<PathBuf> {
-        let (mut folders, mut pending) = (Vec::new(), vec![&self.root]);
+    /// The modules that were loaded beneath the root, once for each call.
+    pub fn called_modules(&self) -> Vec<&Module> {
+        let (mut modules, mut pending) = (Vec::new(), vec![&self.root]);
         while let Some(caller) = pending.pop() {
             for callee in caller.loaded() {
-                folders.push(callee.module.folder().to_owned());
+                modules.push(&*callee.module);
                 pending.push(callee);
             }
         }
-        folders
+        modules
     }
 
     /// The files of values that were read, weakest first.
@@ -143,9 +151,13 @@ impl<'a> Configuration<'a> {
     pub(super) fn workspace(&self) -> &Value {
         self.workspace.get_or_init(|| {
             let selected = || {
-                let path = self.folder.join(self.environment.data_path("environment"));
+                let path =
+                    join(self.root.module.folder(), self.environment.data_path("environment"));
                 // A link could bring the contents of any file into a finding.
-                let text = (!path.is_symlink()).then(|| read_text(&path, "").ok())??;
+                if self.files.is_link(&path) {
+                    return None;
+                }
+                let text = read_text(&self.files, &path).ok()?;
                 Some(text.trim_start_matches('\u{feff}').trim().to_owned())
                     .filter(|name| !name.is_empty())
             };
@@ -162,7 +174,7 @@ impl<'a> Configuration<'a> {
     /// Runs one evaluation on its share of the total budget.
     pub(super) fn metered<T>(&self, run: impl FnOnce(&Work) -> T) -> T {
         let share = self.unspent.get().clamp(LAST_BUDGET, Budget::DEFAULT);
-        let work = Work::new(Budget::sharing(share, &self.receipts));
+        let work = Work::new(Budget::sharing(share, &self.paid_for));
         let result = run(&work);
         self.spend(share - work.budget().remaining());
         result

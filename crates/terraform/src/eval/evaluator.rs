@@ -7,6 +7,7 @@ use hcl::{Expr, File};
 use super::calls::Callee;
 use super::names::Memo;
 use super::{Configuration, Error, Result};
+use crate::semantic::ModuleInstance;
 use crate::value::{self, Value};
 use crate::{Block, Kind, Module, ProviderRef};
 
@@ -166,5 +167,15 @@ impl<'a> Evaluator<'a> {
             _ if wanted.alias.is_some() => own,
             _ => caller.provider(wanted).or(own),
         }
+    }
+}
+
+impl<'a> ModuleInstance<'a> for Evaluator<'a> {
+    fn module(&self) -> &'a Module {
+        self.module()
+    }
+
+    fn local_callee(&self, name: &str) -> Option<Self> {
+        self.local_callee(name)
     }
 }

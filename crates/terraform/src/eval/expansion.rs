@@ -1,10 +1,9 @@
 //! The instances that `count`, `for_each`, `dynamic` and module calls make.
 
-use hcl::Attribute;
-
 use super::Evaluator;
+use crate::semantic::Binding;
 use crate::value::{Data, Type, Value};
-use crate::{Block, references};
+use crate::{Block, Nested, references};
 
 /// How many instances of one block are looked at.
 pub(super) const MAX_INSTANCES: usize = 1_000;
@@ -47,43 +46,56 @@ impl<'a> Evaluator<'a> {
     /// Any one instance of `block`, however many there are: `count.index` or `each` is unknown.
     #[must_use]
     pub fn unexpanded(&self, block: &Block) -> Self {
-        if block.attribute("count").is_some() {
-            self.with("count", count_object(Value::unknown(Type::Number)))
-        } else if block.attribute("for_each").is_some() {
-            self.with("each", iterator(Value::UNKNOWN, Value::UNKNOWN))
-        } else {
-            self.clone()
-        }
+        Binding::of_instances(block).map_or_else(|| self.clone(), |binding| self.with_any(binding))
     }
 
-    /// The nested blocks of one type, written or generated, each with the place to evaluate it.
-    /// A generated one is its `content` block. An unknown `for_each` generates none.
-    pub fn nested_blocks(&self, block: &Block<'a>, kind: &str) -> Vec<(Block<'a>, Self)> {
-        let mut nested: Vec<_> =
-            block.blocks_named(kind).map(|written| (written, self.clone())).collect();
-        for dynamic in block.blocks_named("dynamic").filter(|dynamic| dynamic.name() == kind) {
-            if let Some(content) = dynamic.blocks_named("content").next() {
-                let instances = self.dynamic_instances(&dynamic).unwrap_or_default();
-                nested.extend(instances.into_iter().map(|instance| (content.clone(), instance)));
-            }
-        }
-        nested.sort_by_key(|(block, _)| block.header().span);
-        nested
-    }
-
-    /// The places to evaluate the content of a `dynamic` block, or `None` if they are not known.
-    pub fn dynamic_instances(&self, dynamic: &Block<'a>) -> Option<Vec<Self>> {
-        let collection = self.value(dynamic.attribute("for_each")?.value());
-        collection.known_len()?;
-        let name = iterator_name(dynamic);
-        Some(self.bind_each(name, iterators(&collection)))
-    }
-
-    /// Any one instance of the content of a `dynamic` block: its iterator is unknown.
+    /// The same place, where `binding` stands for any instance.
     #[must_use]
-    pub fn in_dynamic(&self, dynamic: &Block<'a>) -> Self {
-        let any = iterator(Value::UNKNOWN, Value::UNKNOWN);
-        self.with(iterator_name(dynamic), any)
+    pub fn with_any(&self, binding: Binding<'a>) -> Self {
+        let value = match binding {
+            Binding::Count => count_object(Value::unknown(Type::Number)),
+            Binding::Iterator(_) => iterator(Value::UNKNOWN, Value::UNKNOWN),
+            Binding::Object(_) => Value::UNKNOWN,
+        };
+        self.with(binding.name(), value)
+    }
+
+    /// The block that holds the arguments of `nested`, and the place to evaluate it for each block
+    /// that Terraform makes of it. `None` if it is not known which those are.
+    pub fn expand(&self, nested: &Nested<'a>) -> Option<(Block<'a>, Vec<Self>)> {
+        let content = nested.content()?;
+        if !nested.is_dynamic() {
+            return Some((content, vec![self.clone()]));
+        }
+        let collection = self.value(nested.collection()?);
+        collection.known_len()?;
+        Some((content, self.bind_each(nested.iterator(), iterators(&collection))))
+    }
+
+    /// The same for any one of those blocks, however many there are.
+    pub fn expand_any(&self, nested: &Nested<'a>) -> Option<(Block<'a>, Self)> {
+        let content = nested.content()?;
+        if !nested.is_dynamic() {
+            return Some((content, self.clone()));
+        }
+        Some((content, self.with_any(Binding::Iterator(nested.iterator()))))
+    }
+
+    /// How many blocks Terraform makes of `nested`, if that is known.
+    pub fn count_of(&self, nested: &Nested) -> Option<usize> {
+        if nested.is_dynamic() { self.value(nested.collection()?).known_len() } else { Some(1) }
+    }
+
+    /// All the blocks of one type in `block`, each with the place to evaluate it. `None` if some
+    /// are not known.
+    pub fn nested_blocks(&self, block: &Block<'a>, kind: &str) -> Option<Vec<(Block<'a>, Self)>> {
+        let mut blocks = Vec::new();
+        for nested in block.nested_named(kind) {
+            let (content, scopes) = self.expand(&nested)?;
+            blocks.extend(scopes.into_iter().map(|scope| (content.clone(), scope)));
+        }
+        blocks.sort_by_key(|(block, _)| block.header().span);
+        Some(blocks)
     }
 
     fn bind_each(&self, name: &'a str, mut values: impl Iterator<Item = Value>) -> Vec<Self> {
@@ -109,13 +121,6 @@ impl<'a> Evaluator<'a> {
             }
         }
     }
-}
-
-fn iterator_name<'a>(dynamic: &Block<'a>) -> &'a str {
-    let renamed = dynamic.attribute("iterator").map(Attribute::value);
-    // In JSON that may be an argument as well as a block, the name is read as text.
-    let name = renamed.and_then(|name| name.as_variable().or(name.as_str()));
-    name.unwrap_or(dynamic.name())
 }
 
 fn mentions(block: &Block, name: &str) -> bool {

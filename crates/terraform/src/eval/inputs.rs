@@ -4,12 +4,14 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
+use files::join;
 use hcl::{File, Shape};
+use rlint_sdk::values::nearest;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Environment, Options, Variable, constant};
 use crate::value::{ErrorKind, Value};
-use crate::{Kind, LoadError, Module, Sources, join};
+use crate::{Kind, LoadError, Module, Sources};
 
 #[derive(Default)]
 pub(super) struct Inputs {
@@ -40,10 +42,7 @@ impl Inputs {
         // As in Terraform, a link to nothing under this one name is no file. It often leads to
         // secrets that a CI machine lacks.
         let is_absent = |name: &OsStr| {
-            let path = join(module.folder(), name);
-            name == "terraform.tfvars"
-                && sources.base().join(&path).try_exists().is_ok_and(|is| !is)
-                && sources.text(&path).is_err()
+            name == "terraform.tfvars" && sources.files().is_absent(&join(module.folder(), name))
         };
         let automatic = automatic_files(module).into_iter();
         let named = options.var_files.iter().map(|path| path.as_os_str());
@@ -144,12 +143,7 @@ fn automatic_files(module: &Module) -> Vec<&OsStr> {
 
 fn undeclared(module: &Module, name: &str) -> LoadError {
     let declared = module.blocks(Kind::Variable).iter().map(|block| block.name());
-    // The distance takes time with the square of the length.
-    let declared = declared.filter(|declared| declared.len().max(name.len()) <= 256);
-    let nearest = declared.map(|declared| (strsim::osa_distance(name, declared), declared)).min();
-    let hint = nearest
-        .filter(|(distance, _)| *distance <= name.len().div_ceil(3))
-        .map(|(_, nearest)| format!(" Did you mean `{nearest}`?"));
+    let hint = nearest(name, declared).map(|nearest| format!(" Did you mean `{nearest}`?"));
     let detail = format!(
         "A value is given for `{name}`, but the module in {} declares no such variable.{}",
         module.folder().display(),

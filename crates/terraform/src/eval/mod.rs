@@ -7,6 +7,7 @@
 //!
 //! Nothing here reads the process's environment or working folder.
 
+mod any_input;
 mod calls;
 mod configuration;
 mod error;
@@ -21,7 +22,7 @@ mod trace;
 mod type_expression;
 mod variable;
 
-pub use calls::local_folder;
+pub use any_input::AnyInput;
 pub use configuration::Configuration;
 pub use error::{Error, Result};
 pub use evaluator::Evaluator;

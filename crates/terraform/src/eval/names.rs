@@ -3,13 +3,14 @@
 use std::cell::RefCell;
 use std::path::Path;
 
-use hcl::{Attribute, Expr};
+use hcl::{Attribute, Expr, ExprKind};
 use rustc_hash::FxHashMap;
 
 use super::error::At;
 use super::scope::bad_reference;
 use super::{Evaluator, Result, Scope, Variable, Work};
-use crate::Kind;
+use crate::functions::Folder;
+use crate::semantic::{Address, Reference, Referent};
 use crate::value::{self, ErrorKind, Marks, Type, Value};
 
 /// The values of variables or locals by name. `None` is one that is being evaluated.
@@ -56,27 +57,45 @@ impl Scope for Evaluator<'_> {
         if root == "self" || self.bound(root).is_some() {
             return None;
         }
-        let known = match (root, name) {
-            ("var", _) => self.variable(name, at, work),
-            ("local", _) => self.local(name, at, work),
-            ("count", _) => Some(Err(bad_reference(
-                at,
-                "`count` has a value only in a block that sets `count`",
-            ))),
-            ("each", _) => Some(Err(bad_reference(
-                at,
-                "`each` has a value only in a block that sets `for_each`",
-            ))),
-            _ => self.ambient(root, name, at).map(Ok),
+        let ExprKind::GetAttr { base, .. } = at.kind() else {
+            return None;
         };
-        Some(known.unwrap_or_else(|| match self.module().is_broken() {
-            true => Ok(Value::UNKNOWN),
-            false => Err(bad_reference(at, format!("`{root}.{name}` is not declared"))),
+        let known = match Reference::starting_at(base)?.referent() {
+            Referent::Declaration(Address::Variable(name), _) => self.variable(name, at, work),
+            Referent::Declaration(Address::Local(name), _) => self.local(name, at, work),
+            Referent::Declaration(address, named) if named == at => {
+                self.object(address, at).map(Ok)
+            }
+            // What is evaluated here is only the start of the address.
+            _ if root == "ephemeral" => Some(Ok(Value::UNKNOWN.marked(Marks::EPHEMERAL))),
+            Referent::Declaration(..) => Some(Ok(Value::UNKNOWN)),
+            Referent::Instance => {
+                let argument = if root == "count" { "count" } else { "for_each" };
+                let message =
+                    format!("`{root}` has a value only in a block that sets `{argument}`");
+                Some(Err(bad_reference(at, message)))
+            }
+            Referent::Path(name) => Some(Ok(self.path(name))),
+            Referent::Run("applying") => Some(Ok(Value::from(false).marked(Marks::EPHEMERAL))),
+            Referent::Run("workspace") if self.instance.for_any_input => {
+                Some(Ok(Value::unknown(Type::String)))
+            }
+            Referent::Run("workspace") => Some(Ok(self.configuration().workspace().clone())),
+            Referent::Run(_) | Referent::Word | Referent::Malformed(_) => {
+                self.forgives(at).then_some(Ok(Value::UNKNOWN))
+            }
+        };
+        Some(known.unwrap_or_else(|| {
+            if self.module().is_broken() {
+                return Ok(Value::UNKNOWN);
+            }
+            Err(bad_reference(at, format!("`{root}.{name}` is not declared")))
         }))
     }
 
-    fn folder(&self) -> Option<&Path> {
-        Some(&self.configuration().folder)
+    fn folder(&self) -> Option<Folder<'_>> {
+        let configuration = self.configuration();
+        Some(Folder { files: &configuration.files, path: configuration.root.module.folder() })
     }
 
     fn is_for_any_checkout(&self) -> bool {
@@ -115,7 +134,7 @@ impl Evaluator<'_> {
     fn input(&self, name: &str, work: &Work) -> Result<Option<Value>> {
         let inputs = &self.configuration().inputs;
         match self.caller() {
-            Some((caller, call)) => match call.attribute(name) {
+            Some((caller, call)) => match call.input(name) {
                 Some(argument) => work.evaluate(argument.value(), caller).map(Some),
                 // The argument may be among what could not be parsed.
                 None => Ok(caller.module().is_broken().then_some(Value::UNKNOWN)),
@@ -125,33 +144,25 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Paths, the workspace, and all that is known only once Terraform runs.
-    fn ambient(&self, root: &str, name: &str, at: Expr) -> Option<Value> {
-        let path =
+    /// A resource or a call, whose attributes are known only once Terraform runs.
+    fn object(&self, address: Address, at: Expr) -> Option<Value> {
+        (self.forgives(at) || address.find(self.module()).is_some()).then_some(Value::UNKNOWN)
+    }
+
+    /// To tflint an undeclared resource or module is unknown too, and what is beside it in a
+    /// collection stays known. Only the strict rules and `--eval` are told of the mistake.
+    fn forgives(&self, at: Expr) -> bool {
+        !self.instance.for_any_input && self.module().shared(at.file()).is_some()
+    }
+
+    fn path(&self, name: &str) -> Value {
+        let text =
             |path: &Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").into();
-        // To tflint an undeclared resource or module is unknown too, and what is beside it in a
-        // collection stays known. Only the strict rules and `--eval` are told of the mistake.
-        let declared = |kind, labels: &[&str]| {
-            let module = self.module();
-            let is_forgiven = || !self.instance.for_any_input && module.shared(at.file()).is_some();
-            (module.block(kind, labels).is_some() || is_forgiven()).then_some(Value::UNKNOWN)
-        };
-        let configuration = self.configuration();
-        match (root, name) {
-            ("path", "module") => Some(path(&self.callee().path)),
-            ("path", "root") => Some(".".into()),
-            ("path", "cwd") | ("terraform" | "tofu", "workspace")
-                if self.instance.for_any_input =>
-            {
-                Some(Value::unknown(Type::String))
-            }
-            ("path", "cwd") => Some(path(&configuration.environment.working_folder)),
-            ("terraform" | "tofu", "workspace") => Some(configuration.workspace().clone()),
-            ("terraform" | "tofu", "applying") => Some(Value::from(false).marked(Marks::EPHEMERAL)),
-            ("data" | "resource" | "action", _) => Some(Value::UNKNOWN),
-            ("ephemeral", _) => Some(Value::UNKNOWN.marked(Marks::EPHEMERAL)),
-            ("module", _) => declared(Kind::Module, &[name]),
-            _ => declared(Kind::Resource, &[root, name]),
+        match name {
+            "module" => text(&self.callee().path),
+            "root" => ".".into(),
+            _ if self.instance.for_any_input => Value::unknown(Type::String),
+            _ => text(&self.configuration().environment.working_folder),
         }
     }
 }

@@ -1,13 +1,13 @@
 //! What gives names their meaning, and what bounds one evaluation.
 
 use std::cell::Cell;
-use std::path::Path;
 
 use hcl::Expr;
 
 use super::error::At;
 use super::expression::Interpreter;
 use super::{Error, Result};
+use crate::functions::Folder;
 use crate::value::{self, Budget, ErrorKind, Value};
 
 /// How deep evaluation may recurse, through expressions and the locals that they read.
@@ -25,7 +25,7 @@ pub trait Scope {
     }
 
     /// The folder that functions read files from. Without one, no function may be called.
-    fn folder(&self) -> Option<&Path>;
+    fn folder(&self) -> Option<Folder<'_>>;
 
     /// Whether a value has to hold wherever the module lies and whichever files a build adds.
     fn is_for_any_checkout(&self) -> bool {
@@ -89,7 +89,7 @@ impl Scope for Constant {
         Err(bad_reference(at, "only a constant may stand here, not a name; text needs quotes"))
     }
 
-    fn folder(&self) -> Option<&Path> {
+    fn folder(&self) -> Option<Folder<'_>> {
         None
     }
 }

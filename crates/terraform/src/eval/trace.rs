@@ -4,7 +4,7 @@ use hcl::{Expr, ExprKind, Location};
 use rustc_hash::FxHashSet;
 
 use super::Evaluator;
-use crate::{Reference, references};
+use crate::{Address, Reference, references};
 
 /// What following one local costs, besides its text.
 const STEP_COST: usize = 128;
@@ -25,7 +25,7 @@ impl<'a> Evaluator<'a> {
             let mut seen = FxHashSet::default();
             for (expr, trail) in std::mem::take(&mut trails) {
                 let arguments =
-                    module.variables_read(expr).into_iter().filter_map(|name| call.attribute(name));
+                    module.variables_read(expr).into_iter().filter_map(|name| call.input(name));
                 let arguments = arguments
                     .map(|argument| argument.value())
                     .filter(|value| seen.insert((value.file().name(), value.span())));
@@ -49,12 +49,14 @@ impl<'a> Evaluator<'a> {
                 break;
             }
             for reference in references(expr.descendants()) {
-                match reference.root {
-                    "var" => names.extend(
-                        reference.name().filter(|name| self.module().variable(name).is_some()),
-                    ),
-                    "local" => pending
-                        .extend(self.part_of_local(reference).filter(|part| seen.insert(*part))),
+                match reference.address() {
+                    Some(Address::Variable(name)) if self.module().variable(name).is_some() => {
+                        names.push(name);
+                    }
+                    Some(Address::Local(name)) => {
+                        let part = self.part_of_local(name, reference);
+                        pending.extend(part.filter(|part| seen.insert(*part)));
+                    }
                     _ => {}
                 }
             }
@@ -64,8 +66,8 @@ impl<'a> Evaluator<'a> {
 
     /// The part of a local's definition that a reference such as `local.node.size` selects.
     /// What the other parts read has nothing to do with the value.
-    fn part_of_local(&self, reference: Reference<'a>) -> Option<Expr<'a>> {
-        let mut part = self.module().local(reference.name()?)?.value();
+    fn part_of_local(&self, name: &str, reference: Reference<'a>) -> Option<Expr<'a>> {
+        let mut part = self.module().local(name)?.value();
         for step in reference.prefixes().skip(2) {
             let selected = match (part.without_parens().kind(), step.kind()) {
                 (ExprKind::Object(items), ExprKind::GetAttr { name, .. }) => items.get(name),

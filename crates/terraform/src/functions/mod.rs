@@ -31,13 +31,13 @@ mod types;
 mod yaml;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::LazyLock;
 
+use rlint_sdk::values::nearest;
 use rustc_hash::FxHashMap;
 
 use crate::value::{Budget, Error, ErrorKind, Result, Text, Value};
-pub(crate) use files::Repository;
+pub use files::{Folder, Repository};
 pub use signature::Function;
 
 /// What the files of the families share.
@@ -52,7 +52,7 @@ pub trait Context {
     fn budget(&self) -> &Budget;
 
     /// The folder that relative paths start from: the root module's.
-    fn folder(&self) -> &Path;
+    fn folder(&self) -> Folder<'_>;
 
     /// Evaluates `source` as a template that sees functions and `variables`, and nothing else.
     /// A lone interpolation keeps its type. A name that is no variable is an error in any branch.
@@ -135,13 +135,8 @@ fn describe_unknown(name: &str) -> String {
     if let Some(replacement) = replacement {
         return format!("`{name}` was removed in Terraform 0.15; write `{replacement}`");
     }
-    let nearest = all()
-        .filter(|function| function.name().len().abs_diff(name.len()) <= 2)
-        .map(|function| (strsim::osa_distance(name, function.name()), function.name()))
-        .min()
-        .filter(|(distance, _)| *distance <= (name.len() / 3).min(2));
-    match nearest {
-        Some((_, nearest)) => format!("there is no function `{name}`; did you mean `{nearest}`?"),
+    match nearest(name, all().map(Function::name)) {
+        Some(nearest) => format!("there is no function `{name}`; did you mean `{nearest}`?"),
         None => format!("there is no function `{name}`"),
     }
 }

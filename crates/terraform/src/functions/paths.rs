@@ -38,8 +38,8 @@ pub(super) fn without_home<'a>(call: &'a Call) -> Outcome<&'a str> {
 }
 
 fn abspath(call: &Call) -> Outcome {
-    let path = std::path::absolute(call.context.folder().join(".").join(call.str(0)))
-        .map_err(|_| Inexact)?;
+    let folder = call.context.folder();
+    let path = folder.files.absolute(folder.path).join(call.str(0));
     Ok(clean(&path.to_str().ok_or(Inexact)?.replace(std::path::MAIN_SEPARATOR, "/")).into())
 }
 

@@ -25,15 +25,15 @@ const KEPT: usize = 64;
 /// patterns again and again, so it pays for that once.
 fn compile(call: &Call, source: &str) -> Outcome<Rc<Pattern>> {
     let budget = call.context.budget();
-    let mut paid_for = budget.receipts().borrow_mut();
-    if let Some(pattern) = paid_for.get(source) {
-        return Ok(Rc::clone(pattern));
+    let mut paid_for = budget.paid_for().borrow_mut();
+    if let Some(Ok(pattern)) = paid_for.get(source).cloned().map(Rc::downcast) {
+        return Ok(pattern);
     }
     let pattern = kept_or_compiled(source, budget)?;
     if paid_for.len() == KEPT {
         paid_for.clear();
     }
-    paid_for.insert(source.to_owned(), Rc::clone(&pattern));
+    paid_for.insert(source.to_owned(), Rc::<Pattern>::clone(&pattern));
     Ok(pattern)
 }
 

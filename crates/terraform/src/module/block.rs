@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use hcl::{Attribute, Location};
 use rustc_hash::FxHashMap;
 
+use super::nested::generated_kind;
+
 const CALL_META_ARGUMENTS: [&str; 8] = [
     "_",
     "count",
@@ -84,6 +86,18 @@ impl<'a> Block<'a> {
         inputs
     }
 
+    /// One of those [inputs](Self::inputs).
+    pub fn input(&self, name: &str) -> Option<Attribute<'a>> {
+        let escaped = || {
+            let blocks = self.layers().flat_map(|layer| layer.body().blocks_named("_"));
+            blocks.filter_map(|block| block.body().attribute(name)).last()
+        };
+        if CALL_META_ARGUMENTS.contains(&name) {
+            return escaped();
+        }
+        self.attribute(name).or_else(escaped)
+    }
+
     pub fn attributes(&self) -> impl Iterator<Item = Attribute<'a>> + '_ {
         let last = self.last_overrides(|layer| layer.body().attributes().map(Attribute::name));
         let all = self
@@ -99,7 +113,7 @@ impl<'a> Block<'a> {
         self.merge(|layer| layer.body().blocks())
     }
 
-    /// The nested blocks of one type. Ask for `dynamic` to get the blocks that generate others.
+    /// The nested blocks of one type. [`Self::nested_named`] has the `dynamic` ones too.
     pub fn blocks_named<'s>(&'s self, kind: &'s str) -> impl Iterator<Item = Block<'a>> + 's {
         self.merge(move |layer| layer.body().blocks_named(kind))
     }
@@ -138,10 +152,6 @@ impl<'a> Block<'a> {
         let layers = self.overrides.iter().zip(1..);
         layers.flat_map(|(layer, depth)| names(*layer).map(move |name| (name, depth))).collect()
     }
-}
-
-fn generated_kind<'a>(block: hcl::Block<'a>) -> &'a str {
-    block.label(0).filter(|_| block.kind() == "dynamic").unwrap_or(block.kind())
 }
 
 fn nested_kinds(layer: hcl::Block<'_>) -> impl Iterator<Item = &str> {

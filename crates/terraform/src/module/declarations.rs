@@ -5,12 +5,11 @@ use std::sync::{Arc, OnceLock};
 use hcl::{Attribute, File};
 use rustc_hash::FxHashMap;
 
-use super::{Block, Kind, Settings};
+use super::{Block, Kind, Settings, is_override};
 use crate::LoadError;
-use crate::sources::is_override;
 
 /// A block's labels, padded; a provider's alias takes the second place.
-type Address<'a> = [&'a str; 2];
+type Labels<'a> = [&'a str; 2];
 
 #[derive(Default)]
 pub(super) struct Declarations<'a> {
@@ -49,10 +48,13 @@ impl<'a> Declarations<'a> {
                         _,
                         Some(kind @ (Kind::Action | Kind::Import | Kind::Moved | Kind::Removed)),
                     ) if block.labels().len() != kind.label_count() => {}
-                    (_, Some(kind)) if is_valid(block, kind.label_count()) => match is_override {
-                        true => overrides.push((kind, block)),
-                        false => declarations.blocks[kind as usize].push(block.into()),
-                    },
+                    (_, Some(kind)) if is_valid(block, kind.label_count()) => {
+                        if is_override {
+                            overrides.push((kind, block));
+                        } else {
+                            declarations.blocks[kind as usize].push(block.into());
+                        }
+                    }
                     _ => {}
                 }
                 if block.kind() == "check" && !is_override {
@@ -79,14 +81,14 @@ impl<'a> Declarations<'a> {
         let mut targets = FxHashMap::default();
         for kind in Kind::ALL.into_iter().filter(|kind| kind.label_count() > 0) {
             let blocks = self.blocks[kind as usize].iter().enumerate();
-            targets.extend(blocks.map(|(at, block)| ((kind, address(block.written())), at)));
+            targets.extend(blocks.map(|(at, block)| ((kind, labels_of(block.written())), at)));
         }
         for (kind, block) in overrides {
-            let (blocks, address) = (&mut self.blocks[kind as usize], address(block));
-            match targets.get(&(kind, address)) {
+            let (blocks, labels) = (&mut self.blocks[kind as usize], labels_of(block));
+            match targets.get(&(kind, labels)) {
                 Some(&at) => blocks[at].add_override(block),
-                None if kind == Kind::Provider && address[1].is_empty() => {
-                    targets.insert((kind, address), blocks.len());
+                None if kind == Kind::Provider && labels[1].is_empty() => {
+                    targets.insert((kind, labels), blocks.len());
                     blocks.push(block.into());
                 }
                 None => {}
@@ -117,10 +119,12 @@ impl<'a> Declarations<'a> {
     }
 }
 
-fn address(block: hcl::Block<'_>) -> Address<'_> {
-    let alias =
-        || block.body().attribute("alias").filter(|_| block.kind() == "provider")?.value().as_str();
-    [block.label(0), block.label(1).or_else(alias)].map(Option::unwrap_or_default)
+fn labels_of(block: hcl::Block<'_>) -> Labels<'_> {
+    let second = match block.kind() {
+        "provider" => block.body().attribute("alias").and_then(|alias| alias.value().as_str()),
+        _ => block.label(1),
+    };
+    [block.label(0), second].map(Option::unwrap_or_default)
 }
 
 fn has_labels(

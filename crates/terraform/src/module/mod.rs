@@ -1,8 +1,11 @@
 //! A module: the files of one folder, and what they declare once overrides are merged.
 
 mod block;
+mod calls;
 mod declarations;
 mod grammar;
+mod names;
+mod nested;
 mod provider;
 mod settings;
 
@@ -10,18 +13,23 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use files::join;
 use hcl::{Attribute, File, Location};
 use rustc_hash::FxHashSet;
 
 pub use block::Block;
+pub(crate) use calls::is_local;
+pub use calls::local_folder;
 use declarations::Declarations;
 pub use grammar::Kind;
-pub(crate) use grammar::json_shape;
+use names::is_named;
+pub(crate) use names::is_test_file;
+pub use names::{Dialect, is_module_file, is_override, parse_file};
+pub use nested::Nested;
 pub use provider::ProviderRef;
 pub use settings::Settings;
 
 use crate::LoadError;
-use crate::sources::{is_module_file, is_named, is_override, join, parse};
 
 type Files = Vec<Arc<File>>;
 
@@ -79,7 +87,10 @@ impl Module {
         let generated: Files = files
             .into_iter()
             .filter(|(name, _)| is_module_file(name.as_ref()))
-            .map(|(name, text)| parse(&join(&self.folder, name), text.to_owned()))
+            .map(|(name, text)| {
+                parse_file(&join(&self.folder, name).to_string_lossy(), text.to_owned())
+            })
+            .map(Arc::new)
             .collect();
         let is_kept = |own: &&Arc<File>| generated.iter().all(|new| new.name() != own.name());
         let kept = self.files().iter().filter(is_kept);

@@ -14,6 +14,13 @@ pub struct ProviderRef<'a> {
 }
 
 impl<'a> ProviderRef<'a> {
+    pub fn from_text(text: &'a str) -> Self {
+        match text.split_once('.') {
+            Some((name, alias)) => Self { name, alias: Some(alias) },
+            None => Self { name: text, alias: None },
+        }
+    }
+
     /// Reads a `provider` argument or either side of a `providers` entry: also the old quoted
     /// form, and OpenTofu's `aws.west[key]`.
     pub fn parse(expr: Expr<'a>) -> Option<Self> {
@@ -22,10 +29,7 @@ impl<'a> ProviderRef<'a> {
             ExprKind::GetAttr { base, name } => {
                 Some(Self { name: base.as_variable()?, alias: Some(name) })
             }
-            ExprKind::String(text) => Some(match text.split_once('.') {
-                Some((name, alias)) => Self { name, alias: Some(alias) },
-                None => Self { name: text, alias: None },
-            }),
+            ExprKind::String(text) => Some(Self::from_text(text)),
             ExprKind::Index { base, .. } if matches!(base.kind(), ExprKind::GetAttr { .. }) => {
                 Self::parse(base)
             }
@@ -67,6 +71,14 @@ impl<'a> Block<'a> {
     pub fn configures(&self) -> bool {
         let mut names = self.attributes().map(|attribute| attribute.name());
         names.any(|name| !matches!(name, "alias" | "version")) || self.blocks().next().is_some()
+    }
+
+    /// The caller's name for what the module of this call knows as `inner`.
+    pub fn provider_for<'n>(&self, inner: ProviderRef<'n>) -> ProviderRef<'n>
+    where
+        'a: 'n,
+    {
+        self.passed_providers().find(|(name, _)| *name == inner).map_or(inner, |(_, outer)| outer)
     }
 
     /// The `providers` of this module call: the child's name for each, and the caller's.

@@ -1,49 +1,47 @@
-//! Reads modules from folders. All file access for `.tf` files is here.
+//! Reads modules from folders.
 
 mod cache;
-mod names;
 mod read;
+mod surroundings;
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
+use files::{FileSystem, Kind, join};
 use hcl::File;
-use rustc_hash::FxHashMap;
 
-pub(crate) use names::is_named;
-pub use names::{Dialect, is_module_file, is_override, join};
 pub use read::read_text;
+pub use surroundings::Surroundings;
 
-use crate::{LoadError, Module};
+use crate::LoadError;
+use crate::module::{Dialect, Module, is_module_file, is_test_file, parse_file};
 
-/// The modules of one run, shared by its threads.
-///
-/// Folders are named relative to `base` and cleaned, as [`join`] gives them; `.` is `base` itself.
-#[derive(Default)]
+/// The modules of one run, shared by its threads. Folders are named as reports name them.
 pub struct Sources {
-    base: PathBuf,
+    files: FileSystem,
     dialect: Dialect,
-    unsaved: FxHashMap<PathBuf, String>,
     cache: cache::Cache,
 }
 
 impl Sources {
-    /// An empty `base` is the working folder.
-    pub fn new(base: impl Into<PathBuf>, dialect: Dialect) -> Self {
-        Self { base: base.into(), dialect, ..Self::default() }
+    pub fn new(files: FileSystem, dialect: Dialect) -> Self {
+        Self { files, dialect, cache: cache::Cache::default() }
     }
 
     /// Reads `text` in place of the file at `path`, which need not exist.
-    pub fn set_text(&mut self, path: impl Into<PathBuf>, text: impl Into<String>) {
-        let path = join(Path::new("."), path.into());
-        self.cache.forget(&join(&path, ".."));
-        self.unsaved.insert(path, text.into());
+    pub fn set_text(&mut self, path: impl AsRef<Path>, text: impl Into<Arc<str>>) {
+        self.cache.forget(&join(path.as_ref(), ".."));
+        self.files.set_text(path.as_ref(), text);
     }
 
-    pub fn base(&self) -> &Path {
-        &self.base
+    pub fn files(&self) -> &FileSystem {
+        &self.files
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
     }
 
     /// The module in `folder`, kept for its other callers. It fails only if the folder cannot be
@@ -63,28 +61,13 @@ impl Sources {
 
     /// The text of any file, unsaved changes included.
     pub fn text(&self, path: &Path) -> Result<String, LoadError> {
-        match self.unsaved.get(path) {
-            Some(text) => Ok(text.clone()),
-            None => read_text(&self.base.join(path), &path.to_string_lossy()),
-        }
+        read_text(&self.files, path)
     }
 
     /// The names in `folder` that are not folders.
     pub fn list(&self, folder: &Path) -> io::Result<Vec<OsString>> {
-        let unsaved = self.unsaved.keys().filter(|path| join(path, "..") == folder);
-        let mut names: Vec<_> =
-            unsaved.filter_map(|path| path.file_name()).map(OsStr::to_owned).collect();
-        let entries = match self.base.join(folder).read_dir() {
-            Err(_) if !names.is_empty() => return Ok(names),
-            entries => entries?,
-        };
-        for entry in entries {
-            let entry = entry?;
-            if !entry.file_type()?.is_dir() {
-                names.push(entry.file_name());
-            }
-        }
-        Ok(names)
+        let entries = self.files.list(folder)?.into_iter();
+        Ok(entries.filter(|entry| entry.kind != Kind::Folder).map(|entry| entry.name).collect())
     }
 
     /// The module's test files, in its folder and in `tests`. One that cannot be read is left out.
@@ -93,7 +76,7 @@ impl Sources {
         let nested = self.list(&tests).unwrap_or_default();
         let beside = module.other_names().iter().map(|name| (module.folder(), name));
         let all = beside.chain(nested.iter().map(|name| (&*tests, name)));
-        let all = all.filter(|(_, name)| names::is_test_file(name));
+        let all = all.filter(|(_, name)| is_test_file(name));
         all.filter_map(|(folder, name)| self.parse(&join(folder, name)).ok()).collect()
     }
 
@@ -112,23 +95,6 @@ impl Sources {
     }
 
     fn parse(&self, path: &Path) -> Result<Arc<File>, LoadError> {
-        Ok(parse(path, self.text(path)?))
-    }
-}
-
-/// The nearest folder with `.git`, from the absolute `path` upward.
-pub fn repository_of(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|above| above.join(".git").exists())
-}
-
-pub(crate) fn parse(path: &Path, text: String) -> Arc<File> {
-    Arc::new(parse_file(&path.to_string_lossy(), text))
-}
-
-/// Parses a module's file in the syntax that its name calls for.
-pub fn parse_file(name: &str, text: String) -> File {
-    match name.ends_with(".json") {
-        true => File::parse_json(name, text, crate::module::json_shape),
-        false => File::parse(name, text),
+        Ok(Arc::new(parse_file(&path.to_string_lossy(), self.text(path)?)))
     }
 }

@@ -1,23 +1,23 @@
 //! A bound on the time and memory that evaluation may take.
 
+use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::{Error, Result};
-use crate::functions::go_regex::Pattern;
 
 /// What is left to spend, in bytes built or visited. Charge before building, not after.
 #[derive(Debug)]
 pub struct Budget {
     remaining: Cell<usize>,
-    receipts: OnceCell<Receipts>,
+    paid_for: OnceCell<PaidFor>,
 }
 
-/// The patterns whose compilation is paid for. A thread's cache must not decide that, since what it
+/// What was compiled and is paid for, by its source. A thread's cache must not decide that, since what it
 /// holds depends on which modules the thread happened to check before.
-pub(crate) type Receipts = Rc<RefCell<FxHashMap<String, Rc<Pattern>>>>;
+pub(crate) type PaidFor = Rc<RefCell<FxHashMap<String, Rc<dyn Any>>>>;
 
 impl Budget {
     /// The cost of one element of a collection, or one step of a loop.
@@ -26,16 +26,16 @@ impl Budget {
     pub const DEFAULT: usize = 64 << 20;
 
     pub fn new(bytes: usize) -> Self {
-        Self { remaining: Cell::new(bytes), receipts: OnceCell::new() }
+        Self { remaining: Cell::new(bytes), paid_for: OnceCell::new() }
     }
 
-    /// A budget that does not pay again for what others with these `receipts` did.
-    pub(crate) fn sharing(bytes: usize, receipts: &Receipts) -> Self {
-        Self { remaining: Cell::new(bytes), receipts: Rc::clone(receipts).into() }
+    /// A budget that does not pay again for what others with these paid for.
+    pub(crate) fn sharing(bytes: usize, paid_for: &PaidFor) -> Self {
+        Self { remaining: Cell::new(bytes), paid_for: Rc::clone(paid_for).into() }
     }
 
-    pub(crate) fn receipts(&self) -> &Receipts {
-        self.receipts.get_or_init(Receipts::default)
+    pub(crate) fn paid_for(&self) -> &PaidFor {
+        self.paid_for.get_or_init(PaidFor::default)
     }
 
     pub fn remaining(&self) -> usize {

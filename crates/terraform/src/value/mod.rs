@@ -22,7 +22,7 @@ use std::sync::Arc;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub use budget::Budget;
-pub(crate) use budget::Receipts;
+pub(crate) use budget::PaidFor;
 use collection::Summary;
 pub use collection::{Collection, Entries, Items};
 pub use error::{Error, ErrorKind, Result};
@@ -210,6 +210,11 @@ impl Value {
 
     pub fn as_str(&self) -> Option<&str> {
         self.as_text().map(|text| &**text)
+    }
+
+    /// The text of a string that may be shown.
+    pub fn as_public_str(&self) -> Option<&str> {
+        if self.is_secret() { None } else { self.as_str() }
     }
 
     pub fn as_text(&self) -> Option<&Text> {

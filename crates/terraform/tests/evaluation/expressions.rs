@@ -4,6 +4,7 @@ use std::path::Path;
 
 use hcl::{Expr, File};
 use rlint_terraform::eval::{self, Scope, Work, constant, display};
+use rlint_terraform::functions::Folder;
 use rlint_terraform::value::{self, ErrorKind, Value};
 
 use crate::Workspace;
@@ -95,18 +96,19 @@ fn a_template_sees_only_its_variables() {
 
 #[test]
 fn a_scope_supplies_names_and_functions() {
-    struct Unit;
+    struct Unit(files::FileSystem);
     impl Scope for Unit {
         fn name(&self, root: &str, _: Expr) -> eval::Result<Value> {
             Ok(root.into())
         }
-        fn folder(&self) -> Option<&Path> {
-            Some(Path::new("."))
+        fn folder(&self) -> Option<Folder<'_>> {
+            Some(Folder { files: &self.0, path: Path::new(".") })
         }
         fn call(&self, name: &str, arguments: &[Value]) -> Option<value::Result<Value>> {
             (name == "first").then(|| Ok(arguments[0].clone()))
         }
     }
+    let unit = Unit(files::FileSystem::current().unwrap());
     let file = File::parse_expression("", "upper(first(feature, 2))");
-    assert_eq!(Work::default().evaluate(file.expression().unwrap(), &Unit), Ok("FEATURE".into()));
+    assert_eq!(Work::default().evaluate(file.expression().unwrap(), &unit), Ok("FEATURE".into()));
 }

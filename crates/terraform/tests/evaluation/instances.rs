@@ -78,7 +78,14 @@ fn dynamic_blocks_stand_among_the_written_ones() {
         }"#,
     );
     let values = workspace.resources(|place, block| {
-        place.nested_blocks(block, "rule").iter().map(|(rule, place)| shown(place, rule)).collect()
+        assert!(place.nested_blocks(block, "rule").is_none());
+        let mut rules: Vec<_> =
+            block.nested_named("rule").filter_map(|it| place.expand(&it)).collect();
+        rules.sort_by_key(|(rule, _)| rule.header().span);
+        rules
+            .iter()
+            .flat_map(|(rule, places)| places.iter().map(|place| shown(place, rule)))
+            .collect()
     });
     assert_eq!(values, ["5", "7", "1"]);
 }

@@ -130,7 +130,7 @@ fn a_cycle_through_links_is_followed_once() {
     for name in names {
         std::os::unix::fs::symlink(".", workspace.folder.path().join(name)).unwrap();
     }
-    let counts = workspace.load(|loaded| (loaded.errors().len(), loaded.called_folders().len()));
+    let counts = workspace.load(|loaded| (loaded.errors().len(), loaded.called_modules().len()));
     assert_eq!(counts, (1, 12));
 }
 

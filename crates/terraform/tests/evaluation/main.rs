@@ -33,7 +33,8 @@ impl Workspace {
     }
 
     fn load<T>(&self, inspect: impl FnOnce(&Configuration) -> T) -> T {
-        let sources = Sources::new(self.folder.path(), Dialect::default());
+        let sources =
+            Sources::new(files::FileSystem::at(self.folder.path()).unwrap(), Dialect::default());
         let environment = Environment::new(self.folder.path(), self.environment.iter().copied());
         let module = sources.module(Path::new(".")).unwrap();
         inspect(&Configuration::load(&sources, module, &self.options, &environment))

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use rlint_terraform::eval::Work;
 use rlint_terraform::value::Value;
 
-use crate::{Folder, check, evaluate};
+use crate::{InFolder, check, evaluate};
 
 #[test]
 fn huge_results_are_refused_before_they_are_built() {
@@ -102,7 +102,12 @@ fn a_call_costs_the_same_whatever_its_thread_did_before() {
         let file = hcl::File::parse_expression("test", text);
         let [first, second] = [(); 2].map(|()| {
             let work = Work::default();
-            let value = work.evaluate(file.expression().unwrap(), &Folder(".".as_ref())).unwrap();
+            let value = work
+                .evaluate(
+                    file.expression().unwrap(),
+                    &InFolder(files::FileSystem::current().unwrap()),
+                )
+                .unwrap();
             (value, work.budget().remaining())
         });
         assert!(first.0.is_known());

@@ -13,25 +13,26 @@ use std::path::Path;
 
 use hcl::{Expr, File};
 use rlint_terraform::eval::{Result, Scope, Work};
+use rlint_terraform::functions::Folder;
 use rlint_terraform::value::{ErrorKind, Value};
 
 /// A scope with functions, in which any name is a template that reads `x`.
-struct Folder<'a>(&'a Path);
+struct InFolder(::files::FileSystem);
 
-impl Scope for Folder<'_> {
+impl Scope for InFolder {
     fn name(&self, _: &str, _: Expr) -> Result<Value> {
         Ok("${x}".into())
     }
 
-    fn folder(&self) -> Option<&Path> {
-        Some(self.0)
+    fn folder(&self) -> Option<Folder<'_>> {
+        Some(Folder { files: &self.0, path: Path::new(".") })
     }
 }
 
 fn evaluate_in(folder: &Path, text: &str) -> Result<Value> {
     let file = File::parse_expression("test", text);
     let expr = file.expression().unwrap_or_else(|_| panic!("{text} does not parse"));
-    Work::default().evaluate(expr, &Folder(folder))
+    Work::default().evaluate(expr, &InFolder(::files::FileSystem::at(folder).unwrap()))
 }
 
 fn evaluate(text: &str) -> Result<Value> {

@@ -1,13 +1,13 @@
 //! Text that functions have evaluated as code: templates, and the contents of `.tfvars` files.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use hcl::{Expr, File, SyntaxError};
 
 use super::Interpreter;
 use crate::eval::scope::Constant;
 use crate::eval::{self, Scope, Work};
+use crate::functions::Folder;
 use crate::value::{self, Budget, Error, ErrorKind, Result, Text, Value};
 use crate::{functions, references};
 
@@ -18,7 +18,7 @@ const PARSE_COST: usize = 8;
 pub(super) struct Host<'s> {
     pub scope: &'s dyn Scope,
     pub work: &'s Work,
-    pub folder: &'s Path,
+    pub folder: Folder<'s>,
     pub in_template: bool,
 }
 
@@ -27,7 +27,7 @@ impl functions::Context for Host<'_> {
         self.work.budget()
     }
 
-    fn folder(&self) -> &Path {
+    fn folder(&self) -> Folder<'_> {
         self.folder
     }
 
@@ -100,7 +100,7 @@ impl Scope for TemplateScope<'_> {
         self.variables.get(root).cloned().ok_or_else(missing)
     }
 
-    fn folder(&self) -> Option<&Path> {
+    fn folder(&self) -> Option<Folder<'_>> {
         self.outer.folder()
     }
 

@@ -51,8 +51,9 @@ pub(super) fn fileset(call: &Call) -> Outcome {
     let steps = pattern.split('/').map(Step::parse).collect::<Outcome<Vec<_>>>()?;
     let repository = Repository::of(call)?;
     let start = repository.locate(call.str(0));
+    let files = repository.files;
     let mut search = Search { call, repository, start: &start, found: Vec::new() };
-    if !start.is_dir() && start.ancestors().any(Path::is_file) {
+    if !files.is_folder(&start) && start.ancestors().any(|above| files.is_file(above)) {
         return Err(Inexact);
     }
     search.visit("", &steps)?;
@@ -61,7 +62,7 @@ pub(super) fn fileset(call: &Call) -> Outcome {
 
 struct Search<'a> {
     call: &'a Call<'a>,
-    repository: Repository,
+    repository: Repository<'a>,
     start: &'a Path,
     found: Vec<Value>,
 }
@@ -77,9 +78,10 @@ impl Search<'_> {
         let child = |name: &str| {
             if relative.is_empty() { name.to_owned() } else { format!("{relative}/{name}") }
         };
+        let files = self.repository.files;
         match steps {
-            [] if real.is_file() => self.found.push(relative.into()),
-            _ if !real.is_dir() => {}
+            [] if files.is_file(&real) => self.found.push(relative.into()),
+            _ if !files.is_folder(&real) => {}
             [] => {}
             [Step::Name(name), rest @ ..] => self.visit(&child(name), rest)?,
             [Step::Glob(glob), rest @ ..] => {
@@ -96,7 +98,7 @@ impl Search<'_> {
             [Step::AnyDepth, rest @ ..] => {
                 self.visit(relative, rest)?;
                 for name in self.names(&real)? {
-                    if real.join(&name).is_dir() {
+                    if files.is_folder(&real.join(&name)) {
                         self.visit(&child(&name), steps)?;
                     } else if rest.is_empty() {
                         self.visit(&child(&name), rest)?;
@@ -108,10 +110,11 @@ impl Search<'_> {
     }
 
     fn names(&self, folder: &Path) -> Outcome<Vec<String>> {
-        let names = folder.read_dir().map_err(|_| Inexact)?.map(|entry| {
-            self.call.charge_elements(8)?;
-            entry.ok().and_then(|entry| entry.file_name().into_string().ok()).ok_or(Inexact)
-        });
+        let names =
+            self.repository.files.list(folder).map_err(|_| Inexact)?.into_iter().map(|entry| {
+                self.call.charge_elements(8)?;
+                entry.name.into_string().map_err(|_| Inexact)
+            });
         names.collect()
     }
 }

@@ -4,14 +4,14 @@ mod fileset;
 mod repository;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::Read;
+
+use files::AbsolutePath;
 
 use super::encodings::to_base64;
 use super::paths::without_home;
 use super::prelude::*;
 use crate::value::{Error, ErrorKind, Text};
-pub(crate) use repository::Repository;
+pub use repository::{Folder, Repository};
 
 const VARIABLES: Param = ANY.partly_known();
 
@@ -28,14 +28,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
 const MAX_FILE_BYTES: u64 = 8 << 20;
 
 /// The regular file that the first argument names, and its size; `None` if it is absent.
-fn find(call: &Call) -> Outcome<Option<(std::path::PathBuf, u64)>> {
+fn find(call: &Call) -> Outcome<Option<(AbsolutePath, u64)>> {
     let repository = Repository::of(call)?;
     let Some(path) = repository.resolve(call, &repository.locate(without_home(call)?))? else {
         return Ok(None);
     };
-    match fs::metadata(&path) {
-        Ok(metadata) if metadata.is_file() => Ok(Some((path, metadata.len()))),
-        Ok(metadata) if metadata.is_dir() => {
+    match repository.files.target(&path) {
+        Ok((files::Kind::File, size)) => Ok(Some((path, size))),
+        Ok((files::Kind::Folder, _)) => {
             Err(invalid(format!("{} is a folder", call.quote(call.str(0)))))
         }
         // Opening a pipe would wait, and a device may never end.
@@ -53,11 +53,7 @@ pub(super) fn read(call: &Call) -> Outcome<Vec<u8>> {
         return Err(Inexact);
     }
     call.charge(size as usize)?;
-    let mut bytes = Vec::with_capacity(size as usize);
-    File::open(path)
-        .and_then(|file| file.take(size).read_to_end(&mut bytes))
-        .map_err(|_| Inexact)?;
-    Ok(bytes)
+    call.context.folder().files.read(&path, size as usize).map_err(|_| Inexact)
 }
 
 fn read_text(call: &Call) -> Outcome<String> {

@@ -1,0 +1,179 @@
+//! Something that a rule objects to.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use hcl::Edit;
+use rlint_sdk::{Safety, Severity};
+use terraform::Address;
+use terraform::semantic::AddressOf;
+
+use crate::location::Location;
+use crate::rule::RuleInfo;
+
+/// A diagnostic as a rule gives it, while the module's trees are alive.
+pub type Finding<'a> = Diagnostic<Place<'a>>;
+
+/// A run holds all its diagnostics at once, so this is kept small.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic<At = Location> {
+    pub rule: Arc<RuleInfo>,
+    /// The rule's severity, unless `rlint.toml` changes it.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: Box<str>,
+    /// What to do about it, if the message does not say.
+    pub help: Option<Box<str>>,
+    pub location: At,
+    /// The declaration that it is about, which stays the same when lines move.
+    pub subject: Option<Box<AddressOf<Box<str>>>>,
+    pub labels: Box<[Label<At>]>,
+    pub fix: Option<Box<Fix>>,
+    /// Whether this run wrote the fix.
+    pub fixed: bool,
+    /// Whether the rule knows of a secret on its lines that their text does not betray.
+    pub is_secret: bool,
+}
+
+/// Another place that helps to understand a diagnostic.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Label<At = Location> {
+    /// For a finding in a called module: an argument that passed the value down, or at last its use.
+    Passed(At),
+    /// What the diagnostic's own place repeats.
+    Earlier(At),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Place<'a> {
+    At(hcl::Location<'a>),
+    /// A file that the module's folder should have. The positions are those that tflint gives.
+    Absent {
+        name: &'static str,
+        start: hcl::Position,
+        end: hcl::Position,
+    },
+}
+
+/// Edits of the file that the diagnostic is in. New lines end in `\n` whatever the file uses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub safety: Safety,
+    pub edits: Vec<Edit>,
+    /// Whether it deletes the diagnostic's subject, which other modules must then not need.
+    pub deletes_subject: bool,
+}
+
+impl Fix {
+    pub fn new(safety: Safety, edits: Vec<Edit>) -> Self {
+        Self { safety, edits, deletes_subject: false }
+    }
+}
+
+impl<At> Diagnostic<At> {
+    pub fn new(rule: &Arc<RuleInfo>, location: At, message: &str) -> Self {
+        Self {
+            rule: Arc::clone(rule),
+            severity: rule.severity,
+            message: message.into(),
+            help: None,
+            location,
+            subject: None,
+            labels: Box::default(),
+            fix: None,
+            fixed: false,
+            is_secret: false,
+        }
+    }
+
+    /// The message and the help, as every report gives them.
+    pub fn text(&self) -> Cow<'_, str> {
+        match &self.help {
+            Some(help) => format!("{}; {help}", self.message).into(),
+            None => (*self.message).into(),
+        }
+    }
+
+    /// The places that a value [passed](Label::Passed) through.
+    pub fn callers(&self) -> impl Iterator<Item = &At> {
+        self.labels.iter().filter_map(|label| match label {
+            Label::Passed(location) => Some(location),
+            Label::Earlier(_) => None,
+        })
+    }
+}
+
+impl<'a> Finding<'a> {
+    pub fn help(&mut self, help: Option<impl AsRef<str>>) -> &mut Self {
+        self.help = help.map(|help| help.as_ref().into());
+        self
+    }
+
+    pub fn about(&mut self, subject: Address) -> &mut Self {
+        self.subject = Some(Box::new(subject.into_owned()));
+        self
+    }
+
+    /// Attaches a fix, if there are edits that make one.
+    pub fn fix(&mut self, safety: Safety, edits: Option<Vec<Edit>>) {
+        self.fix = edits.map(|edits| Box::new(Fix::new(safety, edits)));
+    }
+
+    /// Takes a trail that [`trace`](terraform::eval::Evaluator::trace) gave.
+    pub fn passed_through(&mut self, trail: &[hcl::Location<'a>]) {
+        self.labels = trail.iter().map(|&step| Label::Passed(step.into())).collect();
+    }
+}
+
+impl Diagnostic {
+    /// What tells it from the others of its module wherever its lines move.
+    pub fn identity(&self) -> (&str, &str, Option<Address<'_>>, &str) {
+        let subject = self.subject.as_deref().map(AddressOf::borrowed);
+        (&self.location.file, &self.rule.name, subject, &self.message)
+    }
+
+    pub(crate) fn report_order(&self, other: &Self) -> Ordering {
+        (self.location.cmp(&other.location))
+            .then_with(|| (&self.message, &self.help).cmp(&(&other.message, &other.help)))
+            .then_with(|| self.rule.name.cmp(&other.rule.name))
+            .then_with(|| self.labels.cmp(&other.labels))
+    }
+}
+
+impl<At> Label<At> {
+    pub fn location(&self) -> &At {
+        let (Self::Passed(location) | Self::Earlier(location)) = self;
+        location
+    }
+
+    pub fn message(&self) -> &'static str {
+        match self {
+            Self::Passed(_) => "the value passes here",
+            Self::Earlier(_) => "the earlier one is here",
+        }
+    }
+
+    pub(crate) fn map<Other>(self, convert: impl FnOnce(At) -> Other) -> Label<Other> {
+        match self {
+            Self::Passed(location) => Label::Passed(convert(location)),
+            Self::Earlier(location) => Label::Earlier(convert(location)),
+        }
+    }
+}
+
+impl<'a> Place<'a> {
+    /// The place, unless its file is absent.
+    pub fn in_file(self) -> Option<hcl::Location<'a>> {
+        match self {
+            Self::At(location) => Some(location),
+            Self::Absent { .. } => None,
+        }
+    }
+}
+
+impl<'a> From<hcl::Location<'a>> for Place<'a> {
+    fn from(location: hcl::Location<'a>) -> Self {
+        Self::At(location)
+    }
+}

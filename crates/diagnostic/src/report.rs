@@ -1,0 +1,94 @@
+//! What a run has to say: findings, errors and notes, in no particular format.
+
+use std::path::Path;
+use std::{fmt, io};
+
+use terraform::LoadError;
+
+use crate::diagnostic::Diagnostic;
+use crate::location::Location;
+
+/// Something that kept rlint from doing part of its work.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Error {
+    pub place: Option<Box<ErrorPlace>>,
+    pub message: String,
+}
+
+/// Where an [`Error`] is, and of what kind. Reports give the two together or not at all.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ErrorPlace {
+    pub location: Location,
+    pub summary: String,
+}
+
+impl Error {
+    /// An error that belongs to no place in a file.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { place: None, message: message.into() }
+    }
+
+    /// A failure to `action` the file or folder at `path`.
+    pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
+        Self::new(format!("Cannot {action} {}: {cause}", path.display()))
+    }
+
+    pub fn at(location: Location, summary: impl Into<String>, message: impl Into<String>) -> Self {
+        let place = ErrorPlace { location, summary: summary.into() };
+        Self { place: Some(Box::new(place)), message: message.into() }
+    }
+}
+
+impl From<&LoadError> for Error {
+    fn from(error: &LoadError) -> Self {
+        match &error.place {
+            Some((file, span)) => Self::at(file.at(*span).into(), error.summary, &error.detail),
+            None => Self::new(format!("{}. {}", error.summary, error.detail)),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(place) = &self.place {
+            write!(f, "{}: {}; ", place.location, place.summary)?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+#[derive(Debug, Default)]
+pub struct Report {
+    /// Boxed, so that merging the reports of many modules does not hold each finding twice.
+    pub findings: Vec<Box<Diagnostic>>,
+    pub errors: Vec<Error>,
+    /// Remarks for standard error, which change no exit status.
+    pub notes: Vec<String>,
+}
+
+impl Report {
+    pub fn append(&mut self, mut other: Report) {
+        self.findings.append(&mut other.findings);
+        self.errors.append(&mut other.errors);
+        self.notes.append(&mut other.notes);
+    }
+
+    /// Puts everything in report order and drops repeats, such as one broken module with many
+    /// callers. The order is total, so it does not depend on which thread finished first.
+    pub fn sort(&mut self) {
+        self.findings.sort_by(|a, b| a.report_order(b));
+        self.findings.dedup();
+        self.errors.sort();
+        self.errors.dedup();
+        self.notes.sort();
+        self.notes.dedup();
+    }
+}
+
+impl From<Error> for Report {
+    fn from(error: Error) -> Self {
+        Self { errors: vec![error], ..Self::default() }
+    }
+}

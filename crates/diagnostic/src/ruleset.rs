@@ -1,0 +1,142 @@
+//! The one way in which rules reach the engine.
+
+use std::ops::BitOr;
+use std::sync::Arc;
+
+use terraform::eval::Evaluator;
+use terraform::{Sources, Surroundings};
+use terragrunt::Unit;
+
+use crate::diagnostic::Finding;
+use crate::report::Error;
+use crate::rule::{Needs, RuleInfo, View};
+
+/// Rules under one config. All the threads of a run share it.
+pub trait Ruleset: Send + Sync {
+    /// Its rules, whether or not they run; with `names`, only those.
+    fn rules(&self, names: Option<&[String]>) -> Result<Vec<ListedRule>, Error>;
+
+    /// What must be prepared for the rules that run.
+    fn demands(&self) -> Demands {
+        Demands::default()
+    }
+
+    /// Runs the rules of every phase but [`AfterIgnores`](crate::Phase::AfterIgnores).
+    fn check<'a>(&'a self, subject: &Subject<'a>) -> Checked<'a>;
+
+    /// Runs the rules of that phase.
+    fn check_ignores<'a>(&'a self, _: &Subject<'a>, _: &[IdleIgnore<'a>]) -> Vec<Finding<'a>> {
+        Vec::new()
+    }
+
+    /// Whether one of its rules that ran could judge the whole of `subject`, so that its silence
+    /// means something.
+    fn covers(&self, _rule: &str, _: &Subject) -> bool {
+        true
+    }
+}
+
+pub struct ListedRule {
+    pub rule: Arc<RuleInfo>,
+    pub is_enabled: bool,
+    /// Whether only the name is left, so that old configs still load.
+    pub is_retired: bool,
+}
+
+/// The sum of some rules' [`Needs`], as far as they cost work before any rule runs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Demands {
+    pub completed_module: bool,
+    pub unit: bool,
+    pub idle_ignores: bool,
+}
+
+impl From<Needs> for Demands {
+    fn from(needs: Needs) -> Self {
+        Self {
+            completed_module: needs.view == View::Completed,
+            unit: needs.reads_units,
+            idle_ignores: matches!(needs.phase, crate::Phase::AfterIgnores),
+        }
+    }
+}
+
+impl BitOr for Demands {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self {
+            completed_module: self.completed_module || other.completed_module,
+            unit: self.unit || other.unit,
+            idle_ignores: self.idle_ignores || other.idle_ignores,
+        }
+    }
+}
+
+/// A module that is ready to be checked.
+#[derive(Clone)]
+pub struct Subject<'a> {
+    /// The module in its [written](View::Written) form, with its inputs.
+    pub written: Evaluator<'a>,
+    /// Its [completed](View::Completed) form, if that is demanded and differs.
+    pub completed: Option<Evaluator<'a>>,
+    /// The Terragrunt unit in its folder, if that is demanded.
+    pub unit: Option<&'a Unit<'a>>,
+    /// Whether a unit runs the module, and so decides where its state is.
+    pub is_run_by_unit: bool,
+    /// Whether a provider that it does not configure is its callers'. To tflint it is an empty one.
+    pub inherits_providers: bool,
+    pub sources: &'a Sources,
+    pub surroundings: &'a dyn Surroundings,
+}
+
+impl<'a> Subject<'a> {
+    /// A module that has nothing around it.
+    pub fn alone(written: Evaluator<'a>, sources: &'a Sources) -> Self {
+        Self {
+            written,
+            completed: None,
+            unit: None,
+            is_run_by_unit: false,
+            inherits_providers: false,
+            sources,
+            surroundings: &(),
+        }
+    }
+
+    pub fn view(&self, view: View) -> &Evaluator<'a> {
+        match (view, &self.completed) {
+            (View::Completed, Some(completed)) => completed,
+            _ => &self.written,
+        }
+    }
+}
+
+/// What a ruleset makes of one module, in no order.
+#[derive(Default)]
+pub struct Checked<'a> {
+    pub findings: Vec<Finding<'a>>,
+    /// Each with the key of its [`Claim`](crate::Claim).
+    pub claims: Vec<(String, Finding<'a>)>,
+    /// What kept a rule from its work.
+    pub errors: Vec<Error>,
+}
+
+impl Checked<'_> {
+    pub fn append(&mut self, mut other: Self) {
+        self.findings.append(&mut other.findings);
+        self.claims.append(&mut other.claims);
+        self.errors.append(&mut other.errors);
+    }
+}
+
+/// A name in an ignore comment that hid no finding.
+#[derive(Clone, Copy)]
+pub struct IdleIgnore<'a> {
+    pub comment: hcl::Location<'a>,
+    pub name: &'a str,
+    /// Whether the comment is for the whole file, rather than for its line and the next.
+    pub is_for_file: bool,
+    /// Those of the rule of that name, if it ran and gave all that it could find in that file.
+    pub needs: Option<Needs>,
+}

@@ -1,0 +1,14 @@
+//! The one boundary between rlint and the files that it lints.
+//!
+//! A [`FileSystem`] reads from a [`Store`], such as the disk, with unsaved text laid over it. It
+//! also says what paths are called in reports, and which [`Repository`] a folder is in.
+
+mod file_system;
+mod path;
+mod repository;
+mod store;
+
+pub use file_system::FileSystem;
+pub use path::{AbsolutePath, RelativePath, join};
+pub use repository::{GIT_FOLDER, Repository};
+pub use store::{Disk, Entry, Kind, Store};

@@ -1,0 +1,88 @@
+//! Where saved files are.
+
+use std::ffi::OsString;
+use std::fs::{self, File, FileType};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    Link,
+    /// A pipe, a device or a socket.
+    Special,
+}
+
+/// One name in a folder.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: OsString,
+    pub kind: Kind,
+}
+
+/// Saved files. A relative path starts in the folder where rlint started.
+pub trait Store: Send + Sync {
+    /// What `path` leads to, and its size in bytes.
+    fn target(&self, path: &Path) -> io::Result<(Kind, u64)>;
+
+    /// What is at `path` itself, which may be a link.
+    fn kind(&self, path: &Path) -> io::Result<Kind>;
+
+    /// The first `limit` bytes. `expected` is how many there probably are.
+    fn read(&self, path: &Path, expected: u64, limit: u64) -> io::Result<Vec<u8>>;
+
+    /// The entries of a folder, in no order.
+    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>>;
+
+    /// The absolute path with every link resolved.
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
+}
+
+pub struct Disk {
+    /// Empty for the process's folder, from which the system finds a path soonest.
+    pub(crate) base: PathBuf,
+}
+
+impl From<FileType> for Kind {
+    fn from(file_type: FileType) -> Self {
+        if file_type.is_file() {
+            Self::File
+        } else if file_type.is_dir() {
+            Self::Folder
+        } else if file_type.is_symlink() {
+            Self::Link
+        } else {
+            Self::Special
+        }
+    }
+}
+
+impl Store for Disk {
+    fn target(&self, path: &Path) -> io::Result<(Kind, u64)> {
+        let metadata = fs::metadata(self.base.join(path))?;
+        Ok((metadata.file_type().into(), metadata.len()))
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<Kind> {
+        Ok(fs::symlink_metadata(self.base.join(path))?.file_type().into())
+    }
+
+    fn read(&self, path: &Path, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(usize::try_from(expected).unwrap_or(0));
+        File::open(self.base.join(path))?.take(limit).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        let entries = fs::read_dir(self.base.join(folder))?.map(|entry| {
+            let entry = entry?;
+            Ok(Entry { name: entry.file_name(), kind: entry.file_type()?.into() })
+        });
+        entries.collect()
+    }
+
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        fs::canonicalize(self.base.join(path))
+    }
+}

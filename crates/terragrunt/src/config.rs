@@ -1,0 +1,147 @@
+//! A file with those that it includes, and what the configurations of one unit share.
+
+use std::cell::{Cell, RefCell};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use files::join;
+use hcl::{Block, File};
+use rustc_hash::FxHashMap;
+
+use crate::disk::{Disk, Presence, Workspace};
+use crate::{AUTO_INCLUDE_FILE, FileScope, STACK_FILE, VALUES_FILE};
+use terraform::LoadError;
+use terraform::eval::Work;
+use terraform::value::Value;
+
+/// Any further file that one unit includes or reads is unknown.
+const MAX_FILES: usize = 256;
+
+pub(crate) struct Config {
+    /// Where all its files are evaluated from.
+    pub folder: PathBuf,
+    /// Its own file, then the included ones as written.
+    pub parts: Vec<Part>,
+    /// Whether some text is missing from `parts`, which may declare or set anything.
+    pub is_partial: bool,
+}
+
+pub(crate) struct Part {
+    pub file: Arc<File>,
+    /// Where the file itself is.
+    pub folder: PathBuf,
+    /// The label of its `include` block; empty for a bare one and for the own file.
+    pub label: String,
+    pub merge: Merge,
+    /// A local is unknown while it is being evaluated, which ends a cycle.
+    pub locals: RefCell<FxHashMap<Box<str>, Value>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Merge {
+    None,
+    Shallow,
+    Deep,
+}
+
+impl Part {
+    fn new(file: Arc<File>, path: &Path) -> Self {
+        Self {
+            file,
+            folder: join(path, ".."),
+            label: String::new(),
+            merge: Merge::Shallow,
+            locals: RefCell::default(),
+        }
+    }
+}
+
+/// Reads the configurations of one unit, once each and on one budget.
+pub(crate) struct Reader<'a> {
+    pub disk: Disk<'a>,
+    pub unit_folder: PathBuf,
+    pub work: Work,
+    /// Faults in the files that were read.
+    pub errors: RefCell<Vec<LoadError>>,
+    /// `None` is one that is unreadable, or still finding its includes.
+    configs: RefCell<FxHashMap<PathBuf, Option<Rc<Config>>>>,
+    files_read: Cell<usize>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(unit_folder: PathBuf, workspace: Workspace<'a>) -> Self {
+        Self {
+            disk: Disk::around(&unit_folder, workspace),
+            unit_folder,
+            work: Work::default(),
+            errors: RefCell::default(),
+            configs: RefCell::default(),
+            files_read: Cell::new(0),
+        }
+    }
+
+    /// The configuration in the file at `path`, which exists.
+    pub fn config(&self, path: &Path) -> Option<Rc<Config>> {
+        if let Some(known) = self.configs.borrow().get(path) {
+            return known.clone();
+        }
+        self.configs.borrow_mut().insert(path.to_owned(), None);
+        let config = Rc::new(self.with_includes(self.parse(path)?, path));
+        (self.configs.borrow_mut()).insert(path.to_owned(), Some(Rc::clone(&config)));
+        Some(config)
+    }
+
+    fn parse(&self, path: &Path) -> Option<Arc<File>> {
+        let has_other_syntax = path.ends_with(STACK_FILE)
+            || path.ends_with(VALUES_FILE)
+            || path.extension().is_some_and(|it| it == "json");
+        self.files_read.set(self.files_read.get() + 1);
+        if has_other_syntax || self.files_read.get() > MAX_FILES {
+            return None;
+        }
+        let mut errors = self.errors.borrow_mut();
+        let file = self.disk.parse(path).map_err(|it| errors.push(it)).ok()?;
+        errors.extend(LoadError::in_syntax(&file));
+        Some(file)
+    }
+
+    fn with_includes(&self, file: Arc<File>, path: &Path) -> Config {
+        let alone = || Config {
+            folder: join(path, ".."),
+            parts: vec![Part::new(Arc::clone(&file), path)],
+            is_partial: true,
+        };
+        // What is evaluated before the includes are known must not be kept.
+        let (early, mut config) = (alone(), alone());
+        let mut is_partial =
+            self.disk.workspace.files().exists(&config.folder.join(AUTO_INCLUDE_FILE));
+        for block in file.body().blocks_named("include") {
+            match self.include(FileScope::own(self, &early), block) {
+                Some(part) => config.parts.push(part),
+                None => is_partial = true,
+            }
+        }
+        let is_broken = |part: &Part| !part.file.errors().is_empty();
+        config.is_partial = is_partial || config.parts.iter().any(is_broken);
+        config
+    }
+
+    fn include(&self, scope: FileScope, block: Block) -> Option<Part> {
+        let path = scope.path(block.body().attribute("path")?.value())?;
+        let merge = match scope.setting(block, "merge_strategy") {
+            None => Merge::Shallow,
+            Some(strategy) => match strategy.as_str()? {
+                "no_merge" => Merge::None,
+                "shallow" => Merge::Shallow,
+                _ => Merge::Deep,
+            },
+        };
+        let file = (self.disk.look(&path) == Presence::File).then(|| self.parse(&path))??;
+        Some(Part {
+            label: block.label(0).unwrap_or_default().to_owned(),
+            merge,
+            ..Part::new(file, &path)
+        })
+    }
+}

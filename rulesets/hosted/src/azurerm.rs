@@ -1,0 +1,48 @@
+//! The schema rules for the azurerm provider.
+
+use rules::Preset;
+use rules::schema::{Example, Pages, Problem};
+
+pub(crate) const PAGES: Pages = Pages {
+    ruleset: "azurerm",
+    preset: Preset::Strict,
+    scope: "It needs `plugin \"azurerm\"`, and a provider version that the embedded schema covers.",
+    examples: &[
+        Example {
+            problem: Problem::DeprecatedArgument,
+            bad: r#"provider "azurerm" { skip_provider_registration = true }"#,
+            good: r#"provider "azurerm" { resource_provider_registrations = "none" }"#,
+            extra: None,
+        },
+        Example {
+            problem: Problem::InvalidValue,
+            bad: r#"provider "azurerm" { use_msi = "yes" }"#,
+            good: r#"provider "azurerm" { use_msi = true }"#,
+            extra: None,
+        },
+        Example {
+            problem: Problem::MissingArgument,
+            bad: r#"data "azurerm_resource_group" "main" {}"#,
+            good: r#"data "azurerm_resource_group" "main" { name = "main" }"#,
+            extra: None,
+        },
+        Example {
+            problem: Problem::UnknownArgument,
+            bad: r#"data "azurerm_subscription" "main" { subscription = var.id }"#,
+            good: r#"data "azurerm_subscription" "main" { subscription_id = var.id }"#,
+            extra: None,
+        },
+        Example {
+            problem: Problem::UnknownAttribute,
+            bad: "data \"azurerm_client_config\" \"me\" {}\noutput \"tenant\" { value = data.azurerm_client_config.me.tenant }",
+            good: "data \"azurerm_client_config\" \"me\" {}\noutput \"tenant\" { value = data.azurerm_client_config.me.tenant_id }",
+            extra: None,
+        },
+        Example {
+            problem: Problem::UnknownType,
+            bad: r#"resource "azurerm_client_config" "me" {}"#,
+            good: r#"data "azurerm_client_config" "me" {}"#,
+            extra: None,
+        },
+    ],
+};

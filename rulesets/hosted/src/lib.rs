@@ -1,0 +1,19 @@
+//! The clouds' rules that run in rlint itself, since they need more than a plugin can ask for.
+
+mod aws;
+mod azurerm;
+mod google;
+mod image_region;
+mod import_id;
+
+use rules::Registry;
+
+/// Every built-in rule: those that concern no one cloud, then these, each under its plugin.
+pub fn all_rules() -> Registry {
+    let mut registry = Registry::new();
+    registry.add(Some("aws"), aws::PAGES.rules());
+    registry.add(Some("azurerm"), azurerm::PAGES.rules());
+    registry.add(Some("google"), google::PAGES.rules());
+    registry.add(Some("azurerm"), [import_id::RULE.clone()]);
+    registry
+}

@@ -1,0 +1,116 @@
+//! The part of a repository that one search covers, and what it finds there.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use files::{FileSystem, GIT_FOLDER, RelativePath, Repository};
+use rustc_hash::{FxHashMap, FxHashSet};
+use terraform::{Dialect, Sources};
+
+use super::callers::Callers;
+use super::units::Units;
+use crate::engine::discover::{Content, walk_tracked};
+use crate::engine::workers::Workers;
+
+/// What `rlint ROOT` would find: no hidden folder, and none that Git ignores. Such a folder is an
+/// area of its own, which only the modules within it ask for. Paths here hold no link.
+pub(super) struct Area {
+    pub units: Units,
+    modules: Vec<RelativePath>,
+    skipped: FxHashSet<RelativePath>,
+    callers: OnceLock<Callers>,
+}
+
+impl Area {
+    fn search(
+        sources: &Sources,
+        root: &RelativePath,
+        outer: Option<&Self>,
+        workers: &Workers,
+    ) -> Self {
+        let _span = tracing::debug_span!("search for units", root = ?&**root).entered();
+        // The run reports what cannot be read only if it was asked to lint that.
+        let found = walk_tracked(sources.files(), root, workers);
+        let folders = found.folders.iter();
+        let units = Units::survey(sources, folders, outer.map(|area| &area.units), workers);
+        let modules = found.folders.into_iter().filter(|(_, content)| *content == Content::Module);
+        Self {
+            units,
+            modules: modules.map(|(folder, _)| folder.path).collect(),
+            skipped: found.skipped.into_iter().collect(),
+            callers: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn callers(&self, files: &FileSystem) -> &Callers {
+        self.callers.get_or_init(|| Callers::scan(files, &self.modules))
+    }
+}
+
+/// Each area of a run. It is searched on first use.
+#[derive(Default)]
+pub(super) struct Areas {
+    by_root: Mutex<FxHashMap<RelativePath, Arc<OnceLock<Area>>>>,
+    /// The callers that parsing has confirmed, by the folder that they call.
+    pub callers: Mutex<FxHashMap<(PathBuf, Dialect), Arc<[RelativePath]>>>,
+}
+
+/// An area that has been searched.
+pub(super) struct Searched(Arc<OnceLock<Area>>);
+
+impl std::ops::Deref for Searched {
+    type Target = Area;
+
+    fn deref(&self) -> &Area {
+        self.0.wait()
+    }
+}
+
+impl Areas {
+    /// The name without links of `folder`, and the areas around it, outermost first.
+    pub(super) fn of(
+        &self,
+        sources: &Sources,
+        folder: &Path,
+        workers: &Workers,
+    ) -> Option<(RelativePath, Vec<Searched>)> {
+        let files = sources.files();
+        let (real, repository) = files.locate(folder)?;
+        let top = superproject(files, repository).root;
+        let mut areas = vec![self.get(sources, files.relative(&top), None, workers)];
+        let beneath_top: Vec<_> = real.upward().take_while(|above| *above != top).collect();
+        for step in beneath_top.iter().rev().map(|step| files.relative(step)) {
+            if let Some(outer) = areas.last().filter(|area| area.skipped.contains(&step)) {
+                areas.push(self.get(sources, step, Some(outer), workers));
+            }
+        }
+        Some((files.relative(&real), areas))
+    }
+
+    fn get(
+        &self,
+        sources: &Sources,
+        root: RelativePath,
+        outer: Option<&Area>,
+        workers: &Workers,
+    ) -> Searched {
+        let slot = {
+            let mut areas = self.by_root.lock().unwrap_or_else(PoisonError::into_inner);
+            Arc::clone(areas.entry(root.clone()).or_default())
+        };
+        slot.get_or_init(|| Area::search(sources, &root, outer, workers));
+        Searched(slot)
+    }
+}
+
+/// The modules of a submodule are called from the checkout around it.
+fn superproject(files: &FileSystem, mut repository: Repository) -> Repository {
+    while repository.is_checkout
+        && let Some(outer) = files.enclosing_checkout(&repository)
+        && files.is_file(&repository.root.join(GIT_FOLDER))
+        && files.is_file(&outer.root.join(".gitmodules"))
+    {
+        repository = outer;
+    }
+    repository
+}

@@ -1,0 +1,105 @@
+//! Gives a module as Terraform would see it, before any rule runs.
+//!
+//! What that takes from the rest of the repository is sought there, and never among the modules of
+//! the run. So a run on one file agrees with a run on all.
+
+mod area;
+mod callers;
+mod surroundings;
+mod units;
+mod workspace;
+
+use std::sync::Arc;
+
+use diagnostic::Subject;
+use hcl::File;
+use terraform::eval::Configuration;
+use terraform::{LoadError, Module};
+use terragrunt::{Generation, Unit};
+
+pub(super) use surroundings::Around;
+pub(super) use workspace::Workspace;
+
+use super::settings::Job;
+
+pub(super) struct Prepared<'w> {
+    pub module: Arc<Module>,
+    pub written: Configuration<'w>,
+    completed: Option<Configuration<'w>>,
+    unit: Option<Unit<'w>>,
+    is_run_by_unit: bool,
+    inherits_providers: bool,
+    around: Around<'w>,
+    /// The faults in all the files that were read.
+    pub errors: Vec<LoadError>,
+}
+
+impl<'w> Prepared<'w> {
+    /// The module with its inputs and the modules that it calls, and nothing from around it.
+    pub(super) fn alone(workspace: &'w Workspace, job: &Job) -> Self {
+        let (folder, around) = (&job.module.folder, workspace.around(job.module.dialect));
+        let module = around.sources.listed_module(&folder.path, &folder.files);
+        let written = workspace.load(job, Arc::clone(&module));
+        Self {
+            errors: [module.errors(), written.errors()].concat(),
+            module,
+            written,
+            completed: None,
+            unit: None,
+            is_run_by_unit: false,
+            inherits_providers: !job.module.is_root,
+            around,
+        }
+    }
+
+    /// The same with as much of Terragrunt as the job's rules demand.
+    pub(super) fn new(workspace: &'w Workspace, job: &Job) -> Self {
+        let _span = tracing::debug_span!("prepare").entered();
+        let mut prepared = Self::alone(workspace, job);
+        let (folder, demands) = (&job.module.folder, job.profile.demands);
+        let has_files = !prepared.module.files().is_empty();
+        if folder.has_unit_file() && (demands.unit || demands.completed_module) {
+            if !has_files && prepared.module.errors().is_empty() {
+                // The values that the config gives are meant for modules.
+                prepared.errors.clear();
+            }
+            if demands.unit {
+                prepared.unit = prepared.around.unit(&folder.path, &mut prepared.errors);
+            }
+        }
+        if demands.completed_module && has_files {
+            prepared.is_run_by_unit = !prepared.around.units_of(&folder.path).is_empty();
+            if let Some(generation) = combine(prepared.around.generations(&folder.path)) {
+                let completed = Arc::new(generation.complete(&prepared.module));
+                prepared.completed = Some(workspace.load(job, completed));
+            }
+        }
+        prepared
+    }
+
+    pub(super) fn subject(&self) -> Subject<'_> {
+        Subject {
+            written: self.written.root(),
+            completed: self.completed.as_ref().map(Configuration::root),
+            unit: self.unit.as_ref(),
+            is_run_by_unit: self.is_run_by_unit,
+            inherits_providers: self.inherits_providers,
+            sources: self.around.sources,
+            surroundings: &self.around,
+        }
+    }
+
+    /// The files of the module, then those of its unit.
+    pub(super) fn own_files(&self) -> impl Iterator<Item = &File> {
+        let of_unit = self.unit.iter().flat_map(Unit::scopes).map(terragrunt::FileScope::file);
+        self.module.files().iter().map(|file| &**file).chain(of_unit)
+    }
+}
+
+/// A module is checked once, as the first of its units completes it. What another unit writes
+/// counts only if it is unknown. `None` if nothing is written.
+fn combine(generations: Vec<Generation>) -> Option<Generation> {
+    let has_unknown_text = generations.iter().any(|generation| generation.has_unknown_text);
+    let first = generations.into_iter().next()?;
+    Some(Generation { has_unknown_text, ..first }).filter(|generation| !generation.is_empty())
+}

@@ -1,0 +1,73 @@
+//! The files of one run, and what has been read of them.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use files::FileSystem;
+use terraform::eval::{Configuration, Environment};
+use terraform::{Dialect, Module, Sources};
+
+use super::area::Areas;
+use super::surroundings::Around;
+use crate::engine::settings::Job;
+use crate::engine::workers::Workers;
+
+pub(crate) struct Workspace {
+    environment: Environment,
+    terraform: Sources,
+    opentofu: Sources,
+    areas: Areas,
+}
+
+impl Workspace {
+    pub(crate) fn new(files: FileSystem) -> Self {
+        Self {
+            environment: Environment::new(files.start().clone(), std::env::vars_os()),
+            terraform: Sources::new(files.clone(), Dialect::Terraform),
+            opentofu: Sources::new(files, Dialect::OpenTofu),
+            areas: Areas::default(),
+        }
+    }
+
+    pub(crate) fn files(&self) -> &FileSystem {
+        self.terraform.files()
+    }
+
+    /// Reads `text` in place of a module's file from now on.
+    pub(crate) fn set_text(&mut self, path: &Path, text: &str) {
+        let text = Arc::<str>::from(text);
+        self.terraform.set_text(path, Arc::clone(&text));
+        self.opentofu.set_text(path, text);
+    }
+
+    pub(crate) fn around(&self, dialect: Dialect) -> Around<'_> {
+        let sources = match dialect {
+            Dialect::Terraform => &self.terraform,
+            Dialect::OpenTofu => &self.opentofu,
+        };
+        Around { sources, areas: &self.areas }
+    }
+
+    /// Finds the units that `jobs` will ask for, on all threads. Once modules are being checked, a
+    /// search has only the thread that needs it.
+    pub(crate) fn search_ahead(&self, jobs: &[Job], workers: &Workers) {
+        let mut searched = None;
+        for Job { module, profile } in jobs {
+            let demands = profile.demands;
+            let is_needed =
+                demands.completed_module || (demands.unit && module.folder.has_unit_file());
+            if is_needed
+                && let Some((_, repository)) = self.files().locate(&module.folder.path)
+                && searched.as_ref() != Some(&repository)
+            {
+                self.areas.of(&self.terraform, &module.folder.path, workers);
+                searched = Some(repository);
+            }
+        }
+    }
+
+    pub(super) fn load(&self, job: &Job, module: Arc<Module>) -> Configuration<'_> {
+        let sources = self.around(job.module.dialect).sources;
+        Configuration::load(sources, module, &job.profile.evaluation, &self.environment)
+    }
+}

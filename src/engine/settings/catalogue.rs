@@ -1,0 +1,56 @@
+//! The rules that a profile has, for people: their list and their pages.
+
+use std::sync::Arc;
+
+use diagnostic::{Error, ListedRule, RuleInfo};
+
+use super::profile::Profile;
+use crate::plugin::{self, Host, Spec};
+use crate::suggest;
+
+impl Profile {
+    /// The rules of the enabled plugins, by name.
+    pub fn listed_rules(&self) -> Result<Vec<ListedRule>, Error> {
+        let mut listed = Vec::new();
+        for ruleset in &self.rulesets {
+            listed.extend(ruleset.rules(None)?.into_iter().filter(|rule| !rule.is_retired));
+        }
+        listed.sort_by(|a, b| a.rule.name.cmp(&b.rule.name));
+        Ok(listed)
+    }
+
+    /// A built-in rule, or one of an enabled plugin.
+    pub fn rule(&self, name: &str) -> Result<Option<Arc<RuleInfo>>, Error> {
+        if let Some(built_in) = self.registry.find(name) {
+            return Ok(Some(Arc::clone(&built_in.info)));
+        }
+        for ruleset in &self.rulesets {
+            if let Some(listed) = ruleset.rules(Some(&[name.to_owned()]))?.pop() {
+                return Ok(Some(listed.rule));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A rule's page, in Markdown. Official rulesets count whether or not they are enabled.
+    pub fn documentation(&self, name: &str) -> Result<String, Error> {
+        if let Some(rule) = self.rule(name)? {
+            return Ok(rule.page.clone());
+        }
+        let listed = self.listed_rules()?.into_iter();
+        let mut others: Vec<_> = listed.map(|listed| listed.rule.name.to_string()).collect();
+        let host = Host::default();
+        for official in Host::official_names() {
+            for rule in host.load(&Spec { name: official.into(), ..Spec::default() })?.rules()? {
+                if rule.info.name == name {
+                    return Ok(plugin::describe(rule).page);
+                }
+                others.push(rule.info.name);
+            }
+        }
+        let names =
+            others.iter().map(String::as_str).chain(self.registry.rules().map(rules::Rule::name));
+        let advice = suggest::nearest(name, names).map(|near| format!(". Did you mean `{near}`?"));
+        Err(Error::new(format!("There is no rule `{name}`{}", advice.unwrap_or_default())))
+    }
+}

@@ -1,0 +1,35 @@
+//! One module with all that decides its findings.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use terraform::Dialect;
+
+use super::profile::Profile;
+use crate::config::{Choice, Project};
+use crate::engine::discover::Folder;
+
+pub(crate) struct Job {
+    pub module: Assignment,
+    pub profile: Arc<Profile>,
+}
+
+/// A module and the settings files that apply to it.
+pub(crate) struct Assignment {
+    pub folder: Folder,
+    pub project: Option<Arc<Project>>,
+    pub config: Choice,
+    pub dialect: Dialect,
+    /// Whether it is taken for a root whatever calls it, as tflint does.
+    pub is_root: bool,
+    /// The folder that tflint would run in, which decides where plugins are.
+    pub(super) home: PathBuf,
+}
+
+impl Assignment {
+    /// Frees the lists and paths that only planning and checking read.
+    pub(crate) fn release(&mut self) {
+        (self.folder.files, self.home, self.config.path, self.config.passed_over) =
+            Default::default();
+    }
+}

@@ -1,0 +1,16 @@
+//! Gives each module its config, and makes of each config the rulesets that check it.
+
+mod catalogue;
+mod job;
+mod plan;
+mod profile;
+mod profiles;
+mod providers;
+mod rule_names;
+mod setup;
+
+pub(super) use job::Job;
+pub(super) use plan::Planner;
+pub use profile::Profile;
+pub(super) use rule_names::check_rule_flags;
+pub(super) use setup::Setup;

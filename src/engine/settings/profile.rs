@@ -1,0 +1,140 @@
+//! A config made ready to lint with: flags applied, rules chosen, options compiled, plugins loaded.
+
+use std::ops::BitOr;
+use std::sync::Arc;
+
+use diagnostic::{Demands, Error, Ruleset};
+use rules::{BuiltIn, Registry};
+
+use super::job::Assignment;
+use super::rule_names::RuleNames;
+use super::setup::Setup;
+use crate::config::{Config, Flags, PluginBlock};
+use crate::plugin::{Configured, Host, OptionProblem, Plugin, RuleSettings, Settings, Spec};
+
+pub struct Profile {
+    pub config: Arc<Config>,
+    pub evaluation: terraform::eval::Options,
+    /// The built-in rules, then each plugin.
+    pub rulesets: Vec<Box<dyn Ruleset>>,
+    /// Those of all the rulesets.
+    pub demands: Demands,
+    pub plugins: Vec<Arc<Plugin>>,
+    /// Why enabled plugins did not load. The other rules run without them.
+    pub failures: Vec<Error>,
+    pub notes: Vec<String>,
+    pub(super) registry: Arc<Registry>,
+}
+
+impl Profile {
+    pub(super) fn new(
+        setup: &Setup,
+        config: Arc<Config>,
+        module: &Assignment,
+        specs: &[Spec],
+    ) -> Result<Self, Error> {
+        let settings = plugin_settings(&config, &setup.flags);
+        let (mut configured, mut failures) = (Vec::new(), Vec::new());
+        for spec in specs {
+            match start_plugin(spec, &config, &settings, &setup.host) {
+                Ok(plugin) => {
+                    configured.push(check_options(plugin, &config.plugins[&spec.name], &config)?)
+                }
+                Err(failure) => failures.push(failure),
+            }
+        }
+        let plugins: Vec<_> = configured.iter().map(|it| Arc::clone(it.plugin())).collect();
+        let mut notes = config.notes.clone();
+        notes.extend(configured.iter().flat_map(|plugin| plugin.notes.iter().cloned()));
+        let mut rulesets: Vec<Box<dyn Ruleset>> =
+            vec![Box::new(built_in(setup, &config, module, &plugins)?)];
+        rulesets.extend(configured.into_iter().map(|plugin| Box::new(plugin) as Box<dyn Ruleset>));
+
+        let mut profile = Self {
+            evaluation: config.evaluation(),
+            demands: rulesets.iter().map(|it| it.demands()).fold(Demands::default(), BitOr::bitor),
+            registry: Arc::clone(&setup.registry),
+            config,
+            rulesets,
+            plugins,
+            failures,
+            notes,
+        };
+        // A plugin that did not load may be the one that has a rule.
+        if profile.failures.is_empty() {
+            let names = RuleNames::of([&profile]);
+            let retired = names.check_config(&profile.config)?;
+            module.project.iter().try_for_each(|project| names.check_project(project))?;
+            profile.notes.extend(retired);
+        }
+        Ok(profile)
+    }
+}
+
+pub(super) fn is_strict(module: &Assignment, flags: &Flags) -> bool {
+    flags.strict || (module.project.as_ref()).is_some_and(|project| project.strict)
+}
+
+fn built_in(
+    setup: &Setup,
+    config: &Config,
+    module: &Assignment,
+    plugins: &[Arc<Plugin>],
+) -> Result<BuiltIn, Error> {
+    let Setup { registry, flags, providers, .. } = setup;
+    let chosen = config.built_in_rules(registry, flags, is_strict(module, flags))?;
+    let enabled = chosen.iter().map(|entry| {
+        let name = entry.rule.name();
+        entry
+            .rule
+            .configure(&config.options_for(name))
+            .map_err(|problem| config.option_error(name, &problem))
+    });
+    let has_rules =
+        |plugin: &&Arc<Plugin>| chosen.iter().any(|it| it.plugin == Some(plugin.name()));
+    let schemas = providers.select(plugins.iter().filter(has_rules));
+    let available = config.available_rules(registry).map(|entry| Arc::clone(&entry.rule.info));
+    Ok(BuiltIn::new(available.collect(), enabled.collect::<Result<_, _>>()?, schemas))
+}
+
+fn start_plugin(
+    spec: &Spec,
+    config: &Config,
+    settings: &Settings,
+    host: &Host,
+) -> Result<Configured, Error> {
+    let block = &config.plugins[&spec.name];
+    let settings = Settings { options: block.options.clone(), ..settings.clone() };
+    host.load(spec)
+        .and_then(|plugin| plugin.configure(settings))
+        .map_err(|error| block.error("Plugin not available", error.to_string()))
+}
+
+fn check_options(
+    plugin: Configured,
+    block: &PluginBlock,
+    config: &Config,
+) -> Result<Configured, Error> {
+    match plugin.problems.first() {
+        None => Ok(plugin),
+        Some(OptionProblem { rule: Some(rule), message }) => {
+            Err(config.option_error(rule, message))
+        }
+        Some(OptionProblem { rule: None, message }) => {
+            Err(block.error("Invalid plugin setting", message.clone()))
+        }
+    }
+}
+
+/// Lists only the rules that the user named, since a ruleset may have thousands.
+fn plugin_settings(config: &Config, flags: &Flags) -> Settings {
+    let rule = |name: &String| {
+        let enabled = config.choice_for(name, flags)?;
+        Some((name.clone(), RuleSettings { enabled, options: config.options_for(name) }))
+    };
+    Settings {
+        disabled_by_default: config.disabled_by_default || !flags.only.is_empty(),
+        rules: config.rules.keys().chain(flags.rule_names()).filter_map(rule).collect(),
+        ..Settings::default()
+    }
+}

@@ -1,0 +1,117 @@
+//! Reads each config and resolves each profile once, however many modules use it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use diagnostic::Error;
+use files::FileSystem;
+use rustc_hash::FxHashMap;
+
+use super::job::Assignment;
+use super::profile::{Profile, is_strict};
+use super::setup::Setup;
+use crate::config::{BUILT_IN_PLUGIN, Config, PluginBlock};
+use crate::output::Format;
+use crate::plugin::{self, Release, Spec};
+
+/// What a profile is made from, besides the flags.
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    config: Option<PathBuf>,
+    project: Option<PathBuf>,
+    plugins: Vec<Spec>,
+}
+
+pub(super) struct Profiles<'s> {
+    setup: &'s Setup,
+    files: FileSystem,
+    configs: FxHashMap<Option<PathBuf>, Result<Arc<Config>, Error>>,
+    resolved: FxHashMap<Key, Result<Arc<Profile>, Error>>,
+    /// By config, and by whether the flag or the project asks for the strict rules.
+    reads_units: FxHashMap<(Option<PathBuf>, bool), bool>,
+}
+
+impl<'s> Profiles<'s> {
+    pub(super) fn new(setup: &'s Setup, files: FileSystem) -> Self {
+        let (configs, resolved, reads_units) = Default::default();
+        Self { setup, files, configs, resolved, reads_units }
+    }
+
+    pub(super) fn resolve(&mut self, module: &Assignment) -> Result<Arc<Profile>, Error> {
+        let config = self.config(module)?;
+        let key = Key {
+            config: module.config.path.clone(),
+            project: module.project.as_ref().map(|project| project.path.clone()),
+            plugins: specs(&config, module),
+        };
+        let resolve =
+            |key: &Key| Profile::new(self.setup, config, module, &key.plugins).map(Arc::new);
+        self.resolved.entry(key).or_insert_with_key(resolve).clone()
+    }
+
+    /// Whether a rule that runs has use for a `terragrunt.hcl`. It asks without loading plugins, and
+    /// without making the config one of the run's.
+    pub(super) fn reads_units(&mut self, module: &Assignment) -> bool {
+        let Setup { flags, registry, .. } = self.setup;
+        let look = |(path, is_strict): &(Option<PathBuf>, bool)| {
+            let config = load(self.setup, &self.files, path.as_deref());
+            let rules = config.and_then(|it| it.built_in_rules(registry, flags, *is_strict));
+            rules.map_or(*is_strict, |rules| rules.iter().any(|it| it.rule.info.needs.reads_units))
+        };
+        let key = (module.config.path.clone(), is_strict(module, flags));
+        *self.reads_units.entry(key).or_insert_with_key(look)
+    }
+
+    /// The profiles that resolved, in no order.
+    pub(super) fn resolved(&self) -> Vec<Arc<Profile>> {
+        self.resolved.values().flatten().cloned().collect()
+    }
+
+    pub(super) fn common_format(&self) -> Option<Format> {
+        let mut formats = self.configs.values().flatten().map(|config| config.format);
+        let first = formats.next()??;
+        formats.all(|format| format == Some(first)).then_some(first)
+    }
+
+    /// Whether every config and every plugin loaded, so that all rule names are known.
+    pub(super) fn all_resolved(&self) -> bool {
+        let is_whole = |profile: &Arc<Profile>| profile.failures.is_empty();
+        self.configs.values().all(Result::is_ok)
+            && (self.resolved.values()).all(|profile| profile.as_ref().is_ok_and(is_whole))
+    }
+
+    /// The plugins that the module's config enables, but for the built-in one.
+    pub(super) fn plugins(&mut self, module: &Assignment) -> Result<Vec<Spec>, Error> {
+        Ok(specs(&*self.config(module)?, module))
+    }
+
+    fn config(&mut self, module: &Assignment) -> Result<Arc<Config>, Error> {
+        self.configs
+            .entry(module.config.path.clone())
+            .or_insert_with_key(|path| load(self.setup, &self.files, path.as_deref()).map(Arc::new))
+            .clone()
+    }
+}
+
+fn load(setup: &Setup, files: &FileSystem, path: Option<&Path>) -> Result<Config, Error> {
+    let config = path.map(|path| Config::load(files, path)).transpose()?;
+    Ok(config.unwrap_or_default().with_flags(&setup.flags))
+}
+
+fn specs(config: &Config, module: &Assignment) -> Vec<Spec> {
+    let spec = |(name, block): (&String, &PluginBlock)| {
+        let release = block.source.clone().zip(block.version.clone());
+        let mut spec = Spec {
+            name: name.clone(),
+            release: release.map(|(source, version)| Release { source, version }),
+            ..Spec::default()
+        };
+        if !spec.is_official() {
+            spec.folder = plugin::folder(config.plugin_dir.as_deref(), &module.home);
+            spec.sha256 = module.project.as_ref().and_then(|project| project.plugin_pin(name));
+        }
+        spec
+    };
+    let blocks = config.plugins.iter();
+    blocks.filter(|(name, block)| block.enabled && *name != BUILT_IN_PLUGIN).map(spec).collect()
+}

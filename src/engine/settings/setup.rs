@@ -1,0 +1,56 @@
+//! What the settings of every run start from.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cloud::Cloud;
+use diagnostic::Error;
+use files::{FileSystem, RelativePath};
+use rules::Registry;
+
+use super::providers::Providers;
+use crate::config::Flags;
+use crate::plugin::{CloudPolicy, Host};
+
+pub(crate) struct Setup {
+    pub files: FileSystem,
+    /// The working folder.
+    pub folder: RelativePath,
+    /// `--config`.
+    pub config: Option<PathBuf>,
+    pub flags: Flags,
+    pub(super) registry: Arc<Registry>,
+    pub(super) host: Host,
+    pub(super) providers: Providers,
+}
+
+impl Setup {
+    pub(crate) fn new(
+        files: FileSystem,
+        working: &Path,
+        config: Option<PathBuf>,
+        flags: Flags,
+        registry: Registry,
+        cloud: &Arc<Cloud>,
+    ) -> Result<Self, Error> {
+        let folder = files.relative(working);
+        if *folder != *"." {
+            // The last `.` makes this fail for a file.
+            let target = files.target(&Path::join(&folder, "."));
+            target.map_err(|error| Error::io("work in", working, &error))?;
+        }
+        let mut host = Host::default();
+        if !flags.no_deep_check {
+            let allowed = flags.allow_cloud.clone();
+            host.cloud_policy = Some(CloudPolicy { cloud: Arc::clone(cloud), allowed });
+        }
+        let providers = Providers::read(&files, &flags.provider_schemas, &folder)?;
+        Ok(Self { files, folder, config, flags, registry: Arc::new(registry), host, providers })
+    }
+
+    pub(crate) fn load_native_plugin(&mut self, library: &Path) -> Result<(), Error> {
+        let plugin = self.host.load_native(&self.files.absolute(&self.folder.join(library)))?;
+        self.flags.enable_plugins.push(plugin.name().into());
+        Ok(())
+    }
+}
