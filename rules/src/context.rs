@@ -29,6 +29,7 @@ pub struct Context<'a> {
     findings: Vec<Finding<'a>>,
     omissions: Vec<Finding<'a>>,
     claims: Vec<(String, Finding<'a>)>,
+    notes: Vec<String>,
     hints_given: Cell<usize>,
     provider_uses: OnceCell<Rc<ProviderUses<'a>>>,
     any_input: OnceCell<Evaluator<'a>>,
@@ -57,6 +58,7 @@ impl<'a> Context<'a> {
             findings: Vec::new(),
             omissions: Vec::new(),
             claims: Vec::new(),
+            notes: Vec::new(),
             hints_given: Cell::new(0),
             provider_uses: OnceCell::new(),
             any_input: OnceCell::new(),
@@ -78,6 +80,7 @@ impl<'a> Context<'a> {
         let is_written =
             |it: &Finding| it.location.in_file().is_none_or(|at| !module.is_generated(at.file));
         checked.findings.extend(self.findings.into_iter().filter(is_written));
+        checked.notes.append(&mut self.notes);
         checked.claims.extend(self.claims.into_iter().filter(|(_, claim)| is_written(claim)));
     }
 
@@ -106,6 +109,11 @@ impl<'a> Context<'a> {
         message: impl AsRef<str>,
     ) -> &mut Finding<'a> {
         &mut self.claims.push_mut((key, Finding::new(self.rule, place.into(), message.as_ref()))).1
+    }
+
+    /// Says on standard error what was not checked.
+    pub fn note(&mut self, note: String) {
+        self.notes.push(note);
     }
 
     pub fn files(&self) -> impl Iterator<Item = &'a File> + use<'a> {

@@ -79,6 +79,10 @@ impl Ruleset for BuiltIn {
         Ok(listed.collect())
     }
 
+    fn is_idle(&self) -> bool {
+        self.enabled.is_empty()
+    }
+
     fn demands(&self) -> Demands {
         let each = self.enabled.iter().map(|configured| Demands::from(configured.info.needs));
         each.fold(Demands::default(), std::ops::BitOr::bitor)

@@ -22,12 +22,16 @@ impl Ruleset for Configured {
         Ok(listed.collect())
     }
 
+    fn is_idle(&self) -> bool {
+        query::Plugin::addresses(self).is_empty()
+    }
+
     fn check<'a>(&'a self, subject: &Subject<'a>) -> Checked<'a> {
         let query::Outcome { findings, errors } = query::check(self, subject);
         Checked {
             findings,
-            claims: Vec::new(),
             errors: errors.into_iter().map(Into::into).collect(),
+            ..Checked::default()
         }
     }
 }

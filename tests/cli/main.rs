@@ -3,11 +3,13 @@
 mod annotations;
 mod commands;
 mod config;
+mod dialects;
 mod engine;
 mod example;
 #[cfg(unix)]
 mod file_system;
 mod fix;
+mod fix_deletions;
 mod fix_files;
 mod fix_values;
 #[cfg(unix)]
@@ -15,6 +17,7 @@ mod hostile_text;
 mod limits;
 mod lookup;
 mod marked;
+mod messages;
 mod odd_input;
 mod packaging;
 mod path_independence;

@@ -90,7 +90,7 @@ fn a_broken_module_is_reported_once_however_many_call_it() {
 #[test]
 fn opentofu_reads_the_other_twin() {
     let repository = with_files(&["main.tf", "main.tofu", "more.tofu"]);
-    assert_eq!(repository.lint(&[ONLY_TYPED]).places(), ["main.tf:1", "more.tofu:1"]);
+    assert_eq!(repository.lint(&[ONLY_TYPED]).places(), ["main.tf:1"]);
     assert_eq!(
         repository.lint(&[ONLY_TYPED, "--opentofu"]).places(),
         ["main.tofu:1", "more.tofu:1"]

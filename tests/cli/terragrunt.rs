@@ -28,7 +28,7 @@ include "root" { path = find_in_parent_folders("root.hcl") }
 include "root" { path = "../../root.hcl" }
 "#,
     );
-    assert!(run.stdout.contains("the unit `free/api`"), "{}", run.stdout);
+    assert!(run.stdout.contains("the unit in `free/api`"), "{}", run.stdout);
 }
 
 #[test]

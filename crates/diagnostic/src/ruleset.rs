@@ -16,6 +16,11 @@ pub trait Ruleset: Send + Sync {
     /// Its rules, whether or not they run; with `names`, only those.
     fn rules(&self, names: Option<&[String]>) -> Result<Vec<ListedRule>, Error>;
 
+    /// Whether none of its rules runs.
+    fn is_idle(&self) -> bool {
+        false
+    }
+
     /// What must be prepared for the rules that run.
     fn demands(&self) -> Demands {
         Demands::default()
@@ -120,6 +125,8 @@ pub struct Checked<'a> {
     pub claims: Vec<(String, Finding<'a>)>,
     /// What kept a rule from its work.
     pub errors: Vec<Error>,
+    /// What a rule chose not to check, and why.
+    pub notes: Vec<String>,
 }
 
 impl Checked<'_> {
@@ -127,6 +134,7 @@ impl Checked<'_> {
         self.findings.append(&mut other.findings);
         self.claims.append(&mut other.claims);
         self.errors.append(&mut other.errors);
+        self.notes.append(&mut other.notes);
     }
 }
 

@@ -9,6 +9,6 @@ mod repository;
 mod store;
 
 pub use file_system::FileSystem;
-pub use path::{AbsolutePath, RelativePath, join};
+pub use path::{AbsolutePath, RelativePath, folder_in_words, join};
 pub use repository::{GIT_FOLDER, Repository};
 pub use store::{Disk, Entry, Kind, Store};

@@ -80,3 +80,12 @@ pub fn join(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
     }
     if joined.as_os_str().is_empty() { ".".into() } else { joined }
 }
+
+/// What a message calls a folder. A bare dot is easily missed, and doubles at a sentence's end.
+pub fn folder_in_words(folder: &Path) -> String {
+    if folder == Path::new(".") {
+        "the current folder".to_owned()
+    } else {
+        format!("`{}`", folder.display())
+    }
+}

@@ -72,13 +72,15 @@ impl<'a> Copier<'_, 'a> {
     ) -> sdk::Block {
         let mut copy = sdk::Block::default();
         let mut nested_kinds = Vec::new();
+        let escapes: Vec<_> = block.escapes().collect();
+        let holders = || std::iter::once(block).chain(&escapes);
         for &(path, want) in paths {
             let (name, _) = path.split_once('.').unwrap_or((path, ""));
             if name != path || want == Want::Block {
                 if !nested_kinds.contains(&name) {
                     nested_kinds.push(name);
                 }
-            } else if let Some(attribute) = block.attribute(name)
+            } else if let Some(attribute) = holders().find_map(|holder| holder.attribute(name))
                 && copy.attribute(name).is_none()
             {
                 copy.attributes.push(self.attribute(attribute, want, scope));
@@ -90,7 +92,9 @@ impl<'a> Copier<'_, 'a> {
                     Some((path.strip_prefix(kind)?.strip_prefix('.')?, want))
                 })
                 .collect();
-            self.add_nested(&mut copy, block, kind, &inner, scope);
+            for holder in holders() {
+                self.add_nested(&mut copy, holder, kind, &inner, scope);
+            }
         }
         copy
     }

@@ -36,7 +36,7 @@ fn the_dialect_picks_among_twins() {
             .map(|file| file.name().to_owned())
             .collect::<Vec<_>>()
     };
-    assert_eq!(read(Dialect::Terraform), ["a.tf", "a.tf.json", "b.tofu"]);
+    assert_eq!(read(Dialect::Terraform), ["a.tf", "a.tf.json"]);
     assert_eq!(read(Dialect::OpenTofu), ["a.tf.json", "a.tofu", "b.tofu"]);
 }
 

@@ -67,7 +67,8 @@ impl<'u> FileScope<'u> {
             Some(found) => path_value(&found).map(Ok),
             None => {
                 let start = self.reader.disk.workspace.name(&self.config.folder);
-                let phrase = format!("no folder above `{}` has `{name}`", start.display());
+                let phrase =
+                    format!("no folder above {} has `{name}`", files::folder_in_words(&start));
                 Some(fallback(arguments, phrase))
             }
         }

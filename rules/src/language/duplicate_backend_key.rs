@@ -96,7 +96,7 @@ fn compare(claims: &mut [&mut Claim]) {
 
 fn list(folders: &BTreeSet<RelativePath>) -> String {
     let names = folders.iter().take(MOST_NAMED);
-    let mut names: Vec<_> = names.map(|it| format!("`{}`", it.display())).collect();
+    let mut names: Vec<_> = names.map(|it| files::folder_in_words(it)).collect();
     let last = match folders.len() - names.len() {
         0 => names.pop().unwrap_or_default(),
         others => format!("{others} more"),

@@ -11,9 +11,14 @@ rule! {
     /// reads the module, its tfvars and Terragrunt files, but none that Git ignores. No report
     /// shows the value.
     ///
-    /// It passes over text that is empty, a bool or a number; that starts with `/`, `arn:`,
-    /// `projects/`, `@`, `<`, `{{`, `${`, `$(`, `#{` or `__`; or that holds mock, dummy, fake, test,
-    /// example, change or replace.
+    /// It skips:
+    ///
+    /// - text that is empty, a bool or a number;
+    /// - a pointer to a secret: `$NAME`, `$secret:key`, or text that starts with `/`, `arn:`,
+    ///   `projects/`, `@`, `<`, `{{`, `${`, `$(`, `#{` or `__`;
+    /// - a relative path under a name that has the word `key`, `path` or `name`;
+    /// - a placeholder, which holds mock, dummy, fake, test, example, change or replace, or the
+    ///   whole word your or here.
     ///
     /// ```hcl,bad
     /// provider "postgresql" { password = "Kettle-47-north" }
@@ -32,26 +37,69 @@ rule! {
 const POINTER_STARTS: &[&str] = &["/", "arn:", "projects/", "@", "<", "{{", "${", "$(", "#{", "__"];
 const PLACEHOLDER_PARTS: &[&str] =
     &["mock", "dummy", "fake", "test", "example", "change", "replace"];
+const PLACEHOLDER_WORDS: &[&str] = &["your", "here"];
+/// A name with one of these may say where a secret is kept.
+const LOCATION_WORDS: &[&str] = &["key", "path", "name"];
 
 fn check(ctx: &mut Context) {
     let values = ctx.evaluator.configuration().var_files().iter();
     let of_unit = ctx.subject.unit.into_iter().flat_map(|unit| unit.scopes());
     let files = (ctx.files().chain(values.map(|file| &**file))).chain(of_unit.map(|it| it.file()));
     for Secret { name, value, is_certain } in files.flat_map(secrets::in_file) {
-        if is_certain && value.as_str().is_some_and(|text| is_credential(text.trim())) {
+        if is_certain && value.as_str().is_some_and(|text| is_credential(name, text.trim())) {
             ctx.report(value.location(), format!("`{name}` is written in plain text"))
                 .help(Some("take it from the environment or a secret store, and rotate it"));
         }
     }
 }
 
-fn is_credential(text: &str) -> bool {
+fn is_credential(name: &str, text: &str) -> bool {
     let lower = text.to_lowercase();
     let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
     !(matches!(&*lower, "" | "true" | "false")
         || is_number
         || POINTER_STARTS.iter().any(|start| text.starts_with(start))
-        || PLACEHOLDER_PARTS.iter().any(|part| lower.contains(part)))
+        || PLACEHOLDER_PARTS.iter().any(|part| lower.contains(part))
+        || has_word(text, PLACEHOLDER_WORDS)
+        || is_variable(text)
+        || (has_word(name, LOCATION_WORDS) && is_relative_path(text)))
+}
+
+/// Words end at anything but a letter or digit, and before a capital that follows a small letter.
+fn has_word(text: &str, wanted: &[&str]) -> bool {
+    let same_word = |left: &u8, right: &u8| {
+        let is_inner = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
+        is_inner(left)
+            && is_inner(right)
+            && !(left.is_ascii_lowercase() && right.is_ascii_uppercase())
+    };
+    let mut words = text.as_bytes().chunk_by(same_word);
+    words.any(|word| wanted.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes())))
+}
+
+/// `$NAME`, which an application expands, or Argo CD's `$secret:key`.
+fn is_variable(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('$') else {
+        return false;
+    };
+    match rest.split_once(':') {
+        Some((secret, key)) => is_segment(secret) && is_segment(key),
+        None => hcl::is_identifier(rest) && !rest.contains('-'),
+    }
+}
+
+/// A key in base 64 may have slashes too, but it has no other marks between its letters.
+fn is_relative_path(text: &str) -> bool {
+    const SHORTEST_KEY: usize = 20;
+    let may_be_base64 = text.len() >= SHORTEST_KEY
+        && !text.contains(['-', '_', '.'])
+        && text.contains(char::is_uppercase)
+        && text.contains(char::is_numeric);
+    text.contains('/') && text.split('/').all(is_segment) && !may_be_base64
+}
+
+fn is_segment(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it))
 }
 
 #[test]
@@ -115,4 +163,25 @@ locals {
   c = [{ password = "x${local.b}" }, { password = file("p") }]
 }"#,
     );
+}
+
+#[test]
+fn only_whole_references_locations_and_words_are_skipped() {
+    for (name, text, is_reported) in [
+        ("password", "$LOGIN_2", false),
+        ("password", "$vault-login:oidc.value", false),
+        ("password", "$2a$10$k", true),
+        ("password", "$k-9!", true),
+        ("password", "k$LOGIN", true),
+        ("key_of_password", "team/db", false),
+        ("ssmPathPassword", "../team/db.txt", false),
+        ("password", "team/db", true),
+        ("monkey_password", "team/db", true),
+        ("secret_key", "k7Qw9ZrT2x/Lm4Np8Vs1/Hd6Jc3Yb", true),
+        ("password", "put it HERE", false),
+        ("password", "enterYourOwn", false),
+        ("password", "nowhere-yours", true),
+    ] {
+        assert_eq!(is_credential(name, text), is_reported, "{name} = {text}");
+    }
 }

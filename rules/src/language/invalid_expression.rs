@@ -2,7 +2,7 @@ use terraform::eval::AnyInput;
 use terraform::value::{Data, Type, Value};
 
 use crate::prelude::*;
-use crate::support::failures;
+use crate::support::{failures, releases};
 use terraform::semantic::guard::{is_caught, may_not_run};
 use terraform::semantic::{Argument, Role};
 use terraform::semantic::{Declaration, Mention, Target, step_after};
@@ -25,7 +25,8 @@ rule! {
     /// output "port" { value = var.database.port }
     /// ```
     ///
-    /// A module whose `required_version` excludes 1.0 and later is left alone.
+    /// A module that needs a release before 1.0, or after Terraform 1.16 or OpenTofu 1.12, is
+    /// skipped with a note.
     name: "terraform_invalid_expression",
     severity: Error,
     preset: Strict,
@@ -33,7 +34,7 @@ rule! {
 }
 
 fn check(ctx: &mut Context) {
-    if failures::is_for_old_releases(ctx.module) {
+    if !releases::are_known(ctx) {
         return;
     }
     let model = ctx.model();

@@ -7,7 +7,7 @@ use terraform::value::ErrorKind;
 use terraform::{functions, references};
 
 use crate::prelude::*;
-use crate::support::failures;
+use crate::support::{failures, releases};
 use terraform::semantic::guard::{catches, is_caught, is_in_type};
 use terraform::semantic::{Argument, Referent, Role};
 
@@ -27,8 +27,8 @@ rule! {
     /// ```
     ///
     /// A build may make a file before Terraform runs, so the only absent file that counts is a template
-    /// under `path.module`. Calls inside `try` and `can` are left alone, and so is a module whose
-    /// `required_version` excludes 1.0 and later.
+    /// under `path.module`. Calls inside `try` and `can` are left alone. A module that needs a
+    /// release before 1.0, or after Terraform 1.16 or OpenTofu 1.12, is skipped with a note.
     name: "terraform_invalid_function_call",
     severity: Error,
     preset: Strict,
@@ -36,7 +36,7 @@ rule! {
 }
 
 fn check(ctx: &mut Context) {
-    if failures::is_for_old_releases(ctx.module) {
+    if !releases::are_known(ctx) {
         return;
     }
     let model = ctx.model();

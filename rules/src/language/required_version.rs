@@ -7,7 +7,7 @@ rule! {
     /// Finds modules that do not say which versions of Terraform they need.
     ///
     /// With `required_version`, a Terraform that is too old says so, instead of failing on syntax
-    /// that it does not know.
+    /// that it does not know. OpenTofu's `language` block counts too, if it names a version.
     ///
     /// ```hcl,bad
     /// terraform {}
@@ -24,7 +24,8 @@ rule! {
 
 fn check(ctx: &mut Context) {
     let module = ctx.module;
-    if !module.settings().required_versions.is_empty() {
+    let settings = module.settings();
+    if !settings.required_versions.is_empty() || !settings.opentofu_versions.is_empty() {
         return;
     }
     let only_file = if module.files().len() == 1 { ctx.files().next() } else { None };

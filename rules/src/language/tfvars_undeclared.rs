@@ -1,4 +1,8 @@
+use std::cell::LazyCell;
+
 use hcl::File;
+use rustc_hash::FxHashSet;
+use terraform::{Module, Sources};
 
 use crate::prelude::*;
 
@@ -7,7 +11,8 @@ rule! {
     ///
     /// Terraform drops such a value, so a misspelt name leaves the default in place. The files are
     /// those that Terraform loads itself and those named by `--var-file` or `varfile`. A symlink, or a
-    /// file outside the module's folder, may serve several modules and is left alone.
+    /// file outside the module's folder, may serve several modules and is left alone. A variable
+    /// that a test or query file declares counts as declared.
     ///
     /// ```hcl,bad
     /// variable "instance_type" { default = "small" }
@@ -29,20 +34,34 @@ rule! {
 }
 
 fn check(ctx: &mut Context) {
-    let module = ctx.module;
+    let (module, sources) = (ctx.module, ctx.subject.sources);
+    let of_companions = LazyCell::new(|| variables_of_companions(module, sources));
     for file in ctx.evaluator.configuration().var_files() {
         if !is_own(ctx, file) {
             continue;
         }
         for value in file.body().attributes() {
             let name = value.name();
-            if module.variable(name).is_none() {
+            if module.variable(name).is_none()
+                && of_companions.as_ref().is_some_and(|declared| !declared.contains(name))
+            {
                 let hint = ctx.hint(name, || Address::Variable(name).siblings(module));
                 let message = format!("the module declares no variable `{name}`");
                 ctx.report(file.at(value.name_span()), message).help(hint);
             }
         }
     }
+}
+
+/// `None` if a test or query file cannot be read in full.
+fn variables_of_companions(module: &Module, sources: &Sources) -> Option<FxHashSet<String>> {
+    let mut names = FxHashSet::default();
+    for file in sources.companions(module) {
+        let file = file.ok().filter(|file| file.errors().is_empty())?;
+        let variables = file.body().blocks_named("variable");
+        names.extend(variables.filter_map(|variable| variable.label(0)).map(str::to_owned));
+    }
+    Some(names)
 }
 
 fn is_own(ctx: &Context, file: &File) -> bool {

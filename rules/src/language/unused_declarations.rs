@@ -1,12 +1,14 @@
 use std::cell::LazyCell;
 
 use diagnostic::Fix;
-use hcl::Location;
-use rustc_hash::FxHashMap;
-use terraform::semantic::Uses;
+use hcl::{File, Location};
+use rustc_hash::{FxHashMap, FxHashSet};
+use terraform::semantic::{Referent, Uses};
+use terraform::{Module, references};
 
 use crate::prelude::*;
 use crate::support::deletion::delete_item;
+use crate::support::may_fail::may_fail;
 
 rule! {
     /// Finds variables, locals, data sources and provider aliases that nothing refers to.
@@ -24,11 +26,15 @@ rule! {
     /// output "zone" { value = var.zone }
     /// ```
     ///
-    /// The fix deletes the declaration with its comments. It is unsafe for a variable, which callers
-    /// may set; for an alias, which the state may need; for a local that fails on purpose, as in
-    /// `ok ? null : file("why")`; and for data sources that do something when read, such as
-    /// `external`, `http` and `archive_file`. There is none for what a test file or the other
-    /// dialect's file reads, or for a data source with a condition.
+    /// The fix deletes the declaration with its comments. It needs `--unsafe-fixes` for:
+    ///
+    /// - a variable, which callers may set, and an alias, which the state may need;
+    /// - a local that may be there to fail a plan, such as `lookup(var.tags, "owner")`;
+    /// - a data source that does something when read, such as `external`, `http` or `archive_file`;
+    /// - what a misspelt reference in the module may have meant.
+    ///
+    /// There is no fix for what a test, a query or the other tool's file reads, for a variable that
+    /// a call in the repository, `--var` or the config sets, or for a data source with a condition.
     name: "terraform_unused_declarations",
     severity: Warning,
     preset: Recommended,
@@ -60,23 +66,74 @@ fn check(ctx: &mut Context) {
     let unused: FxHashMap<_, _> =
         declarations(module).filter(|(address, _)| !uses.contains(*address)).collect();
 
-    let outside_files =
-        LazyCell::new(|| [sources.test_files(module), module.twins().to_vec()].concat());
-    let outside_uses = LazyCell::new(|| Uses::of(outside_files.iter().map(|file| &**file)));
+    let readers = LazyCell::new(|| {
+        let companions: Result<Vec<_>, _> = sources.companions(module).into_iter().collect();
+        let files = [companions.ok()?, module.twins().to_vec()].concat();
+        files.iter().all(|file| file.errors().is_empty()).then_some(files)
+    });
+    let outside_uses =
+        LazyCell::new(|| readers.as_ref().map(|files| Uses::of(files.iter().map(|it| &**it))));
+    let stray = LazyCell::new(|| StrayReferences::of(module, &uses));
     for (address, Declaration { at, whole, safety }) in unused {
-        let is_needed_outside = || {
-            outside_files.iter().any(|file| !file.errors().is_empty())
-                || outside_uses.contains(address)
+        let is_needed = || {
+            outside_uses.as_ref().is_none_or(|uses| uses.contains(address))
+                || matches!(address, Address::Variable(name) if ctx.evaluator.configuration().assigns(name))
+        };
+        let fix = match safety {
+            Some(safety) if !at.file.is_json() && !is_needed() => {
+                let is_safe = safety == Safety::Safe
+                    && !stray.may_mean(address)
+                    && !may_stop_plan(ctx, address);
+                Some(Box::new(Fix {
+                    safety: if is_safe { Safety::Safe } else { Safety::Unsafe },
+                    edits: vec![delete_item(at.file.at(whole))],
+                    deletes_subject: true,
+                }))
+            }
+            _ => None,
         };
         let finding = ctx.report(at, format!("{} is never used", describe(address)));
-        finding.help(Some("delete it"));
-        if let Some(safety) = safety
-            && !at.file.is_json()
-            && !is_needed_outside()
-        {
-            let edits = vec![delete_item(at.file.at(whole))];
-            finding.fix = Some(Box::new(Fix { safety, edits, deletes_subject: true }));
+        finding.about(address).help(Some("delete it")).fix = fix;
+    }
+}
+
+/// Terraform evaluates an unused local, and people rely on that to check their inputs.
+fn may_stop_plan(ctx: &Context, address: Address) -> bool {
+    let Address::Local(name) = address else {
+        return false;
+    };
+    ctx.module.local(name).is_some_and(|local| may_fail(local.value(), &ctx.any_input()))
+}
+
+/// The references that lead to no declaration.
+#[derive(Default)]
+struct StrayReferences<'a> {
+    to_local: bool,
+    to_data: bool,
+    /// Their names, since it may be the word before the name that is wrong.
+    names: FxHashSet<&'a str>,
+}
+
+impl<'a> StrayReferences<'a> {
+    fn of(module: &'a Module, uses: &Uses<'a>) -> Self {
+        let mut stray = Self::default();
+        for address in uses.iter().filter(|address| address.find(module).is_none()) {
+            stray.to_local |= matches!(address, Address::Local(_));
+            stray.to_data |= matches!(address, Address::Resource(Kind::Data, ..));
+            stray.names.insert(address.name());
         }
+        let all = module.files().iter().flat_map(|file| references(File::expressions(file)));
+        for malformed in all.filter(|it| matches!(it.referent(), Referent::Malformed(_))) {
+            stray.to_local |= malformed.root == "local";
+            stray.to_data |= malformed.root == "data";
+        }
+        stray
+    }
+
+    fn may_mean(&self, address: Address) -> bool {
+        let has_its_kind =
+            if let Address::Local(_) = address { self.to_local } else { self.to_data };
+        has_its_kind || self.names.contains(address.name())
     }
 }
 
@@ -88,22 +145,14 @@ fn describe(address: Address) -> String {
     }
 }
 
-fn declarations(
-    module: &terraform::Module,
-) -> impl Iterator<Item = (Address<'_>, Declaration<'_>)> {
+fn declarations(module: &Module) -> impl Iterator<Item = (Address<'_>, Declaration<'_>)> {
     let variables = module.blocks(Kind::Variable).iter();
     let variables = variables
         .map(|block| (Address::Variable(block.name()), declared(block, Some(Safety::Unsafe))));
     let locals = module.locals().into_iter().map(|local| {
         let is_overridden =
             module.local(local.name()).is_some_and(|last| last.value() != local.value());
-        let safety = if is_overridden {
-            None
-        } else if is_assertion(local.value()) {
-            Some(Safety::Unsafe)
-        } else {
-            Some(Safety::Safe)
-        };
+        let safety = if is_overridden { None } else { Some(Safety::Safe) };
         (
             Address::Local(local.name()),
             Declaration { at: local.location(), whole: local.span(), safety },
@@ -125,22 +174,6 @@ fn declarations(
         ))
     });
     variables.chain(locals).chain(data).chain(aliases)
-}
-
-/// Before Terraform had conditions, people stopped a plan with a call that fails, in one branch.
-fn is_assertion(value: Expr) -> bool {
-    let fails = |branch: Expr| match branch.without_parens().kind() {
-        ExprKind::Call(call)
-            if matches!(call.name, "file" | "tobool" | "tonumber" | "parseint") =>
-        {
-            let message = call.arguments.get(0).map(Expr::kind);
-            matches!(message, Some(ExprKind::String(_) | ExprKind::Template(_)))
-        }
-        _ => false,
-    };
-    value.descendants().any(|expr| {
-        matches!(expr.kind(), ExprKind::Conditional { then, otherwise, .. } if fails(then) || fails(otherwise))
-    })
 }
 
 fn declared<'a>(block: &Block<'a>, safety: Option<Safety>) -> Declaration<'a> {

@@ -3,16 +3,16 @@ use hcl::Body;
 use terraform::references;
 use terraform::semantic::Referent;
 
+use crate::context::did_you_mean;
 use crate::prelude::*;
-use crate::support::advice::nearest_or;
 
 rule! {
     /// Finds `tflint-ignore` comments that hide nothing.
     ///
     /// Such a comment would hide the next real finding on its line. Each name is judged on its
-    /// own: it is reported if its rule ran and found nothing there, or if it starts with
-    /// `terraform_` or `terragrunt_` and no rule has it. `all`, rules that did not run, and lines
-    /// whose findings depend on variables are passed over.
+    /// own: it is reported if its rule ran and found nothing there, or if no rule has it and it
+    /// is within four edits of a built-in rule's name. Other names may be those of other plugins.
+    /// `all`, rules that did not run, and lines whose findings depend on variables are skipped.
     ///
     /// ```hcl,bad
     /// # tflint-ignore: terraform_typed_variables
@@ -50,12 +50,15 @@ fn check(ctx: &mut Context) {
 
 /// Advice, if `name` looks like that of a built-in rule but is none.
 fn misspelt_rule(ctx: &Context, name: &str) -> Option<String> {
-    let is_named_as_ours = name.starts_with("terraform_") || name.starts_with("terragrunt_");
+    const MOST_EDITS: usize = 4;
     let names = || ctx.available_rules.iter().map(|rule| &*rule.name);
-    if !is_named_as_ours || names().any(|known| known == name) {
+    // A cloud's rule names are a few letters apart, and its plugin may not be enabled.
+    let is_of_language = |known: &&str| known.starts_with("terra");
+    if names().any(|known| known == name) {
         return None;
     }
-    Some(nearest_or(name, names(), "`rlint --list-rules` lists them"))
+    let meant = ctx.nearest(name, || names().filter(is_of_language))?;
+    (strsim::osa_distance(&name.to_lowercase(), meant) <= MOST_EDITS).then(|| did_you_mean(meant))
 }
 
 /// The text that a comment covers: its own line and the next, or the whole file.

@@ -71,20 +71,27 @@ struct Count {
 impl<'a> Body<'a, '_, '_> {
     fn check(mut self, block: &Block<'a>, meta: &[&str]) {
         let mut tally = Tally::default();
+        self.members(block, meta, &mut tally);
+        if meta.contains(&"_") {
+            for escape in block.escapes() {
+                self.members(&escape, &[], &mut tally);
+            }
+        }
+        self.missing(block.header(), &tally);
+    }
+
+    fn members(&mut self, block: &Block<'a>, meta: &[&str], tally: &mut Tally<'a>) {
         let mut nested: Vec<_> = block.nested().collect();
         for attribute in block.attributes().filter(|it| !meta.contains(&it.name())) {
             let name = attribute.name();
             if !self.is_json_blocks(attribute) {
-                self.argument(attribute, &mut tally);
+                self.argument(attribute, tally);
             } else if !nested.iter().any(|it| it.0.kind() == name) {
                 nested.extend(block.blocks_named(name).map(Nested));
             }
         }
         for inner in nested.iter().filter(|it| !meta.contains(&it.0.kind())) {
-            self.block(inner, &mut tally);
-        }
-        if block.blocks_named("_").next().is_none() {
-            self.missing(block.header(), &tally);
+            self.block(inner, tally);
         }
     }
 

@@ -1,25 +1,9 @@
 //! The expressions that fail for any input, which two rules share out.
 
 use hcl::{Expr, ExprKind, Location};
-use terraform::Module;
 use terraform::eval::{AnyInput, Error};
 use terraform::semantic::{Argument, Mention, Role};
 use terraform::value::ErrorKind;
-use terraform::version::{Constraint, Constraints, Operator, Version};
-
-/// Whether `required_version` allows only releases before 1.0, which had other functions and
-/// conversions.
-pub(crate) fn is_for_old_releases(module: &Module) -> bool {
-    let ends_before = |constraint: &Constraint| {
-        let major = constraint.version.numbers.first().copied().unwrap_or(0);
-        let later = [[1, 0], [u64::MAX, 0]].map(Version::new);
-        (major == 0 || constraint.operator == Operator::Less)
-            && !later.iter().any(|release| constraint.allows(release))
-    };
-    (module.settings().required_versions.iter())
-        .filter_map(|required| Constraints::parse(required.value().as_str()?))
-        .any(|constraints| constraints.0.iter().any(ends_before))
-}
 
 /// The failure within `argument` itself, unless another mistake explains it.
 pub(crate) fn own<'s, 'a>(

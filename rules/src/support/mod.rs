@@ -4,5 +4,7 @@ pub(crate) mod advice;
 pub(crate) mod declarations;
 pub(crate) mod deletion;
 pub(crate) mod failures;
+pub(crate) mod may_fail;
 pub(crate) mod module_source;
+pub(crate) mod releases;
 pub(crate) mod rewrite;

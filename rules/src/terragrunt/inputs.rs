@@ -41,10 +41,10 @@ fn check(ctx: &mut Context) {
         if let Some(name) = key.as_str().filter(|name| module.variable(name).is_none()) {
             let declared = module.blocks(Kind::Variable).iter().map(Block::name);
             let advice = nearest_or(name, declared, "declare it or remove the input");
-            let folder = module.folder().display();
+            let folder = files::folder_in_words(module.folder());
             ctx.report(
                 key.location(),
-                format!("the module in `{folder}` has no variable `{name}`; {advice}"),
+                format!("the module in {folder} has no variable `{name}`; {advice}"),
             );
         }
     }

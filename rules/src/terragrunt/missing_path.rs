@@ -37,11 +37,8 @@ fn check(ctx: &mut Context) {
     };
     let in_files = unit.scopes().flat_map(|scope| in_file(unit, scope));
     for (at, phrase) in in_files.chain(source(unit)).chain(dependencies(unit)) {
-        let folder = unit.folder();
-        ctx.report(
-            at.location(),
-            format!("{phrase}, so the unit `{}` cannot run", folder.display()),
-        );
+        let folder = files::folder_in_words(&unit.folder());
+        ctx.report(at.location(), format!("{phrase}, so the unit in {folder} cannot run"));
     }
 }
 

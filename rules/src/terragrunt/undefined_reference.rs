@@ -158,7 +158,7 @@ fn missing_outputs<'a>(unit: &'a Unit) -> Vec<Undefined<'a>> {
                 && scope.depends_on(reference.expr())
             {
                 let advice = nearest_or(name, outputs.iter().map(String::as_str), "add it there");
-                let message = format!("the module in `{folder}` has no output `{name}`; {advice}");
+                let message = format!("the module in {folder} has no output `{name}`; {advice}");
                 found.push((reference.expr(), message));
             }
         }
@@ -176,5 +176,5 @@ fn outputs(unit: &Unit, dependency: &Dependency) -> Option<(String, Vec<String>)
         let mocks = scope.value(mocks);
         names.extend(mocks.as_entries()?.keys().map(|key| key.to_string()));
     }
-    Some((module.folder().display().to_string(), names))
+    Some((files::folder_in_words(module.folder()), names))
 }

@@ -72,7 +72,7 @@ impl<'e> Checker<'e> {
         filter::drop_repeats(&mut checked);
         let mut all = Checked::default();
         checked.into_iter().for_each(|each| all.append(each));
-        let Checked { mut findings, claims, mut errors } = all;
+        let Checked { mut findings, claims, mut errors, notes } = all;
         errors.extend_from_slice(&job.profile.failures);
 
         let mut filter = Filter::new(job, workspace.files(), self.file_patterns, &self.git_ignores);
@@ -97,6 +97,7 @@ impl<'e> Checker<'e> {
 
         let mut redactor = self.redactor(&prepared, job, &findings);
         let mut report = load_report(&prepared, &mut redactor);
+        report.notes.extend(notes);
         report.errors.extend(errors.into_iter().map(|error| redactor.error(error)));
         report.findings = findings.into_iter().map(|it| self.finish(&mut redactor, it)).collect();
         report.findings.shrink_to_fit();
@@ -143,7 +144,9 @@ fn redactor<'a>(prepared: &'a Prepared, job: &'a Job) -> Redactor<'a> {
 
 /// What reading and evaluating a module has had to say so far.
 fn load_report<'a>(prepared: &'a Prepared, redactor: &mut Redactor<'a>) -> Report {
-    let notes = prepared.written.notes().iter().cloned().chain(prepared.written.limits_met());
+    let notes = (prepared.written.notes().iter().cloned())
+        .chain(prepared.written.limits_met())
+        .chain(prepared.module.unread_files_note());
     let errors = prepared.errors.iter().map(|error| redactor.load_error(error));
     Report { errors: errors.collect(), notes: notes.collect(), findings: Vec::new() }
 }

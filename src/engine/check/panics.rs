@@ -10,9 +10,9 @@ use crate::engine::settings::Job;
 pub(crate) fn isolate<T>(job: &Job, work: impl FnOnce() -> T) -> Result<T, Error> {
     // The panic's message is left out, since it may quote a file and its secrets.
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|_| {
-        let folder = job.module.folder.path.display();
+        let folder = files::folder_in_words(&job.module.folder.path);
         Error::new(format!(
-            "The module in `{folder}` was not checked: rlint panicked, which is a bug; please report it"
+            "The module in {folder} was not checked: rlint panicked, which is a bug; please report it"
         ))
     })
 }

@@ -2,14 +2,16 @@
 
 use std::env;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use diagnostic::Diagnostic;
 use files::AbsolutePath;
 use rustc_hash::FxHashMap;
 use terraform::Dialect;
+use terraform::semantic::AddressOf;
 use terragrunt::Generation;
 
+use super::dependants::Needed;
 use super::links::{CACHES, Links};
 use super::write::has_hard_links;
 use crate::engine::prepare::Workspace;
@@ -24,13 +26,19 @@ pub(crate) enum Refusal {
     HardLinked,
     #[error("code that Terragrunt adds to its module may read it, so nothing is deleted from it")]
     GeneratedReaders,
+    #[error("a call of its module may set what the fix would delete")]
+    SetByCaller,
+    #[error("a test may read what the fix would delete")]
+    ReadByTest,
 }
 
 /// Remembers what it has sought, so it serves one run.
 #[derive(Default)]
 pub(crate) struct Guard {
     links: Links,
-    has_generated_readers: Mutex<FxHashMap<AbsolutePath, bool>>,
+    has_generated_readers: ByModule<bool>,
+    needed_by_callers: ByModule<Needed>,
+    needed_by_tests: ByModule<Needed>,
 }
 
 impl Guard {
@@ -51,19 +59,45 @@ impl Guard {
             None
         } else if files.is_link(&named) || self.links.lead_to(files, &real) {
             Some(Refusal::Shared)
-        } else if self.has_generated_readers(workspace, named.folder()) {
+        } else {
+            self.dependant(workspace, &named.folder(), diagnostic.subject.as_deref()?)
+        }
+    }
+
+    /// What outside the module in `folder` would break if `subject` were deleted.
+    fn dependant(
+        &self,
+        workspace: &Workspace,
+        folder: &AbsolutePath,
+        subject: &AddressOf<Box<str>>,
+    ) -> Option<Refusal> {
+        let has_generated_readers = self.has_generated_readers.get(folder, || {
+            let generations = workspace.around(Dialect::default()).generations(folder);
+            generations.iter().any(Generation::may_read_declarations)
+        });
+        let by_callers =
+            || self.needed_by_callers.get(folder, || Needed::by_callers(workspace, folder));
+        let by_tests = || self.needed_by_tests.get(folder, || Needed::by_tests(workspace, folder));
+        let can_be_set = matches!(subject, AddressOf::Variable(_) | AddressOf::Provider(..));
+        if *has_generated_readers {
             Some(Refusal::GeneratedReaders)
+        } else if can_be_set && by_callers().includes(subject) {
+            Some(Refusal::SetByCaller)
+        } else if by_tests().includes(subject) {
+            Some(Refusal::ReadByTest)
         } else {
             None
         }
     }
+}
 
-    fn has_generated_readers(&self, workspace: &Workspace, module: AbsolutePath) -> bool {
-        let mut known = self.has_generated_readers.lock().unwrap_or_else(PoisonError::into_inner);
-        *known.entry(module).or_insert_with_key(|module| {
-            let generations = workspace.around(Dialect::default()).generations(module);
-            generations.iter().any(Generation::may_read_declarations)
-        })
+#[derive(Default)]
+struct ByModule<T>(Mutex<FxHashMap<AbsolutePath, Arc<T>>>);
+
+impl<T> ByModule<T> {
+    fn get(&self, folder: &AbsolutePath, seek: impl FnOnce() -> T) -> Arc<T> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(known.entry(folder.clone()).or_insert_with(|| Arc::new(seek())))
     }
 }
 

@@ -4,6 +4,7 @@
 //! alone. `run` repeats both on text in memory, and touches the disk last.
 
 mod apply;
+mod dependants;
 mod draft;
 mod guard;
 mod links;

@@ -133,7 +133,7 @@ impl Progress {
             [(self.counted_passes, MAX_PASSES), (self.passes, MAX_PASSES_OF_ANY_KIND)]
         {
             if passes > limit {
-                let folder = job.module.folder.path.display();
+                let folder = files::folder_in_words(&job.module.folder.path);
                 return Err(Error::new(format!(
                     "Cannot fix the module in {folder}: its fixes do not settle in {limit} passes. Use --only to find the rule at fault."
                 )));

@@ -1,13 +1,15 @@
 //! The part of a repository that one search covers, and what it finds there.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use files::{FileSystem, GIT_FOLDER, RelativePath, Repository};
 use rustc_hash::{FxHashMap, FxHashSet};
-use terraform::{Dialect, Sources};
+use terraform::{Companion, Dialect, Sources};
 
 use super::callers::Callers;
+use super::tests_elsewhere::TestsElsewhere;
 use super::units::Units;
 use crate::engine::discover::{Content, walk_tracked};
 use crate::engine::workers::Workers;
@@ -19,6 +21,8 @@ pub(super) struct Area {
     modules: Vec<RelativePath>,
     skipped: FxHashSet<RelativePath>,
     callers: OnceLock<Callers>,
+    test_files: Vec<RelativePath>,
+    tests: OnceLock<TestsElsewhere>,
 }
 
 impl Area {
@@ -33,17 +37,28 @@ impl Area {
         let found = walk_tracked(sources.files(), root, workers);
         let folders = found.folders.iter();
         let units = Units::survey(sources, folders, outer.map(|area| &area.units), workers);
+        let test_files = found.folders.iter().flat_map(|(folder, _)| {
+            let is_test = |name: &&OsString| Companion::named(name).is_some_and(|it| it.is_test);
+            folder.files.iter().filter(is_test).map(|name| folder.path.join(name))
+        });
+        let test_files = test_files.collect();
         let modules = found.folders.into_iter().filter(|(_, content)| *content == Content::Module);
         Self {
             units,
             modules: modules.map(|(folder, _)| folder.path).collect(),
             skipped: found.skipped.into_iter().collect(),
             callers: OnceLock::new(),
+            test_files,
+            tests: OnceLock::new(),
         }
     }
 
     pub(super) fn callers(&self, files: &FileSystem) -> &Callers {
         self.callers.get_or_init(|| Callers::scan(files, &self.modules))
+    }
+
+    pub(super) fn tests(&self, sources: &Sources) -> &TestsElsewhere {
+        self.tests.get_or_init(|| TestsElsewhere::scan(sources, &self.test_files))
     }
 }
 

@@ -6,6 +6,7 @@
 mod area;
 mod callers;
 mod surroundings;
+mod tests_elsewhere;
 mod units;
 mod workspace;
 

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, PoisonError};
 
 use files::RelativePath;
+use hcl::File;
 use rustc_hash::FxHashSet;
 use terraform::{Block, LoadError, Module, Sources, Surroundings};
 use terragrunt::{Generation, UNIT_FILE, Unit, Workspace};
@@ -73,16 +74,29 @@ impl<'w> Around<'w> {
         self.areas.of(self.sources, folder, &Workers::this_thread())
     }
 
-    fn find_callers(self, folder: &Path) -> Arc<[RelativePath]> {
+    /// The test files anywhere in the repository that may run the module in `folder`.
+    pub(crate) fn tests_of(self, folder: &Path) -> Vec<Arc<File>> {
         let Some((real, areas)) = self.areas(folder) else {
-            return Arc::default();
+            return Vec::new();
         };
-        let candidates =
-            areas.iter().flat_map(|area| area.callers(self.sources.files()).candidates(&real));
-        let calls_it = |caller: &&RelativePath| {
+        areas.iter().flat_map(|area| area.tests(self.sources).of(&real)).cloned().collect()
+    }
+
+    /// The modules whose text holds a path to `folder`, whether or not they parse.
+    pub(crate) fn possible_callers(self, folder: &Path) -> Vec<RelativePath> {
+        let Some((real, areas)) = self.areas(folder) else {
+            return Vec::new();
+        };
+        let files = self.sources.files();
+        areas.iter().flat_map(|area| area.callers(files).candidates(&real)).cloned().collect()
+    }
+
+    fn find_callers(self, folder: &Path) -> Arc<[RelativePath]> {
+        let calls_it = |caller: &RelativePath| {
             self.sources.module(caller).is_ok_and(|caller| !self.calls(&caller, folder).is_empty())
         };
-        let mut callers: Vec<_> = candidates.filter(calls_it).cloned().collect();
+        let mut callers = self.possible_callers(folder);
+        callers.retain(calls_it);
         callers.dedup();
         callers.into()
     }

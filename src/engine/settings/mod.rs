@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod job;
+mod notes;
 mod plan;
 mod profile;
 mod profiles;

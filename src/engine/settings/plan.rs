@@ -9,6 +9,7 @@ use terraform::Dialect;
 use terragrunt::UNIT_FILE;
 
 use super::job::{Assignment, Job};
+use super::notes;
 use super::profiles::Profiles;
 use super::rule_names::check_rule_flags;
 use super::setup::Setup;
@@ -75,8 +76,9 @@ impl<'p> Planner<'p> {
             .sort_by(|a, b| a.module.folder.path.as_os_str().cmp(b.module.folder.path.as_os_str()));
         let profiles = self.profiles.resolved();
         plan.report.notes.extend(profiles.iter().flat_map(|profile| profile.notes.clone()));
+        plan.report.notes.extend(notes::no_rule_enabled(&profiles));
         if matches!(self.targets, Targets::Recursive) {
-            plan.report.notes.extend(passed_over_note(&plan.jobs));
+            plan.report.notes.extend(notes::passed_over_config(&plan.jobs));
         } else {
             // As in tflint, `--recursive` has no one config that could speak for the run.
             plan.format = self.profiles.common_format();
@@ -134,6 +136,7 @@ impl<'p> Planner<'p> {
     fn assign_all(&mut self, found: Discovery, plan: &mut Plan) -> Vec<Assignment> {
         plan.report.errors = found.errors;
         let mut found_nothing = plan.report.errors.is_empty();
+        let mut found_units = false;
         let mut modules = Vec::new();
         for (mut folder, content) in found.folders {
             self.lookup.learn(&self.files.absolute(&folder.path), &|name| folder.has(name));
@@ -144,6 +147,7 @@ impl<'p> Planner<'p> {
                 Content::Nothing => false,
             };
             found_nothing &= !is_wanted;
+            found_units |= content == Content::Unit;
             // As in tflint, a bad config is an error even with nothing to lint.
             if !is_wanted && !matches!(self.targets, Targets::Folder) {
                 continue;
@@ -156,7 +160,10 @@ impl<'p> Planner<'p> {
             }
         }
         if found_nothing {
-            plan.report.notes.extend(nothing_found_note(self.targets, &self.setup.folder));
+            let working = &self.setup.folder;
+            plan.report.notes.extend(notes::nothing_found(self.targets, working, found_units));
+        } else if modules.is_empty() && !plan.excluded.is_empty() {
+            plan.report.notes.extend(notes::all_excluded(self.targets));
         }
         modules
     }
@@ -202,28 +209,4 @@ fn deciding_files(
     let is_bare_unit = folder.has_unit_file() && folder.module_files().next().is_none();
     let files = folder.module_files().map(|name| absolute.join(name));
     files.chain(is_bare_unit.then(|| absolute.join(UNIT_FILE)))
-}
-
-fn nothing_found_note(targets: &Targets, working: &Path) -> Option<String> {
-    let place = working.display();
-    Some(match targets {
-        Targets::Folder => {
-            format!("no Terraform file in `{place}`; `rlint {place}` lints the folders beneath it")
-        }
-        Targets::Recursive => format!("no Terraform file in or beneath `{place}`"),
-        Targets::Paths(_) => "no Terraform file at the given paths".into(),
-        Targets::Module(_) => return None,
-    })
-}
-
-fn passed_over_note(jobs: &[Job]) -> Option<String> {
-    let mut modules = jobs.iter().map(|job| &job.module);
-    modules.find_map(|Assignment { folder, config, .. }| {
-        Some(format!(
-            "{} does not apply to modules beneath it, such as {}, because --recursive looks up \
-             configs as tflint does; pass a folder, as in `rlint .`, to use the nearest config",
-            config.passed_over.as_ref()?.display(),
-            folder.path.display()
-        ))
-    })
 }

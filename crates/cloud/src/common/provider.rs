@@ -110,7 +110,8 @@ impl<'a> Arguments<'a> {
 
     fn value(&self, name: &str) -> Value {
         let written = self.0.as_ref().and_then(|(block, scope)| {
-            let attribute = block.attribute(name)?;
+            let escaped = || block.escapes().find_map(|escape| escape.attribute(name));
+            let attribute = block.attribute(name).or_else(escaped)?;
             Some(scope.value(attribute.value()))
         });
         written.unwrap_or(Value::NULL)

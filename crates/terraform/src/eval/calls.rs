@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use files::join;
+use files::{folder_in_words, join};
 use hcl::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -92,7 +92,7 @@ impl<'a> Loader<'a> {
             loader.load_calls(root);
         }
         if loader.call_count > MAX_CALLS {
-            let folder = root.module().folder().display();
+            let folder = folder_in_words(root.module().folder());
             loader.notes.push(format!(
                 "Only the first {MAX_CALLS} module calls beneath {folder} are followed."
             ));
@@ -130,7 +130,7 @@ impl<'a> Loader<'a> {
         {
             let detail = format!(
                 "The module in {} calls itself through this call, without end.",
-                folder.display()
+                folder_in_words(&folder)
             );
             return self.fault(caller, call, "Module cycle", detail);
         }
@@ -146,7 +146,7 @@ impl<'a> Loader<'a> {
             Err(cause) => {
                 let detail = format!(
                     "Cannot read {}, the folder of module `{}`: {cause}.",
-                    folder.display(),
+                    folder_in_words(&folder),
                     call.name()
                 );
                 return self.fault(caller, call, "Module not found", detail);
@@ -217,7 +217,8 @@ impl<'a> Loader<'a> {
     }
 
     fn not_installed<T>(&mut self, caller: &Evaluator, call: &Block) -> Option<T> {
-        let (name, folder) = (call_path(caller, call), self.root.module().folder().display());
+        let name = call_path(caller, call);
+        let folder = folder_in_words(self.root.module().folder());
         if self.options.call_modules == CallModules::Installed {
             self.notes.push(format!("Module `{name}` is not installed, so it is skipped; run `terraform init` in {folder}."));
             return None;

@@ -89,13 +89,15 @@ impl<'a> Configuration<'a> {
 
     /// Sentences about the limits that evaluation has met so far.
     pub fn limits_met(&self) -> impl Iterator<Item = String> {
-        let folder = self.root.module.folder().display();
+        let folder = files::folder_in_words(self.root.module.folder());
         let instances = self.has_too_many_instances.get().then(|| {
-            format!("Only the first {MAX_INSTANCES} instances of a block beneath `{folder}` are checked.")
+            format!(
+                "Only the first {MAX_INSTANCES} instances of a block beneath {folder} are checked."
+            )
         });
         // From here on, an expression gets less than its full share.
         let work = (self.unspent.get() < Budget::DEFAULT).then(|| {
-            format!("The module in `{folder}` has reached the limit on work; large values and later instances may not be checked.")
+            format!("The module in {folder} has reached the limit on work; large values and later instances may not be checked.")
         });
         instances.into_iter().chain(work)
     }
@@ -130,6 +132,11 @@ impl<'a> Configuration<'a> {
             .map(|value| (value.name(), value))
             .filter(|(name, _)| !inputs.is_incomplete && !inputs.assigned.contains(*name))
             .collect()
+    }
+
+    /// Whether `--var` or the config sets the variable, which must then be declared.
+    pub fn assigns(&self, variable: &str) -> bool {
+        self.inputs.assigned.contains(variable)
     }
 
     /// The root module's [test files](Sources::test_files), read on the first call.

@@ -146,7 +146,7 @@ fn undeclared(module: &Module, name: &str) -> LoadError {
     let hint = nearest(name, declared).map(|nearest| format!(" Did you mean `{nearest}`?"));
     let detail = format!(
         "A value is given for `{name}`, but the module in {} declares no such variable.{}",
-        module.folder().display(),
+        files::folder_in_words(module.folder()),
         hint.unwrap_or_default(),
     );
     LoadError::unlocated("Undeclared variable", detail)

@@ -74,6 +74,11 @@ impl<'a> Block<'a> {
         self.attribute(name).is_some()
     }
 
+    /// Its `_` blocks, which hold arguments and blocks that are never taken for meta-arguments.
+    pub fn escapes(&self) -> impl Iterator<Item = Block<'a>> + '_ {
+        self.blocks_named("_")
+    }
+
     /// The arguments of this module call that set variables, by name.
     pub fn inputs(&self) -> BTreeMap<&'a str, Attribute<'a>> {
         let mut inputs: BTreeMap<_, _> = (self.attributes().map(|input| (input.name(), input)))

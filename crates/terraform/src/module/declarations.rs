@@ -40,6 +40,7 @@ impl<'a> Declarations<'a> {
                     ("terraform", _) if is_valid(block, 0) => {
                         declarations.settings.add(block, is_override)
                     }
+                    ("language", _) => declarations.settings.add_language(block),
                     ("locals", _) if is_valid(block, 0) => {
                         declarations.locals.extend(block.body().attributes());
                     }

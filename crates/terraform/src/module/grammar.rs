@@ -74,7 +74,7 @@ pub(crate) fn json_shape(enclosing: &[&str], name: &str) -> Shape {
             | ["check", "data"]
     );
     match (enclosing, name) {
-        ([], "terraform" | "locals") => block(0),
+        ([], "terraform" | "locals" | "language") | (["language"], "compatible_with") => block(0),
         ([], _) => {
             Kind::from_keyword(name).map_or(Shape::Argument, |kind| block(kind.label_count()))
         }
@@ -87,14 +87,17 @@ pub(crate) fn json_shape(enclosing: &[&str], name: &str) -> Shape {
             block(0)
         }
         (["variable" | "output"], "type") => Shape::Expression,
-        (["variable"], _) | (["output"], "description") => Shape::Literal,
+        (["variable"], _) | (["output"], "description" | "deprecated") => Shape::Literal,
         (["check"], "data") => block(2),
 
         (["module"], "providers") | (["moved" | "removed" | "import"], "from" | "to") => {
             Shape::Expression
         }
         (_, "depends_on") if meta_arguments_apply => Shape::Expression,
-        (["module" | "output"], _) => Shape::Argument,
+        (["module"], "lifecycle")
+        | (["module" | "resource" | "data" | "ephemeral" | "action" | "provider"], "_") => block(0),
+        (["module" | "output"], _) | (["module", "_" | "lifecycle"], _) => Shape::Argument,
+        (["language", ..], _) => Shape::Literal,
         (_, "provider") if meta_arguments_apply => Shape::Expression,
         (_, "lifecycle" | "connection") if meta_arguments_apply => block(0),
         (_, "provisioner") if meta_arguments_apply => block(1),

@@ -2,6 +2,7 @@
 
 mod block;
 mod calls;
+mod companions;
 mod declarations;
 mod grammar;
 mod names;
@@ -20,10 +21,11 @@ use rustc_hash::FxHashSet;
 pub use block::Block;
 pub(crate) use calls::is_local;
 pub use calls::local_folder;
+pub use companions::Companion;
+pub(crate) use companions::parse_companion;
 use declarations::Declarations;
 pub use grammar::Kind;
 use names::is_named;
-pub(crate) use names::is_test_file;
 pub use names::{Dialect, is_module_file, is_override, parse_file};
 pub use nested::Nested;
 pub use provider::ProviderRef;
@@ -130,6 +132,16 @@ impl Module {
     /// The files that only the other dialect reads, such as `main.tofu` beside `main.tf`.
     pub fn twins(&self) -> &[Arc<File>] {
         &self.twins
+    }
+
+    /// A sentence on the first file that was left out although no file that was read replaces it.
+    pub fn unread_files_note(&self) -> Option<String> {
+        let is_replaced = |twin: &&Arc<File>| self.file(twin.name()).is_some();
+        let unread = self.twins.iter().find(|twin| !is_replaced(twin))?.name();
+        Some(format!(
+            "{unread} is not checked: its module has files for both tools, so rlint reads only \
+             Terraform's; `--opentofu` checks OpenTofu's"
+        ))
     }
 
     /// The names of the folder's other files, such as `terraform.tfvars`, in no order.

@@ -38,12 +38,6 @@ pub fn is_module_file(name: &OsStr) -> bool {
     Name::parse(name.as_encoded_bytes()).is_some()
 }
 
-pub(crate) fn is_test_file(name: &OsStr) -> bool {
-    let name = name.as_encoded_bytes();
-    let native = name.strip_suffix(b".json").unwrap_or(name);
-    native.ends_with(b".tftest.hcl") || native.ends_with(b".tofutest.hcl")
-}
-
 fn name_of(path: &str) -> Option<Name<'_>> {
     Name::parse(path.rsplit(std::path::is_separator).next()?.as_bytes())
 }
@@ -60,14 +54,21 @@ pub(crate) fn is_named(path: &str, name: &str) -> bool {
 }
 
 impl Dialect {
-    /// The files to read, in name order, and those that give way to a twin in this dialect.
+    /// The dialect that the name of the module file at `path` gives.
+    pub fn of_file(path: &str) -> Self {
+        name_of(path).map(|name| name.dialect).unwrap_or_default()
+    }
+
+    /// The files to read, in name order, and those that only the other tool reads. Without twins
+    /// that is every file. With twins it is a set that one of the tools would read.
     pub(crate) fn select(self, names: &[OsString]) -> (Vec<&OsStr>, Vec<&OsStr>) {
-        let parse =
-            |name: &'_ OsStr| Name::parse(name.as_encoded_bytes()).map(|parts| parts.dialect);
         let mut files: Vec<_> =
             names.iter().map(OsString::as_os_str).filter(|name| is_module_file(name)).collect();
         files.sort_unstable();
         files.dedup();
+        let is_own = |name: &OsStr| {
+            Name::parse(name.as_encoded_bytes()).is_some_and(|parts| parts.dialect == self)
+        };
         let has_twin = |name: &OsStr| {
             let Some(Name { stem, is_json, .. }) = Name::parse(name.as_encoded_bytes()) else {
                 return false;
@@ -76,7 +77,12 @@ impl Dialect {
             let twin = [stem, extension, if is_json { b".json" } else { b"" }].concat();
             files.binary_search_by(|file| file.as_encoded_bytes().cmp(&twin)).is_ok()
         };
-        files.iter().partition(|name| parse(name) == Some(self) || !has_twin(name))
+        let gives_way = |name: &OsStr| !is_own(name) && has_twin(name);
+        if self == Self::Terraform && files.iter().any(|name| gives_way(name)) {
+            files.iter().partition(|name| is_own(name))
+        } else {
+            files.iter().partition(|name| !gives_way(name))
+        }
     }
 }
 

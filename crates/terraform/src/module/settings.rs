@@ -9,6 +9,8 @@ pub struct Settings<'a> {
     pub blocks: Vec<Block<'a>>,
     /// All of them apply at once.
     pub required_versions: Vec<Attribute<'a>>,
+    /// What `language` blocks say of the releases of OpenTofu.
+    pub opentofu_versions: Vec<Attribute<'a>>,
     /// The entries of `required_providers`.
     pub required_providers: Vec<Attribute<'a>>,
     /// Where the last entry of each name is.
@@ -37,6 +39,11 @@ impl<'a> Settings<'a> {
                 _ => {}
             }
         }
+    }
+
+    pub(super) fn add_language(&mut self, block: Block<'a>) {
+        let compatible = block.body().blocks_named("compatible_with");
+        self.opentofu_versions.extend(compatible.filter_map(|it| it.body().attribute("opentofu")));
     }
 
     fn require_provider(&mut self, entry: Attribute<'a>, is_override: bool) {

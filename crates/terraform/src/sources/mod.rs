@@ -16,7 +16,7 @@ pub use read::read_text;
 pub use surroundings::Surroundings;
 
 use crate::LoadError;
-use crate::module::{Dialect, Module, is_module_file, is_test_file, parse_file};
+use crate::module::{Companion, Dialect, Module, is_module_file, parse_companion, parse_file};
 
 /// The modules of one run, shared by its threads. Folders are named as reports name them.
 pub struct Sources {
@@ -70,14 +70,48 @@ impl Sources {
         Ok(entries.filter(|entry| entry.kind != Kind::Folder).map(|entry| entry.name).collect())
     }
 
-    /// The module's test files, in its folder and in `tests`. One that cannot be read is left out.
+    /// The test and query files of a module, in either dialect.
+    pub fn companions(&self, module: &Module) -> Vec<Result<Arc<File>, LoadError>> {
+        self.companions_where(module, |_, _| true)
+    }
+
+    /// The test files that this dialect runs. One that cannot be read is left out.
     pub fn test_files(&self, module: &Module) -> Vec<Arc<File>> {
+        // Its tests for OpenTofu may need the files that were left out.
+        let is_terraform_only = self.dialect == Dialect::Terraform && !module.twins().is_empty();
+        let is_run = |file: Companion, beside: &[Companion]| {
+            let gives_way = || is_terraform_only || beside.iter().any(|it| it.is_twin_of(file));
+            file.is_test && (file.dialect == self.dialect || !gives_way())
+        };
+        self.companions_where(module, is_run).into_iter().flatten().collect()
+    }
+
+    /// The test or query file at `path`.
+    pub fn companion(&self, path: &Path) -> Result<Arc<File>, LoadError> {
+        Ok(Arc::new(parse_companion(&path.to_string_lossy(), self.text(path)?)))
+    }
+
+    /// Queries are in the module's folder, and tests there or in `tests`.
+    fn companions_where(
+        &self,
+        module: &Module,
+        is_wanted: impl Fn(Companion, &[Companion]) -> bool,
+    ) -> Vec<Result<Arc<File>, LoadError>> {
         let tests = join(module.folder(), "tests");
         let nested = self.list(&tests).unwrap_or_default();
-        let beside = module.other_names().iter().map(|name| (module.folder(), name));
-        let all = beside.chain(nested.iter().map(|name| (&*tests, name)));
-        let all = all.filter(|(_, name)| is_test_file(name));
-        all.filter_map(|(folder, name)| self.parse(&join(folder, name)).ok()).collect()
+        let mut files = Vec::new();
+        for (folder, names) in [(module.folder(), module.other_names()), (&tests, &nested)] {
+            let beside: Vec<_> = names.iter().filter_map(|name| Companion::named(name)).collect();
+            for name in names {
+                if let Some(file) = Companion::named(name)
+                    && (file.is_test || folder == module.folder())
+                    && is_wanted(file, &beside)
+                {
+                    files.push(self.companion(&join(folder, name)));
+                }
+            }
+        }
+        files
     }
 
     fn load(&self, folder: &Path, names: &[OsString]) -> Module {
