@@ -6,8 +6,8 @@ use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use files::{AbsolutePath, FileSystem, GIT_FOLDER};
-use rustc_hash::FxHashMap;
+use files::{AbsolutePath, Fence, FileSystem, GIT_FOLDER};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::project::{self, Project};
 use diagnostic::{Error, Location};
@@ -31,7 +31,10 @@ pub struct Choice {
 pub enum Reason {
     /// By the flag or environment variable of this name.
     Named(&'static str),
-    Scope(Location),
+    Scope {
+        at: Location,
+        is_outside: bool,
+    },
     InModule,
     AboveModule,
     Home,
@@ -42,7 +45,7 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Named(origin) => write!(f, "named by {origin}"),
-            Self::Scope(at) => write!(f, "the scope at {}:{}", at.file, at.start.line),
+            Self::Scope { at, .. } => write!(f, "the scope at {}:{}", at.file, at.start.line),
             Self::InModule => f.write_str("in the module's folder"),
             Self::AboveModule => f.write_str("the nearest above the module"),
             Self::Home => f.write_str("in the home folder"),
@@ -67,6 +70,8 @@ pub struct Lookup {
     nearest: FxHashMap<OsString, Nearest>,
     projects: FxHashMap<Arc<Path>, Result<Arc<Project>, Error>>,
     home_config: Option<Option<Arc<Path>>>,
+    /// The configs that are known to have no link in their paths.
+    unlinked: FxHashSet<PathBuf>,
 }
 
 impl Lookup {
@@ -76,9 +81,9 @@ impl Lookup {
         let named = [(flag, "--config"), (env::var_os(VARIABLE).map(PathBuf::from), VARIABLE)]
             .into_iter()
             .find_map(|(path, origin)| Some((path.filter(|path| path != "")?, origin)));
-        let (nearest, projects) = Default::default();
+        let (nearest, projects, unlinked) = Default::default();
         let working = Arc::from(&*files.absolute(working));
-        Self { files, working, named, nearest, projects, home_config: None }
+        Self { files, working, named, nearest, projects, home_config: None, unlinked }
     }
 
     /// Takes what a folder holds, to spare asking the file system. Give parents first.
@@ -97,6 +102,37 @@ impl Lookup {
         let outer = working.filter(|outer| *outer != root && root.starts_with(outer));
         let outer = outer.map(|outer| self.load_project(outer, None)).transpose()?;
         self.load_project(root, outer).map(Some)
+    }
+
+    /// Whether the checkout led out of the repository to the config of the module in `folder`.
+    pub fn is_outside(&mut self, choice: &Choice, folder: &Path) -> bool {
+        let Some(path) = &choice.path else {
+            return false;
+        };
+        let is_outside = match &choice.reason {
+            Reason::Scope { is_outside, .. } => *is_outside,
+            Reason::Named(_) => self.has_link(path) && !self.holds_named(path, folder),
+            Reason::InModule | Reason::AboveModule => self.files.is_link_out(path),
+            Reason::Home | Reason::NotFound => false,
+        };
+        is_outside && self.home_config().as_deref() != Some(&*self.files.absolute(path))
+    }
+
+    fn has_link(&mut self, path: &Path) -> bool {
+        if self.unlinked.contains(path) {
+            return false;
+        }
+        let has_link = self.files.real_path(path).is_ok_and(|it| it != self.files.absolute(path));
+        if !has_link {
+            self.unlinked.insert(path.to_owned());
+        }
+        has_link
+    }
+
+    fn holds_named(&self, path: &Path, folder: &Path) -> bool {
+        let mut fence = Fence::around(&self.files, folder);
+        fence.trust(&self.files.absolute(path));
+        fence.holds(path)
     }
 
     fn load_project(
@@ -137,7 +173,8 @@ impl Lookup {
             };
         }
         if let Some(scope) = project.and_then(|project| project.scope(files)) {
-            return found(&scope.config, Reason::Scope(scope.location.clone()));
+            let (at, is_outside) = (scope.location.clone(), scope.is_outside);
+            return found(&scope.config, Reason::Scope { at, is_outside });
         }
         match nearest {
             Some(path) if path.parent() == Some(&**folder) => found(&path, Reason::InModule),

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use files::FileSystem;
 use rules::Options;
+use serde_json::Value;
 use terraform::eval;
 
 use crate::output::Format;
@@ -21,7 +22,7 @@ use diagnostic::{Error, Location};
 pub use lookup::{Choice, Lookup, Reason};
 pub use project::Project;
 pub use text::read_stream;
-use text::read_text;
+use text::{decode, read_bytes, read_text};
 
 /// The plugin that holds the built-in rules.
 pub const BUILT_IN_PLUGIN: &str = rules::LANGUAGE_PLUGIN;
@@ -115,21 +116,42 @@ impl PluginBlock {
 }
 
 impl Config {
-    /// Reads the file that reports call `path`.
-    pub fn load(files: &FileSystem, path: &Path) -> Result<Self, Error> {
-        Self::parse(path, read_text(files, path)?)
+    /// Reads the file that reports call `path`. No error quotes one that `is_outside` the repository.
+    pub fn load(files: &FileSystem, path: &Path, is_outside: bool) -> Result<Self, Error> {
+        let config = read::config(path, read_bytes(files, path)?);
+        config.map_err(|error| error.concealed_if(|_| is_outside))
     }
 
     pub fn parse(path: &Path, text: String) -> Result<Self, Error> {
-        read::config(path, text)
+        read::config(path, text.into())
     }
 
-    /// What the config says about values and module calls.
-    pub fn evaluation(&self) -> eval::Options {
+    /// The strings among the options of its rules and plugins, which findings may quote.
+    pub fn option_texts(&self) -> Vec<String> {
+        let rules = self.rules.values().map(|block| &block.options);
+        let blocks = rules.chain(self.plugins.values().map(|block| &block.options));
+        let mut pending: Vec<_> = blocks.flat_map(Options::values).collect();
+        let mut texts = Vec::new();
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::String(text) if !text.is_empty() => texts.push(text.clone()),
+                Value::Array(items) => pending.extend(items),
+                Value::Object(entries) => pending.extend(entries.values()),
+                _ => {}
+            }
+        }
+        texts
+    }
+
+    /// What the config, with `flags` applied, says about values and module calls.
+    pub fn evaluation(&self, flags: &Flags, is_outside: bool) -> eval::Options {
         let ignored = self.ignore_modules.iter().filter(|(_, ignored)| **ignored);
         eval::Options {
             var_files: self.var_files.clone(),
             variables: self.variables.clone(),
+            outside_config_variables: is_outside
+                .then(|| self.variables.len() - flags.variables.len()),
+            trusted_files: flags.var_files.clone(),
             ignored_modules: ignored.map(|(source, _)| source.clone()).collect(),
             call_modules: match (self.call_module_type, self.module) {
                 (Some(CallModules::All), _) => eval::CallModules::All,

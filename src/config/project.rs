@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use files::{AbsolutePath, FileSystem};
+use files::{AbsolutePath, Fence, FileSystem};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml::Spanned;
@@ -20,6 +20,8 @@ pub struct Project {
     root: PathBuf,
     /// As reports name the file.
     pub path: PathBuf,
+    /// Whether the file is outside the repository, so that nothing may quote it.
+    pub is_outside: bool,
     /// The project that this one lies in, whose excludes hold here too.
     outer: Option<Arc<Project>>,
     exclude: GlobSet,
@@ -35,6 +37,8 @@ pub struct Project {
 pub(super) struct Scope {
     paths: GlobSet,
     pub config: AbsolutePath,
+    /// Whether the config is outside the repository.
+    pub is_outside: bool,
     pub location: Location,
 }
 
@@ -70,8 +74,21 @@ impl Project {
         files: &FileSystem,
     ) -> Result<Self, Error> {
         let path = PathBuf::from(files.relative(&root.join(FILE_NAME)));
+        let is_outside = files.is_link_out(&path);
+        let bytes = super::read_bytes(files, &path)?;
+        let project = Self::parse(root, path, bytes, files);
+        let project = project.map_err(|error| error.concealed_if(|_| is_outside))?;
+        Ok(Self { is_outside, outer, ..project })
+    }
+
+    fn parse(
+        root: &Path,
+        path: PathBuf,
+        bytes: Vec<u8>,
+        files: &FileSystem,
+    ) -> Result<Self, Error> {
         // Read as HCL only to count lines and columns as every other report does.
-        let source = hcl::File::parse(path.to_string_lossy(), super::read_text(files, &path)?);
+        let source = hcl::File::parse(path.to_string_lossy(), super::decode(&path, bytes)?);
         let document: Document = toml::from_str(source.text()).map_err(|error| {
             let span = error.span().unwrap_or_default();
             let advice = advice(source.text(), span.start).map(|advice| format!(". {advice}"));
@@ -79,6 +96,7 @@ impl Project {
             Error::at(locate(&source, span), format!("Invalid {FILE_NAME}"), message)
         })?;
 
+        let fence = Fence::around(files, root);
         let scopes = document.scope.into_iter().map(|ScopeTable { paths, config }| {
             let location = locate(&source, config.span());
             let config = files.absolute(&root.join(config.get_ref()));
@@ -86,7 +104,8 @@ impl Project {
                 let message = format!("There is no file {}.", files.relative(&config).display());
                 return Err(Error::at(location, "Config not found", message));
             }
-            Ok(Scope { paths: compile(&paths, &source)?, config, location })
+            let is_outside = !fence.holds(&config);
+            Ok(Scope { paths: compile(&paths, &source)?, config, is_outside, location })
         });
         let severities = document.severity.into_iter().map(|(rule, severity)| {
             let location = locate(&source, rule.span());
@@ -95,7 +114,8 @@ impl Project {
         Ok(Self {
             root: root.to_path_buf(),
             path,
-            outer,
+            is_outside: false,
+            outer: None,
             exclude: compile(&document.exclude, &source)?,
             scopes: scopes.collect::<Result<_, _>>()?,
             plugins: document.plugin,

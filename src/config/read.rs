@@ -36,12 +36,12 @@ enum Signature {
     None,
 }
 
-pub(super) fn config(path: &Path, text: String) -> Result<Config, Error> {
+pub(super) fn config(path: &Path, bytes: Vec<u8>) -> Result<Config, Error> {
     let name = path.to_string_lossy();
     let file = if name.ends_with(".json") {
-        File::parse_json(name, text, json_shape)
+        File::parse_json_bytes(name, bytes, json_shape)
     } else {
-        File::parse(name, text)
+        File::parse_bytes(name, bytes)
     };
     if let Some(error) = file.errors().first() {
         return Err(Error::at(file.at(error.span).into(), error.summary, &error.detail));

@@ -209,7 +209,7 @@ impl Engine {
         Ok(check::evaluate(&Workspace::new(files), &job, expressions))
     }
 
-    /// The config files that apply to the targets.
+    /// The config files that apply to the targets. It fails if one of them may not be written.
     pub fn config_paths(&self, targets: &Targets) -> Result<BTreeSet<PathBuf>, Error> {
         self.planner(self.files(), targets).config_paths(&self.workers)
     }

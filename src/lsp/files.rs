@@ -30,7 +30,11 @@ pub fn read_texts<'a>(linted: &Linted, workspace: &'a Workspace) -> BTreeMap<Str
         let text = match workspace.documents.get(&*path) {
             // A config counts as it is saved.
             Some(document) if !is_config(name) => Cow::from(&document.text),
-            _ => terraform::read_text(workspace.files(), &path).ok()?.into(),
+            _ => {
+                let bytes = terraform::read_bytes(workspace.files(), &path).ok()?;
+                let with_stand_ins = |bytes| hcl::File::parse_bytes(name, bytes).text().to_owned();
+                String::from_utf8(bytes).unwrap_or_else(|it| with_stand_ins(it.into_bytes())).into()
+            }
         };
         Some((name.to_owned(), text))
     };

@@ -93,11 +93,12 @@ impl Spec {
         }
         let file = File::open(&path).map_err(Fault::unreadable(&path))?;
         let wasm = read_limited(file, Fault::unreadable(&path))?;
-        self.verify_pin(&wasm)?;
         if !wasm.starts_with(b"\0asm") {
             let reason = format!("{} is not a WebAssembly file", path.display());
             return Err(Fault::NotAPlugin(reason));
         }
+        // Only now, since a mismatch shows the checksum of whatever file a link leads to.
+        self.verify_pin(&wasm)?;
         Ok(wasm)
     }
 

@@ -19,6 +19,8 @@ mod lookup;
 mod marked;
 mod messages;
 mod odd_input;
+#[cfg(unix)]
+mod outside;
 mod packaging;
 mod path_independence;
 mod paths;

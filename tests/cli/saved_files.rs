@@ -22,6 +22,10 @@ fn lint_with(name: &str, contents: impl AsRef<[u8]>) -> Run {
     repository.lint(&[])
 }
 
+fn latin_1(text: &str) -> Vec<u8> {
+    text.chars().map(|it| u8::try_from(it).unwrap()).collect()
+}
+
 fn utf_16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(to_bytes).collect()
 }
@@ -46,10 +50,21 @@ fn a_mark_and_line_ends_change_nothing() {
 }
 
 #[test]
+fn a_comment_of_hcl_may_be_in_latin_1() {
+    let clean = Repository::new(&FILES).lint(&[]).json();
+    for (name, text) in FILES {
+        if name.ends_with(".json") || name == "rlint.toml" {
+            assert_cause(name, latin_1(text), "Latin-1");
+        } else {
+            assert_eq!(lint_with(name, latin_1(text)).json(), clean, "{name}");
+        }
+    }
+}
+
+#[test]
 fn another_encoding_is_named() {
     for (name, text) in FILES {
-        let latin_1: Vec<_> = text.chars().map(|it| u8::try_from(it).unwrap()).collect();
-        assert_cause(name, latin_1, "Latin-1");
+        assert_cause(name, latin_1(&text.replacen('"', "\"é", 1)), "Latin-1");
         assert_cause(name, utf_16(&format!("\u{feff}{text}"), u16::to_le_bytes), "UTF-16");
     }
 }
@@ -76,9 +91,13 @@ fn what_is_hard_to_see_is_named() {
 #[test]
 fn a_fix_leaves_a_file_in_another_encoding_alone() {
     let repository = Repository::new(&[]);
-    for bytes in [b"// caf\xe9\n".to_vec(), utf_16("// a\n", u16::to_le_bytes)] {
+    for (bytes, status, says) in [
+        (latin_1("// café\n"), 2, "main.tf is not fixed: a comment in it is not UTF-8"),
+        (utf_16("// a\n", u16::to_le_bytes), 1, "UTF-16"),
+    ] {
         repository.write("main.tf", &bytes);
-        assert_eq!(repository.run(&[crate::fix::ONLY_COMMENTS, "--fix"]).status, 1);
+        let run = repository.run(&[crate::fix::ONLY_COMMENTS, "--fix"]);
+        assert!(run.status == status && run.stderr.contains(says), "{}", run.stderr);
         assert_eq!(std::fs::read(repository.path("main.tf")).unwrap(), bytes);
     }
 }
@@ -89,9 +108,9 @@ fn a_piped_config_in_another_encoding_is_named() {
     use std::io::Write;
 
     let (reader, mut writer) = std::io::pipe().unwrap();
-    writer.write_all(b"# caf\xe9").unwrap();
+    writer.write_all(b"a = \"caf\xe9\"").unwrap();
     drop(writer);
     let repository = Repository::new(&FILES);
     let mut command = repository.command(".", &["--format=json", "--config=/dev/stdin"]);
-    Run::of(command.stdin(reader)).assert_error("", "Latin-1");
+    Run::of(command.stdin(reader)).assert_error("/dev/stdin:1", "Latin-1");
 }

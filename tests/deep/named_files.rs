@@ -104,3 +104,19 @@ fn the_google_providers_files_are_not_read() {
         lab.assert_refused("no credentials were found");
     }
 }
+
+#[test]
+fn no_message_shows_a_setting_from_a_file_outside() {
+    for argument in ["region", "profile"] {
+        let main = with_provider(&format!("{argument} = var.a")) + "variable \"a\" {}\n";
+        let mut lab = Lab::new(&main, simple);
+        lab.set("AWS_REGION", "eu-west-1").repository.write("inside", "a = \"shown!\"");
+        let outside = lab.file("values", &format!("a = \"{SECRET}!\""));
+        let config = lab.repository.read(".tflint.hcl");
+        for (path, says) in [("inside", "shown!"), (&outside, "outside the repository")] {
+            let config = format!("{config}config {{ varfile = [{path:?}] }}");
+            lab.repository.write(".tflint.hcl", config);
+            lab.assert_refused(says);
+        }
+    }
+}

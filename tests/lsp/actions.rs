@@ -196,3 +196,20 @@ fn hover_explains_findings_and_rule_names() {
     assert_eq!(editor.hover(2, 12), None);
     assert_eq!(editor.hover(u32::MAX, u32::MAX), None);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_outside_the_repository_is_neither_quoted_nor_fixed() {
+    let text = "locals { a = { Canary47 = 1, Canary47 = 2 } } // b\n";
+    let rules = ["--only=terraform_map_duplicate_keys", "--only=terraform_comment_syntax"];
+    for (target, is_inside) in [("kept", true), (".git/kept", false)] {
+        let mut editor = Editor::new(&[(target, text)], &rules);
+        std::os::unix::fs::symlink(target, editor.path("main.tf")).unwrap();
+        editor.open("main.tf");
+        let diagnostics = editor.diagnostics("main.tf");
+        assert_eq!(diagnostics.len(), 2);
+        assert_eq!(json!(diagnostics).to_string().contains("Canary47"), is_inside);
+        assert_eq!(editor.action("main.tf", 0, "Fix: ").is_some(), is_inside);
+        assert_eq!(editor.actions("main.tf", 0, Some("source")).len(), usize::from(is_inside));
+    }
+}

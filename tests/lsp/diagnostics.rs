@@ -85,16 +85,26 @@ fn a_syntax_error_keeps_the_other_findings_and_makes_nothing_unused() {
 }
 
 #[test]
+fn a_saved_file_in_latin_1_has_its_findings_in_place() {
+    let mut editor = Editor::new(&[("b.tf", "")], &[TYPED]);
+    editor.write("a.tf", b"# caf\xe9\nvariable \"a\" {}\n");
+    editor.open("b.tf");
+    assert_eq!(editor.problems(), ["a.tf:1 typed_variables"]);
+}
+
+#[cfg(unix)]
+#[test]
 fn what_has_no_readable_file_is_shown_at_the_top() {
     let mut editor =
         Editor::new(&[("a.tf", ""), ("b.tf", "")], &["--only=terraform_required_version"]);
     editor.open("b.tf");
     assert_eq!(editor.problems(), ["b.tf:0 required_version"]);
 
-    editor.write("a.tf", b"# caf\xe9\n");
+    std::fs::remove_file(editor.path("a.tf")).unwrap();
+    std::os::unix::fs::symlink("absent", editor.path("a.tf")).unwrap();
     editor.report_change_on_disk("a.tf");
     let message = editor.diagnostics("b.tf")[0]["message"].to_string();
-    assert!(message.contains("a.tf") && message.contains("UTF-8"), "{message}");
+    assert!(message.contains("Cannot read a.tf"), "{message}");
 }
 
 #[test]

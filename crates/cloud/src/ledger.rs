@@ -63,7 +63,8 @@ impl Ledger {
                 providers.insert(call.provider);
             }
             Stop::Failed(Failure { cause, remedy, detail, .. }) => {
-                let affected = entries.failed.entry((call.cloud, cause, remedy)).or_default();
+                let affected =
+                    entries.failed.entry((call.cloud, cause.into_owned(), remedy)).or_default();
                 affected.details.extend(detail);
                 affected.operations.insert(call.operation);
                 affected.providers.insert(call.provider);

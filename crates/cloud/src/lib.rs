@@ -129,6 +129,13 @@ impl Access {
         let cloud = &*self.cloud;
         let (mut calls, mut answers) = (Vec::new(), Vec::new());
         let created_projects = LazyCell::new(|| google::created_projects(module));
+        let takes_outside_values = LazyCell::new(|| module.takes_outside_values());
+        let record = |call, stop: Stop| match stop {
+            Stop::Failed(failure) if *takes_outside_values => {
+                cloud.ledger.record(call, failure.without_values().into());
+            }
+            _ => cloud.ledger.record(call, stop),
+        };
         for (&place, names) in batches {
             let provider = Provider::find(module, place.provider);
             let call = Call::new(place.operation, &provider);
@@ -137,14 +144,14 @@ impl Access {
                     calls.push((place, call));
                     answers.push(async move { cloud.existing(&target, names).await });
                 }
-                Err(stop) => cloud.ledger.record(call, stop),
+                Err(stop) => record(call, stop),
             }
         }
         let mut found = BTreeMap::new();
         for ((place, call), answer) in calls.into_iter().zip(cloud.wait_for(answers)) {
             match answer {
                 Ok(names) => _ = found.insert(place, names),
-                Err(stop) => cloud.ledger.record(call, stop),
+                Err(stop) => record(call, stop),
             }
         }
         found

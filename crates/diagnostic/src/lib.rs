@@ -6,6 +6,7 @@
 
 mod diagnostic;
 mod location;
+mod outside;
 mod redactor;
 mod report;
 mod rule;
@@ -14,6 +15,7 @@ pub mod secrets;
 
 pub use diagnostic::{Diagnostic, Finding, Fix, Label, Place};
 pub use location::{Excerpt, Location, Position};
+pub use outside::{HIDDEN_NOTE, Outside, PublicTexts};
 pub use redactor::Redactor;
 pub use report::{Error, ErrorPlace, Report};
 pub use rlint_sdk::{Safety, Severity};

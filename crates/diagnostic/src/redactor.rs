@@ -11,8 +11,11 @@ use terraform::{Address, LoadError};
 
 use crate::diagnostic::{Diagnostic, Finding, Place};
 use crate::location::Location;
+use crate::outside::Outside;
 use crate::report::Error;
 use crate::secrets::{self, HiddenLines, MASK};
+
+const LONG_TEXT_BYTES: usize = 12;
 
 pub struct Redactor<'a> {
     folder: &'a Path,
@@ -22,6 +25,12 @@ pub struct Redactor<'a> {
     files_of_values: Vec<&'a File>,
     quoted_secrets: OnceCell<Option<AhoCorasick>>,
     hidden_lines: FxHashMap<*const File, HiddenLines>,
+    /// Set if the module reads files outside its repository.
+    pub outside: Option<Outside>,
+    /// More that no message may quote, such as the options in a config outside the repository.
+    pub hidden_texts: &'a [String],
+    /// Why files have lost the edits of their fixes.
+    pub unfixed_notes: Vec<String>,
     /// Whether diagnostics keep their source lines, which only the report for people shows.
     pub keeps_excerpts: bool,
     /// Whether each diagnostic gets a subject, which no report format has.
@@ -37,6 +46,9 @@ impl<'a> Redactor<'a> {
             files_of_values,
             quoted_secrets: OnceCell::new(),
             hidden_lines: FxHashMap::default(),
+            outside: None,
+            hidden_texts: &[],
+            unfixed_notes: Vec::new(),
             keeps_excerpts: true,
             keeps_subjects: true,
         }
@@ -49,7 +61,11 @@ impl<'a> Redactor<'a> {
         }
     }
 
-    pub fn diagnostic(&mut self, finding: Finding<'a>) -> Box<Diagnostic> {
+    pub fn diagnostic(&mut self, mut finding: Finding<'a>) -> Box<Diagnostic> {
+        self.withhold_fix(&mut finding);
+        if let Some(outside) = &mut self.outside {
+            outside.conceal_finding(&mut finding);
+        }
         let place = finding.location.in_file();
         let subject =
             finding.subject.or_else(|| Some(Box::new(self.subject(place?)?.into_owned())));
@@ -74,17 +90,61 @@ impl<'a> Redactor<'a> {
         })
     }
 
+    /// Takes the fix from a finding whose file must not be written.
+    fn withhold_fix(&mut self, finding: &mut Finding) {
+        let (Some(fix), Some(at)) = (&finding.fix, finding.location.in_file()) else {
+            return;
+        };
+        let reason = if self.outside.as_mut().is_some_and(|outside| outside.has(at.file)) {
+            "it is outside the repository"
+        } else if at.file.has_replaced_bytes() {
+            "a comment in it is not UTF-8"
+        } else {
+            return;
+        };
+        // A run that only reports has dropped the edits, and has no use for the note.
+        if !fix.edits.is_empty() {
+            self.unfixed_notes.push(format!("{} is not fixed: {reason}", at.file.name()));
+        }
+        finding.fix = None;
+    }
+
     pub fn load_error(&mut self, error: &'a LoadError) -> Error {
+        let file = error.place.as_ref().map(|(file, _)| &**file);
         let error = match &error.place {
             Some((file, span)) => {
                 Error::at(self.quote(file.at(*span)), error.summary, &error.detail)
             }
             None => error.into(),
         };
-        self.error(error)
+        self.error_in(error, file)
     }
 
-    pub fn error(&self, error: Error) -> Error {
+    pub fn error(&mut self, error: Error) -> Error {
+        match &self.outside {
+            // It speaks only of the text at its place.
+            Some(outside) if error.place.is_some() => {
+                self.masked(error.concealed_if(|path| outside.has_path(path)))
+            }
+            _ => self.error_in(error, None),
+        }
+    }
+
+    pub fn note(&self, note: String) -> String {
+        match &self.outside {
+            Some(outside) => outside.conceal_note(note),
+            None => note,
+        }
+    }
+
+    fn error_in(&mut self, mut error: Error, file: Option<&File>) -> Error {
+        if let Some(outside) = &mut self.outside {
+            error.message = outside.error_message(&error.message, file);
+        }
+        self.masked(error)
+    }
+
+    fn masked(&self, error: Error) -> Error {
         Error { message: self.mask(error.message.into()).into(), ..error }
     }
 
@@ -106,7 +166,9 @@ impl<'a> Redactor<'a> {
     }
 
     fn quote(&mut self, at: hcl::Location<'a>) -> Location {
-        if self.files_of_values.iter().any(|file| file.name() == at.file.name()) {
+        if self.files_of_values.iter().any(|file| file.name() == at.file.name())
+            || self.outside.as_mut().is_some_and(|outside| outside.has(at.file))
+        {
             return Location::without_excerpt(at);
         }
         let hidden = self.hidden_lines.entry(at.file);
@@ -116,7 +178,7 @@ impl<'a> Redactor<'a> {
     }
 
     fn mask(&self, text: Box<str>) -> Box<str> {
-        if !text.contains(['"', '`']) {
+        if self.hidden_texts.is_empty() && !text.contains(['"', '`']) {
             return text;
         }
         let Some(secrets) = self.quoted_secrets.get_or_init(|| self.find_quoted_secrets()) else {
@@ -141,6 +203,14 @@ impl<'a> Redactor<'a> {
                 if text != secret.name {
                     forms.push(format!("`{text}`"));
                 }
+            }
+        }
+        for text in self.hidden_texts {
+            forms.extend([format!("{text:?}"), format!("\"{text}\""), format!("`{text}`")]);
+            // The messages about naming formats and patterns have them bare, and a word this long
+            // is hardly one of rlint's own.
+            if text.len() >= LONG_TEXT_BYTES {
+                forms.push(text.clone());
             }
         }
         if forms.is_empty() {

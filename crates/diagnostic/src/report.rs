@@ -7,6 +7,7 @@ use terraform::LoadError;
 
 use crate::diagnostic::Diagnostic;
 use crate::location::Location;
+use crate::outside::HIDDEN_ERROR;
 
 /// Something that kept rlint from doing part of its work.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +37,18 @@ impl Error {
     pub fn at(location: Location, summary: impl Into<String>, message: impl Into<String>) -> Self {
         let place = ErrorPlace { location, summary: summary.into() };
         Self { place: Some(Box::new(place)), message: message.into() }
+    }
+
+    /// With only its place and kind, if `is_outside` the repository holds for its file.
+    #[must_use]
+    pub fn concealed_if(mut self, is_outside: impl FnOnce(&Path) -> bool) -> Self {
+        if let Some(place) = &mut self.place
+            && is_outside(Path::new(&*place.location.file))
+        {
+            place.location.excerpt = None;
+            self.message = HIDDEN_ERROR.into();
+        }
+        self
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -23,6 +24,14 @@ pub struct FileSystem {
     unsaved: Arc<Unsaved>,
     repositories: Arc<Finder>,
     record: Option<Arc<Mutex<BTreeSet<AbsolutePath>>>>,
+    has_read_link_out: Arc<AtomicBool>,
+    blanking: Option<Arc<Blanking>>,
+}
+
+struct Blanking {
+    is_outside: Box<dyn Fn(&Path) -> bool + Send + Sync>,
+    blank: fn(&Path, Vec<u8>) -> Vec<u8>,
+    originals: Mutex<Vec<Vec<u8>>>,
 }
 
 impl FileSystem {
@@ -42,7 +51,15 @@ impl FileSystem {
     pub fn new(start: PathBuf, store: Arc<dyn Store>) -> Self {
         let start = AbsolutePath(start);
         let repositories = Arc::new(Finder::new([start.clone()]));
-        Self { start, store, unsaved: Arc::default(), repositories, record: None }
+        Self {
+            start,
+            store,
+            unsaved: Arc::default(),
+            repositories,
+            record: None,
+            has_read_link_out: Arc::default(),
+            blanking: None,
+        }
     }
 
     /// The same files for a run that was given `folders`, which may stand for a [`Repository`].
@@ -51,7 +68,36 @@ impl FileSystem {
     pub fn with_given_folders<'p>(&self, folders: impl IntoIterator<Item = &'p Path>) -> Self {
         let given = folders.into_iter().filter_map(|folder| self.real_path(folder).ok());
         let repositories = Arc::new(Finder::new(given.chain([self.start.clone()])));
-        Self { repositories, ..self.clone() }
+        Self { repositories, has_read_link_out: Arc::default(), ..self.clone() }
+    }
+
+    /// The same files, but one that `is_outside` reads as what `blank` makes of it.
+    #[must_use]
+    pub fn blanking(
+        &self,
+        is_outside: impl Fn(&Path) -> bool + Send + Sync + 'static,
+        blank: fn(&Path, Vec<u8>) -> Vec<u8>,
+    ) -> Self {
+        let blanking =
+            Blanking { is_outside: Box::new(is_outside), blank, originals: Mutex::default() };
+        Self { blanking: Some(Arc::new(blanking)), ..self.clone() }
+    }
+
+    pub fn is_blanking(&self) -> bool {
+        self.blanking.is_some()
+    }
+
+    /// The real contents of the files that this and its clones have [blanked](Self::blanking) so far.
+    pub fn take_blanked(&self) -> Vec<Vec<u8>> {
+        let taken = self.blanking.iter().flat_map(|blanking| {
+            std::mem::take(&mut *blanking.originals.lock().unwrap_or_else(PoisonError::into_inner))
+        });
+        taken.collect()
+    }
+
+    /// Whether this or a clone has read a link that leads out of the repository of its folder.
+    pub fn has_read_link_out(&self) -> bool {
+        self.has_read_link_out.load(Ordering::Acquire)
     }
 
     /// The same files without the unsaved texts.
@@ -112,19 +158,44 @@ impl FileSystem {
 
     /// The contents of a regular file of at most `limit` bytes.
     pub fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        self.note(path);
+        let unsaved = self.unsaved_text(path);
         // Asked before opening, because opening a pipe waits for a writer.
-        let (kind, size) = self.target(path)?;
+        let (is_link, (kind, size)) = match unsaved {
+            Some(text) => (self.is_link(path), (Kind::File, text.len() as u64)),
+            None => self.store.follow(path)?,
+        };
         if kind != Kind::File {
             return Err(io::Error::other("it is not a regular file"));
         }
         check_size(size, limit)?;
-        match self.unsaved_text(path) {
-            Some(text) => Ok(text.as_bytes().to_vec()),
-            None => self.store.read(path, size, size),
+        if is_link && self.leads_out(path) {
+            self.has_read_link_out.store(true, Ordering::Release);
+        }
+        let bytes = match unsaved {
+            Some(text) => text.as_bytes().to_vec(),
+            None => self.store.read(path, size, size)?,
+        };
+        match &self.blanking {
+            Some(blanking) if (blanking.is_outside)(path) => {
+                blanking
+                    .originals
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push(bytes.clone());
+                Ok((blanking.blank)(path, bytes))
+            }
+            _ => Ok(bytes),
         }
     }
 
-    /// The same for a file that the user named, which may be a pipe.
+    fn leads_out(&self, link: &Path) -> bool {
+        let around = self.locate(&self.absolute(link).folder());
+        let real = self.real_path(link).ok();
+        around.zip(real).is_some_and(|((_, repository), real)| !repository.holds(&real))
+    }
+
+    /// The contents of a file that the user named, which may be a pipe.
     pub fn read_stream(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         self.note(path);
         let bytes = self.store.read(path, 0, limit as u64 + 1)?;
@@ -180,6 +251,11 @@ impl FileSystem {
 
     pub fn is_link(&self, path: &Path) -> bool {
         matches!(self.store.kind(path), Ok(Kind::Link))
+    }
+
+    /// Whether `path` is a link that leads out of the repository of its folder.
+    pub fn is_link_out(&self, path: &Path) -> bool {
+        self.is_link(path) && self.leads_out(path)
     }
 
     /// `path` with every link resolved.

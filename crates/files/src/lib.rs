@@ -3,11 +3,13 @@
 //! A [`FileSystem`] reads from a [`Store`], such as the disk, with unsaved text laid over it. It
 //! also says what paths are called in reports, and which [`Repository`] a folder is in.
 
+mod fence;
 mod file_system;
 mod path;
 mod repository;
 mod store;
 
+pub use fence::Fence;
 pub use file_system::FileSystem;
 pub use path::{AbsolutePath, RelativePath, folder_in_words, join};
 pub use repository::{GIT_FOLDER, Repository};

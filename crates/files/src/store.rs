@@ -29,6 +29,11 @@ pub trait Store: Send + Sync {
     /// What is at `path` itself, which may be a link.
     fn kind(&self, path: &Path) -> io::Result<Kind>;
 
+    /// Whether `path` is a link, and its [target](Self::target).
+    fn follow(&self, path: &Path) -> io::Result<(bool, (Kind, u64))> {
+        Ok((self.kind(path)? == Kind::Link, self.target(path)?))
+    }
+
     /// The first `limit` bytes. `expected` is how many there probably are.
     fn read(&self, path: &Path, expected: u64, limit: u64) -> io::Result<Vec<u8>>;
 
@@ -66,6 +71,15 @@ impl Store for Disk {
 
     fn kind(&self, path: &Path) -> io::Result<Kind> {
         Ok(fs::symlink_metadata(self.base.join(path))?.file_type().into())
+    }
+
+    /// One system call, unless it is a link.
+    fn follow(&self, path: &Path) -> io::Result<(bool, (Kind, u64))> {
+        let metadata = fs::symlink_metadata(self.base.join(path))?;
+        if metadata.is_symlink() {
+            return Ok((true, self.target(path)?));
+        }
+        Ok((false, (metadata.file_type().into(), metadata.len())))
     }
 
     fn read(&self, path: &Path, expected: u64, limit: u64) -> io::Result<Vec<u8>> {

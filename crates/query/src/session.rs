@@ -65,6 +65,9 @@ impl sdk::Host for Session<'_, '_> {
             Ok(Question::Today {}) => encode(Ok(self.today())),
             Ok(Question::LineAfter { range, text }) => encode(self.line_after(range, &text)),
             Ok(Question::Cloud { lookups }) => encode(match self.world.cloud {
+                // Blanked settings would ask the wrong account. That nothing exists brings out
+                // every message that the real answer could.
+                Some(_) if self.module.is_blanked() => Ok(vec![Some(Vec::new()); lookups.len()]),
                 Some(cloud) => Ok(cloud.existing(self.module, &lookups)),
                 None => Err("this plugin may not ask the cloud".into()),
             }),

@@ -78,8 +78,8 @@ fn modules_beneath(root: &Module, sources: &Sources) -> Vec<Arc<Module>> {
 /// The provider's version in the module's lock file.
 pub(crate) fn locked(module: &Module, provider: &Provider, sources: &Sources) -> Option<String> {
     module.other_names().iter().find(|name| *name == LOCK_FILE)?;
-    let text = sources.text(&join(module.folder(), LOCK_FILE)).ok()?;
-    let file = File::parse(LOCK_FILE, text);
+    let bytes = sources.bytes(&join(module.folder(), LOCK_FILE)).ok()?;
+    let file = File::parse_bytes(LOCK_FILE, bytes);
     let mut entries = file.body().blocks_named("provider");
     let entry =
         entries.find(|it| it.label(0).map(normal_address).as_ref() == Some(&provider.address))?;

@@ -18,4 +18,4 @@ pub use module::{
     is_override, local_folder, parse_file,
 };
 pub use semantic::{Address, Reference, references};
-pub use sources::{Sources, Surroundings, read_text};
+pub use sources::{Sources, Surroundings, blank, decode, read_bytes, read_text};

@@ -89,8 +89,8 @@ impl<'a> Disk<'a> {
 
     pub fn parse(&self, path: &Path) -> Result<Arc<File>, LoadError> {
         let name = self.workspace.name(path);
-        let text = self.workspace.sources.text(&name)?;
-        Ok(Arc::new(File::parse(name.to_string_lossy(), text)))
+        let bytes = self.workspace.sources.bytes(&name)?;
+        Ok(Arc::new(File::parse_bytes(name.to_string_lossy(), bytes)))
     }
 
     fn real_path(&self, path: &Path) -> Option<Option<AbsolutePath>> {

@@ -1,5 +1,6 @@
 //! Runs each rule once on one module, and then the rules across modules.
 
+mod outside;
 mod panics;
 
 use std::collections::BTreeMap;
@@ -73,7 +74,6 @@ impl<'e> Checker<'e> {
         let mut all = Checked::default();
         checked.into_iter().for_each(|each| all.append(each));
         let Checked { mut findings, claims, mut errors, notes } = all;
-        errors.extend_from_slice(&job.profile.failures);
 
         let mut filter = Filter::new(job, workspace.files(), self.file_patterns, &self.git_ignores);
         let reported = findings.iter().chain(claims.iter().map(|(_, finding)| finding));
@@ -86,7 +86,8 @@ impl<'e> Checker<'e> {
             .map(|(key, mut finding)| (key, filter.admits(&mut finding), finding))
             .collect();
         if job.profile.demands.idle_ignores {
-            let is_complete = errors.is_empty() && prepared.errors.is_empty();
+            let is_complete =
+                errors.is_empty() && prepared.errors.is_empty() && job.profile.failures.is_empty();
             let idle =
                 filter::idle_ignores(&filter.annotations, &subject, &job.profile, is_complete);
             let mut later: Vec<_> =
@@ -96,11 +97,21 @@ impl<'e> Checker<'e> {
         }
 
         let mut redactor = self.redactor(&prepared, job, &findings);
+        let has_text =
+            !(findings.is_empty() && claims.is_empty() && errors.is_empty() && notes.is_empty());
+        if has_text || !prepared.errors.is_empty() || !prepared.written.notes().is_empty() {
+            redactor.outside = outside::for_report(workspace, job, &prepared);
+        }
         let mut report = load_report(&prepared, &mut redactor);
-        report.notes.extend(notes);
+        report.notes.extend(notes.into_iter().map(|note| redactor.note(note)));
         report.errors.extend(errors.into_iter().map(|error| redactor.error(error)));
+        if let Some(outside) = &mut redactor.outside {
+            report.notes.extend(outside::take_findings_on_values(&mut findings, outside, job));
+        }
+        report.errors.extend_from_slice(&job.profile.failures);
         report.findings = findings.into_iter().map(|it| self.finish(&mut redactor, it)).collect();
         report.findings.shrink_to_fit();
+        report.notes.append(&mut redactor.unfixed_notes);
         // The run's own sort, on one thread, then has little left to do.
         report.sort();
         let claims = claims.into_iter().map(|(key, is_shown, finding)| {
@@ -139,16 +150,20 @@ impl<'e> Checker<'e> {
 
 fn redactor<'a>(prepared: &'a Prepared, job: &'a Job) -> Redactor<'a> {
     let files_of_values = prepared.written.var_files().iter().map(|file| &**file).collect();
-    Redactor::new(&job.module.folder.path, prepared.own_files().collect(), files_of_values)
+    let mut redactor =
+        Redactor::new(&job.module.folder.path, prepared.own_files().collect(), files_of_values);
+    redactor.hidden_texts = &job.profile.hidden_texts;
+    redactor
 }
 
 /// What reading and evaluating a module has had to say so far.
 fn load_report<'a>(prepared: &'a Prepared, redactor: &mut Redactor<'a>) -> Report {
-    let notes = (prepared.written.notes().iter().cloned())
+    let notes = (prepared.written.notes().iter().map(|note| redactor.note(note.clone())))
         .chain(prepared.written.limits_met())
-        .chain(prepared.module.unread_files_note());
+        .chain(prepared.module.unread_files_note())
+        .collect();
     let errors = prepared.errors.iter().map(|error| redactor.load_error(error));
-    Report { errors: errors.collect(), notes: notes.collect(), findings: Vec::new() }
+    Report { errors: errors.collect(), notes, findings: Vec::new() }
 }
 
 /// Runs the rules across modules on the results of a whole run.
@@ -175,9 +190,12 @@ pub(super) fn evaluate(
     expressions: &[String],
 ) -> (Vec<String>, Report) {
     let prepared = Prepared::alone(workspace, job);
-    let mut report = load_report(&prepared, &mut redactor(&prepared, job));
-    report.sort();
     let root = prepared.written.root();
     let values = expressions.iter().map(|text| terraform::eval::display(&root.evaluate_text(text)));
-    (values.collect(), report)
+    let mut values: Vec<_> = values.collect();
+    let mut redactor = redactor(&prepared, job);
+    redactor.outside = outside::for_values(workspace, job, &prepared, expressions, &mut values);
+    let mut report = load_report(&prepared, &mut redactor);
+    report.sort();
+    (values, report)
 }

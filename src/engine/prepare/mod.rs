@@ -90,6 +90,11 @@ impl<'w> Prepared<'w> {
         }
     }
 
+    /// Whether a file that was read so far may be outside the repository.
+    pub(super) fn may_read_outside(&self) -> bool {
+        self.completed.iter().chain([&self.written]).any(Configuration::may_read_outside)
+    }
+
     /// The files of the module, then those of its unit.
     pub(super) fn own_files(&self) -> impl Iterator<Item = &File> {
         let of_unit = self.unit.iter().flat_map(Unit::scopes).map(terragrunt::FileScope::file);

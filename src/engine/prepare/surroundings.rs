@@ -16,6 +16,8 @@ use crate::engine::workers::Workers;
 #[derive(Clone, Copy)]
 pub(crate) struct Around<'w> {
     pub sources: &'w Sources,
+    /// What fills `areas`: the same sources, but never blanked.
+    pub(super) searched: &'w Sources,
     pub(super) areas: &'w Areas,
 }
 
@@ -71,7 +73,7 @@ impl<'w> Around<'w> {
 
     fn areas(self, folder: &Path) -> Option<(RelativePath, Vec<Searched>)> {
         // A worker that waited for other workers here could be handed a module that waits for it.
-        self.areas.of(self.sources, folder, &Workers::this_thread())
+        self.areas.of(self.searched, folder, &Workers::this_thread())
     }
 
     /// The test files anywhere in the repository that may run the module in `folder`.
@@ -79,7 +81,7 @@ impl<'w> Around<'w> {
         let Some((real, areas)) = self.areas(folder) else {
             return Vec::new();
         };
-        areas.iter().flat_map(|area| area.tests(self.sources).of(&real)).cloned().collect()
+        areas.iter().flat_map(|area| area.tests(self.searched).of(&real)).cloned().collect()
     }
 
     /// The modules whose text holds a path to `folder`, whether or not they parse.
@@ -87,13 +89,13 @@ impl<'w> Around<'w> {
         let Some((real, areas)) = self.areas(folder) else {
             return Vec::new();
         };
-        let files = self.sources.files();
+        let files = self.searched.files();
         areas.iter().flat_map(|area| area.callers(files).candidates(&real)).cloned().collect()
     }
 
     fn find_callers(self, folder: &Path) -> Arc<[RelativePath]> {
         let calls_it = |caller: &RelativePath| {
-            self.sources.module(caller).is_ok_and(|caller| !self.calls(&caller, folder).is_empty())
+            self.searched.module(caller).is_ok_and(|caller| !self.calls(&caller, folder).is_empty())
         };
         let mut callers = self.possible_callers(folder);
         callers.retain(calls_it);

@@ -49,8 +49,8 @@ impl Units {
     ) -> Self {
         let mut templates = outer.map(|outer| outer.templates.clone()).unwrap_or_default();
         for (folder, _) in folders.clone().filter(|(folder, _)| folder.has(STACK_FILE.as_ref())) {
-            if let Ok(text) = sources.text(&folder.path.join(STACK_FILE)) {
-                templates.add(&File::parse("", text));
+            if let Ok(bytes) = sources.bytes(&folder.path.join(STACK_FILE)) {
+                templates.add(&File::parse_bytes("", bytes));
             }
         }
         let candidates = folders

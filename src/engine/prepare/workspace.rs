@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use files::FileSystem;
+use files::{Fence, FileSystem};
 use terraform::eval::{Configuration, Environment};
 use terraform::{Dialect, Module, Sources};
 
@@ -16,7 +16,9 @@ pub(crate) struct Workspace {
     environment: Environment,
     terraform: Sources,
     opentofu: Sources,
-    areas: Areas,
+    areas: Arc<Areas>,
+    /// Set if the files are blanked. What is sought in `areas` is the whole run's, so it needs these.
+    unblanked: Option<Box<Self>>,
 }
 
 impl Workspace {
@@ -25,8 +27,16 @@ impl Workspace {
             environment: Environment::new(files.start().clone(), std::env::vars_os()),
             terraform: Sources::new(files.clone(), Dialect::Terraform),
             opentofu: Sources::new(files, Dialect::OpenTofu),
-            areas: Areas::default(),
+            areas: Arc::default(),
+            unblanked: None,
         }
+    }
+
+    /// The same files, with those beyond `fence` [blanked](terraform::blank).
+    pub(crate) fn blanking(&self, fence: Fence) -> Self {
+        let files = self.files().blanking(move |path| !fence.holds(path), terraform::blank);
+        let unblanked = Some(Box::new(Self::new(self.files().clone())));
+        Self { areas: Arc::clone(&self.areas), unblanked, ..Self::new(files) }
     }
 
     pub(crate) fn files(&self) -> &FileSystem {
@@ -45,7 +55,8 @@ impl Workspace {
             Dialect::Terraform => &self.terraform,
             Dialect::OpenTofu => &self.opentofu,
         };
-        Around { sources, areas: &self.areas }
+        let searched = self.unblanked.as_ref().map_or(sources, |real| real.around(dialect).sources);
+        Around { sources, searched, areas: &self.areas }
     }
 
     /// Finds the units that `jobs` will ask for, on all threads. Once modules are being checked, a

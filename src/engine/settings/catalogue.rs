@@ -9,6 +9,10 @@ use crate::plugin::{self, Host, Spec};
 use crate::suggest;
 
 impl Profile {
+    pub(crate) fn is_built_in(&self, rule: &str) -> bool {
+        self.registry.find(rule).is_some()
+    }
+
     /// The rules of the enabled plugins, by name.
     pub fn listed_rules(&self) -> Result<Vec<ListedRule>, Error> {
         let mut listed = Vec::new();

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use diagnostic::Error;
 use terraform::Dialect;
 
 use super::profile::Profile;
@@ -19,6 +20,7 @@ pub(crate) struct Assignment {
     pub folder: Folder,
     pub project: Option<Arc<Project>>,
     pub config: Choice,
+    pub is_config_outside: bool,
     pub dialect: Dialect,
     /// Whether it is taken for a root whatever calls it, as tflint does.
     pub is_root: bool,
@@ -27,6 +29,14 @@ pub(crate) struct Assignment {
 }
 
 impl Assignment {
+    /// Keeps an error in its config or its `rlint.toml` from quoting one outside the repository.
+    pub(super) fn conceal(&self, error: Error) -> Error {
+        error.concealed_if(|path| match &self.project {
+            Some(project) if project.path == path => project.is_outside,
+            _ => self.is_config_outside,
+        })
+    }
+
     /// Frees the lists and paths that only planning and checking read.
     pub(crate) fn release(&mut self) {
         (self.folder.files, self.home, self.config.path, self.config.passed_over) =

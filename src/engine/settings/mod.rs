@@ -9,6 +9,7 @@ mod profiles;
 mod providers;
 mod rule_names;
 mod setup;
+mod var_pipes;
 
 pub(super) use job::Job;
 pub(super) use plan::Planner;

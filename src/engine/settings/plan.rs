@@ -106,7 +106,17 @@ impl<'p> Planner<'p> {
 
     pub(crate) fn config_paths(mut self, workers: &Workers) -> Result<BTreeSet<PathBuf>, Error> {
         let modules = self.assign_or_fail(workers)?;
-        Ok(modules.into_iter().filter_map(|module| module.config.path).collect())
+        let paths = modules.into_iter().filter_map(|module| {
+            let path = module.config.path?;
+            if module.is_config_outside {
+                let name = path.display();
+                return Some(Err(Error::new(format!(
+                    "{name} is outside the repository; to have it rewritten, give its real path to --config"
+                ))));
+            }
+            Some(Ok(path))
+        });
+        paths.collect()
     }
 
     pub(crate) fn plugins(mut self, workers: &Workers) -> Result<Vec<Spec>, Error> {
@@ -197,7 +207,8 @@ impl<'p> Planner<'p> {
         let is_opentofu =
             self.setup.flags.opentofu || project.as_ref().is_some_and(|it| it.opentofu);
         let dialect = if is_opentofu { Dialect::OpenTofu } else { Dialect::Terraform };
-        Ok(Assignment { folder, project, config, dialect, is_root, home })
+        let is_config_outside = self.lookup.is_outside(&config, &absolute);
+        Ok(Assignment { folder, project, config, is_config_outside, dialect, is_root, home })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::BitOr;
 use std::sync::Arc;
 
-use diagnostic::{Demands, Error, Ruleset};
+use diagnostic::{Demands, Error, HIDDEN_NOTE, Ruleset};
 use rules::{BuiltIn, Registry};
 
 use super::job::Assignment;
@@ -23,6 +23,8 @@ pub struct Profile {
     /// Why enabled plugins did not load. The other rules run without them.
     pub failures: Vec<Error>,
     pub notes: Vec<String>,
+    /// What findings could quote of a config that is outside the repository.
+    pub hidden_texts: Vec<String>,
     pub(super) registry: Arc<Registry>,
 }
 
@@ -40,7 +42,11 @@ impl Profile {
                 Ok(plugin) => {
                     configured.push(check_options(plugin, &config.plugins[&spec.name], &config)?)
                 }
-                Err(failure) => failures.push(failure),
+                Err(failure) => {
+                    let may_quote_pin = spec.sha256.is_some()
+                        && module.project.as_ref().is_some_and(|project| project.is_outside);
+                    failures.push(module.conceal(failure).concealed_if(|_| may_quote_pin));
+                }
             }
         }
         let plugins: Vec<_> = configured.iter().map(|it| Arc::clone(it.plugin())).collect();
@@ -51,7 +57,8 @@ impl Profile {
         rulesets.extend(configured.into_iter().map(|plugin| Box::new(plugin) as Box<dyn Ruleset>));
 
         let mut profile = Self {
-            evaluation: config.evaluation(),
+            evaluation: config.evaluation(&setup.flags, module.is_config_outside),
+            hidden_texts: Vec::new(),
             demands: rulesets.iter().map(|it| it.demands()).fold(Demands::default(), BitOr::bitor),
             registry: Arc::clone(&setup.registry),
             config,
@@ -66,6 +73,10 @@ impl Profile {
             let retired = names.check_config(&profile.config)?;
             module.project.iter().try_for_each(|project| names.check_project(project))?;
             profile.notes.extend(retired);
+        }
+        if module.is_config_outside {
+            profile.hidden_texts = profile.config.option_texts();
+            profile.notes.fill(HIDDEN_NOTE.into());
         }
         Ok(profile)
     }

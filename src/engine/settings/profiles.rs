@@ -1,6 +1,6 @@
 //! Reads each config and resolves each profile once, however many modules use it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use diagnostic::Error;
@@ -20,12 +20,14 @@ struct Key {
     config: Option<PathBuf>,
     project: Option<PathBuf>,
     plugins: Vec<Spec>,
+    is_config_outside: bool,
 }
 
 pub(super) struct Profiles<'s> {
     setup: &'s Setup,
     files: FileSystem,
-    configs: FxHashMap<Option<PathBuf>, Result<Arc<Config>, Error>>,
+    /// By path, and by whether that is outside the repository.
+    configs: FxHashMap<(Option<PathBuf>, bool), Result<Arc<Config>, Error>>,
     resolved: FxHashMap<Key, Result<Arc<Profile>, Error>>,
     /// By config, and by whether the flag or the project asks for the strict rules.
     reads_units: FxHashMap<(Option<PathBuf>, bool), bool>,
@@ -43,18 +45,20 @@ impl<'s> Profiles<'s> {
             config: module.config.path.clone(),
             project: module.project.as_ref().map(|project| project.path.clone()),
             plugins: specs(&config, module),
+            is_config_outside: module.is_config_outside,
         };
         let resolve =
             |key: &Key| Profile::new(self.setup, config, module, &key.plugins).map(Arc::new);
-        self.resolved.entry(key).or_insert_with_key(resolve).clone()
+        let profile = self.resolved.entry(key).or_insert_with_key(resolve).clone();
+        profile.map_err(|error| module.conceal(error))
     }
 
     /// Whether a rule that runs has use for a `terragrunt.hcl`. It asks without loading plugins, and
     /// without making the config one of the run's.
     pub(super) fn reads_units(&mut self, module: &Assignment) -> bool {
         let Setup { flags, registry, .. } = self.setup;
-        let look = |(path, is_strict): &(Option<PathBuf>, bool)| {
-            let config = load(self.setup, &self.files, path.as_deref());
+        let look = |(_, is_strict): &(Option<PathBuf>, bool)| {
+            let config = load(self.setup, &self.files, module);
             let rules = config.and_then(|it| it.built_in_rules(registry, flags, *is_strict));
             rules.map_or(*is_strict, |rules| rules.iter().any(|it| it.rule.info.needs.reads_units))
         };
@@ -87,14 +91,15 @@ impl<'s> Profiles<'s> {
 
     fn config(&mut self, module: &Assignment) -> Result<Arc<Config>, Error> {
         self.configs
-            .entry(module.config.path.clone())
-            .or_insert_with_key(|path| load(self.setup, &self.files, path.as_deref()).map(Arc::new))
+            .entry((module.config.path.clone(), module.is_config_outside))
+            .or_insert_with(|| load(self.setup, &self.files, module).map(Arc::new))
             .clone()
     }
 }
 
-fn load(setup: &Setup, files: &FileSystem, path: Option<&Path>) -> Result<Config, Error> {
-    let config = path.map(|path| Config::load(files, path)).transpose()?;
+fn load(setup: &Setup, files: &FileSystem, module: &Assignment) -> Result<Config, Error> {
+    let read = |path| Config::load(files, path, module.is_config_outside);
+    let config = module.config.path.as_deref().map(read).transpose()?;
     Ok(config.unwrap_or_default().with_flags(&setup.flags))
 }
 

@@ -9,6 +9,7 @@ use files::{FileSystem, RelativePath};
 use rules::Registry;
 
 use super::providers::Providers;
+use super::var_pipes;
 use crate::config::Flags;
 use crate::plugin::{CloudPolicy, Host};
 
@@ -26,7 +27,7 @@ pub(crate) struct Setup {
 
 impl Setup {
     pub(crate) fn new(
-        files: FileSystem,
+        mut files: FileSystem,
         working: &Path,
         config: Option<PathBuf>,
         flags: Flags,
@@ -39,6 +40,7 @@ impl Setup {
             let target = files.target(&Path::join(&folder, "."));
             target.map_err(|error| Error::io("work in", working, &error))?;
         }
+        var_pipes::read(&mut files, &folder, &flags.var_files)?;
         let mut host = Host::default();
         if !flags.no_deep_check {
             let allowed = flags.allow_cloud.clone();

@@ -228,5 +228,5 @@ fn profile_keys(profile: &Section) -> Option<Keys> {
 
 /// `cause` quotes nothing of the files.
 fn misconfigured(cause: impl Into<String>) -> Failure {
-    Failure::new(cause, "Correct that; `aws sts get-caller-identity` shows whether it works")
+    Failure::new(cause.into(), "Correct that; `aws sts get-caller-identity` shows whether it works")
 }

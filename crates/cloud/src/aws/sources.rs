@@ -137,7 +137,7 @@ async fn obtain(
         Some(last) if last.status.is_some_and(|status| matches!(status.as_u16(), 400..=404)) => {
             Failure { detail: last.detail, ..failure }
         }
-        Some(last) => Failure { cause: format!("{} while signing in", last.cause), ..last },
+        Some(last) => Failure { cause: format!("{} while signing in", last.cause).into(), ..last },
         None => failure,
     })
 }

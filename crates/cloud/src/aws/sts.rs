@@ -92,7 +92,7 @@ impl Sts {
 
     fn failure(&self, action: &str) -> Failure {
         let mut failure = self.connector.take_failure().unwrap_or_else(Failure::garbled);
-        failure.cause = format!("{} in {action}", failure.cause);
+        failure.cause = format!("{} in {action}", failure.cause).into();
         failure
     }
 }

@@ -3,14 +3,15 @@
 //! Servers echo requests in their messages, and credential programs print what they like. So no
 //! text of theirs is quoted, but for an error code that is a plain word.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use reqwest::StatusCode;
 
 #[derive(Clone, Debug)]
 pub struct Failure {
-    /// A clause, such as "the call was denied".
-    pub cause: String,
+    /// A clause, such as "the call was denied". A borrowed one holds no value.
+    pub cause: Cow<'static, str>,
     /// A sentence without its full stop.
     pub remedy: &'static str,
     /// Such as an error code. Failures that differ only in this are one error.
@@ -29,7 +30,7 @@ pub enum Stop {
 }
 
 impl Failure {
-    pub fn new(cause: impl Into<String>, remedy: &'static str) -> Self {
+    pub fn new(cause: impl Into<Cow<'static, str>>, remedy: &'static str) -> Self {
         Self { cause: cause.into(), remedy, detail: None, status: None }
     }
 
@@ -63,6 +64,19 @@ impl Failure {
     /// A refusal that is neither about credentials nor about permissions.
     pub fn refused(status: StatusCode, code: &str) -> Self {
         Self::new("the call failed", "Try again later").answered(status, code)
+    }
+
+    /// Without what may quote the provider's settings.
+    pub fn without_values(self) -> Self {
+        let cause = match self.cause {
+            Cow::Borrowed(fixed) => fixed,
+            Cow::Owned(_) => {
+                "the cause is not shown, since it may quote a file outside the repository"
+            }
+        };
+        // Only the detail of a response is known to be a status and a code.
+        let detail = self.status.and(self.detail);
+        Self { cause: cause.into(), detail, ..self }
     }
 
     /// A value from the linted files that is not `kind`, such as "an AWS region".

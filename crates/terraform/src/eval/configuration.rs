@@ -1,10 +1,10 @@
 //! A root module with its inputs and the modules that it calls.
 
 use std::cell::{Cell, OnceCell};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use files::{FileSystem, join};
+use files::{Fence, FileSystem, join};
 use hcl::{Attribute, File};
 use rustc_hash::FxHashMap;
 
@@ -155,16 +155,61 @@ impl<'a> Configuration<'a> {
         Evaluator::root(self, true)
     }
 
+    /// What tells the files that reports may quote from the others.
+    pub fn fence(&self) -> Fence {
+        let mut fence = Fence::around(&self.files, self.root.module.folder());
+        for path in self.options.trusted_files.iter().chain(&self.environment.data_folder) {
+            fence.trust(path);
+        }
+        fence
+    }
+
+    /// Whether a file that was read so far may be beyond the [fence](Self::fence). It looks only
+    /// at folders, and errs towards yes.
+    pub fn may_read_outside(&self) -> bool {
+        if self.options.outside_config_variables.is_some() || self.files.has_read_link_out() {
+            return true;
+        }
+        let fence = self.fence();
+        let tests = self.test_files.get().into_iter().flatten();
+        let files = self.var_files().iter().chain(tests).map(|file| PathBuf::from(file.name()));
+        let called = self.called_modules().into_iter().map(|module| module.folder().to_owned());
+        // Some rules read these even where calls are not followed.
+        let local = self.root.module.local_calls().map(|(_, folder)| folder);
+        files.chain(self.data_files()).any(|path| !fence.holds_unless_link(&path))
+            || called.chain(local).any(|folder| !fence.holds_folder(&folder))
+    }
+
+    /// Whether values in `modules`, which pass them to each other, can come from beyond the fence.
+    pub(super) fn takes_outside_values<'m>(
+        &self,
+        modules: impl Iterator<Item = &'m Module>,
+    ) -> bool {
+        let fence = self.fence();
+        let is_outside = |file: &Arc<File>| !fence.holds(Path::new(file.name()));
+        self.options.outside_config_variables.is_some()
+            || modules.flat_map(Module::files).any(is_outside)
+            || self.var_files().iter().any(is_outside)
+            || self.data_files().any(|path| !fence.holds(&path))
+    }
+
+    /// The files in Terraform's data folder that may have been read.
+    fn data_files(&self) -> impl Iterator<Item = PathBuf> {
+        let follows_remote =
+            matches!(self.options.call_modules, CallModules::All | CallModules::Installed);
+        let manifest = follows_remote.then_some("modules/modules.json");
+        let workspace = self.workspace.get().map(|_| "environment");
+        manifest.into_iter().chain(workspace).map(|name| self.data_file(name))
+    }
+
+    fn data_file(&self, name: &str) -> PathBuf {
+        join(self.root.module.folder(), self.environment.data_path(name))
+    }
+
     pub(super) fn workspace(&self) -> &Value {
         self.workspace.get_or_init(|| {
             let selected = || {
-                let path =
-                    join(self.root.module.folder(), self.environment.data_path("environment"));
-                // A link could bring the contents of any file into a finding.
-                if self.files.is_link(&path) {
-                    return None;
-                }
-                let text = read_text(&self.files, &path).ok()?;
+                let text = read_text(&self.files, &self.data_file("environment")).ok()?;
                 Some(text.trim_start_matches('\u{feff}').trim().to_owned())
                     .filter(|name| !name.is_empty())
             };

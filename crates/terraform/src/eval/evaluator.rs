@@ -146,6 +146,17 @@ impl<'a> Evaluator<'a> {
         (callee.caller()?.1.header() == call.header()).then_some(callee)
     }
 
+    /// Whether a value here can come from a file outside the repository.
+    pub fn takes_outside_values(&self) -> bool {
+        self.configuration().takes_outside_values(self.lineage().map(|above| above.module()))
+    }
+
+    /// Whether the files outside the repository are [blanked](crate::blank), so that values here
+    /// are not the real ones.
+    pub fn is_blanked(&self) -> bool {
+        self.configuration().files.is_blanking()
+    }
+
     /// This module instance, its caller, and so on up to the root.
     pub(super) fn lineage(&self) -> impl Iterator<Item = &Evaluator<'a>> {
         std::iter::successors(Some(self), |evaluator| Some(evaluator.caller()?.0))

@@ -49,7 +49,9 @@ impl Inputs {
         for path in automatic.filter(|name| !is_absent(name)).chain(named) {
             inputs.add_file(sources, &join(module.folder(), path));
         }
-        for assignment in &options.variables {
+        let blanked =
+            if sources.files().is_blanking() { options.outside_config_variables } else { None };
+        for assignment in options.variables.iter().skip(blanked.unwrap_or(0)) {
             inputs.add_assignment(module, assignment);
         }
         inputs
@@ -86,13 +88,13 @@ impl Inputs {
 
     fn add_file(&mut self, sources: &Sources, path: &Path) {
         let errors_before = self.errors.len();
-        match sources.text(path) {
-            Ok(text) => {
+        match sources.bytes(path) {
+            Ok(bytes) => {
                 let file = Arc::new(match path.to_string_lossy() {
                     name if name.ends_with(".json") => {
-                        File::parse_json(name, text, |_, _| Shape::Literal)
+                        File::parse_json_bytes(name, bytes, |_, _| Shape::Literal)
                     }
-                    name => File::parse(name, text),
+                    name => File::parse_bytes(name, bytes),
                 });
                 self.errors.extend(LoadError::in_syntax(&file));
                 self.errors.extend(file.body().blocks().map(|block| {

@@ -11,7 +11,7 @@ pub struct Environment {
     /// From `TF_VAR_name`.
     pub(super) variables: Vec<(String, String)>,
     pub(super) workspace: Option<String>,
-    data_folder: Option<PathBuf>,
+    pub(super) data_folder: Option<PathBuf>,
 }
 
 impl Environment {
@@ -48,6 +48,10 @@ pub struct Options {
     pub var_files: Vec<PathBuf>,
     /// `name=value`, weakest first. They beat every file.
     pub variables: Vec<String>,
+    /// Set if the config is outside the repository: how many of the first `variables` it gave.
+    pub outside_config_variables: Option<usize>,
+    /// The `var_files` that the user named, which may be anywhere.
+    pub trusted_files: Vec<PathBuf>,
     pub call_modules: CallModules,
     /// The sources of the root's calls that are loaded but not looked into.
     pub ignored_modules: BTreeSet<String>,

@@ -87,10 +87,10 @@ impl Dialect {
 }
 
 /// Parses a module's file in the syntax that its name calls for.
-pub fn parse_file(name: &str, text: String) -> File {
+pub fn parse_file(name: &str, text: impl Into<Vec<u8>>) -> File {
     if name.ends_with(".json") {
-        File::parse_json(name, text, json_shape)
+        File::parse_json_bytes(name, text.into(), json_shape)
     } else {
-        File::parse(name, text)
+        File::parse_bytes(name, text.into())
     }
 }

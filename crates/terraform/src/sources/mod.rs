@@ -1,5 +1,6 @@
 //! Reads modules from folders.
 
+mod blank;
 mod cache;
 mod read;
 mod surroundings;
@@ -12,7 +13,8 @@ use std::sync::Arc;
 use files::{FileSystem, Kind, join};
 use hcl::File;
 
-pub use read::read_text;
+pub use blank::blank;
+pub use read::{decode, read_bytes, read_text};
 pub use surroundings::Surroundings;
 
 use crate::LoadError;
@@ -62,6 +64,11 @@ impl Sources {
     /// The text of any file, unsaved changes included.
     pub fn text(&self, path: &Path) -> Result<String, LoadError> {
         read_text(&self.files, path)
+    }
+
+    /// The bytes of an HCL file, in whose comments they need not be UTF-8.
+    pub fn bytes(&self, path: &Path) -> Result<Vec<u8>, LoadError> {
+        read_bytes(&self.files, path)
     }
 
     /// The names in `folder` that are not folders.
@@ -129,6 +136,6 @@ impl Sources {
     }
 
     fn parse(&self, path: &Path) -> Result<Arc<File>, LoadError> {
-        Ok(Arc::new(parse_file(&path.to_string_lossy(), self.text(path)?)))
+        Ok(Arc::new(parse_file(&path.to_string_lossy(), self.bytes(path)?)))
     }
 }

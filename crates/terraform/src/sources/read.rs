@@ -1,4 +1,4 @@
-//! Reading one file as text.
+//! Reading one file.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,10 +8,10 @@ use hcl::{File, MAX_FILE_BYTES, Span};
 
 use crate::LoadError;
 
-/// The text of the UTF-8 file at `path`.
-pub fn read_text(files: &FileSystem, path: &Path) -> Result<String, LoadError> {
-    let name = &*path.to_string_lossy();
-    let bytes = files.read(path, MAX_FILE_BYTES).map_err(|cause| {
+/// The bytes of the file at `path`, for a parser that knows where they may be other than UTF-8.
+pub fn read_bytes(files: &FileSystem, path: &Path) -> Result<Vec<u8>, LoadError> {
+    files.read(path, MAX_FILE_BYTES).map_err(|cause| {
+        let name = &*path.to_string_lossy();
         let file = Arc::new(File::parse(name, ""));
         LoadError::at(
             &file,
@@ -19,8 +19,18 @@ pub fn read_text(files: &FileSystem, path: &Path) -> Result<String, LoadError> {
             "Unreadable file",
             format!("Cannot read {name}: {cause}."),
         )
-    })?;
+    })
+}
+
+/// The text of the file at `path`, which must be UTF-8 throughout.
+pub fn read_text(files: &FileSystem, path: &Path) -> Result<String, LoadError> {
+    decode(path, read_bytes(files, path)?)
+}
+
+/// The same for the bytes that were read from `path`.
+pub fn decode(path: &Path, bytes: Vec<u8>) -> Result<String, LoadError> {
     String::from_utf8(bytes).map_err(|error| {
+        let name = &*path.to_string_lossy();
         let valid = error.utf8_error().valid_up_to();
         let file = Arc::new(File::parse(name, String::from_utf8_lossy(&error.as_bytes()[..valid])));
         let detail =
