@@ -319,3 +319,144 @@ locals { b = read_terragrunt_config(find_in_parent_folders("private.hcl")) }
     let run = repository.lint_in("inner", &["--strict"]);
     assert_eq!((run.status, run.places()), (0, vec![]));
 }
+
+#[test]
+fn a_file_that_is_read_outside_locals_sees_its_readers_features() {
+    check(
+        &[REFERENCES, "."],
+        r#"
+# file: late.hcl
+locals { deeper = read_terragrunt_config("deeper.hcl") }
+inputs = {
+  a = feature.beta.value
+  b = feature.absent.value # <-
+  c = dependency.db.outputs.id # <-
+}
+# file: deeper.hcl
+inputs = { a = feature.beta.value }
+# file: early.hcl
+inputs = { a = feature.beta.value } # <-
+# file: app/terragrunt.hcl
+feature "beta" { default = true }
+dependency "db" { config_path = "../db" }
+locals { early = read_terragrunt_config("../early.hcl") }
+inputs = read_terragrunt_config("../late.hcl").inputs
+"#,
+    );
+}
+
+#[test]
+fn the_source_of_a_stacks_unit_is_evaluated_as_far_as_it_is_known() {
+    check(
+        &[PATHS, "."],
+        r#"
+# file: live/names.hcl
+locals { queue = "queue" }
+# file: live/terragrunt.stack.hcl
+locals {
+  base  = "${get_repo_root()}/catalog"
+  names = read_terragrunt_config("names.hcl").locals
+  cache = "cache"
+}
+unit "db" { source = join("/", [local.base, lower("DB")]) }
+unit "queue" { source = "../catalog/${local.names.queue}" }
+unit "cache" { source = "${get_env("BASE")}/${local.cache}-v${2}?ref=${values.ref}" }
+# file: catalog/db/terragrunt.hcl
+dependencies { paths = ["../net"] }
+# file: catalog/queue/terragrunt.hcl
+dependencies { paths = ["../net"] }
+# file: catalog/cache-v2/terragrunt.hcl
+dependencies { paths = ["../net"] }
+# file: other/db/terragrunt.hcl
+dependencies { paths = ["../net"] } # <-
+"#,
+    );
+}
+
+#[test]
+fn exclude_from_copy_keeps_files_out_of_the_module() {
+    let rules = [IN_MODULES, "--only=terraform_duplicate_declaration", "."];
+    for (source, patterns, expected) in [
+        ("../m", r#"["beside.tf", "./old*"]"#, &["m/main.tf:2"][..]),
+        ("../m", r#"["**/{beside,old}.tf"]"#, &["m/main.tf:2"]),
+        ("..//m", r#"["beside.tf", "m/old.tf"]"#, &["m/main.tf:2"]),
+        ("..//m", r#"["beside.tf", "old.tf"]"#, &[]),
+        ("../m", r#"["b?side.tf"]"#, &["m/main.tf:1"]),
+        ("../m", r#"[get_env("SKIP")]"#, &[]),
+    ] {
+        let (repository, _) = workspace(&format!(
+            r#"
+# file: app/terragrunt.hcl
+terraform {{
+  source            = "{source}"
+  exclude_from_copy = {patterns}
+}}
+# file: app/beside.tf
+output "a" {{ value = 2 }}
+# file: m/main.tf
+output "a" {{ value = 1 }}
+output "b" {{ value = local.old }}
+# file: m/old.tf
+locals {{ old = 1 }}
+"#
+        ));
+        assert_eq!(repository.lint(&rules).places(), expected, "{source} {patterns}");
+    }
+}
+
+#[test]
+fn only_an_exclusion_from_planning_and_applying_keeps_a_unit_from_its_state() {
+    for (actions, has_state) in [
+        (r#"["destroy"]"#, true),
+        (r#"["plan", "output"]"#, true),
+        ("[]", true),
+        (r#"["PLAN", "apply"]"#, false),
+        (r#"["all"]"#, false),
+        (r#"["all_except_output"]"#, false),
+        (r#"[get_env("ACTION")]"#, false),
+    ] {
+        let (repository, _) = workspace(&format!(
+            r#"
+# file: root.hcl
+exclude {{
+  if      = true
+  actions = {actions}
+}}
+remote_state {{
+  backend = "s3"
+  config  = {{ bucket = "b", key = "same" }}
+}}
+# file: a/terragrunt.hcl
+include {{ path = "../root.hcl" }}
+# file: b/terragrunt.hcl
+include {{ path = "../root.hcl" }}
+"#
+        ));
+        let run = repository.lint(&["--only=terraform_duplicate_backend_key", "."]);
+        assert_eq!(!run.places().is_empty(), has_state, "{actions}");
+    }
+}
+
+#[test]
+fn units_share_only_the_values_that_do_not_depend_on_them() {
+    let run = check(
+        &[PATHS, "."],
+        r#"
+# file: root.hcl
+locals {
+  rows   = { a = lower("APP"), b = "absent", c = get_env("C") }
+  name   = basename(get_terragrunt_dir())
+  module = local.rows[local.name]
+}
+terraform { source = "../${local.module}" } # <-
+# file: app/main.tf
+# file: a/terragrunt.hcl
+include { path = "../root.hcl" }
+# file: b/terragrunt.hcl
+include { path = "../root.hcl" }
+# file: c/terragrunt.hcl
+include { path = "../root.hcl" }
+"#,
+    );
+    assert!(run.stdout.contains("`absent`, so the unit in `b`"), "{}", run.stdout);
+}

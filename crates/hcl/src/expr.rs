@@ -116,6 +116,11 @@ impl<'a> Expr<'a> {
         self.file
     }
 
+    /// Names it within its file, without borrowing that.
+    pub fn index(self) -> u32 {
+        self.id
+    }
+
     #[inline]
     pub fn span(self) -> Span {
         self.node().span

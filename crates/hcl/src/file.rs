@@ -1,8 +1,10 @@
 //! A parsed file: its text, tree, comments and errors.
 
+use std::any::Any;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use crate::derived::Derived;
 use crate::position::LineIndex;
 use crate::tree::Tree;
 use crate::{Body, Expr, Position, Schema, Span, SyntaxError, encoding, json, native};
@@ -23,6 +25,7 @@ pub struct File {
     has_replaced_bytes: bool,
     pub(crate) tree: Tree,
     lines: OnceLock<LineIndex>,
+    derived: Derived,
 }
 
 impl File {
@@ -90,6 +93,7 @@ impl File {
             has_replaced_bytes: false,
             tree,
             lines: OnceLock::new(),
+            derived: Derived::default(),
         }
     }
 
@@ -141,6 +145,16 @@ impl File {
     #[inline]
     pub fn expressions(&self) -> impl DoubleEndedIterator<Item = Expr<'_>> {
         (0..self.tree.next_expr()).map(|id| Expr::new(self, id))
+    }
+
+    /// The expression that has this [index](Expr::index).
+    pub fn expression_at(&self, index: u32) -> Expr<'_> {
+        Expr::new(self, index)
+    }
+
+    /// The result of `derive`, which is kept by its type for all who read this file.
+    pub fn derived<T: Any + Send + Sync>(&self, derive: impl Fn(&Self) -> T) -> &T {
+        self.derived.get_or_add(|| derive(self))
     }
 
     /// The comments in order. JSON has none: its `"//"` properties are in [`File::json_comment`].

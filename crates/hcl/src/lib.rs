@@ -14,6 +14,7 @@
 //! ```
 
 mod advice;
+mod derived;
 mod edit;
 mod encoding;
 mod expr;

@@ -10,6 +10,7 @@ use hcl::{Block, File};
 use rustc_hash::FxHashMap;
 
 use crate::disk::{Disk, Presence, Workspace};
+use crate::shared::SharedFile;
 use crate::{AUTO_INCLUDE_FILE, FileScope, STACK_FILE, VALUES_FILE};
 use terraform::LoadError;
 use terraform::eval::Work;
@@ -25,10 +26,23 @@ pub(crate) struct Config {
     pub parts: Vec<Part>,
     /// Whether some text is missing from `parts`, which may declare or set anything.
     pub is_partial: bool,
+    /// Whether it is read outside `locals`, when the features of its reader are known.
+    pub is_read_late: Cell<bool>,
 }
 
+impl Config {
+    /// A file whose includes are not known.
+    pub fn alone(part: Part) -> Self {
+        let (folder, is_read_late) = (part.folder.clone(), Cell::new(false));
+        Self { folder, parts: vec![part], is_partial: true, is_read_late }
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Part {
     pub file: Arc<File>,
+    /// For a file outside the unit's folder.
+    pub shared: Option<Arc<SharedFile>>,
     /// Where the file itself is.
     pub folder: PathBuf,
     /// The label of its `include` block; empty for a bare one and for the own file.
@@ -46,9 +60,10 @@ pub(crate) enum Merge {
 }
 
 impl Part {
-    fn new(file: Arc<File>, path: &Path) -> Self {
+    pub fn new(file: Arc<File>, path: &Path) -> Self {
         Self {
             file,
+            shared: None,
             folder: join(path, ".."),
             label: String::new(),
             merge: Merge::Shallow,
@@ -87,12 +102,12 @@ impl<'a> Reader<'a> {
             return known.clone();
         }
         self.configs.borrow_mut().insert(path.to_owned(), None);
-        let config = Rc::new(self.with_includes(self.parse(path)?, path));
+        let config = Rc::new(self.with_includes(self.parse(path)?));
         (self.configs.borrow_mut()).insert(path.to_owned(), Some(Rc::clone(&config)));
         Some(config)
     }
 
-    fn parse(&self, path: &Path) -> Option<Arc<File>> {
+    fn parse(&self, path: &Path) -> Option<Part> {
         let has_other_syntax = path.ends_with(STACK_FILE)
             || path.ends_with(VALUES_FILE)
             || path.extension().is_some_and(|it| it == "json");
@@ -101,22 +116,27 @@ impl<'a> Reader<'a> {
             return None;
         }
         let mut errors = self.errors.borrow_mut();
-        let file = self.disk.parse(path).map_err(|it| errors.push(it)).ok()?;
-        errors.extend(LoadError::in_syntax(&file));
-        Some(file)
+        let part = self.load(path).map_err(|it| errors.push(it)).ok()?;
+        errors.extend(LoadError::in_syntax(&part.file));
+        Some(part)
     }
 
-    fn with_includes(&self, file: Arc<File>, path: &Path) -> Config {
-        let alone = || Config {
-            folder: join(path, ".."),
-            parts: vec![Part::new(Arc::clone(&file), path)],
-            is_partial: true,
-        };
+    fn load(&self, path: &Path) -> Result<Part, LoadError> {
+        if join(path, "..") == self.unit_folder {
+            return Ok(Part::new(self.disk.parse(path)?, path));
+        }
+        let shared =
+            self.disk.workspace.shared_files.get_or_parse(path, || self.disk.parse(path))?;
+        let part = Part::new(Arc::clone(&shared.file), path);
+        Ok(Part { shared: Some(shared), ..part })
+    }
+
+    fn with_includes(&self, own: Part) -> Config {
         // What is evaluated before the includes are known must not be kept.
-        let (early, mut config) = (alone(), alone());
+        let (early, mut config) = (Config::alone(own.clone()), Config::alone(own));
         let mut is_partial =
             self.disk.workspace.files().exists(&config.folder.join(AUTO_INCLUDE_FILE));
-        for block in file.body().blocks_named("include") {
+        for block in early.parts[0].file.body().blocks_named("include") {
             match self.include(FileScope::own(self, &early), block) {
                 Some(part) => config.parts.push(part),
                 None => is_partial = true,
@@ -137,11 +157,7 @@ impl<'a> Reader<'a> {
                 _ => Merge::Deep,
             },
         };
-        let file = (self.disk.look(&path) == Presence::File).then(|| self.parse(&path))??;
-        Some(Part {
-            label: block.label(0).unwrap_or_default().to_owned(),
-            merge,
-            ..Part::new(file, &path)
-        })
+        let part = (self.disk.look(&path) == Presence::File).then(|| self.parse(&path))??;
+        Some(Part { label: block.label(0).unwrap_or_default().to_owned(), merge, ..part })
     }
 }

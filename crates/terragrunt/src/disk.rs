@@ -6,7 +6,7 @@ use std::sync::Arc;
 use files::{AbsolutePath, FileSystem, join};
 use hcl::File;
 
-use crate::{JSON_UNIT_FILE, STACK_FILE, Templates, UNIT_FILE};
+use crate::{JSON_UNIT_FILE, STACK_FILE, SharedFiles, Templates, UNIT_FILE};
 use terraform::functions::Repository;
 use terraform::value::Budget;
 use terraform::{LoadError, Sources};
@@ -15,6 +15,7 @@ use terraform::{LoadError, Sources};
 #[derive(Clone)]
 pub struct Workspace<'a> {
     pub sources: &'a Sources,
+    pub shared_files: &'a SharedFiles,
     pub templates: Templates,
 }
 

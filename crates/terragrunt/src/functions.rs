@@ -10,12 +10,29 @@ use crate::disk::Presence;
 use crate::{FileScope, JSON_UNIT_FILE, UNIT_FILE};
 use terraform::value::{Error, ErrorKind, Result, Value};
 
-const FIND: &str = "find_in_parent_folders";
-const READ: &str = "read_terragrunt_config";
+pub(crate) const FIND: &str = "find_in_parent_folders";
+pub(crate) const READ: &str = "read_terragrunt_config";
+
+/// The functions that have a result here. It depends on the place that a file is evaluated from.
+pub(crate) const PLACE_FUNCTIONS: &[&str] = &[
+    FIND,
+    READ,
+    "get_terragrunt_dir",
+    "get_original_terragrunt_dir",
+    "get_parent_terragrunt_dir",
+    "path_relative_to_include",
+    "path_relative_from_include",
+    "get_repo_root",
+    "get_path_to_repo_root",
+    "get_path_from_repo_root",
+];
 
 impl<'u> FileScope<'u> {
     /// `None` stands for an unknown result.
     pub(crate) fn function(self, name: &str, arguments: &[Value]) -> Option<Result<Value>> {
+        if !PLACE_FUNCTIONS.contains(&name) {
+            return None;
+        }
         let here = &*self.config.folder;
         let repository = || {
             let (_, repository) = self.reader.disk.workspace.files().locate(here)?;

@@ -14,6 +14,8 @@ use terraform::{Module, is_module_file};
 #[derive(Clone, Default)]
 pub struct Generation {
     pub files: Vec<Generated>,
+    /// The names of the module's own files that are not copied.
+    pub left_out: Vec<String>,
     /// Whether more is written, which may declare anything.
     pub has_unknown_text: bool,
 }
@@ -36,10 +38,11 @@ pub enum Origin {
 }
 
 impl Generation {
-    pub const UNKNOWN: Self = Self { files: Vec::new(), has_unknown_text: true };
+    pub const UNKNOWN: Self =
+        Self { files: Vec::new(), left_out: Vec::new(), has_unknown_text: true };
 
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && !self.has_unknown_text
+        self.files.is_empty() && self.left_out.is_empty() && !self.has_unknown_text
     }
 
     /// Whether what is written may read a variable, local value or data source of the module.
@@ -49,9 +52,10 @@ impl Generation {
     }
 
     pub fn complete(&self, module: &Module) -> Module {
-        let written = self.files.iter();
-        let files = written.filter(|file| file.replaces || module.file(&file.name).is_none());
-        module.with_generated(files.map(|file| (&*file.name, &*file.text)), self.has_unknown_text)
+        let is_taken = |name| !self.left_out.contains(name) && module.file(name).is_some();
+        let files = self.files.iter().filter(|file| file.replaces || !is_taken(&file.name));
+        let files = files.map(|file| (&*file.name, &*file.text));
+        module.with_generated(files, &self.left_out, self.has_unknown_text)
     }
 
     /// Adds a file, given its `path`, `if_exists` and text. `None` if that cannot be known.
@@ -121,6 +125,7 @@ impl Unit<'_> {
 
     fn generate(&self) -> Generation {
         let mut generation = self.copied_files().unwrap_or(Generation::UNKNOWN);
+        self.apply_exclusions(&mut generation);
         let mut is_known = !self.own().is_partial()
             && !self.is_template()
             && !self.sets("generate")
@@ -148,7 +153,7 @@ impl Unit<'_> {
         let beside = sources.module(&self.folder()).ok()?;
         let copy = |file: &Arc<File>| {
             Some(Generated {
-                name: Path::new(file.name()).file_name()?.to_str()?.to_owned(),
+                name: base_name(file)?.to_owned(),
                 text: file.text().to_owned(),
                 replaces: true,
                 origin: Origin::Copy(Arc::clone(file)),
@@ -156,8 +161,32 @@ impl Unit<'_> {
         };
         Some(Generation {
             files: beside.files().iter().map(copy).collect::<Option<_>>()?,
+            left_out: Vec::new(),
             has_unknown_text: beside.is_broken(),
         })
+    }
+
+    /// The patterns hold for the copy of the module, and for that of the files beside the unit's.
+    fn apply_exclusions(&self, copied: &mut Generation) {
+        let Some(exclusions) = self.exclusions() else {
+            return;
+        };
+        if !exclusions.is_known() {
+            *copied = Generation::UNKNOWN;
+            return;
+        }
+        let beside: Vec<_> = copied.files.iter().map(|file| &*file.name).collect();
+        let beside: Vec<_> =
+            exclusions.among(Path::new(""), &beside).into_iter().map(String::from).collect();
+        copied.files.retain(|file| !beside.contains(&file.name));
+        let sources = self.reader.disk.workspace.sources;
+        if let Some(module) = self.module_folder().and_then(|it| sources.module(&it).ok()) {
+            let names: Vec<_> = module.files().iter().filter_map(|file| base_name(file)).collect();
+            let left_out = exclusions.among(&self.module_within_copy(), &names);
+            copied.left_out.extend(left_out.into_iter().map(String::from));
+        }
+        let has_effect = !beside.is_empty() || !copied.left_out.is_empty();
+        copied.has_unknown_text |= has_effect && !exclusions.is_certain;
     }
 
     /// Whether a hook names a Terraform file, as one does that copies it in.
@@ -168,4 +197,8 @@ impl Unit<'_> {
         let mut words = texts.flat_map(str::split_whitespace);
         words.any(|word| word.trim_end_matches(['"', '\'', ';']).ends_with(".tf"))
     }
+}
+
+fn base_name(file: &File) -> Option<&str> {
+    Path::new(file.name()).file_name()?.to_str()
 }

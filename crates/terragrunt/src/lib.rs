@@ -5,10 +5,14 @@
 
 mod config;
 mod disk;
+mod exclusions;
+mod fixed;
 mod functions;
 mod generate;
+mod outline;
 mod scope;
 mod settings;
+mod shared;
 mod stack;
 mod unit;
 
@@ -16,6 +20,7 @@ pub use disk::{Presence, Workspace};
 pub use generate::{Generated, Generation, Origin};
 pub use scope::FileScope;
 pub use settings::{Dependency, Source};
+pub use shared::SharedFiles;
 pub use stack::Templates;
 pub use unit::Unit;
 

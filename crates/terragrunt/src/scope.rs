@@ -6,6 +6,8 @@ use files::join;
 use hcl::{Attribute, BinaryOp, Block, Expr, ExprKind, File};
 
 use crate::config::{Config, Merge, Part, Reader};
+use crate::fixed::FixedValues;
+use crate::outline::Outline;
 use terraform::eval::{self, Scope, Work};
 use terraform::functions::Folder;
 use terraform::value::{self, Value, text};
@@ -79,8 +81,18 @@ impl<'u> FileScope<'u> {
 
     /// What fails is unknown.
     pub fn value(self, expr: Expr) -> Value {
+        if std::ptr::eq(expr.file(), self.file())
+            && let Some(value) = self.fixed_values().and_then(|fixed| fixed.get(expr))
+        {
+            return value;
+        }
         let result = self.reader.work.evaluate(expr, &self);
         result.unwrap_or(Value::UNKNOWN)
+    }
+
+    fn fixed_values(self) -> Option<&'u FixedValues> {
+        let (shared, folder) = (self.part.shared.as_ref()?, Scope::folder(&self)?);
+        Some(shared.fixed_values.get_or_init(|| FixedValues::of(&shared.file, folder)))
     }
 
     /// The value of an argument, if the block has it.
@@ -120,8 +132,11 @@ impl<'u> FileScope<'u> {
         if !self.file().errors().is_empty() {
             return Value::UNKNOWN;
         }
+        if let Some(locals) = self.fixed_values().and_then(|fixed| fixed.locals.clone()) {
+            return locals;
+        }
         let entry = |local: Attribute| {
-            (text(local.name()), self.local(local.name(), || Some(local)).unwrap_or(Value::UNKNOWN))
+            (text(local.name()), self.local(local.name()).unwrap_or(Value::UNKNOWN))
         };
         Value::object(self.local_definitions().map(entry))
     }
@@ -135,34 +150,27 @@ impl<'u> FileScope<'u> {
             Some(self.value(self.file().body().attribute("inputs")?.value()))
         };
         // No local has this name, so it can share their memory and their guard against cycles.
-        let exposed = self.remembered("", || {
+        self.remembered("", || {
             let others = OTHER_SETTINGS.iter().map(|name| (*name, Value::UNKNOWN));
             let known = [("locals", self.locals()), ("inputs", inputs().unwrap_or(Value::UNKNOWN))];
             let entries = others.chain(known).map(|(name, it)| (text(name), it));
-            Some(Value::object(entries))
-        });
-        exposed.unwrap_or(Value::UNKNOWN)
+            Value::object(entries)
+        })
     }
 
-    fn local(
-        self,
-        name: &str,
-        definition: impl FnOnce() -> Option<Attribute<'u>>,
-    ) -> Option<Value> {
-        self.remembered(name, || Some(self.value(definition()?.value())))
+    fn local(self, name: &str) -> Option<Value> {
+        let definition = *Outline::of(self.file()).locals.get(name)?;
+        Some(self.remembered(name, || self.value(self.file().expression_at(definition))))
     }
 
-    fn remembered(self, name: &str, evaluate: impl FnOnce() -> Option<Value>) -> Option<Value> {
+    fn remembered(self, name: &str, evaluate: impl FnOnce() -> Value) -> Value {
         let memory = &self.part.locals;
         if let Some(known) = memory.borrow().get(name) {
-            return Some(known.clone());
+            return known.clone();
         }
         memory.borrow_mut().insert(name.into(), Value::UNKNOWN);
         let value = evaluate();
-        match &value {
-            Some(value) => memory.borrow_mut().insert(name.into(), value.clone()),
-            None => memory.borrow_mut().remove(name),
-        };
+        memory.borrow_mut().insert(name.into(), value.clone());
         value
     }
 
@@ -186,13 +194,12 @@ impl Scope for FileScope<'_> {
     fn member(&self, root: &str, name: &str, at: Expr, _: &Work) -> Option<eval::Result<Value>> {
         match root {
             "local" => {
-                let definition = || self.local_definitions().find(|it| it.name() == name);
                 let undeclared = || {
                     let cause = value::Error::invalid("there is no such local");
                     eval::Error::new(at.location(), cause)
                 };
                 let unparsed = (!self.file().errors().is_empty()).then_some(Value::UNKNOWN);
-                Some(self.local(name, definition).or(unparsed).ok_or_else(undeclared))
+                Some(self.local(name).or(unparsed).ok_or_else(undeclared))
             }
             "include" => self.included(name).map(|other| Ok(other.exposed())),
             _ => None,

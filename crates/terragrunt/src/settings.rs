@@ -7,6 +7,7 @@ use hcl::{Block, Expr};
 use crate::config::Merge;
 use crate::{FileScope, Presence, UNIT_FILE, Unit};
 use terraform::Module;
+use terraform::value::{Type, Value};
 
 /// Where a unit's module is.
 pub enum Source<'u> {
@@ -104,15 +105,19 @@ impl Unit<'_> {
         self.module.get_or_init(complete).as_ref()
     }
 
-    /// Whether `skip` or an `exclude` block keeps Terragrunt from running it, for all that is known
-    /// without flags and environment.
+    /// Whether `skip` or an `exclude` block keeps Terragrunt from planning and applying it, for all
+    /// that is known without flags and environment.
     pub fn is_skipped(&self) -> bool {
         let mut skips = self
             .merged()
             .filter_map(|scope| Some(scope.value(scope.file().body().attribute("skip")?.value())));
         let excluded = || {
             let (scope, block) = self.blocks("exclude").next()?;
-            scope.setting(block, "if")
+            let actions = scope.setting(block, "actions").unwrap_or(Value::UNKNOWN);
+            if !may_cover(&actions, "plan") || !may_cover(&actions, "apply") {
+                return None;
+            }
+            scope.setting(block, "if")?.convert(&Type::Bool).ok()
         };
         let conditions = skips.next().into_iter().chain(excluded());
         conditions.into_iter().any(|it| it.as_bool() == Some(true))
@@ -142,6 +147,14 @@ impl Unit<'_> {
             .ok()
             .filter(|target| !target.is_template())
     }
+}
+
+/// Whether the `actions` of an `exclude` block may cover one that is not `output`.
+fn may_cover(actions: &Value, action: &str) -> bool {
+    let covers = |name: &str| {
+        matches!(name, "all" | "all_except_output") || name.eq_ignore_ascii_case(action)
+    };
+    actions.as_items().is_none_or(|items| items.iter().any(|it| it.as_str().is_none_or(covers)))
 }
 
 /// Whether a `source` is a path, and no address such as `github.com/org/repo` or `tfr:///a/b/c`.

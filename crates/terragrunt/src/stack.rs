@@ -3,25 +3,68 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hcl::File;
+use hcl::{Expr, ExprKind};
+use rustc_hash::FxHashSet;
+use terraform::value::{Type, Value};
 
-/// How the sources of those units end. Their starts may be computed, or be the repository's URL.
+use crate::config::{Config, Part, Reader};
+use crate::{FileScope, STACK_FILE, Workspace};
+
+/// How the sources of those units end. Their starts may be unknown, or be the repository's URL.
 #[derive(Clone, Default)]
-pub struct Templates(Arc<Vec<PathBuf>>);
+pub struct Templates(Arc<FxHashSet<PathBuf>>);
+
+impl Workspace<'_> {
+    /// Adds the templates of the stack in `folder`.
+    pub fn add_stack(&mut self, folder: &Path) {
+        let endings = endings_in_stack(folder, self.clone());
+        Arc::make_mut(&mut self.templates.0).extend(endings);
+    }
+}
 
 impl Templates {
-    pub fn add(&mut self, stack: &File) {
-        for unit in stack.body().blocks_named("unit") {
-            let source = unit.body().attribute("source");
-            let parts = source.into_iter().flat_map(|it| it.value().descendants());
-            Arc::make_mut(&mut self.0).extend(parts.filter_map(|part| ending(part.as_str()?)));
-        }
-    }
-
     /// Whether a stack may copy the unit in the absolute `folder`.
     pub fn may_hold(&self, folder: &Path) -> bool {
-        self.0.iter().any(|ending| folder.ends_with(ending))
+        let mut steps = folder.iter();
+        while steps.next().is_some() {
+            if self.0.contains(steps.as_path()) {
+                return true;
+            }
+        }
+        false
     }
+}
+
+fn endings_in_stack(folder: &Path, workspace: Workspace) -> Vec<PathBuf> {
+    let reader = Reader::new(workspace.files().absolute(folder).into(), workspace);
+    let path = reader.unit_folder.join(STACK_FILE);
+    let Ok(file) = reader.disk.parse(&path) else {
+        return Vec::new();
+    };
+    let config = Config::alone(Part::new(file, &path));
+    let scope = FileScope::own(&reader, &config);
+    let units = scope.file().body().blocks_named("unit");
+    let sources = units.filter_map(|unit| unit.body().attribute("source"));
+    let texts = sources.flat_map(|source| possible_ends(scope, source.value()));
+    texts.filter_map(|text| ending(&text)).collect()
+}
+
+/// The value of `source`. If that is unknown, each stretch of it that is known.
+fn possible_ends(scope: FileScope, source: Expr) -> Vec<String> {
+    let text = |expr| {
+        let value = scope.value(expr).convert(&Type::String).unwrap_or(Value::UNKNOWN);
+        value.as_str().map(str::to_owned)
+    };
+    if let Some(whole) = text(source) {
+        return vec![whole];
+    }
+    let mut ends = Vec::from_iter(source.descendants().filter_map(Expr::as_str).map(String::from));
+    if let ExprKind::Template(parts) = source.kind() {
+        let parts: Vec<_> = parts.iter().map(text).collect();
+        let stretches = parts.split(Option::is_none);
+        ends.extend(stretches.map(|known| known.iter().flatten().cloned().collect::<String>()));
+    }
+    ends
 }
 
 /// The folders at the end of `source`, after any `//` or `..` and before any query.

@@ -1,6 +1,7 @@
 //! A folder that Terragrunt runs in.
 
 use std::cell::OnceCell;
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -8,7 +9,7 @@ use files::AbsolutePath;
 
 use crate::config::{Config, Reader};
 use crate::{FileScope, Generation, Presence, UNIT_FILE, VALUES_FILE, Workspace};
-use terraform::{LoadError, Module, references};
+use terraform::{LoadError, Module};
 
 pub struct Unit<'a> {
     pub(crate) reader: Reader<'a>,
@@ -23,17 +24,26 @@ impl<'a> Unit<'a> {
     /// and reads. It fails only if that one file is unreadable.
     pub fn load(folder: &Path, workspace: Workspace<'a>) -> Result<Self, Vec<LoadError>> {
         let mut unit = Self::open(folder, workspace)?;
-        let mut searched = 0;
-        while let Some(config) = unit.configs.get(searched).cloned() {
+        let mut pending = VecDeque::from([Rc::clone(&unit.configs[0])]);
+        while let Some(config) = pending.pop_front() {
             for scope in FileScope::own(&unit.reader, &config).family() {
-                let expressions = scope.file().expressions();
-                for read in expressions.filter_map(|expr| scope.config_read_by(expr)) {
-                    if !unit.configs.iter().any(|known| Rc::ptr_eq(known, &read)) {
-                        unit.configs.push(read);
+                for call in scope.searches() {
+                    let Some(read) = scope.config_read_by(call) else {
+                        continue;
+                    };
+                    let mut locals = scope.file().body().blocks_named("locals");
+                    let is_late = config.is_read_late.get()
+                        || !locals.any(|block| block.span().contains(call.span()));
+                    let has_become_late = is_late && !read.is_read_late.replace(true);
+                    let is_new = !unit.configs.iter().any(|known| Rc::ptr_eq(known, &read));
+                    if is_new {
+                        unit.configs.push(Rc::clone(&read));
+                    }
+                    if is_new || has_become_late {
+                        pending.push_back(read);
                     }
                 }
             }
-            searched += 1;
         }
         Ok(unit)
     }
@@ -83,6 +93,11 @@ impl<'a> Unit<'a> {
         (self.configs.iter()).flat_map(|config| FileScope::own(&self.reader, config).family())
     }
 
+    /// The files whose features one of its [scopes](Self::scopes) may see besides its own.
+    pub fn feature_lenders(&self, scope: FileScope) -> Vec<FileScope<'_>> {
+        if scope.config.is_read_late.get() { self.scopes().collect() } else { Vec::new() }
+    }
+
     /// Unreadable files and syntax errors among [`Self::scopes`].
     pub fn errors(&self) -> Vec<LoadError> {
         let is_needed = |error: &&LoadError| match &error.place {
@@ -98,7 +113,7 @@ impl<'a> Unit<'a> {
 
     /// Whether a stack copies it elsewhere before it runs, so that its paths mean nothing here.
     pub fn is_template(&self) -> bool {
-        let mut all = (self.own().family()).flat_map(|it| references(it.file().expressions()));
+        let mut all = (self.own().family()).flat_map(FileScope::outer_references);
         let folder = &self.reader.unit_folder;
         (self.reader.disk.workspace.templates.may_hold(folder)
             || all.any(|reference| reference.root == "values"))

@@ -171,10 +171,17 @@ fn of_module(module: &Module) -> Option<State<'_>> {
     )
 }
 
+/// Kept with the file, which every unit of a repository may include.
+struct OverridesBackend(bool);
+
+impl OverridesBackend {
+    fn of(file: &hcl::File) -> Self {
+        Self(file.expressions().filter_map(Expr::as_str).any(|it| it.contains("-backend-config")))
+    }
+}
+
 fn of_unit<'a>(unit: &'a Unit) -> Option<State<'a>> {
-    let mut expressions = unit.merged().flat_map(|it| it.file().expressions());
-    let is_overridden =
-        expressions.any(|it| it.as_str().is_some_and(|it| it.contains("-backend-config")));
+    let is_overridden = unit.merged().any(|it| it.file().derived(OverridesBackend::of).0);
     if is_overridden || unit.is_template() || unit.sets("remote_state") || unit.is_skipped() {
         return None;
     }

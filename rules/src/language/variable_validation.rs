@@ -1,8 +1,11 @@
+use std::cell::RefCell;
+use std::ptr;
+
 use hcl::{Attribute, Location};
 use rustc_hash::FxHashMap;
 use terraform::eval::{Evaluator, Variable, constant};
 use terraform::references;
-use terraform::value::{Budget, ErrorKind, Value, text};
+use terraform::value::{self, Budget, ErrorKind, Value, text};
 
 use crate::prelude::*;
 use terraform::semantic::Argument;
@@ -34,18 +37,53 @@ rule! {
 }
 
 /// The values that the variables of one module are given, each with where it is written.
-struct Given<'a> {
+struct Given<'a, 'm> {
+    memory: &'m Memory,
     module: Evaluator<'a>,
     values: FxHashMap<&'a str, (Attribute<'a>, Value)>,
 }
 
+/// Many calls may pass one large collection to one variable, and it is looked through once.
+#[derive(Default)]
+struct Memory {
+    conversions: Memo<value::Result<Value>>,
+    /// Only of the variables whose validations read nothing else.
+    violations: Memo<Option<String>>,
+}
+
+/// By the addresses of a variable's block and of a collection, which the entry keeps alive.
+struct Memo<T>(RefCell<FxHashMap<[usize; 2], (Value, T)>>);
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<T: Clone> Memo<T> {
+    fn get_or(&self, variable: Variable, value: &Value, work: impl FnOnce() -> T) -> T {
+        let of_entries = value.as_entries().map(|entries| ptr::from_ref(entries).addr());
+        let Some(address) = of_entries.or(value.as_items().map(|it| it.as_ptr().addr())) else {
+            return work();
+        };
+        let key = [ptr::from_ref(variable.0).addr(), address];
+        if let Some((_, known)) = self.0.borrow().get(&key).filter(|(same, _)| same == value) {
+            return known.clone();
+        }
+        let result = work();
+        self.0.borrow_mut().insert(key, (value.clone(), result.clone()));
+        result
+    }
+}
+
 fn check(ctx: &mut Context) {
+    let memory = &Memory::default();
     let root = ctx.any_input();
     let values = (root.configuration().file_inputs().into_iter())
         .filter_map(|(name, input)| Some((name, (input, constant(input.value()).ok()?))));
     // What could not be read may override a variable.
     if !ctx.module.is_broken() {
-        Given { module: root.clone(), values: values.collect() }.check(ctx);
+        Given { memory, module: root.clone(), values: values.collect() }.check(ctx);
     }
 
     if ctx.module.blocks(Kind::Module).is_empty() {
@@ -65,7 +103,7 @@ fn check(ctx: &mut Context) {
             Some((name, (input, model.outcome(argument).clone().ok()?)))
         });
         let values = values.collect();
-        Given { module, values }.check(ctx);
+        Given { memory, module, values }.check(ctx);
     }
 }
 
@@ -73,7 +111,7 @@ fn top_header<'a>(argument: &Argument<'a>) -> Option<Location<'a>> {
     argument.site.top().map(Block::header)
 }
 
-impl<'a> Given<'a> {
+impl<'a> Given<'a, '_> {
     fn check(&self, ctx: &mut Context<'a>) {
         for (name, (input, value)) in &self.values {
             let Some(variable) = self.module.module().variable(name).map(Variable) else {
@@ -88,19 +126,32 @@ impl<'a> Given<'a> {
     }
 
     fn fault(&self, variable: Variable, value: &Value, is_secret: bool) -> Option<String> {
-        let ty = variable.ty().ok()?;
+        variable.ty().ok()?;
         if value.is_null() && !variable.is_nullable() {
             let fault = "is null, but the variable is not nullable and has no default";
             return (!variable.0.has("default")).then(|| fault.to_owned());
         }
-        match value.convert_within(&ty, &Budget::default()) {
+        match self.converted(variable, value) {
             Err(error) if error.kind == ErrorKind::Limit => None,
             Err(_) if is_secret => Some("does not fit its type".to_owned()),
             Err(error) => Some(format!("does not fit its type: {error}")),
             Ok(_) if !value.is_known() => None,
-            Ok(_) => (variable.0.blocks_named("validation"))
-                .find_map(|validation| self.violation(&validation, is_secret)),
+            Ok(_) => {
+                let validations = || variable.0.blocks_named("validation");
+                let violation = || validations().find_map(|it| self.violation(&it, is_secret));
+                if validations().all(|validation| reads_only(&validation, variable)) {
+                    return self.memory.violations.get_or(variable, value, violation);
+                }
+                violation()
+            }
         }
+    }
+
+    fn converted(&self, variable: Variable, value: &Value) -> value::Result<Value> {
+        self.memory.conversions.get_or(variable, value, || match variable.ty() {
+            Ok(ty) => value.convert_within(&ty, &Budget::default()),
+            Err(_) => Ok(Value::UNKNOWN),
+        })
     }
 
     fn violation(&self, validation: &Block, is_secret: bool) -> Option<String> {
@@ -130,7 +181,10 @@ impl<'a> Given<'a> {
         let value = |name| {
             let variable = Variable(self.module.module().variable(name)?);
             let (_, given) = self.values.get(name)?;
-            variable.value(Some(given.clone()), &Budget::default()).ok()
+            if given.is_null() {
+                return variable.value(Some(given.clone()), &Budget::default()).ok();
+            }
+            Some(self.converted(variable, given).ok()?.marked(variable.marks()))
         };
         let names = references(validation.written().body().expressions()).filter_map(|reference| {
             match reference.address()? {
@@ -140,6 +194,11 @@ impl<'a> Given<'a> {
         });
         Value::object(names.map(|name| (text(name), value(name).unwrap_or(Value::UNKNOWN))))
     }
+}
+
+fn reads_only(validation: &Block, variable: Variable) -> bool {
+    let own = Some(Address::Variable(variable.0.name()));
+    references(validation.written().body().expressions()).all(|it| it.address() == own)
 }
 
 #[cfg(test)]
@@ -207,4 +266,44 @@ module "c" {
 }
 # file: app/main.tf"#;
     check_rule(&RULE, &format!("{calls}{VARIABLES}"));
+}
+
+#[test]
+fn calls_that_share_a_collection_are_each_judged() {
+    check_rule(
+        &RULE,
+        r#"
+locals { two = [1, 2] }
+module "a" {
+  source = "./app"
+  few    = local.two
+  most   = 2
+  names  = local.two
+#          ^^^^^^^^^
+}
+module "b" {
+  source = "./app"
+  few    = local.two
+#          ^^^^^^^^^
+  most   = 1
+  names  = local.two
+#          ^^^^^^^^^
+  lists  = local.two
+#          ^^^^^^^^^
+}
+module "c" {
+  source = "./app"
+  names  = [1]
+}
+# file: app/main.tf
+variable "most" {}
+variable "lists" { type = list(list(string)) }
+variable "few" {
+  validation { condition = length(var.few) <= var.most }
+}
+variable "names" {
+  type = list(string)
+  validation { condition = var.names == tolist(["1"]) }
+}"#,
+    );
 }

@@ -57,8 +57,7 @@ fn in_file<'a>(unit: &'a Unit, scope: FileScope<'a>) -> impl Iterator<Item = Mis
         (unit.look(&path) == Presence::Absent)
             .then(|| missing(unit, at, "file to include at", &path))
     });
-    let expressions = scope.file().expressions();
-    includes.chain(expressions.filter_map(move |call| Some((call, scope.missing_file(call)?))))
+    includes.chain(scope.searches().filter_map(move |call| Some((call, scope.missing_file(call)?))))
 }
 
 fn source<'a>(unit: &'a Unit) -> Option<Missing<'a>> {

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use diagnostic::Claim;
 use rustc_hash::FxHashMap;
-use terraform::{Reference, references};
+use terraform::Reference;
 use terragrunt::{Dependency, FileScope, Unit};
 
 use crate::prelude::*;
@@ -45,9 +45,9 @@ fn check(ctx: &mut Context) {
     let mut found = Vec::new();
     for scope in unit.scopes() {
         // A stack may add blocks to a template.
-        let all = references(scope.file().expressions())
+        let all = (scope.outer_references())
             .filter(|it| !is_template || !matches!(it.root, "dependency" | "feature"));
-        found.extend(all.filter_map(|it| Some((it.expr(), undeclared(scope, it)?))));
+        found.extend(all.filter_map(|it| Some((it.expr(), undeclared(unit, scope, it)?))));
     }
     // The paths of a template lead elsewhere once it is copied.
     if !is_template {
@@ -69,7 +69,7 @@ fn keep_one_for_each_place(claims: &mut [&mut Claim]) {
     }
 }
 
-fn undeclared(scope: FileScope, reference: Reference) -> Option<String> {
+fn undeclared(unit: &Unit, scope: FileScope, reference: Reference) -> Option<String> {
     let (root, name) = (reference.root, reference.name()?);
     // A shared file may guard a reference that only some units can resolve.
     let is_judged =
@@ -81,8 +81,14 @@ fn undeclared(scope: FileScope, reference: Reference) -> Option<String> {
             not_among(declared.collect(), root, name, "declare it in this file's `locals`")?
         }
         "dependency" | "feature" if is_judged() => {
-            let declared = scope.visible_blocks(root).filter_map(|it| it.label(0));
-            not_among(declared.collect(), root, name, &format!("add a `{root}` block"))?
+            let lenders = if root == "feature" { unit.feature_lenders(scope) } else { Vec::new() };
+            if lenders.iter().any(|lender| lender.is_partial()) {
+                return None;
+            }
+            let lent = lenders.iter().flat_map(|lender| lender.file().body().blocks_named(root));
+            let mut declared: Vec<_> = lent.filter_map(|it| it.label(0)).collect();
+            declared.extend(scope.visible_blocks(root).filter_map(|it| it.label(0)));
+            not_among(declared, root, name, &format!("add a `{root}` block"))?
         }
         "include" if !scope.is_included() && scope.file().errors().is_empty() => {
             unexposed(scope, name)?
@@ -133,10 +139,8 @@ fn missing_locals<'a>(unit: &'a Unit) -> Vec<Undefined<'a>> {
             (expr, format!("`{file}` has no local `{name}`; {advice}"))
         })
     };
-    let in_file = |scope: FileScope<'a>| {
-        let expressions = scope.file().expressions();
-        expressions.filter_map(move |expr| missing(scope, expr))
-    };
+    let in_file =
+        |scope: FileScope<'a>| scope.steps_into_others().filter_map(move |it| missing(scope, it));
     unit.scopes().flat_map(in_file).collect()
 }
 
@@ -145,7 +149,7 @@ fn missing_outputs<'a>(unit: &'a Unit) -> Vec<Undefined<'a>> {
     let mut outputs_by_name = FxHashMap::default();
     let mut found = Vec::new();
     for scope in unit.merged().filter(|scope| !scope.is_partial()) {
-        for reference in references(scope.file().expressions()) {
+        for reference in scope.outer_references() {
             let names: Vec<_> = reference.names().take(3).collect();
             let ("dependency", &[label, "outputs", name]) = (reference.root, &names[..]) else {
                 continue;

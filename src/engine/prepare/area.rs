@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use files::{FileSystem, GIT_FOLDER, RelativePath, Repository};
 use rustc_hash::{FxHashMap, FxHashSet};
 use terraform::{Companion, Dialect, Sources};
+use terragrunt::{SharedFiles, Workspace};
 
 use super::callers::Callers;
 use super::tests_elsewhere::TestsElsewhere;
@@ -26,17 +27,12 @@ pub(super) struct Area {
 }
 
 impl Area {
-    fn search(
-        sources: &Sources,
-        root: &RelativePath,
-        outer: Option<&Self>,
-        workers: &Workers,
-    ) -> Self {
+    fn search(workspace: Workspace, root: &RelativePath, workers: &Workers) -> Self {
         let _span = tracing::debug_span!("search for units", root = ?&**root).entered();
         // The run reports what cannot be read only if it was asked to lint that.
-        let found = walk_tracked(sources.files(), root, workers);
+        let found = walk_tracked(workspace.sources.files(), root, workers);
         let folders = found.folders.iter();
-        let units = Units::survey(sources, folders, outer.map(|area| &area.units), workers);
+        let units = Units::survey(workspace, folders, workers);
         let test_files = found.folders.iter().flat_map(|(folder, _)| {
             let is_test = |name: &&OsString| Companion::named(name).is_some_and(|it| it.is_test);
             folder.files.iter().filter(is_test).map(|name| folder.path.join(name))
@@ -66,6 +62,7 @@ impl Area {
 #[derive(Default)]
 pub(super) struct Areas {
     by_root: Mutex<FxHashMap<RelativePath, Arc<OnceLock<Area>>>>,
+    shared_files: SharedFiles,
     /// The callers that parsing has confirmed, by the folder that they call.
     pub callers: Mutex<FxHashMap<(PathBuf, Dialect), Arc<[RelativePath]>>>,
 }
@@ -82,6 +79,16 @@ impl std::ops::Deref for Searched {
 }
 
 impl Areas {
+    /// Where units are read from, with the templates that are known among `units`.
+    pub(super) fn workspace<'w>(
+        &'w self,
+        sources: &'w Sources,
+        units: Option<&Units>,
+    ) -> Workspace<'w> {
+        let templates = units.map(|units| units.templates.clone()).unwrap_or_default();
+        Workspace { sources, shared_files: &self.shared_files, templates }
+    }
+
     /// The name without links of `folder`, and the areas around it, outermost first.
     pub(super) fn of(
         &self,
@@ -113,7 +120,9 @@ impl Areas {
             let mut areas = self.by_root.lock().unwrap_or_else(PoisonError::into_inner);
             Arc::clone(areas.entry(root.clone()).or_default())
         };
-        slot.get_or_init(|| Area::search(sources, &root, outer, workers));
+        slot.get_or_init(|| {
+            Area::search(self.workspace(sources, outer.map(|area| &area.units)), &root, workers)
+        });
         Searched(slot)
     }
 }

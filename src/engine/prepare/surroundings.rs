@@ -10,6 +10,7 @@ use terraform::{Block, LoadError, Module, Sources, Surroundings};
 use terragrunt::{Generation, UNIT_FILE, Unit, Workspace};
 
 use super::area::{Areas, Searched};
+use super::units::Units;
 use crate::engine::workers::Workers;
 
 /// The repositories of a run, as one dialect reads them.
@@ -27,7 +28,7 @@ impl<'w> Around<'w> {
     pub(super) fn unit(self, folder: &Path, errors: &mut Vec<LoadError>) -> Option<Unit<'w>> {
         let (real, areas) = self.areas(folder)?;
         let units = &areas.last()?.units;
-        let workspace = Workspace { sources: self.sources, templates: units.templates.clone() };
+        let workspace = self.workspace(units);
         let is_unit = units.has(&real);
         let loaded =
             if is_unit { Unit::load(folder, workspace) } else { Unit::open(folder, workspace) };
@@ -50,7 +51,7 @@ impl<'w> Around<'w> {
         };
         let (mut generations, mut seen) = (Vec::new(), FxHashSet::default());
         for units in areas.iter().map(|area| &area.units) {
-            let workspace = Workspace { sources: self.sources, templates: units.templates.clone() };
+            let workspace = self.workspace(units);
             for unit in
                 units.running(&real).iter().filter_map(|it| Unit::open(it, workspace.clone()).ok())
             {
@@ -59,7 +60,8 @@ impl<'w> Around<'w> {
                     .files
                     .iter()
                     .map(|it| (it.name.clone(), it.text.clone(), it.replaces));
-                if seen.insert((files.collect::<Vec<_>>(), generation.has_unknown_text)) {
+                let left_out = generation.left_out.clone();
+                if seen.insert((files.collect::<Vec<_>>(), left_out, generation.has_unknown_text)) {
                     generations.push(generation.clone());
                 }
             }
@@ -69,6 +71,10 @@ impl<'w> Around<'w> {
             generations.push(Generation::UNKNOWN);
         }
         generations
+    }
+
+    fn workspace(self, units: &Units) -> Workspace<'w> {
+        self.areas.workspace(self.sources, Some(units))
     }
 
     fn areas(self, folder: &Path) -> Option<(RelativePath, Vec<Searched>)> {

@@ -1,9 +1,7 @@
 //! Which folders of an area are Terragrunt units, and which module each runs.
 
 use files::{AbsolutePath, RelativePath};
-use hcl::File;
 use rustc_hash::{FxHashMap, FxHashSet};
-use terraform::Sources;
 use terragrunt::{STACK_FILE, Templates, UNIT_FILE, Unit, Workspace};
 
 use crate::engine::discover::{Content, Folder};
@@ -42,25 +40,20 @@ impl Survey {
 
 impl Units {
     pub(super) fn survey<'f>(
-        sources: &Sources,
+        mut workspace: Workspace,
         folders: impl Iterator<Item = &'f (Folder, Content)> + Clone,
-        outer: Option<&Self>,
         workers: &Workers,
     ) -> Self {
-        let mut templates = outer.map(|outer| outer.templates.clone()).unwrap_or_default();
         for (folder, _) in folders.clone().filter(|(folder, _)| folder.has(STACK_FILE.as_ref())) {
-            if let Ok(bytes) = sources.bytes(&folder.path.join(STACK_FILE)) {
-                templates.add(&File::parse_bytes("", bytes));
-            }
+            workspace.add_stack(&folder.path);
         }
         let candidates = folders
             .filter(|(folder, content)| *content != Content::Nothing && folder.has_unit_file());
         let mut candidates: Vec<_> = candidates.map(|(folder, _)| &folder.path).collect();
         candidates.sort_unstable_by_key(|path| path.as_os_str());
-        let workspace = Workspace { sources, templates };
         let surveys = workers.map(&candidates, |folder| Survey::of(folder, &workspace));
 
-        let files = sources.files();
+        let files = workspace.sources.files();
         let mut included = FxHashSet::default();
         for (folder, survey) in candidates.iter().zip(&surveys) {
             match &survey.included {

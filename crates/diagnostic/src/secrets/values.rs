@@ -48,7 +48,20 @@ impl<'a> Secret<'a> {
 
 /// The secrets in a module's file, a file of values, a Terragrunt file or a config.
 pub fn in_file(file: &File) -> Vec<Secret<'_>> {
-    in_blocks(file, file.body().blocks())
+    /// Kept with the file, which every Terragrunt unit of a repository may read.
+    struct Found(Vec<(Box<str>, u32, bool)>);
+
+    let Found(found) = file.derived(|file| {
+        let secrets = in_blocks(file, file.body().blocks()).into_iter();
+        Found(secrets.map(|it| (it.name.into(), it.value.index(), it.is_certain)).collect())
+    });
+    (found.iter())
+        .map(|(name, value, is_certain)| Secret {
+            name,
+            value: file.expression_at(*value),
+            is_certain: *is_certain,
+        })
+        .collect()
 }
 
 /// Those in some of its top-level blocks, and in its top-level arguments.

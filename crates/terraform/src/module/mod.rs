@@ -78,12 +78,14 @@ impl Module {
     }
 
     /// This module once a tool such as Terragrunt has written `files` into its folder, each given
-    /// as its name and text, and each replacing a file of that name. With `has_unknown_text` it
-    /// writes more, so the result [is broken](Self::is_broken).
+    /// as its name and text, and each replacing a file of that name, and without the files that
+    /// are `left_out`. With `has_unknown_text` it writes more, so the result
+    /// [is broken](Self::is_broken).
     #[must_use]
     pub fn with_generated<'t>(
         &self,
         files: impl IntoIterator<Item = (&'t str, &'t str)>,
+        left_out: &[String],
         has_unknown_text: bool,
     ) -> Self {
         let generated: Files = files
@@ -94,7 +96,10 @@ impl Module {
             })
             .map(Arc::new)
             .collect();
-        let is_kept = |own: &&Arc<File>| generated.iter().all(|new| new.name() != own.name());
+        let is_kept = |own: &&Arc<File>| {
+            generated.iter().all(|new| new.name() != own.name())
+                && !left_out.iter().any(|name| Path::new(own.name()).ends_with(name))
+        };
         let kept = self.files().iter().filter(is_kept);
         let mut files: Files = kept.chain(&generated).cloned().collect();
         files.sort_by(|left, right| left.name().cmp(right.name()));
