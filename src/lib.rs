@@ -7,6 +7,7 @@
 pub mod cli;
 pub mod config;
 pub mod engine;
+mod glob_index;
 pub mod lsp;
 pub mod output;
 pub mod plugin;

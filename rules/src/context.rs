@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use diagnostic::{Checked, Finding, IdleIgnore, Place, RuleInfo, Subject};
+use diagnostic::{Checked, Finding, IdleIgnore, Place, Quota, RuleInfo, Subject};
 use hcl::{Expr, File};
 use rlint_sdk::values::nearest;
 use schema::Schemas;
@@ -13,6 +13,8 @@ use terraform::eval::{AnyInput, Evaluator};
 use terraform::semantic::{ProviderUses, provider_uses};
 use terraform::value::Type;
 use terraform::{Block, Module};
+
+use crate::rule::Configured;
 
 pub struct Context<'a> {
     /// In the rule's [view](diagnostic::View).
@@ -26,10 +28,10 @@ pub struct Context<'a> {
     /// For the phase after the ignore comments.
     pub idle_ignores: Vec<IdleIgnore<'a>>,
     rule: &'a Arc<RuleInfo>,
-    findings: Vec<Finding<'a>>,
-    omissions: Vec<Finding<'a>>,
-    claims: Vec<(String, Finding<'a>)>,
-    notes: Vec<String>,
+    quota: Quota<'a>,
+    checked: Checked<'a>,
+    /// The last finding that was not kept, for the rule to fill in like any other.
+    discarded: Option<Finding<'a>>,
     hints_given: Cell<usize>,
     provider_uses: OnceCell<Rc<ProviderUses<'a>>>,
     any_input: OnceCell<Evaluator<'a>>,
@@ -55,10 +57,9 @@ impl<'a> Context<'a> {
             available_rules,
             idle_ignores,
             rule,
-            findings: Vec::new(),
-            omissions: Vec::new(),
-            claims: Vec::new(),
-            notes: Vec::new(),
+            quota: Quota::new(subject.screen),
+            checked: Checked::default(),
+            discarded: None,
             hints_given: Cell::new(0),
             provider_uses: OnceCell::new(),
             any_input: OnceCell::new(),
@@ -67,21 +68,18 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub(crate) fn start(&mut self, rule: &'a Arc<RuleInfo>) {
-        self.rule = rule;
+    pub(crate) fn run(&mut self, configured: &'a Configured) {
+        self.rule = &configured.info;
+        self.quota = Quota::new(self.subject.screen);
         self.hints_given.set(0);
+        (configured.check)(self);
+        if self.quota.is_exceeded() {
+            self.checked.stopped.push(self.rule.name.to_string());
+        }
     }
 
-    pub(crate) fn finish(mut self, checked: &mut Checked<'a>) {
-        let module = self.module;
-        if !module.is_broken() {
-            self.findings.append(&mut self.omissions);
-        }
-        let is_written =
-            |it: &Finding| it.location.in_file().is_none_or(|at| !module.is_generated(at.file));
-        checked.findings.extend(self.findings.into_iter().filter(is_written));
-        checked.notes.append(&mut self.notes);
-        checked.claims.extend(self.claims.into_iter().filter(|(_, claim)| is_written(claim)));
+    pub(crate) fn finish(self) -> Checked<'a> {
+        self.checked
     }
 
     pub fn report(
@@ -89,7 +87,12 @@ impl<'a> Context<'a> {
         place: impl Into<Place<'a>>,
         message: impl AsRef<str>,
     ) -> &mut Finding<'a> {
-        self.findings.push_mut(Finding::new(self.rule, place.into(), message.as_ref()))
+        let finding = Finding::new(self.rule, place.into(), message.as_ref());
+        if self.keeps(&finding) {
+            self.checked.findings.push_mut(finding)
+        } else {
+            self.discarded.insert(finding)
+        }
     }
 
     /// Reports what holds only if the module was read in full, such as that it lacks something.
@@ -98,7 +101,10 @@ impl<'a> Context<'a> {
         place: impl Into<Place<'a>>,
         message: impl AsRef<str>,
     ) -> &mut Finding<'a> {
-        self.omissions.push_mut(Finding::new(self.rule, place.into(), message.as_ref()))
+        if self.module.is_broken() {
+            return self.discarded.insert(Finding::new(self.rule, place.into(), message.as_ref()));
+        }
+        self.report(place, message)
     }
 
     /// Hands a finding to the rule's function [across modules](diagnostic::Phase::AcrossModules).
@@ -108,12 +114,32 @@ impl<'a> Context<'a> {
         place: impl Into<Place<'a>>,
         message: impl AsRef<str>,
     ) -> &mut Finding<'a> {
-        &mut self.claims.push_mut((key, Finding::new(self.rule, place.into(), message.as_ref()))).1
+        let finding = Finding::new(self.rule, place.into(), message.as_ref());
+        if self.keeps(&finding) {
+            &mut self.checked.claims.push_mut((key, finding)).1
+        } else {
+            self.discarded.insert(finding)
+        }
+    }
+
+    /// Whether more findings at `place` would be thrown away. A rule whose findings can outnumber
+    /// the lines of its input asks this, and stops.
+    pub fn discards_at(&self, place: impl Into<Place<'a>>) -> bool {
+        let place = place.into();
+        self.is_generated(place) || self.quota.refuses(self.rule, place)
+    }
+
+    fn keeps(&mut self, finding: &Finding<'a>) -> bool {
+        !self.is_generated(finding.location) && self.quota.takes(self.rule, finding.location)
+    }
+
+    fn is_generated(&self, place: Place) -> bool {
+        place.in_file().is_some_and(|at| self.module.is_generated(at.file))
     }
 
     /// Says on standard error what was not checked.
     pub fn note(&mut self, note: String) {
-        self.notes.push(note);
+        self.checked.notes.push(note);
     }
 
     pub fn files(&self) -> impl Iterator<Item = &'a File> + use<'a> {

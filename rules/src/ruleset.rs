@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use diagnostic::{
-    Checked, Demands, Error, Finding, IdleIgnore, ListedRule, Phase, RuleInfo, Ruleset, Subject,
-    View,
+    Checked, Demands, Error, IdleIgnore, ListedRule, Phase, RuleInfo, Ruleset, Subject, View,
 };
 use schema::Schemas;
 
@@ -52,11 +51,10 @@ impl BuiltIn {
                     idle_ignores,
                 )
             });
-            ctx.start(&configured.info);
-            (configured.check)(ctx);
+            ctx.run(configured);
         }
         let mut checked = Checked::default();
-        contexts.into_iter().flatten().for_each(|ctx| ctx.finish(&mut checked));
+        contexts.into_iter().flatten().for_each(|ctx| checked.append(ctx.finish()));
         checked
     }
 }
@@ -94,12 +92,8 @@ impl Ruleset for BuiltIn {
         checked
     }
 
-    fn check_ignores<'a>(
-        &'a self,
-        subject: &Subject<'a>,
-        idle: &[IdleIgnore<'a>],
-    ) -> Vec<Finding<'a>> {
-        self.run(subject, Some(idle)).findings
+    fn check_ignores<'a>(&'a self, subject: &Subject<'a>, idle: &[IdleIgnore<'a>]) -> Checked<'a> {
+        self.run(subject, Some(idle))
     }
 
     fn covers(&self, rule: &str, subject: &Subject) -> bool {

@@ -9,12 +9,13 @@ mod maintain;
 mod report_files;
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::{env, panic};
 
 use clap::CommandFactory;
 
-use crate::engine::{Engine, Options, STACK_SIZE};
+use crate::engine::{Engine, MAX_FINDINGS_VARIABLE, Options, STACK_SIZE};
 use args::Args;
 use console::Console;
 use diagnostic::Error;
@@ -58,7 +59,7 @@ fn dispatch(args: &Args, console: Console) -> Result<Status, Error> {
         describe::evaluate(args, console)
     } else if args.langserver {
         let stopped = |cause| Error::new(format!("The language server stopped: {cause}"));
-        crate::lsp::serve(options(args)).map_err(stopped)?;
+        crate::lsp::serve(options(args)?).map_err(stopped)?;
         Ok(Status::Clean)
     } else if args.migrate_config {
         maintain::migrate_config(args, console)
@@ -78,16 +79,23 @@ fn dispatch(args: &Args, console: Console) -> Result<Status, Error> {
 }
 
 fn engine(args: &Args) -> Result<Engine, Error> {
-    Engine::new(options(args))
+    Engine::new(options(args)?)
 }
 
-fn options(args: &Args) -> Options {
-    Options {
+fn options(args: &Args) -> Result<Options, Error> {
+    Ok(Options {
         folder: args.chdir.clone().unwrap_or_default(),
         config: args.config.clone(),
         flags: args.flags(),
         filter: args.filter.clone(),
         max_workers: args.max_workers,
+        max_findings: max_findings()?,
         native_plugins: args.native_plugin.clone(),
-    }
+    })
+}
+
+fn max_findings() -> Result<Option<NonZeroUsize>, Error> {
+    let text = env::var_os(MAX_FINDINGS_VARIABLE).filter(|text| !text.is_empty());
+    let invalid = |_| Error::new(format!("{MAX_FINDINGS_VARIABLE} must be a whole number from 1."));
+    text.map(|text| text.to_string_lossy().parse().map_err(invalid)).transpose()
 }

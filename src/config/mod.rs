@@ -2,6 +2,7 @@
 
 mod lookup;
 pub mod migrate;
+mod path_patterns;
 mod project;
 mod read;
 mod selection;

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use files::{AbsolutePath, Fence, FileSystem};
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
 use diagnostic::{Error, Location, Severity};
+
+use super::path_patterns::PathPatterns;
 
 pub const FILE_NAME: &str = "rlint.toml";
 
@@ -24,8 +25,12 @@ pub struct Project {
     pub is_outside: bool,
     /// The project that this one lies in, whose excludes hold here too.
     outer: Option<Arc<Project>>,
-    exclude: GlobSet,
+    exclude: PathPatterns,
     scopes: Vec<Scope>,
+    /// The patterns of all the scopes, in order.
+    scope_paths: PathPatterns,
+    /// The scope that each of those belongs to.
+    scope_of_path: Vec<usize>,
     plugins: BTreeMap<String, PluginTable>,
     pub strict: bool,
     pub opentofu: bool,
@@ -35,7 +40,6 @@ pub struct Project {
 
 #[derive(Debug)]
 pub(super) struct Scope {
-    paths: GlobSet,
     pub config: AbsolutePath,
     /// Whether the config is outside the repository.
     pub is_outside: bool,
@@ -97,15 +101,24 @@ impl Project {
         })?;
 
         let fence = Fence::around(files, root);
-        let scopes = document.scope.into_iter().map(|ScopeTable { paths, config }| {
-            let location = locate(&source, config.span());
+        let invalid = |(span, error): (_, globset::Error)| {
+            Error::at(locate(&source, span), "Invalid glob", error.to_string())
+        };
+        let (scope_of_path, scope_paths): (Vec<_>, Vec<_>) = (document.scope.iter().enumerate())
+            .flat_map(|(index, scope)| scope.paths.iter().map(move |path| (index, path)))
+            .unzip();
+        let scopes = document.scope.iter().map(|ScopeTable { config, .. }| {
+            let span = config.span();
             let config = files.absolute(&root.join(config.get_ref()));
             if !files.is_file(&config) {
                 let message = format!("There is no file {}.", files.relative(&config).display());
-                return Err(Error::at(location, "Config not found", message));
+                return Err(Error::at(locate(&source, span), "Config not found", message));
             }
             let is_outside = !fence.holds(&config);
-            Ok(Scope { paths: compile(&paths, &source)?, config, is_outside, location })
+            // An excerpt may search the whole file for secrets, and only an error shows one.
+            let location =
+                Location::without_excerpt(source.at(hcl::Span::new(span.start, span.end)));
+            Ok(Scope { config, is_outside, location })
         });
         let severities = document.severity.into_iter().map(|(rule, severity)| {
             let location = locate(&source, rule.span());
@@ -116,7 +129,9 @@ impl Project {
             path,
             is_outside: false,
             outer: None,
-            exclude: compile(&document.exclude, &source)?,
+            exclude: PathPatterns::new(&document.exclude).map_err(invalid)?,
+            scope_paths: PathPatterns::new(scope_paths).map_err(invalid)?,
+            scope_of_path,
             scopes: scopes.collect::<Result<_, _>>()?,
             plugins: document.plugin,
             strict: document.strict,
@@ -131,42 +146,19 @@ impl Project {
     }
 
     pub fn excludes(&self, file: &AbsolutePath) -> bool {
-        self.matches(&self.exclude, file) || self.outer.iter().any(|outer| outer.excludes(file))
+        self.last_match(&self.exclude, file).is_some()
+            || self.outer.iter().any(|outer| outer.excludes(file))
     }
 
     /// The last scope that matches one of a module's files.
-    pub(super) fn scope(
-        &self,
-        files: impl Iterator<Item = AbsolutePath> + Clone,
-    ) -> Option<&Scope> {
-        let matches = |scope: &&Scope| files.clone().any(|file| self.matches(&scope.paths, &file));
-        self.scopes.iter().rev().find(matches)
+    pub(super) fn scope(&self, files: impl Iterator<Item = AbsolutePath>) -> Option<&Scope> {
+        let last = files.filter_map(|file| self.last_match(&self.scope_paths, &file)).max()?;
+        Some(&self.scopes[self.scope_of_path[last]])
     }
 
-    fn matches(&self, globs: &GlobSet, file: &Path) -> bool {
-        !globs.is_empty()
-            && file.strip_prefix(&self.root).is_ok_and(|relative| globs.is_match(relative))
+    fn last_match(&self, patterns: &PathPatterns, file: &Path) -> Option<usize> {
+        patterns.last_match(file.strip_prefix(&self.root).ok()?)
     }
-}
-
-/// A pattern that matches a folder matches everything beneath it.
-fn compile(patterns: &[Spanned<String>], source: &hcl::File) -> Result<GlobSet, Error> {
-    let invalid = |span, error: globset::Error| {
-        Error::at(locate(source, span), "Invalid glob", error.to_string())
-    };
-    let mut globs = GlobSetBuilder::new();
-    for pattern in patterns {
-        let text = match pattern.get_ref().trim_start_matches("./").trim_matches('/') {
-            "" | "." => "**",
-            text => text,
-        };
-        let beneath = (!text.ends_with("**")).then(|| format!("{text}/**"));
-        for text in [text].into_iter().chain(beneath.as_deref()) {
-            let glob = GlobBuilder::new(text).literal_separator(true).build();
-            globs.add(glob.map_err(|error| invalid(pattern.span(), error))?);
-        }
-    }
-    globs.build().map_err(|error| invalid(0..0, error))
 }
 
 /// What TOML's messages leave unsaid about the line of an error at `offset`: what is hard to see.

@@ -31,9 +31,10 @@ use crate::config::Flags;
 use crate::output::Format;
 use crate::plugin::Spec;
 use check::{Checker, Detail};
+use discover::GitIgnores;
 pub use discover::Targets;
-use filter::FilePatterns;
-pub use filter::{FILE_MARKER, LINE_MARKER};
+pub use filter::{FILE_MARKER, LINE_MARKER, MAX_FINDINGS_VARIABLE};
+use filter::{FilePatterns, FindingLimits, RunFilter, RunFindings};
 use prepare::Workspace;
 pub use settings::Profile;
 use settings::{Job, Planner, Setup};
@@ -50,6 +51,8 @@ pub struct Options {
     pub flags: Flags,
     pub filter: Vec<String>,
     pub max_workers: Option<NonZeroUsize>,
+    /// In place of the limits on the findings of a rule in one module, and of a run.
+    pub max_findings: Option<NonZeroUsize>,
     /// Libraries that stand for the plugins of their names.
     pub native_plugins: Vec<PathBuf>,
 }
@@ -100,6 +103,7 @@ impl From<Error> for Outcome {
 pub struct Engine {
     setup: Setup,
     file_patterns: FilePatterns,
+    limits: FindingLimits,
     workers: Workers,
     cloud: Arc<Cloud>,
 }
@@ -114,12 +118,14 @@ impl Engine {
     /// An engine for other files, or other built-in rules.
     pub fn with(options: Options, files: FileSystem, registry: Registry) -> Result<Self, Error> {
         let _span = debug_span!("start").entered();
-        let Options { folder, config, flags, filter, max_workers, native_plugins } = options;
+        let Options { folder, config, flags, filter, max_workers, max_findings, native_plugins } =
+            options;
         let cloud = Arc::<Cloud>::default();
         let mut setup = Setup::new(files, &folder, config, flags, registry, &cloud)?;
         native_plugins.iter().try_for_each(|library| setup.load_native_plugin(library))?;
         let file_patterns = FilePatterns::new(&filter)?;
-        Ok(Self { setup, file_patterns, workers: Workers::new(max_workers), cloud })
+        let limits = FindingLimits::new(max_findings);
+        Ok(Self { setup, file_patterns, limits, workers: Workers::new(max_workers), cloud })
     }
 
     pub fn files(&self) -> &FileSystem {
@@ -142,8 +148,14 @@ impl Engine {
 
         let mut workspace = Workspace::new(files);
         workspace.search_ahead(&plan.jobs, &self.workers);
+        let filter = RunFilter {
+            file_patterns: self.file_patterns.for_one_run(),
+            git_ignores: GitIgnores::default(),
+            limit: self.limits.of_rule,
+        };
+        let findings = RunFindings::new(self.limits.of_run);
         let checker = Checker::new(
-            &self.file_patterns,
+            &filter,
             Detail {
                 excerpts: (request.wants_excerpts)(plan.format),
                 edits: !matches!(request.purpose, Purpose::Report),
@@ -155,8 +167,9 @@ impl Engine {
             fixed.results
         } else {
             let _span = debug_span!("check").entered();
-            self.workers.map(&mut plan.jobs, |job| {
-                let result = checker.check(&workspace, job);
+            self.workers.map(plan.jobs.iter_mut().enumerate(), |(index, job)| {
+                let mut result = checker.check(&workspace, job);
+                result.hand_over(index, &findings);
                 job.module.release();
                 result
             })
@@ -164,11 +177,18 @@ impl Engine {
         check::conclude(&mut results);
 
         outcome.report = plan.report;
-        for (Job { profile, .. }, result) in plan.jobs.into_iter().zip(results) {
-            let worst = result.report.findings.iter().map(|finding| finding.severity).max();
-            outcome.modules.push((profile, worst));
+        // An editor's run has only one of the modules that the patterns are for.
+        if !plan.jobs.is_empty() && !matches!(request.purpose, Purpose::Editor) {
+            outcome.report.notes.extend(filter.file_patterns.notes());
+        }
+        for (index, (Job { profile, .. }, mut result)) in
+            plan.jobs.into_iter().zip(results).enumerate()
+        {
+            result.hand_over(index, &findings);
+            outcome.modules.push((profile, result.worst));
             outcome.report.append(result.report);
         }
+        outcome.report.append(findings.into_report());
         // They are the run's, since modules share their requests.
         let cloud::Problems { errors, notes } = self.cloud.problems();
         outcome.report.errors.extend(errors.into_iter().map(Error::new));

@@ -27,9 +27,10 @@ impl Ruleset for Configured {
     }
 
     fn check<'a>(&'a self, subject: &Subject<'a>) -> Checked<'a> {
-        let query::Outcome { findings, errors } = query::check(self, subject);
+        let query::Outcome { findings, errors, stopped } = query::check(self, subject);
         Checked {
             findings,
+            stopped,
             errors: errors.into_iter().map(Into::into).collect(),
             ..Checked::default()
         }

@@ -1,7 +1,5 @@
 //! What is no regular file, names that are no text, full disks and other processes.
 
-use std::ffi::CString;
-use std::os::unix::ffi::OsStringExt;
 use std::thread;
 
 use crate::fix::ONLY_COMMENTS;
@@ -21,9 +19,7 @@ fn what_is_no_regular_file_is_an_error_and_is_not_opened() {
             refused(repository, cause);
         }
         let repository = Repository::new(&[("main.tf", "")]);
-        let pipe = CString::new(repository.path(name).into_os_string().into_vec()).unwrap();
-        // SAFETY: the path is a C string that outlives the call.
-        assert_eq!(unsafe { libc::mkfifo(pipe.as_ptr(), 0o600) }, 0);
+        repository.pipe(name);
         refused(repository, "not a regular file");
     }
 }
@@ -65,6 +61,7 @@ fn processes_that_make_the_same_fixes_all_succeed() {
 mod linux {
     use std::ffi::OsString;
     use std::fs;
+    use std::os::unix::ffi::OsStringExt;
 
     use super::*;
     use crate::repository::Run;

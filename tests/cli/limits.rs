@@ -110,3 +110,36 @@ fn a_ruleset_runs_under_a_cap_on_memory() {
     assert_eq!(capped(libc::RLIMIT_AS).status, 2);
     assert_eq!(capped(libc::RLIMIT_DATA).status, 2);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_goes_on_where_no_thread_can_start() {
+    use std::os::unix::process::CommandExt;
+
+    use crate::repository::Run;
+
+    let unit = "inputs = { a = var.a }";
+    let module = "resource \"aws_instance\" \"a\" { instance_type = \"t9.vast\" }";
+    let repository = Repository::new(&[
+        ("terragrunt.hcl", unit),
+        ("a/terragrunt.hcl", unit),
+        ("b/terragrunt.hcl", unit),
+        ("b/main.tf", module),
+    ]);
+    let args = [".", "--strict", "--format=json", "--max-workers=4", "--enable-plugin=aws"];
+    let huge_stacks = (1_u64 << 50).to_string();
+    let run = Run::of(repository.command(".", &args).env("RUST_MIN_STACK", huge_stacks));
+    assert_eq!(run.places(), repository.run(&args).places());
+
+    // No worker's stack fits beside the first. A limit on processes would not bind root.
+    let mut command = repository.command(".", &args[..4]);
+    let limit = libc::rlimit { rlim_cur: 120 << 20, rlim_max: 120 << 20 };
+    // SAFETY: the child only makes a system call that is safe after a fork.
+    unsafe {
+        command.pre_exec(move || {
+            libc::setrlimit(libc::RLIMIT_DATA, &raw const limit);
+            Ok(())
+        });
+    }
+    assert_eq!(Run::of(&mut command).places(), repository.run(&args[..4]).places());
+}

@@ -8,10 +8,12 @@ mod engine;
 mod example;
 #[cfg(unix)]
 mod file_system;
+mod finding_limits;
 mod fix;
 mod fix_deletions;
 mod fix_files;
 mod fix_values;
+mod git_ignores;
 #[cfg(unix)]
 mod hostile_text;
 mod limits;

@@ -124,24 +124,6 @@ fn a_config_that_was_only_found_may_not_be_a_stream() {
 
 #[cfg(unix)]
 #[test]
-fn a_gitignore_that_never_ends_is_an_error() {
-    let secret = "locals { password = \"hunter2\" }\noutput \"a\" { value = var.absent }";
-    let repository = Repository::new(&[("a/b/main.tf", secret), ("c/main.tf", UNTYPED)]);
-    repository.link("a/.gitignore", "/dev/zero");
-    for folder in [".", "a/b"] {
-        repository.lint(&[ONLY_TYPED, folder]).assert_error("", ".gitignore");
-    }
-    assert!(repository.lint(&[ONLY_TYPED, "."]).stdout.contains("c/main.tf"));
-    let rules = ["--only=terraform_hardcoded_secret", "--only=terraform_undefined_reference"];
-    let run = repository.lint(&[&rules[..], &["a/b/main.tf"]].concat());
-    assert_eq!(run.places(), ["a/b/main.tf:1", "a/b/main.tf:2"]);
-
-    repository.link(".gitignore", "/dev/null");
-    assert_eq!(repository.lint(&[ONLY_TYPED, "c"]).places(), ["c/main.tf:1"]);
-}
-
-#[cfg(unix)]
-#[test]
 fn a_module_behind_a_link_calls_its_real_neighbours() {
     let repository = Repository::new(&[
         ("real/app/main.tf", "variable \"a\" {}\nmodule \"m\" { source = \"../net\" }"),

@@ -110,3 +110,14 @@ fn the_output_is_the_same_on_any_number_of_threads() {
     assert!(one.stdout.contains("m59/main.tf") && one.stderr.contains("m61"));
     assert_eq!((one.stdout, one.stderr), (many.stdout, many.stderr));
 }
+
+#[test]
+fn a_filter_that_matches_no_file_gets_a_note() {
+    let repository = with_files(&["a/main.tf", "b/other.tf"]);
+    repository.write("b/clean.tf", "");
+    let filters = ["--filter=a/main.tf", "--filter=o*.tf", "--filter=clean.tf", "--filter=*.tofu"];
+    let run = repository.lint(&[&[ONLY_TYPED, "."], &filters[..]].concat());
+    assert_eq!(run.places(), ["b/other.tf:1"]);
+    let noted: Vec<_> = run.stderr.lines().filter_map(|line| line.split('`').nth(1)).collect();
+    assert_eq!(noted, ["*.tofu", "a/main.tf"]);
+}

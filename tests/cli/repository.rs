@@ -49,6 +49,17 @@ impl Repository {
         std::os::unix::fs::symlink(target, self.path(name)).unwrap();
     }
 
+    #[cfg(unix)]
+    pub fn pipe(&self, name: &str) {
+        use std::os::unix::ffi::OsStrExt;
+
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        let path = std::ffi::CString::new(path.as_os_str().as_bytes()).unwrap();
+        // SAFETY: the path is a C string that outlives the call.
+        assert_eq!(unsafe { libc::mkfifo(path.as_ptr(), 0o600) }, 0);
+    }
+
     pub fn command(&self, folder: &str, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rlint"));
         command

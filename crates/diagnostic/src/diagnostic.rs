@@ -133,7 +133,7 @@ impl Diagnostic {
         (&self.location.file, &self.rule.name, subject, &self.message)
     }
 
-    pub(crate) fn report_order(&self, other: &Self) -> Ordering {
+    pub fn report_order(&self, other: &Self) -> Ordering {
         (self.location.cmp(&other.location))
             .then_with(|| (&self.message, &self.help).cmp(&(&other.message, &other.help)))
             .then_with(|| self.rule.name.cmp(&other.rule.name))

@@ -7,6 +7,7 @@
 mod diagnostic;
 mod location;
 mod outside;
+mod quota;
 mod redactor;
 mod report;
 mod rule;
@@ -16,6 +17,7 @@ pub mod secrets;
 pub use diagnostic::{Diagnostic, Finding, Fix, Label, Place};
 pub use location::{Excerpt, Location, Position};
 pub use outside::{HIDDEN_NOTE, Outside, PublicTexts};
+pub use quota::{Quota, Screen};
 pub use redactor::Redactor;
 pub use report::{Error, ErrorPlace, Report};
 pub use rlint_sdk::{Safety, Severity};

@@ -8,6 +8,7 @@ use terraform::{Sources, Surroundings};
 use terragrunt::Unit;
 
 use crate::diagnostic::Finding;
+use crate::quota::Screen;
 use crate::report::Error;
 use crate::rule::{Needs, RuleInfo, View};
 
@@ -30,8 +31,8 @@ pub trait Ruleset: Send + Sync {
     fn check<'a>(&'a self, subject: &Subject<'a>) -> Checked<'a>;
 
     /// Runs the rules of that phase.
-    fn check_ignores<'a>(&'a self, _: &Subject<'a>, _: &[IdleIgnore<'a>]) -> Vec<Finding<'a>> {
-        Vec::new()
+    fn check_ignores<'a>(&'a self, _: &Subject<'a>, _: &[IdleIgnore<'a>]) -> Checked<'a> {
+        Checked::default()
     }
 
     /// Whether one of its rules that ran could judge the whole of `subject`, so that its silence
@@ -93,6 +94,8 @@ pub struct Subject<'a> {
     pub inherits_providers: bool,
     pub sources: &'a Sources,
     pub surroundings: &'a dyn Surroundings,
+    /// For each rule's [`Quota`](crate::Quota).
+    pub screen: &'a dyn Screen,
 }
 
 impl<'a> Subject<'a> {
@@ -106,6 +109,7 @@ impl<'a> Subject<'a> {
             inherits_providers: false,
             sources,
             surroundings: &(),
+            screen: &(),
         }
     }
 
@@ -127,6 +131,8 @@ pub struct Checked<'a> {
     pub errors: Vec<Error>,
     /// What a rule chose not to check, and why.
     pub notes: Vec<String>,
+    /// The names of the rules that exceeded their [`Quota`](crate::Quota).
+    pub stopped: Vec<String>,
 }
 
 impl Checked<'_> {
@@ -135,6 +141,7 @@ impl Checked<'_> {
         self.claims.append(&mut other.claims);
         self.errors.append(&mut other.errors);
         self.notes.append(&mut other.notes);
+        self.stopped.append(&mut other.stopped);
     }
 }
 

@@ -6,11 +6,11 @@ use diagnostic::{Finding, Fix, Needs, RuleInfo, Subject};
 use hcl::Edit;
 use rlint_sdk::protocol::{Report, Request};
 use rlint_sdk::{self as sdk, Host};
-use rustc_hash::FxHashSet;
 use terraform::eval::Evaluator;
 
 use crate::blocks::Shown;
 use crate::files::Files;
+use crate::findings::Findings;
 use crate::index::Index;
 use crate::inherited::{INHERITED_RANGE, Inherited};
 use crate::session::{Session, World};
@@ -43,14 +43,16 @@ pub struct Outcome<'a, E> {
     /// All in the root module, and without the repeats that instances of one block give.
     pub findings: Vec<Finding<'a>>,
     pub errors: Vec<E>,
+    /// The names of the rules that exceeded their [`Quota`](diagnostic::Quota).
+    pub stopped: Vec<String>,
 }
 
 /// A plugin that fails costs only its own findings in that module instance.
 pub fn check<'a, P: Plugin>(plugin: &P, subject: &Subject<'a>) -> Outcome<'a, P::Error> {
-    let mut outcome = Outcome { findings: Vec::new(), errors: Vec::new() };
     if plugin.addresses().is_empty() {
-        return outcome;
+        return Outcome { findings: Vec::new(), errors: Vec::new(), stopped: Vec::new() };
     }
+    let (mut findings, mut errors) = (Findings::new(subject.screen), Vec::new());
     let mut inherited = Inherited::new(subject);
     subject.written.walk(&mut |module| {
         if !takes_input(module) {
@@ -68,24 +70,23 @@ pub fn check<'a, P: Plugin>(plugin: &P, subject: &Subject<'a>) -> Outcome<'a, P:
             let mut session = Session { module, index, world, shown, inherited: &mut inherited };
             match plugin.check(&request, &mut session) {
                 Ok(report) => {
-                    let problems = take_report(report, &session, &mut outcome.findings);
-                    outcome.errors.extend(problems.into_iter().map(|it| plugin.error(it)));
+                    let problems = take_report(report, &session, &mut findings);
+                    errors.extend(problems.into_iter().map(|it| plugin.error(it)));
                 }
-                Err(error) => outcome.errors.push(error),
+                Err(error) => errors.push(error),
             }
             if !inherited.next_round() {
                 break;
             }
         }
     });
-    drop_repeats(&mut outcome.findings);
-    outcome
+    Outcome { stopped: findings.stopped_rules(), findings: findings.kept, errors }
 }
 
 fn take_report<'a>(
     report: Report,
     session: &Session<'_, 'a>,
-    findings: &mut Vec<Finding<'a>>,
+    findings: &mut Findings<'a>,
 ) -> Vec<Problem> {
     let mut problems: Vec<_> = report.errors.into_iter().map(Problem::Failed).collect();
     for finding in report.findings {
@@ -108,7 +109,7 @@ fn is_incomplete(module: &Evaluator) -> bool {
 fn place<'a>(
     session: &Session<'_, 'a>,
     reported: sdk::Finding,
-    findings: &mut Vec<Finding<'a>>,
+    findings: &mut Findings<'a>,
 ) -> Result<(), String> {
     let Shown { files, expressions, .. } = &session.shown;
     // The caller that has the block is linted itself.
@@ -119,7 +120,7 @@ fn place<'a>(
     let location = files.location(reported.range).map_err(blame)?;
     let fix = reported.fix.map(|fix| checked_fix(files, reported.range.file, fix));
     let fix = fix.transpose().map_err(blame)?;
-    let rule = match findings.last() {
+    let rule = match findings.kept.last() {
         Some(last) if last.rule.name == reported.rule && last.severity == reported.severity => {
             Arc::clone(&last.rule)
         }
@@ -139,13 +140,14 @@ fn place<'a>(
         if !location.file.is_json() {
             finding.fix = fix.map(Box::new);
         }
-        findings.push(finding);
+        findings.add(finding);
     } else if let Some(&expr) = expressions.get(&reported.range)
         && session.module.module().shared(location.file).is_some()
     {
         for trail in session.module.trace(expr) {
-            let blamed = Finding { location: trail[0].into(), ..finding.clone() };
-            findings.push_mut(blamed).passed_through(&trail);
+            let mut blamed = Finding { location: trail[0].into(), ..finding.clone() };
+            blamed.passed_through(&trail);
+            findings.add(blamed);
         }
     }
     Ok(())
@@ -164,14 +166,4 @@ fn checked_fix(files: &Files, file: u32, fix: sdk::Fix) -> Result<Fix, String> {
         return Err("two edits overlap".into());
     }
     Ok(Fix::new(fix.safety, edits))
-}
-
-fn drop_repeats(findings: &mut Vec<Finding>) {
-    let mut seen = FxHashSet::default();
-    findings.retain(|finding| {
-        let places = std::iter::once(&finding.location).chain(finding.callers());
-        let places = places.filter_map(|place| place.in_file());
-        let places: Vec<_> = places.map(|at| (std::ptr::from_ref(at.file), at.span)).collect();
-        seen.insert((finding.rule.name.clone(), finding.message.clone(), places))
-    });
 }

@@ -6,6 +6,7 @@
 mod blocks;
 mod check;
 mod files;
+mod findings;
 mod index;
 mod inherited;
 mod lines;

@@ -122,7 +122,8 @@ impl<'a> Reader<'a> {
     }
 
     fn load(&self, path: &Path) -> Result<Part, LoadError> {
-        if join(path, "..") == self.unit_folder {
+        // A check with blanked files must neither see the real ones nor leave its own for others.
+        if join(path, "..") == self.unit_folder || self.disk.workspace.files().is_blanking() {
             return Ok(Part::new(self.disk.parse(path)?, path));
         }
         let shared =

@@ -42,6 +42,12 @@ fn check(ctx: &mut Context) {
 
 fn check_call<'a>(ctx: &mut Context<'a>, call: &Block<'a>, callee: &Module) {
     let (inputs, module) = (call.inputs(), call.name());
+    let reports_unset = !ctx.module.is_broken() && !ctx.discards_at(call.header());
+    let is_plain =
+        call.nested().next().is_none() && inputs.keys().all(|name| callee.variable(name).is_some());
+    if is_plain && !reports_unset {
+        return;
+    }
     let mut unset: Vec<_> = (callee.blocks(Kind::Variable).iter())
         .filter(|variable| !inputs.contains_key(variable.name()))
         .collect();
@@ -62,6 +68,9 @@ fn check_call<'a>(ctx: &mut Context<'a>, call: &Block<'a>, callee: &Module) {
         ctx.report(input.location(), message)
             .help(meant.map(Block::name).map(did_you_mean))
             .is_secret = meant.is_some_and(|variable| !Variable(variable).marks().is_empty());
+    }
+    if !reports_unset {
+        return;
     }
     for variable in unset.iter().filter(|variable| !variable.has("default")) {
         let message = format!("module `{module}` needs a value for `{}`", variable.name());

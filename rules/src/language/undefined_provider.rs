@@ -125,6 +125,9 @@ fn check_passed<'a>(ctx: &mut Context<'a>, call: &'a Block<'a>) {
     let Some(callee) = ctx.whole_callee(call) else {
         return;
     };
+    if ctx.discards_at(call.header()) {
+        return;
+    }
     let callee = callee.module();
     for needed in configuration_aliases(callee).filter(|needed| needed.alias.is_some()) {
         let is_passed = call.passed_providers().any(|(name, _)| name == needed);

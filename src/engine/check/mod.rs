@@ -6,14 +6,15 @@ mod panics;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use diagnostic::{Checked, Claim, Diagnostic, Finding, Phase, Redactor, Report, RuleInfo};
+use diagnostic::{
+    Checked, Claim, Diagnostic, Finding, Phase, Redactor, Report, RuleInfo, Severity,
+};
 use terraform::Module;
 use tracing::debug_span;
 
 pub(super) use panics::isolate;
 
-use super::discover::GitIgnores;
-use super::filter::{self, FilePatterns, Filter};
+use super::filter::{self, Filter, FindingLimits, RunFilter, RunFindings};
 use super::prepare::{Prepared, Workspace};
 use super::settings::Job;
 
@@ -29,25 +30,34 @@ pub(super) struct Detail {
 #[derive(Default)]
 pub(super) struct ModuleResult {
     pub report: Report,
+    /// The severity of the worst finding that was handed over.
+    pub worst: Option<Severity>,
     claims: Vec<(Arc<RuleInfo>, Claim)>,
+}
+
+impl ModuleResult {
+    /// Gives its findings to the run, whose `index`th module it is.
+    pub(super) fn hand_over(&mut self, index: usize, run: &RunFindings) {
+        self.worst = self.report.findings.iter().map(|it| it.severity).max().max(self.worst);
+        run.take_from(index, &mut self.report);
+    }
 }
 
 impl From<diagnostic::Error> for ModuleResult {
     fn from(error: diagnostic::Error) -> Self {
-        Self { report: error.into(), claims: Vec::new() }
+        Self { report: error.into(), ..Self::default() }
     }
 }
 
 /// Checks the modules of one run, from any number of threads.
 pub(super) struct Checker<'e> {
-    file_patterns: &'e FilePatterns,
-    git_ignores: GitIgnores,
+    filter: &'e RunFilter<'e>,
     detail: Detail,
 }
 
 impl<'e> Checker<'e> {
-    pub(super) fn new(file_patterns: &'e FilePatterns, detail: Detail) -> Self {
-        Self { file_patterns, git_ignores: GitIgnores::default(), detail }
+    pub(super) fn new(filter: &'e RunFilter<'e>, detail: Detail) -> Self {
+        Self { filter, detail }
     }
 
     /// A panic is an error of that module alone.
@@ -64,7 +74,9 @@ impl<'e> Checker<'e> {
     ) -> (ModuleResult, Arc<Module>) {
         let _span = debug_span!("module", folder = ?&*job.module.folder.path).entered();
         let prepared = Prepared::new(workspace, job);
-        let subject = prepared.subject();
+        let filter = Filter::new(job, workspace.files(), self.filter);
+        prepared.own_files().for_each(|file| filter.read(file));
+        let subject = prepared.subject(&filter);
         let rulesets = &job.profile.rulesets;
         let mut checked: Vec<_> = debug_span!("rules")
             .in_scope(|| rulesets.iter().map(|it| it.check(&subject)).collect());
@@ -73,34 +85,32 @@ impl<'e> Checker<'e> {
         filter::drop_repeats(&mut checked);
         let mut all = Checked::default();
         checked.into_iter().for_each(|each| all.append(each));
-        let Checked { mut findings, claims, mut errors, notes } = all;
-
-        let mut filter = Filter::new(job, workspace.files(), self.file_patterns, &self.git_ignores);
-        let reported = findings.iter().chain(claims.iter().map(|(_, finding)| finding));
-        let other_files = reported.filter_map(|finding| Some(finding.location.in_file()?.file));
-        for file in prepared.own_files().chain(other_files) {
-            filter.annotations.read(file, &mut errors);
-        }
-        findings.retain_mut(|finding| filter.admits(finding));
-        let claims: Vec<_> = (claims.into_iter())
+        all.findings.retain_mut(|finding| filter.admits(finding));
+        let claims: Vec<_> = (all.claims.drain(..))
             .map(|(key, mut finding)| (key, filter.admits(&mut finding), finding))
             .collect();
+        all.errors.extend(filter.take_errors());
         if job.profile.demands.idle_ignores {
-            let is_complete =
-                errors.is_empty() && prepared.errors.is_empty() && job.profile.failures.is_empty();
-            let idle =
-                filter::idle_ignores(&filter.annotations, &subject, &job.profile, is_complete);
-            let mut later: Vec<_> =
-                rulesets.iter().flat_map(|it| it.check_ignores(&subject, &idle)).collect();
-            later.retain_mut(|finding| filter.admits(finding));
-            findings.append(&mut later);
+            let has_load_errors = !(prepared.errors.is_empty() && job.profile.failures.is_empty());
+            let idle = filter::idle_ignores(
+                &filter,
+                prepared.own_files(),
+                &subject,
+                &all,
+                has_load_errors,
+            );
+            for mut later in rulesets.iter().map(|it| it.check_ignores(&subject, &idle)) {
+                later.findings.retain_mut(|finding| filter.admits(finding));
+                all.append(later);
+            }
         }
+        let Checked { mut findings, errors, notes, stopped, .. } = all;
 
         let mut redactor = self.redactor(&prepared, job, &findings);
         let has_text =
             !(findings.is_empty() && claims.is_empty() && errors.is_empty() && notes.is_empty());
         if has_text || !prepared.errors.is_empty() || !prepared.written.notes().is_empty() {
-            redactor.outside = outside::for_report(workspace, job, &prepared);
+            redactor.outside = outside::for_report(workspace, job, &prepared, self.filter);
         }
         let mut report = load_report(&prepared, &mut redactor);
         report.notes.extend(notes.into_iter().map(|note| redactor.note(note)));
@@ -109,6 +119,10 @@ impl<'e> Checker<'e> {
             report.notes.extend(outside::take_findings_on_values(&mut findings, outside, job));
         }
         report.errors.extend_from_slice(&job.profile.failures);
+        let note = |rule: &String| {
+            FindingLimits::note_on_rule(self.filter.limit, rule, &job.module.folder.path)
+        };
+        report.notes.extend(stopped.iter().map(note));
         report.findings = findings.into_iter().map(|it| self.finish(&mut redactor, it)).collect();
         report.findings.shrink_to_fit();
         report.notes.append(&mut redactor.unfixed_notes);
@@ -119,7 +133,10 @@ impl<'e> Checker<'e> {
             let diagnostic = is_shown.then(|| self.finish(&mut redactor, finding));
             (rule, Claim { module, key, diagnostic })
         });
-        (ModuleResult { report, claims: claims.collect() }, Arc::clone(&prepared.module))
+        (
+            ModuleResult { report, worst: None, claims: claims.collect() },
+            Arc::clone(&prepared.module),
+        )
     }
 
     fn redactor<'a>(
@@ -178,7 +195,7 @@ pub(super) fn conclude(results: &mut [ModuleResult]) {
     for (compare, mut claims) in by_rule.into_values() {
         compare(&mut claims);
     }
-    for ModuleResult { report, claims } in results {
+    for ModuleResult { report, claims, .. } in results {
         report.findings.extend(claims.drain(..).filter_map(|(_, claim)| claim.diagnostic));
     }
 }

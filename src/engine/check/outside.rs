@@ -2,14 +2,21 @@
 
 use diagnostic::{Finding, Outside, PublicTexts};
 
+use crate::engine::filter::{Filter, RunFilter};
 use crate::engine::prepare::{Prepared, Workspace};
 use crate::engine::settings::Job;
 
 /// Runs the job's rules again, with those files blanked. `None` if the module reads none.
-pub(super) fn for_report(workspace: &Workspace, job: &Job, real: &Prepared) -> Option<Outside> {
+pub(super) fn for_report(
+    workspace: &Workspace,
+    job: &Job,
+    real: &Prepared,
+    run_filter: &RunFilter,
+) -> Option<Outside> {
     with_blanked_files(workspace, job, real, |blanked| {
         let prepared = Prepared::new(blanked, job);
-        let (subject, mut public) = (prepared.subject(), PublicTexts::default());
+        let filter = Filter::new(job, workspace.files(), run_filter);
+        let (subject, mut public) = (prepared.subject(&filter), PublicTexts::default());
         for checked in job.profile.rulesets.iter().map(|ruleset| ruleset.check(&subject)) {
             let claims = checked.claims.iter().map(|(_, finding)| finding);
             checked.findings.iter().chain(claims).for_each(|finding| public.add_finding(finding));

@@ -1,46 +1,93 @@
-//! What Git ignores. The `ignore` crate reads the rules from the disk itself.
+//! What Git ignores. Paths here hold no link.
 
-use std::io;
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use diagnostic::Error;
-use files::{AbsolutePath, FileSystem, Kind};
-use ignore::{IncrementalIgnore, WalkBuilder};
+use files::{AbsolutePath, FileSystem, GIT_FOLDER};
+use ignore::gitignore::gitconfig_excludes_path;
 use rustc_hash::FxHashMap;
 
-pub(super) const FILE_NAME: &str = ".gitignore";
+use super::ignore_file::IgnoreFile;
 
-/// The rules for paths within `root`. They are read as they are needed, so [`check_file`] in each
-/// folder beneath it before asking about what that holds.
-pub(super) fn rules_within(
-    files: &FileSystem,
-    root: &AbsolutePath,
-) -> Result<Option<IncrementalIgnore>, Error> {
-    check_files_upward(files, root)?;
-    Ok(WalkBuilder::new(root).hidden(false).ignore(false).build_matchers().pop())
+const FILE_NAME: &str = ".gitignore";
+/// Jujutsu reads the same files, and may have no `.git`.
+const JUJUTSU_FOLDER: &str = ".jj";
+
+/// The patterns that hold for the entries of one folder.
+#[derive(Clone, Default)]
+pub(super) struct IgnoreRules {
+    is_in_checkout: bool,
+    strongest: Option<Arc<Layer>>,
 }
 
-/// [`check_file`] in `folder` and in all above it, whose rules apply too.
-fn check_files_upward(files: &FileSystem, folder: &AbsolutePath) -> Result<(), Error> {
-    folder.ancestors().try_for_each(|above| check_file(files, above))
+struct Layer {
+    /// Where the patterns start.
+    folder: AbsolutePath,
+    file: IgnoreFile,
+    weaker: Option<Arc<Layer>>,
 }
 
-/// Refuses a folder's `.gitignore` that might be read for ever, such as a link to a device.
-pub(super) fn check_file(files: &FileSystem, folder: &Path) -> Result<(), Error> {
-    let path = folder.join(FILE_NAME);
-    let is_empty = || files.real_path(&path).is_ok_and(|real| *real == *"/dev/null");
-    match files.target(&path) {
-        Ok((Kind::Special, _)) if !is_empty() => {
-            Err(Error::io("read", &path, &io::Error::other("it is not a regular file")))
+impl IgnoreRules {
+    /// Those of the folder that holds `folder`.
+    pub(super) fn above(files: &FileSystem, folder: &AbsolutePath) -> Self {
+        let folders: Vec<_> = folder.upward().skip(1).collect();
+        folders.iter().rfold(Self::default(), |rules, above| rules.enter_unlisted(files, above))
+    }
+
+    /// Those of `folder`, given those of the folder that holds it.
+    pub(super) fn enter(
+        &self,
+        files: &FileSystem,
+        folder: &AbsolutePath,
+        has_entry: impl Fn(&str) -> bool,
+    ) -> Self {
+        let mut rules = self.clone();
+        let mut paths = Vec::new();
+        if has_entry(GIT_FOLDER) || has_entry(JUJUTSU_FOLDER) {
+            rules = Self { is_in_checkout: true, strongest: None };
+            paths.extend(gitconfig_excludes_path());
+            paths.push(common_git_folder(files, folder).join("info/exclude"));
         }
-        _ => Ok(()),
+        if rules.is_in_checkout && has_entry(FILE_NAME) {
+            paths.push(folder.join(FILE_NAME).into());
+        }
+        for file in paths.iter().filter_map(|path| IgnoreFile::read(files, path)) {
+            let weaker = rules.strongest.take();
+            rules.strongest = Some(Arc::new(Layer { folder: folder.clone(), file, weaker }));
+        }
+        rules
+    }
+
+    fn enter_unlisted(&self, files: &FileSystem, folder: &AbsolutePath) -> Self {
+        self.enter(files, folder, |name| files.exists(&folder.join(name)))
+    }
+
+    /// Whether an entry of the folder is ignored.
+    pub(super) fn ignores(&self, entry: &Path, is_folder: bool) -> bool {
+        let mut layers =
+            std::iter::successors(self.strongest.as_deref(), |it| it.weaker.as_deref());
+        let verdict = |it: &Layer| it.file.ignores(entry.strip_prefix(&it.folder).ok()?, is_folder);
+        layers.find_map(verdict).unwrap_or(false)
     }
 }
 
-/// The rules of each checkout that one run asks about.
+/// Git's own folder for the checkout at `top`. That of a submodule or worktree is elsewhere.
+fn common_git_folder(files: &FileSystem, top: &AbsolutePath) -> PathBuf {
+    const POINTER_BYTES: usize = 1 << 20;
+    let follow = |folder: &Path, pointer: &str, prefix: &str| {
+        let text =
+            String::from_utf8(files.read(&folder.join(pointer), POINTER_BYTES).ok()?).ok()?;
+        Some(folder.join(text.lines().next()?.strip_prefix(prefix)?))
+    };
+    match follow(top, GIT_FOLDER, "gitdir: ") {
+        Some(own) => follow(&own, "commondir", "").unwrap_or(own),
+        None => top.join(GIT_FOLDER).into(),
+    }
+}
+
+/// The rules of each folder that one run asks about; `None` for one that is itself ignored.
 #[derive(Default)]
-pub(crate) struct GitIgnores(Mutex<FxHashMap<AbsolutePath, Option<IncrementalIgnore>>>);
+pub(crate) struct GitIgnores(Mutex<FxHashMap<AbsolutePath, Option<IgnoreRules>>>);
 
 impl GitIgnores {
     pub(crate) fn cover(&self, files: &FileSystem, file: &AbsolutePath) -> bool {
@@ -49,15 +96,27 @@ impl GitIgnores {
         else {
             return false;
         };
-        if !repository.is_checkout || check_files_upward(files, &folder).is_err() {
-            return false;
+        repository.is_checkout
+            && (self.rules_in(files, &folder, &repository.root))
+                .is_none_or(|rules| rules.ignores(&folder.join(name), false))
+    }
+
+    fn rules_in(
+        &self,
+        files: &FileSystem,
+        folder: &AbsolutePath,
+        top: &AbsolutePath,
+    ) -> Option<IgnoreRules> {
+        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(rules) = known().get(folder) {
+            return rules.clone();
         }
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let rules = known.entry(repository.root.clone());
-        let rules = rules.or_insert_with_key(|root| rules_within(files, root).ok().flatten());
-        match (rules, folder.join(name).strip_prefix(&repository.root)) {
-            (Some(rules), Ok(within)) => rules.matched(within, false).is_ignore(),
-            _ => false,
-        }
+        let outer = if folder == top || folder.parent().is_none() {
+            Some(IgnoreRules::default())
+        } else {
+            self.rules_in(files, &folder.folder(), top).filter(|it| !it.ignores(folder, true))
+        };
+        let rules = outer.map(|outer| outer.enter_unlisted(files, folder));
+        known().entry(folder.clone()).or_insert(rules).clone()
     }
 }

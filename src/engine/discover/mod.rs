@@ -2,6 +2,7 @@
 
 mod folder;
 mod git_ignore;
+mod ignore_file;
 mod walk;
 
 use std::path::PathBuf;

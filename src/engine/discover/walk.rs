@@ -1,14 +1,12 @@
 //! The search beneath one folder. Links are not followed, so it ends.
 
 use std::ffi::OsStr;
-use std::sync::{Mutex, PoisonError};
 
 use diagnostic::Error;
 use files::{AbsolutePath, FileSystem, RelativePath};
-use ignore::IncrementalIgnore;
 
 use super::folder::{Content, Folder};
-use super::git_ignore;
+use super::git_ignore::IgnoreRules;
 use crate::engine::workers::Workers;
 
 #[derive(Default)]
@@ -36,7 +34,7 @@ impl From<Error> for Discovery {
 
 /// Every visible folder from `root` down.
 pub(super) fn walk_all(files: &FileSystem, root: &RelativePath, workers: &Workers) -> Discovery {
-    Walk { files, workers, root: files.absolute(root), ignored: None }.visit(root)
+    Walk { files, workers }.visit(root, None)
 }
 
 /// The same without what Git ignores.
@@ -45,58 +43,48 @@ pub(crate) fn walk_tracked(
     root: &RelativePath,
     workers: &Workers,
 ) -> Discovery {
-    let absolute = files.absolute(root);
-    match git_ignore::rules_within(files, &absolute) {
-        Ok(rules) => {
-            Walk { files, workers, root: absolute, ignored: rules.map(Mutex::new) }.visit(root)
-        }
-        Err(error) => error.into(),
-    }
+    let real = files.locate(root).map_or_else(|| files.absolute(root), |(real, _)| real);
+    let rules = IgnoreRules::above(files, &real);
+    Walk { files, workers }.visit(root, Some((real, &rules)))
 }
 
 struct Walk<'a> {
     files: &'a FileSystem,
     workers: &'a Workers,
-    root: AbsolutePath,
-    ignored: Option<Mutex<IncrementalIgnore>>,
 }
 
 impl Walk<'_> {
-    fn visit(&self, path: &RelativePath) -> Discovery {
-        let folder = match self.read(path) {
+    /// If what Git ignores is skipped, `tracked` has the folder's real path and the rules above it.
+    fn visit(
+        &self,
+        path: &RelativePath,
+        tracked: Option<(AbsolutePath, &IgnoreRules)>,
+    ) -> Discovery {
+        let folder = match Folder::read(self.files, path) {
             Ok(folder) => folder,
             Err(error) => return error.into(),
         };
+        let tracked = tracked.map(|(real, outer)| {
+            (outer.enter(self.files, &real, |name| folder.has(name.as_ref())), real)
+        });
+        let entry = |name: &OsStr| tracked.as_ref().map(|(rules, real)| (real.join(name), rules));
+        let is_ignored = |name: &OsStr, is_folder| {
+            entry(name).is_some_and(|(real, rules)| rules.ignores(&real, is_folder))
+        };
         let (mut found, mut children) = (Discovery::default(), Vec::new());
         for name in &folder.subfolders {
-            let is_entered =
-                !name.as_encoded_bytes().starts_with(b".") && !self.is_ignored(path, name, true);
-            let list = if is_entered { &mut children } else { &mut found.skipped };
-            list.push(self.files.child(path, name));
+            let child = self.files.child(path, name);
+            if name.as_encoded_bytes().starts_with(b".") || is_ignored(name, true) {
+                found.skipped.push(child);
+            } else {
+                children.push((child, entry(name)));
+            }
         }
-        let content = folder.content(|name| !self.is_ignored(path, name, false));
+        let content = folder.content(|name| !is_ignored(name, false));
         found.folders.push((folder, content));
-        for beneath in self.workers.map(&children, |child| self.visit(child)) {
+        for beneath in self.workers.map(children, |(child, tracked)| self.visit(&child, tracked)) {
             found.append(beneath);
         }
         found
-    }
-
-    fn read(&self, path: &RelativePath) -> Result<Folder, Error> {
-        let folder = Folder::read(self.files, path)?;
-        if self.ignored.is_some() && folder.has(git_ignore::FILE_NAME.as_ref()) {
-            git_ignore::check_file(self.files, path)?;
-        }
-        Ok(folder)
-    }
-
-    fn is_ignored(&self, folder: &RelativePath, name: &OsStr, is_folder: bool) -> bool {
-        let Some(ignored) = &self.ignored else {
-            return false;
-        };
-        let absolute = self.files.absolute(&folder.join(name));
-        let within_root = absolute.strip_prefix(&self.root).unwrap_or(&absolute);
-        let mut ignored = ignored.lock().unwrap_or_else(PoisonError::into_inner);
-        ignored.matched(within_root, is_folder).is_ignore()
     }
 }

@@ -1,25 +1,30 @@
 //! Which ignore comments hid nothing, and whether that means that they are of no use.
 
-use diagnostic::{IdleIgnore, Needs, Subject};
+use diagnostic::{Checked, IdleIgnore, Needs, Subject};
 use hcl::File;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::annotations::Annotations;
+use super::Filter;
 use crate::engine::settings::Profile;
 
-/// `is_complete` says that no error kept a rule from its work.
+/// `files` are the module's and its unit's. Others are read only if they have a finding, which must
+/// not decide what is reported. `checked` is what the rules gave.
 pub(crate) fn idle_ignores<'a>(
-    annotations: &Annotations<'a>,
+    filter: &Filter,
+    files: impl Iterator<Item = &'a File>,
     subject: &Subject,
-    profile: &Profile,
-    is_complete: bool,
+    checked: &Checked,
+    has_load_errors: bool,
 ) -> Vec<IdleIgnore<'a>> {
-    // Other files are read only if they have a finding, which must not decide what is reported.
-    let is_always_read = |file| is_own(file, subject) || is_of_unit(file, subject);
-    let mut idle: Vec<_> =
-        annotations.idle().filter(|it| is_always_read(it.comment.file)).collect();
+    let annotations = filter.annotations.borrow();
+    let mut seen = FxHashSet::default();
+    let files = files.filter(|file| seen.insert(file.name()));
+    let mut idle: Vec<_> = files.flat_map(|file| annotations.idle(file)).collect();
+    let is_complete = !has_load_errors && checked.errors.is_empty();
     if is_complete && !idle.is_empty() {
-        let running = running(profile, subject, &idle);
+        let mut running = running(&filter.job.profile, subject, &idle);
+        // A rule that stopped may not have come to the comment.
+        running.retain(|name, _| !checked.stopped.contains(name));
         for ignore in idle.iter_mut().filter(|it| is_checked_only_here(it.comment.file, subject)) {
             ignore.needs = running.get(ignore.name).copied();
         }
@@ -47,10 +52,6 @@ fn running(profile: &Profile, subject: &Subject, idle: &[IdleIgnore]) -> FxHashM
 
 fn is_own(file: &File, subject: &Subject) -> bool {
     subject.written.module().shared(file).is_some()
-}
-
-fn is_of_unit(file: &File, subject: &Subject) -> bool {
-    subject.unit.is_some_and(|unit| unit.scopes().any(|it| it.file().name() == file.name()))
 }
 
 /// A file that is included, linked or replaced by a generated one may need its comment elsewhere.

@@ -3,16 +3,21 @@
 mod annotations;
 mod file_patterns;
 mod idle;
+mod limits;
 mod repeats;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use diagnostic::{Finding, Place};
+use diagnostic::{Error, Finding, Place, RuleInfo, Screen};
 use files::FileSystem;
+use hcl::File;
 
 pub use annotations::{FILE_MARKER, LINE_MARKER};
-pub(super) use file_patterns::FilePatterns;
+pub(super) use file_patterns::{FileMatches, FilePatterns};
 pub(super) use idle::idle_ignores;
+pub use limits::MAX_FINDINGS_VARIABLE;
+pub(super) use limits::{FindingLimits, RunFindings};
 pub(super) use repeats::drop_repeats;
 
 use super::discover::GitIgnores;
@@ -20,34 +25,62 @@ use super::settings::Job;
 use annotations::Annotations;
 
 pub(super) struct Filter<'a> {
-    pub annotations: Annotations<'a>,
+    annotations: RefCell<Annotations>,
     job: &'a Job,
     files: &'a FileSystem,
-    file_patterns: &'a FilePatterns,
-    git_ignores: &'a GitIgnores,
+    run: &'a RunFilter<'a>,
+}
+
+/// What the filters of one run's modules share.
+pub(super) struct RunFilter<'e> {
+    pub file_patterns: FileMatches<'e>,
+    pub git_ignores: GitIgnores,
+    /// On the findings of one rule in one module.
+    pub limit: usize,
 }
 
 impl<'a> Filter<'a> {
-    pub(super) fn new(
-        job: &'a Job,
-        files: &'a FileSystem,
-        file_patterns: &'a FilePatterns,
-        git_ignores: &'a GitIgnores,
-    ) -> Self {
-        Self { annotations: Annotations::default(), job, files, file_patterns, git_ignores }
+    pub(super) fn new(job: &'a Job, files: &'a FileSystem, run: &'a RunFilter<'a>) -> Self {
+        run.file_patterns.meet_files_in(&job.module.folder);
+        Self { annotations: RefCell::default(), job, files, run }
+    }
+
+    /// Takes note of a file that is checked, whether or not it has findings.
+    pub(super) fn read(&self, file: &File) {
+        self.annotations.borrow_mut().read(file);
+        self.run.file_patterns.keep(&self.job.module.folder, file.name().as_ref());
+    }
+
+    /// The misplaced comments in the files so far.
+    pub(super) fn take_errors(&self) -> Vec<Error> {
+        std::mem::take(&mut self.annotations.borrow_mut().errors)
     }
 
     /// Refuses what is ignored, filtered out or excluded, and gives the rest the project's severity.
     pub(super) fn admits(&self, finding: &mut Finding) -> bool {
+        if let Some(project) = &self.job.module.project
+            && let Some((severity, _)) = project.severities.get(&*finding.rule.name)
+        {
+            finding.severity = *severity;
+        }
+        self.shows(&finding.rule, finding.location)
+    }
+}
+
+impl Screen for Filter<'_> {
+    fn limit(&self) -> usize {
+        self.run.limit
+    }
+
+    fn shows(&self, rule: &RuleInfo, place: Place) -> bool {
         let Job { module, profile } = self.job;
-        let rule = &*finding.rule.name;
         let absent: PathBuf;
-        let file = match finding.location {
+        let file = match place {
             Place::At(at) => {
                 let is_ignorable =
-                    || profile.config.rules.get(rule).is_none_or(|block| block.ignorable);
+                    || profile.config.rules.get(&*rule.name).is_none_or(|block| block.ignorable);
                 // Annotations come first, since they note that they were of use.
-                if self.annotations.cover(rule, at) && is_ignorable() {
+                if self.annotations.borrow_mut().cover(&rule.name, at) && is_ignorable() {
                     return false;
                 }
                 Path::new(at.file.name())
@@ -58,20 +91,9 @@ impl<'a> Filter<'a> {
             }
         };
         let absolute = || self.files.absolute(file);
-        if !self.file_patterns.keep(&module.folder, file)
-            || (finding.rule.needs.skips_git_ignored
-                && self.git_ignores.cover(self.files, &absolute()))
-        {
-            return false;
-        }
-        if let Some(project) = &module.project {
-            if project.excludes(&absolute()) {
-                return false;
-            }
-            if let Some((severity, _)) = project.severities.get(rule) {
-                finding.severity = *severity;
-            }
-        }
-        true
+        self.run.file_patterns.keep(&module.folder, file)
+            && !(rule.needs.skips_git_ignored
+                && self.run.git_ignores.cover(self.files, &absolute()))
+            && !module.project.as_ref().is_some_and(|project| project.excludes(&absolute()))
     }
 }

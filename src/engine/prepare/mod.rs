@@ -12,7 +12,7 @@ mod workspace;
 
 use std::sync::Arc;
 
-use diagnostic::Subject;
+use diagnostic::{Screen, Subject};
 use hcl::File;
 use terraform::eval::Configuration;
 use terraform::{LoadError, Module};
@@ -78,7 +78,7 @@ impl<'w> Prepared<'w> {
         prepared
     }
 
-    pub(super) fn subject(&self) -> Subject<'_> {
+    pub(super) fn subject<'a>(&'a self, screen: &'a dyn Screen) -> Subject<'a> {
         Subject {
             written: self.written.root(),
             completed: self.completed.as_ref().map(Configuration::root),
@@ -87,6 +87,7 @@ impl<'w> Prepared<'w> {
             inherits_providers: self.inherits_providers,
             sources: self.around.sources,
             surroundings: &self.around,
+            screen,
         }
     }
 

@@ -9,6 +9,9 @@ use super::wasm::{TICK, WasmProgram};
 use super::{Limits, Program, config, embedded};
 use crate::plugin::Fault;
 
+/// Stated, since the default comes from the environment and may be more than the system gives.
+const CLOCK_STACK_SIZE: usize = 256 << 10;
+
 type Started = OnceLock<Result<Engine, Fault>>;
 
 #[derive(Default)]
@@ -58,7 +61,7 @@ fn start(slot: &Started, config: fn() -> wasmtime::Result<Config>) -> Result<&En
                 thread::sleep(TICK);
             }
         };
-        thread::Builder::new().spawn(clock).map_err(unavailable)?;
+        thread::Builder::new().stack_size(CLOCK_STACK_SIZE).spawn(clock).map_err(unavailable)?;
         Ok(engine)
     });
     started.as_ref().map_err(Fault::clone)
