@@ -5,11 +5,11 @@
 use std::sync::LazyLock;
 
 use diagnostic::{Ruleset, Subject};
-use rules::{BuiltIn, Options};
+use rules::{BuiltIn, WrittenOptions};
 
 static RULES: LazyLock<BuiltIn> = LazyLock::new(|| {
     let registry = hosted_rules::all_rules();
-    let rules = registry.rules().map(|rule| rule.configure(&Options::new()).unwrap());
+    let rules = registry.rules().map(|rule| rule.configure(&WrittenOptions::new()).unwrap());
     BuiltIn::new(Vec::new(), rules.collect(), Default::default())
 });
 

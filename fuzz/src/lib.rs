@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use terraform::eval::{Configuration, Environment, Evaluator, Options};
+use terraform::eval::{Configuration, Environment, EvalOptions, Evaluator};
 use terraform::{Dialect, Sources};
 
 /// Loads `text` as the only file of a module, in JSON syntax if it looks like that.
@@ -11,7 +11,8 @@ pub fn with_module(text: &str, run: impl for<'a> FnOnce(Evaluator<'a>, &'a Sourc
     sources.set_text(name_for(text, "main.tf"), text);
     let module = sources.module(Path::new(".")).expect("it has a file");
     let environment = Environment::default();
-    let configuration = Configuration::load(&sources, module, &Options::default(), &environment);
+    let configuration =
+        Configuration::load(&sources, module, &EvalOptions::default(), &environment);
     run(configuration.root(), &sources);
 }
 

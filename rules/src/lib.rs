@@ -16,7 +16,7 @@ mod terragrunt;
 pub mod testing;
 
 pub use registry::{Entry, LANGUAGE_PLUGIN, Registry};
-pub use rule::{Check, Configured, Declaration, Options, Preset, Rule, to_boolean};
+pub use rule::{Check, Configured, Declaration, Preset, Rule, WrittenOptions, to_boolean};
 pub use ruleset::BuiltIn;
 
 /// What a rule's file needs.

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use crate::context::Context;
 
 /// The keys and nested blocks of a `rule` block, but for `enabled`.
-pub type Options = serde_json::Map<String, serde_json::Value>;
+pub type WrittenOptions = serde_json::Map<String, serde_json::Value>;
 
 /// A setting as a boolean, if HCL would convert it to one.
 pub fn to_boolean(value: &serde_json::Value) -> Option<bool> {
@@ -35,7 +35,7 @@ impl TryFrom<serde_json::Value> for Switch {
 pub type Check = Box<dyn Fn(&mut Context) + Send + Sync>;
 
 /// Gives a rule its options, or a message that names the bad one.
-type Build = dyn Fn(&Options) -> Result<Check, String> + Send + Sync;
+type Build = dyn Fn(&WrittenOptions) -> Result<Check, String> + Send + Sync;
 
 /// What turns a rule on when it is not named. It says nothing else about the rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +93,7 @@ impl Rule {
     where
         T: DeserializeOwned + Send + Sync + 'static,
     {
-        let build = move |written: &Options| -> Result<Check, String> {
+        let build = move |written: &WrittenOptions| -> Result<Check, String> {
             let options: T =
                 serde_path_to_error::deserialize(written).map_err(|error| error.to_string())?;
             Ok(Box::new(move |ctx| check(ctx, &options)))
@@ -119,7 +119,7 @@ impl Rule {
     }
 
     /// Fails with a message that names the bad option.
-    pub fn configure(&self, options: &Options) -> Result<Configured, String> {
+    pub fn configure(&self, options: &WrittenOptions) -> Result<Configured, String> {
         let (info, schema_ruleset) = (Arc::clone(&self.info), self.schema_ruleset);
         Ok(Configured { info, schema_ruleset, check: (self.build)(options)? })
     }

@@ -10,7 +10,7 @@ use diagnostic::{Finding, Place, Ruleset, Safety, Subject};
 use files::FileSystem;
 use hcl::{File, Patch};
 use schema::Schemas;
-use terraform::eval::{Configuration, Environment, Options};
+use terraform::eval::{Configuration, Environment, EvalOptions};
 use terraform::{Dialect, Sources};
 
 use crate::rule::Rule;
@@ -93,7 +93,7 @@ impl Checked {
         let module = sources.module(Path::new(".")).unwrap();
         let environment = Environment::default();
         let configuration =
-            Configuration::load(&sources, module, &Options::default(), &environment);
+            Configuration::load(&sources, module, &EvalOptions::default(), &environment);
         let checked = self.rule.check(&Subject::alone(configuration.root(), &sources));
         checked.findings.into_iter().filter_map(describe).collect()
     }

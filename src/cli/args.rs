@@ -200,9 +200,9 @@ impl Args {
     }
 
     /// How to fix, if at all.
-    pub fn fixing(&self) -> Option<fix::Options> {
+    pub fn fixing(&self) -> Option<fix::FixOptions> {
         let folder = self.chdir.clone().unwrap_or_default();
-        (self.fix || self.diff).then(|| fix::Options {
+        (self.fix || self.diff).then(|| fix::FixOptions {
             least_safe: if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe },
             within: self.paths.iter().map(|path| folder.join(path)).collect(),
             previews: self.diff,
@@ -211,8 +211,13 @@ impl Args {
 
     /// The flags that change what a config says.
     pub fn flags(&self) -> Flags {
-        let old_call_modules = (self.module.then_some(CallModules::Installed))
-            .or(self.no_module.then_some(CallModules::None));
+        let old_call_modules = if self.module {
+            Some(CallModules::Installed)
+        } else if self.no_module {
+            Some(CallModules::None)
+        } else {
+            None
+        };
         Flags {
             only: self.only.clone(),
             enable_rules: self.enable_rule.clone(),

@@ -15,7 +15,7 @@ use std::{env, panic};
 
 use clap::CommandFactory;
 
-use crate::engine::{Engine, MAX_FINDINGS_VARIABLE, Options, STACK_SIZE};
+use crate::engine::{Engine, EngineOptions, MAX_FINDINGS_VARIABLE, STACK_SIZE};
 use args::Args;
 use console::Console;
 use diagnostic::Error;
@@ -82,8 +82,8 @@ fn engine(args: &Args) -> Result<Engine, Error> {
     Engine::new(options(args)?)
 }
 
-fn options(args: &Args) -> Result<Options, Error> {
-    Ok(Options {
+fn options(args: &Args) -> Result<EngineOptions, Error> {
+    Ok(EngineOptions {
         folder: args.chdir.clone().unwrap_or_default(),
         config: args.config.clone(),
         flags: args.flags(),

@@ -34,7 +34,11 @@ pub fn file(files: &FileSystem, path: &Path) -> Result<Vec<String>, Error> {
 
     let caveat = "unlike `module = true`, \"all\" needs remote modules installed: run \
                   `terraform get` before linting, or choose \"local\"";
-    Ok([format!("replaced {change}")].into_iter().chain(module.then(|| caveat.into())).collect())
+    let mut notes = vec![format!("replaced {change}")];
+    if module {
+        notes.push(caveat.into());
+    }
+    Ok(notes)
 }
 
 /// None if hcl-edit cannot read the text, or would change anything else in it.

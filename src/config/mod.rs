@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use files::FileSystem;
-use rules::Options;
+use rules::WrittenOptions;
 use serde_json::Value;
 use terraform::eval;
 
@@ -86,7 +86,7 @@ pub struct RuleBlock {
     /// Whether annotations can hide the rule's findings.
     pub ignorable: bool,
     /// The block's other keys.
-    pub options: Options,
+    pub options: WrittenOptions,
 }
 
 #[derive(Debug, Default)]
@@ -97,7 +97,7 @@ pub struct PluginBlock {
     pub source: Option<String>,
     pub version: Option<String>,
     /// The block's other keys.
-    pub options: Options,
+    pub options: WrittenOptions,
 }
 
 impl Flags {
@@ -131,7 +131,7 @@ impl Config {
     pub fn option_texts(&self) -> Vec<String> {
         let rules = self.rules.values().map(|block| &block.options);
         let blocks = rules.chain(self.plugins.values().map(|block| &block.options));
-        let mut pending: Vec<_> = blocks.flat_map(Options::values).collect();
+        let mut pending: Vec<_> = blocks.flat_map(WrittenOptions::values).collect();
         let mut texts = Vec::new();
         while let Some(value) = pending.pop() {
             match value {
@@ -145,9 +145,9 @@ impl Config {
     }
 
     /// What the config, with `flags` applied, says about values and module calls.
-    pub fn evaluation(&self, flags: &Flags, is_outside: bool) -> eval::Options {
+    pub fn evaluation(&self, flags: &Flags, is_outside: bool) -> eval::EvalOptions {
         let ignored = self.ignore_modules.iter().filter(|(_, ignored)| **ignored);
-        eval::Options {
+        eval::EvalOptions {
             var_files: self.var_files.clone(),
             variables: self.variables.clone(),
             outside_config_variables: is_outside
@@ -188,7 +188,7 @@ impl Config {
         self
     }
 
-    pub fn options_for(&self, rule: &str) -> Options {
+    pub fn options_for(&self, rule: &str) -> WrittenOptions {
         self.rules.get(rule).map(|block| block.options.clone()).unwrap_or_default()
     }
 

@@ -167,7 +167,7 @@ fn advice(text: &str, offset: usize) -> Option<String> {
     let line = text[start..].lines().next()?;
     let is_utf_16 = line.contains('\0');
     let code = if is_utf_16 { line } else { line.split('#').next()? };
-    let code = code.strip_prefix('\u{feff}').filter(|_| start == 0).unwrap_or(code);
+    let code = if start == 0 { code.strip_prefix('\u{feff}').unwrap_or(code) } else { code };
     code.char_indices().find_map(|(at, _)| hcl::stray_text_advice(&code[at..]))
 }
 

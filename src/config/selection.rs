@@ -20,9 +20,13 @@ impl Config {
         if !flags.only.is_empty() {
             return Some(named(&flags.only));
         }
-        (named(&flags.disable_rules).then_some(false))
-            .or(named(&flags.enable_rules).then_some(true))
-            .or(self.rules.get(rule).map(|block| block.enabled))
+        if named(&flags.disable_rules) {
+            return Some(false);
+        }
+        if named(&flags.enable_rules) {
+            return Some(true);
+        }
+        self.rules.get(rule).map(|block| block.enabled)
     }
 
     pub fn has_built_in_rules(&self) -> bool {
@@ -42,9 +46,10 @@ impl Config {
         flags: &Flags,
         strict: bool,
     ) -> Result<Vec<&'r Entry>, Error> {
-        let written = self.has_built_in_rules().then(|| self.preset());
-        let preset =
-            (written.transpose()?.flatten()).or((!self.disabled_by_default).then_some(Preset::All));
+        let mut preset = if self.has_built_in_rules() { self.preset()? } else { None };
+        if preset.is_none() && !self.disabled_by_default {
+            preset = Some(Preset::All);
+        }
         let runs = |Entry { rule, .. }: &&Entry| {
             self.choice_for(rule.name(), flags).unwrap_or(match rule.preset {
                 rules::Preset::Recommended => preset.is_some(),

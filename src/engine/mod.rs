@@ -43,7 +43,7 @@ use workers::Workers;
 
 /// What holds for every run of an engine.
 #[derive(Clone, Default)]
-pub struct Options {
+pub struct EngineOptions {
     /// The folder to work in; empty for the one where rlint started.
     pub folder: PathBuf,
     /// `--config`.
@@ -74,7 +74,7 @@ pub enum Purpose {
     Report,
     /// The fixes are kept but not applied, and the outcome says which paths were read.
     Editor,
-    Fix(fix::Options),
+    Fix(fix::FixOptions),
 }
 
 #[derive(Default)]
@@ -109,17 +109,28 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(options: Options) -> Result<Self, Error> {
+    pub fn new(options: EngineOptions) -> Result<Self, Error> {
         let files =
             FileSystem::current().map_err(|error| Error::io("read", Path::new("."), &error))?;
         Self::with(options, files, hosted_rules::all_rules())
     }
 
     /// An engine for other files, or other built-in rules.
-    pub fn with(options: Options, files: FileSystem, registry: Registry) -> Result<Self, Error> {
+    pub fn with(
+        options: EngineOptions,
+        files: FileSystem,
+        registry: Registry,
+    ) -> Result<Self, Error> {
         let _span = debug_span!("start").entered();
-        let Options { folder, config, flags, filter, max_workers, max_findings, native_plugins } =
-            options;
+        let EngineOptions {
+            folder,
+            config,
+            flags,
+            filter,
+            max_workers,
+            max_findings,
+            native_plugins,
+        } = options;
         let cloud = Arc::<Cloud>::default();
         let mut setup = Setup::new(files, &folder, config, flags, registry, &cloud)?;
         native_plugins.iter().try_for_each(|library| setup.load_native_plugin(library))?;
@@ -174,7 +185,7 @@ impl Engine {
                 result
             })
         };
-        check::conclude(&mut results);
+        check::compare_across_modules(&mut results);
 
         outcome.report = plan.report;
         // An editor's run has only one of the modules that the patterns are for.

@@ -26,12 +26,12 @@ use std::io;
 use std::ops::ControlFlow;
 use std::sync::mpsc::RecvTimeoutError;
 
-use crate::engine::Options;
+use crate::engine::EngineOptions;
 use server::Server;
 
 /// Serves one editor on standard input and output. It fails unless the editor asks for `shutdown`
 /// before it leaves.
-pub fn serve(mut options: Options) -> io::Result<()> {
+pub fn serve(mut options: EngineOptions) -> io::Result<()> {
     // Typing must not reach a cloud, nor may opening a repository use credentials.
     options.flags.no_deep_check = true;
     let inbox = transport::listen()?;

@@ -17,7 +17,7 @@ use super::edits::{APPLY_COMMAND, DocumentEdit};
 use super::params::CommandParams;
 use super::session::Session;
 use super::{actions, capabilities, hover, payload, transport};
-use crate::engine::Options;
+use crate::engine::EngineOptions;
 
 type Outcome<T = Value> = Result<T, ResponseError>;
 
@@ -26,13 +26,13 @@ type Outcome<T = Value> = Result<T, ResponseError>;
 const PANIC_METHOD: &str = "$/panic";
 
 pub enum Server {
-    Starting(Box<Options>),
+    Starting(Box<EngineOptions>),
     Running(Box<Session>),
     ShutDown,
 }
 
 impl Server {
-    pub fn new(options: Options) -> Self {
+    pub fn new(options: EngineOptions) -> Self {
         Self::Starting(Box::new(options))
     }
 
@@ -196,7 +196,7 @@ fn failure(code: ErrorCode, message: impl Into<String>) -> ResponseError {
 
 #[test]
 fn a_panic_is_an_error_for_its_message_alone() {
-    let mut server = Server::new(Options::default());
+    let mut server = Server::new(EngineOptions::default());
     server.on_request("initialize", json!({})).unwrap();
     let of_request = server.on_request(PANIC_METHOD, json!("hunter2")).unwrap_err();
     let of_notification = server.on_notification(PANIC_METHOD, json!("hunter2")).unwrap_err();

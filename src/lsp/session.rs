@@ -15,7 +15,7 @@ use super::params::{ChangeParams, DocumentParams, OpenParams, WatchedFilesParams
 use super::publisher::{Analyses, Publisher};
 use super::uri::{self, Uri};
 use super::workspace::Workspace;
-use crate::engine::Options;
+use crate::engine::EngineOptions;
 use diagnostic::Error;
 
 /// Edits that follow each other this closely are a burst, of which only the last is linted.
@@ -36,7 +36,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(mut options: Options, params: &Value) -> Result<Self, Error> {
+    pub fn new(mut options: EngineOptions, params: &Value) -> Result<Self, Error> {
         let root = Uri::deserialize(&params["workspaceFolders"][0]["uri"]).ok();
         let root = root.and_then(|folder| uri::to_path(&folder));
         if let Some(root) = root.filter(|root| root.is_dir() && options.folder == *"") {

@@ -9,11 +9,11 @@ use files::{AbsolutePath, FileSystem};
 
 use super::document::{Document, Documents, module_of};
 use super::uri::{self, Uri};
-use crate::engine::{Engine, Options, Outcome, Profile, Purpose, Request, Targets, fix};
+use crate::engine::{Engine, EngineOptions, Outcome, Profile, Purpose, Request, Targets, fix};
 
 pub struct Workspace {
     pub documents: Documents,
-    options: Options,
+    options: EngineOptions,
     engine: Engine,
 }
 
@@ -26,7 +26,7 @@ pub struct Linted {
 }
 
 impl Workspace {
-    pub fn new(options: Options) -> Result<Self, Error> {
+    pub fn new(options: EngineOptions) -> Result<Self, Error> {
         Ok(Self { documents: Documents::new(), engine: Engine::new(options.clone())?, options })
     }
 
@@ -66,7 +66,7 @@ impl Workspace {
     /// What `rlint --fix FILE` would make of the buffer at `path`, if it would change it.
     pub fn fixed_text(&self, path: &Path) -> Option<String> {
         let within = vec![path.to_owned()];
-        let options = fix::Options { least_safe: Safety::Safe, within, previews: true };
+        let options = fix::FixOptions { least_safe: Safety::Safe, within, previews: true };
         self.run(module_of(path)?, Purpose::Fix(options)).changes.pop().map(|change| change.text)
     }
 

@@ -69,10 +69,8 @@ impl Plugin {
     /// Removes the keys that no guest sees. Without `deep_check = true` they are not needed.
     fn take_cloud_options(&self, options: &mut Options) -> Result<Option<AwsOptions>, String> {
         let deep_check = take_deep_check(options);
-        let aws = match self.name == "aws" {
-            true => AwsOptions::take(options)?,
-            false => AwsOptions::default(),
-        };
+        let aws =
+            if self.name == "aws" { AwsOptions::take(options)? } else { AwsOptions::default() };
         let deep_check = deep_check.ok_or("`deep_check` must be true or false")?;
         Ok(deep_check.then_some(aws))
     }

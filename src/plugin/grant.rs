@@ -22,9 +22,10 @@ pub(super) enum Grant {
 
 impl CloudPolicy {
     pub(super) fn grant(&self, plugin: &str, is_official: bool) -> Grant {
-        match is_official || self.allowed.iter().any(|name| name == plugin) {
-            true => Grant::Given(self.cloud.clone()),
-            false => Grant::Withheld,
+        if is_official || self.allowed.iter().any(|name| name == plugin) {
+            Grant::Given(self.cloud.clone())
+        } else {
+            Grant::Withheld
         }
     }
 }

@@ -67,18 +67,20 @@ impl Host {
         if let Some(native) = self.native.iter().rfind(|plugin| plugin.name == spec.name) {
             return Ok(native.clone());
         }
-        let key = match spec.is_official() {
-            true => Spec { name: spec.name.clone(), ..Spec::default() },
-            false => spec.clone(),
+        let key = if spec.is_official() {
+            Spec { name: spec.name.clone(), ..Spec::default() }
+        } else {
+            spec.clone()
         };
         let mut loaded = self.loaded.lock().expect("nothing panics with the lock");
         loaded.entry(key).or_insert_with(|| self.start(spec)).clone()
     }
 
     fn start(&self, spec: &Spec) -> Result<Arc<Plugin>, Error> {
-        let program = match spec.is_official() {
-            true => self.engines.official(&spec.name),
-            false => spec.read().and_then(|wasm| self.engines.compile(&wasm)),
+        let program = if spec.is_official() {
+            self.engines.official(&spec.name)
+        } else {
+            spec.read().and_then(|wasm| self.engines.compile(&wasm))
         };
         let program = program.map_err(|fault| fault.of(&spec.name))?;
         Ok(self.admit(Plugin::start(&spec.name, program)?, spec.is_official()))

@@ -2,7 +2,7 @@
 
 use diagnostic::{Claim, Report};
 use files::FileSystem;
-use rlint::engine::{Engine, Options, Purpose, Request, Targets, fix};
+use rlint::engine::{Engine, EngineOptions, Purpose, Request, Targets, fix};
 use rules::prelude::*;
 use rules::{Declaration, Preset, Registry, Rule};
 
@@ -19,7 +19,8 @@ fn run(repository: &Repository, needs: Needs, check: fn(&mut Context), purpose: 
     };
     let mut registry = Registry::new();
     registry.add(None, [Rule::new(&declaration, check)]);
-    let mut options = Options { config: Some("empty.hcl".into()), ..Options::default() };
+    let mut options =
+        EngineOptions { config: Some("empty.hcl".into()), ..EngineOptions::default() };
     options.flags.only = vec!["team_rule".into(), "terraform_typed_variables".into()];
     repository.write("empty.hcl", "");
     let engine = Engine::with(options, FileSystem::at(repository.path(".")).unwrap(), registry);
@@ -42,7 +43,7 @@ fn files_with(report: &Report, rule: &str) -> Vec<String> {
 fn a_panic_is_an_error_of_its_module_alone() {
     let repository =
         Repository::new(&[("a/main.tf", UNTYPED), ("b/main.tf", UNTYPED), ("c/main.tf", UNTYPED)]);
-    let preview = fix::Options { least_safe: Safety::Safe, within: Vec::new(), previews: true };
+    let preview = fix::FixOptions { least_safe: Safety::Safe, within: Vec::new(), previews: true };
     for purpose in [Purpose::Report, Purpose::Fix(preview)] {
         let check = |ctx: &mut Context| assert!(!ctx.module.folder().ends_with("b"), "hunter2");
         let report = run(&repository, Needs::default(), check, purpose);

@@ -124,10 +124,7 @@ fn assume_role(request: &Request) -> Reply {
 }
 
 fn success(action: &str, is_wrapped: bool, body: &str) -> Reply {
-    let body = match is_wrapped {
-        true => &nest(&[&format!("{action}Result")], body),
-        false => body,
-    };
+    let body = if is_wrapped { &nest(&[&format!("{action}Result")], body) } else { body };
     let namespace = "xmlns=\"https://aws.invalid/doc/\"";
     Reply("200", format!("<{action}Response {namespace}>\n{body}\n</{action}Response>"))
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use rlint::plugin::{Configured, Error, Host, Plugin, Settings, Spec};
 use tempfile::TempDir;
-use terraform::eval::{Configuration, Environment, Options};
+use terraform::eval::{Configuration, Environment, EvalOptions};
 use terraform::{Dialect, Sources};
 
 /// The example ruleset, as `cargo xtask guests` built it.
@@ -66,7 +66,8 @@ pub fn lint(plugins: &[Configured], text: &str) -> (Vec<String>, Vec<Error>) {
     let sources = Sources::new(files::FileSystem::at(folder.path()).unwrap(), Dialect::default());
     let module = sources.module(Path::new(".")).unwrap();
     let environment = Environment::new::<OsString>(folder.path(), []);
-    let configuration = Configuration::load(&sources, module, &Options::default(), &environment);
+    let configuration =
+        Configuration::load(&sources, module, &EvalOptions::default(), &environment);
     let subject = diagnostic::Subject::alone(configuration.root(), &sources);
     let (mut findings, mut errors) = (Vec::new(), Vec::new());
     for mut outcome in plugins.iter().map(|plugin| query::check(plugin, &subject)) {

@@ -21,7 +21,7 @@ use rlint_sdk::CloudLookup;
 use terraform::eval::Evaluator;
 use tokio::runtime::{self, Runtime};
 
-pub use aws::Options as AwsOptions;
+pub use aws::AwsOptions;
 use common::failure::{Failure, Stop};
 use common::http::Names;
 use common::provider::Provider;

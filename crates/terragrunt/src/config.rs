@@ -158,7 +158,10 @@ impl<'a> Reader<'a> {
                 _ => Merge::Deep,
             },
         };
-        let part = (self.disk.look(&path) == Presence::File).then(|| self.parse(&path))??;
+        if self.disk.look(&path) != Presence::File {
+            return None;
+        }
+        let part = self.parse(&path)?;
         Some(Part { label: block.label(0).unwrap_or_default().to_owned(), merge, ..part })
     }
 }

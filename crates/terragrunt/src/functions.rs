@@ -67,7 +67,7 @@ impl<'u> FileScope<'u> {
         let call = plain_call(expr).filter(|call| call.name == READ && self.depends_on(expr))?;
         let path = self.path(call.arguments.get(0)?)?;
         let (presence, file) = self.reader.disk.look_for_config(&path);
-        (presence == Presence::File).then(|| self.reader.config(&file))?
+        if presence == Presence::File { self.reader.config(&file) } else { None }
     }
 
     fn find(self, arguments: &[Value]) -> Option<Result<Value>> {

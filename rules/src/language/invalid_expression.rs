@@ -78,8 +78,10 @@ fn bad_repetition<'a>(model: &AnyInput<'a>, argument: &Argument<'a>) -> Option<S
 fn bad_count(value: &Value) -> Option<String> {
     let found = match value.convert(&Type::Number) {
         Ok(count) if !count.is_null() => {
-            let is_bad = count.as_number()?.to_usize().is_none();
-            is_bad.then_some("this one")?
+            if count.as_number()?.to_usize().is_some() {
+                return None;
+            }
+            "this one"
         }
         _ => value.describe(),
     };

@@ -46,7 +46,10 @@ fn start_of_comments_above(file: &File, item_line: usize) -> usize {
         let line_ends = between.matches('\n').count() + usize::from(comment.text.ends_with('\n'));
         let is_attached =
             between.trim().is_empty() && line_ends == 1 && !is_ruled_line(comment.text);
-        match line_start(text, comment.span.start as usize).filter(|_| is_attached) {
+        if !is_attached {
+            break;
+        }
+        match line_start(text, comment.span.start as usize) {
             Some(line) if !text[..line].ends_with('\n') => return item_line,
             Some(line) => start = line,
             None => break,

@@ -99,10 +99,11 @@ fn undeclared(unit: &Unit, scope: FileScope, reference: Reference) -> Option<Str
 }
 
 fn not_among(declared: Vec<&str>, root: &str, name: &str, advice: &str) -> Option<String> {
-    (!declared.contains(&name)).then(|| {
-        let advice = nearest_or(name, declared, advice);
-        format!("`{root}.{name}` is not declared; {advice}")
-    })
+    if declared.contains(&name) {
+        return None;
+    }
+    let advice = nearest_or(name, declared, advice);
+    Some(format!("`{root}.{name}` is not declared; {advice}"))
 }
 
 fn unexposed(scope: FileScope, name: &str) -> Option<String> {
@@ -134,10 +135,11 @@ fn missing_locals<'a>(unit: &'a Unit) -> Vec<Undefined<'a>> {
         // An empty object could be any file's locals, or none's.
         let names_locals = !locals.is_empty() || base.source().ends_with(".locals");
         let (_, file) = others.iter().find(|(own, _)| *own == value)?;
-        (names_locals && scope.depends_on(expr)).then(|| {
-            let advice = nearest_or(name, locals.keys().map(|key| &**key), "add it there");
-            (expr, format!("`{file}` has no local `{name}`; {advice}"))
-        })
+        if !names_locals || !scope.depends_on(expr) {
+            return None;
+        }
+        let advice = nearest_or(name, locals.keys().map(|key| &**key), "add it there");
+        Some((expr, format!("`{file}` has no local `{name}`; {advice}")))
     };
     let in_file =
         |scope: FileScope<'a>| scope.steps_into_others().filter_map(move |it| missing(scope, it));

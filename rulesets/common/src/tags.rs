@@ -6,13 +6,13 @@ use serde::Deserialize;
 /// The options of `aws_resource_missing_tags` and `azurerm_resource_missing_tags`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Options {
+pub struct TagOptions {
     pub tags: Vec<String>,
     #[serde(default)]
     pub exclude: Vec<String>,
 }
 
-impl Options {
+impl TagOptions {
     pub fn excludes(&self, resource_type: &str) -> bool {
         self.exclude.iter().any(|excluded| excluded == resource_type)
     }

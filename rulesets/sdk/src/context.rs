@@ -30,7 +30,7 @@ pub struct Context<'a> {
     severity: Severity,
     failure: Option<String>,
     /// Whether the rule went on without an answer that it needed.
-    in_doubt: bool,
+    lacks_an_answer: bool,
     pub(crate) report: Report,
 }
 
@@ -51,7 +51,7 @@ impl<'a> Context<'a> {
             rule: "",
             severity: Severity::Error,
             failure: None,
-            in_doubt: false,
+            lacks_an_answer: false,
             report: Report::default(),
         }
     }
@@ -67,7 +67,7 @@ impl<'a> Context<'a> {
         let earlier = self.report.findings.len();
         (self.rule, self.severity) = (rule, severity);
         check(self);
-        if std::mem::take(&mut self.in_doubt) {
+        if std::mem::take(&mut self.lacks_an_answer) {
             self.report.findings.truncate(earlier);
         }
         if let Some(failure) = self.failure.take() {
@@ -82,7 +82,7 @@ impl<'a> Context<'a> {
 
     /// Gives up on this rule for this module, and tells the user why.
     pub fn fail(&mut self, reason: impl Into<String>) {
-        self.in_doubt = true;
+        self.lacks_an_answer = true;
         self.failure.get_or_insert_with(|| reason.into());
     }
 
@@ -126,7 +126,7 @@ impl<'a> Context<'a> {
     pub fn matches(&mut self, pattern: &str, text: &str) -> bool {
         let (pattern, text) = (pattern.into(), text.into());
         let found: Option<bool> = self.ask(Question::Matches { pattern, text });
-        self.in_doubt |= found.is_none();
+        self.lacks_an_answer |= found.is_none();
         found.unwrap_or_default()
     }
 

@@ -184,7 +184,7 @@ fn load_report<'a>(prepared: &'a Prepared, redactor: &mut Redactor<'a>) -> Repor
 }
 
 /// Runs the rules across modules on the results of a whole run.
-pub(super) fn conclude(results: &mut [ModuleResult]) {
+pub(super) fn compare_across_modules(results: &mut [ModuleResult]) {
     let _span = debug_span!("rules across modules").entered();
     let mut by_rule = BTreeMap::<_, (_, Vec<_>)>::new();
     for (rule, claim) in results.iter_mut().flat_map(|result| &mut result.claims) {

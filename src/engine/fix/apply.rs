@@ -37,7 +37,7 @@ pub fn apply(name: &str, text: &str, fixes: &[&[Edit]]) -> Result<String, Invali
 
 fn parse(name: &str, text: String) -> Result<File, Invalid> {
     let file = terraform::parse_file(name, text);
-    file.errors().is_empty().then_some(file).ok_or(Invalid::Unparsable)
+    if file.errors().is_empty() { Ok(file) } else { Err(Invalid::Unparsable) }
 }
 
 #[cfg(test)]

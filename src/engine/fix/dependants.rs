@@ -21,7 +21,7 @@ impl Needed {
     pub(super) fn by_callers(workspace: &Workspace, module: &Path) -> Self {
         let mut needed = Self::default();
         for dialect in [Dialect::Terraform, Dialect::OpenTofu] {
-            let around = workspace.around(dialect);
+            let around = workspace.search(dialect);
             let callers = around.possible_callers(module);
             for caller in callers.iter().filter_map(|folder| around.sources.module(folder).ok()) {
                 needed.is_open |= caller.is_broken();
@@ -34,7 +34,7 @@ impl Needed {
 
     /// What is read by the tests that may run the module.
     pub(super) fn by_tests(workspace: &Workspace, module: &Path) -> Self {
-        let tests = workspace.around(Dialect::default()).tests_of(module);
+        let tests = workspace.search(Dialect::default()).tests_of(module);
         let uses = Uses::of(tests.iter().map(|test| &**test));
         Self {
             addresses: uses.iter().map(Address::into_owned).collect(),

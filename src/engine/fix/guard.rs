@@ -72,7 +72,7 @@ impl Guard {
         subject: &AddressOf<Box<str>>,
     ) -> Option<Refusal> {
         let has_generated_readers = self.has_generated_readers.get(folder, || {
-            let generations = workspace.around(Dialect::default()).generations(folder);
+            let generations = workspace.search(Dialect::default()).generations(folder);
             generations.iter().any(Generation::may_read_declarations)
         });
         let by_callers =

@@ -15,4 +15,4 @@ mod write;
 pub use apply::{Invalid, apply};
 pub(super) use guard::Guard;
 pub(super) use passes::run;
-pub use passes::{Change, Options};
+pub use passes::{Change, FixOptions};

@@ -22,7 +22,7 @@ const MAX_PASSES: usize = 32;
 /// Every pass lints the whole module, so an endless chain would take quadratic time.
 const MAX_PASSES_OF_ANY_KIND: usize = 256;
 
-pub struct Options {
+pub struct FixOptions {
     pub least_safe: Safety,
     /// The files and folders that may be written; if there are none, any.
     pub within: Vec<PathBuf>,
@@ -70,7 +70,7 @@ pub(crate) fn run(
     checker: &Checker,
     workers: &Workers,
     jobs: &[Job],
-    options: &Options,
+    options: &FixOptions,
 ) -> Outcome {
     let proposer = Proposer {
         within: options.within.iter().map(|path| workspace.files().absolute(path)).collect(),
@@ -111,7 +111,7 @@ pub(crate) fn run(
 impl Progress {
     /// A later pass adds only what the fixes before it brought to light and it fixes in turn. A
     /// preview leaves that out, as it is in no file.
-    fn add(&mut self, later: ModuleResult, options: &Options) {
+    fn add(&mut self, later: ModuleResult, options: &FixOptions) {
         let Some(ModuleResult { report, .. }) = &mut self.result else {
             self.result = Some(later);
             return;
@@ -176,7 +176,7 @@ impl Fixing {
         jobs.into_iter().filter(|&job| self.modules[job].failure.is_none()).collect()
     }
 
-    fn finish(mut self, files: &FileSystem, options: &Options) -> Outcome {
+    fn finish(mut self, files: &FileSystem, options: &FixOptions) -> Outcome {
         // A shared file goes with the first of its modules.
         let mut by_job = BTreeMap::<usize, Vec<&Draft>>::new();
         for draft in &self.drafts {

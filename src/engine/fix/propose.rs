@@ -54,14 +54,14 @@ impl Proposer {
             let path = workspace.files().absolute(Path::new(file.name()));
             // An editor's buffer need not be saved yet.
             let real = workspace.files().real_path(&path).unwrap_or_else(|_| path.clone());
-            let hindrance = self.hindrance(job, module, &path, &real);
+            let reason_not_to_write = self.reason_not_to_write(job, module, &path, &real);
             for finding in &mut *findings {
                 if finding.fix.as_ref().is_none_or(|fix| fix.safety > self.least_safe) {
                     continue;
                 }
                 let note = |reason: &dyn Display| format!("{} is not fixed: {reason}", file.name());
-                if let Some(hindrance) = hindrance {
-                    report.notes.push(note(&hindrance));
+                if let Some(reason_not_to_write) = reason_not_to_write {
+                    report.notes.push(note(&reason_not_to_write));
                 } else if let Some(refusal) = self.guard.refusal(workspace, finding) {
                     report.notes.push(note(&refusal));
                     finding.fix = None;
@@ -75,7 +75,7 @@ impl Proposer {
     }
 
     /// What keeps this run from writing the file at all.
-    fn hindrance(
+    fn reason_not_to_write(
         &self,
         job: &Job,
         module: &Module,

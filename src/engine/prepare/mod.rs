@@ -18,7 +18,7 @@ use terraform::eval::Configuration;
 use terraform::{LoadError, Module};
 use terragrunt::{Generation, Unit};
 
-pub(super) use surroundings::Around;
+pub(super) use surroundings::RepositorySearch;
 pub(super) use workspace::Workspace;
 
 use super::settings::Job;
@@ -30,7 +30,7 @@ pub(super) struct Prepared<'w> {
     unit: Option<Unit<'w>>,
     is_run_by_unit: bool,
     inherits_providers: bool,
-    around: Around<'w>,
+    search: RepositorySearch<'w>,
     /// The faults in all the files that were read.
     pub errors: Vec<LoadError>,
 }
@@ -38,8 +38,8 @@ pub(super) struct Prepared<'w> {
 impl<'w> Prepared<'w> {
     /// The module with its inputs and the modules that it calls, and nothing from around it.
     pub(super) fn alone(workspace: &'w Workspace, job: &Job) -> Self {
-        let (folder, around) = (&job.module.folder, workspace.around(job.module.dialect));
-        let module = around.sources.listed_module(&folder.path, &folder.files);
+        let (folder, search) = (&job.module.folder, workspace.search(job.module.dialect));
+        let module = search.sources.listed_module(&folder.path, &folder.files);
         let written = workspace.load(job, Arc::clone(&module));
         Self {
             errors: [module.errors(), written.errors()].concat(),
@@ -49,7 +49,7 @@ impl<'w> Prepared<'w> {
             unit: None,
             is_run_by_unit: false,
             inherits_providers: !job.module.is_root,
-            around,
+            search,
         }
     }
 
@@ -65,12 +65,12 @@ impl<'w> Prepared<'w> {
                 prepared.errors.clear();
             }
             if demands.unit {
-                prepared.unit = prepared.around.unit(&folder.path, &mut prepared.errors);
+                prepared.unit = prepared.search.unit(&folder.path, &mut prepared.errors);
             }
         }
         if demands.completed_module && has_files {
-            prepared.is_run_by_unit = !prepared.around.units_of(&folder.path).is_empty();
-            if let Some(generation) = combine(prepared.around.generations(&folder.path)) {
+            prepared.is_run_by_unit = !prepared.search.units_of(&folder.path).is_empty();
+            if let Some(generation) = combine(prepared.search.generations(&folder.path)) {
                 let completed = Arc::new(generation.complete(&prepared.module));
                 prepared.completed = Some(workspace.load(job, completed));
             }
@@ -85,8 +85,8 @@ impl<'w> Prepared<'w> {
             unit: self.unit.as_ref(),
             is_run_by_unit: self.is_run_by_unit,
             inherits_providers: self.inherits_providers,
-            sources: self.around.sources,
-            surroundings: &self.around,
+            sources: self.search.sources,
+            surroundings: &self.search,
             screen,
         }
     }

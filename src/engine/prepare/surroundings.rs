@@ -15,14 +15,14 @@ use crate::engine::workers::Workers;
 
 /// The repositories of a run, as one dialect reads them.
 #[derive(Clone, Copy)]
-pub(crate) struct Around<'w> {
+pub(crate) struct RepositorySearch<'w> {
     pub sources: &'w Sources,
     /// What fills `areas`: the same sources, but never blanked.
     pub(super) searched: &'w Sources,
     pub(super) areas: &'w Areas,
 }
 
-impl<'w> Around<'w> {
+impl<'w> RepositorySearch<'w> {
     /// The unit in `folder`, unless its file is only there to be included. The faults in its files
     /// go to `errors`.
     pub(super) fn unit(self, folder: &Path, errors: &mut Vec<LoadError>) -> Option<Unit<'w>> {
@@ -110,7 +110,7 @@ impl<'w> Around<'w> {
     }
 }
 
-impl Surroundings for Around<'_> {
+impl Surroundings for RepositorySearch<'_> {
     fn callers(&self, folder: &Path) -> Arc<[RelativePath]> {
         let known = || self.areas.callers.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (folder.to_owned(), self.sources.dialect());

@@ -19,14 +19,14 @@ pub(super) struct Units {
 
 /// What one `terragrunt.hcl` means for other folders.
 #[derive(Default)]
-struct Survey {
+struct UnitSummary {
     is_readable: bool,
     module: Option<RelativePath>,
     /// `None` if it may include any file above it.
     included: Option<Vec<AbsolutePath>>,
 }
 
-impl Survey {
+impl UnitSummary {
     fn of(folder: &RelativePath, workspace: &Workspace) -> Self {
         let Ok(unit) = Unit::open(folder, workspace.clone()) else {
             return Self::default();
@@ -51,22 +51,22 @@ impl Units {
             .filter(|(folder, content)| *content != Content::Nothing && folder.has_unit_file());
         let mut candidates: Vec<_> = candidates.map(|(folder, _)| &folder.path).collect();
         candidates.sort_unstable_by_key(|path| path.as_os_str());
-        let surveys = workers.map(&candidates, |folder| Survey::of(folder, &workspace));
+        let summaries = workers.map(&candidates, |folder| UnitSummary::of(folder, &workspace));
 
         let files = workspace.sources.files();
         let mut included = FxHashSet::default();
-        for (folder, survey) in candidates.iter().zip(&surveys) {
-            match &survey.included {
+        for (folder, summary) in candidates.iter().zip(&summaries) {
+            match &summary.included {
                 Some(paths) => included.extend(paths.iter().cloned()),
                 None => included
                     .extend(files.absolute(folder).upward().skip(1).map(|it| it.join(UNIT_FILE))),
             }
         }
         let mut units = Self { templates: workspace.templates, ..Self::default() };
-        for (folder, survey) in candidates.into_iter().zip(surveys) {
-            if survey.is_readable && !included.contains(&files.absolute(&folder.join(UNIT_FILE))) {
+        for (folder, summary) in candidates.into_iter().zip(summaries) {
+            if summary.is_readable && !included.contains(&files.absolute(&folder.join(UNIT_FILE))) {
                 units.folders.insert(folder.clone());
-                if let Some(module) = survey.module {
+                if let Some(module) = summary.module {
                     units.by_module.entry(module).or_default().push(folder.clone());
                 }
             }

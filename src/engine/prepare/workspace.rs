@@ -8,7 +8,7 @@ use terraform::eval::{Configuration, Environment};
 use terraform::{Dialect, Module, Sources};
 
 use super::area::Areas;
-use super::surroundings::Around;
+use super::surroundings::RepositorySearch;
 use crate::engine::settings::Job;
 use crate::engine::workers::Workers;
 
@@ -50,13 +50,13 @@ impl Workspace {
         self.opentofu.set_text(path, text);
     }
 
-    pub(crate) fn around(&self, dialect: Dialect) -> Around<'_> {
+    pub(crate) fn search(&self, dialect: Dialect) -> RepositorySearch<'_> {
         let sources = match dialect {
             Dialect::Terraform => &self.terraform,
             Dialect::OpenTofu => &self.opentofu,
         };
-        let searched = self.unblanked.as_ref().map_or(sources, |real| real.around(dialect).sources);
-        Around { sources, searched, areas: &self.areas }
+        let searched = self.unblanked.as_ref().map_or(sources, |real| real.search(dialect).sources);
+        RepositorySearch { sources, searched, areas: &self.areas }
     }
 
     /// Finds the units that `jobs` will ask for, on all threads. Once modules are being checked, a
@@ -78,7 +78,7 @@ impl Workspace {
     }
 
     pub(super) fn load(&self, job: &Job, module: Arc<Module>) -> Configuration<'_> {
-        let sources = self.around(job.module.dialect).sources;
+        let sources = self.search(job.module.dialect).sources;
         Configuration::load(sources, module, &job.profile.evaluation, &self.environment)
     }
 }

@@ -14,7 +14,7 @@ use crate::plugin::{Configured, Host, OptionProblem, Plugin, RuleSettings, Setti
 
 pub struct Profile {
     pub config: Arc<Config>,
-    pub evaluation: terraform::eval::Options,
+    pub evaluation: terraform::eval::EvalOptions,
     /// The built-in rules, then each plugin.
     pub rulesets: Vec<Box<dyn Ruleset>>,
     /// Those of all the rulesets.

@@ -54,7 +54,10 @@ fn convert(block: &Block, type_name: TypeName, prefix: &str, limits: &Limits) ->
         let inside = format!("{prefix}{name}.");
         let fields =
             limits.range((type_name, inside.clone())..).map_while(|((owner, path), limit)| {
-                let field = path.strip_prefix(&inside).filter(|_| *owner == type_name)?;
+                if *owner != type_name {
+                    return None;
+                }
+                let field = path.strip_prefix(&inside)?;
                 Some((field.to_owned(), limit.clone()))
             });
         let schema = AttributeSchema {

@@ -39,7 +39,9 @@ pub fn files(
         if takes_empty {
             allow_empty(&mut constraint);
         }
-        if let Some(list) = constraint.list.clone().filter(|_| !references.is_empty()) {
+        if !references.is_empty()
+            && let Some(list) = constraint.list.clone()
+        {
             lists.entry(list).or_default().extend(constraint.values.drain(..));
         }
         let length = length_unit(&constraint, length, enforced);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use tempfile::TempDir;
-use terraform::eval::{Configuration, Environment, Options};
+use terraform::eval::{Configuration, Environment, EvalOptions};
 use terraform::value::ErrorKind;
 use terraform::{Dialect, Sources};
 
@@ -50,7 +50,7 @@ impl Workspace {
         let module = sources.module(Path::new("."))?;
         let environment = Environment::new::<&str>(self.folder(), []);
         let configuration =
-            Configuration::load(&sources, module, &Options::default(), &environment);
+            Configuration::load(&sources, module, &EvalOptions::default(), &environment);
         let root = configuration.root();
         let answer = |text: &&str| match root.evaluate_text(text) {
             Ok(value) => Answer::of(&value),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use files::{FileSystem, join};
 use hcl::Expr;
-use terraform::eval::{Configuration, Environment, Evaluator, Options};
+use terraform::eval::{Configuration, Environment, EvalOptions, Evaluator};
 use terraform::{Block, Dialect, Kind, LoadError, Sources, is_module_file};
 
 /// Arguments that hold addresses or keywords rather than values.
@@ -40,7 +40,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let configuration = Configuration::load(
             &sources,
             sources.module(folder)?,
-            &Options::default(),
+            &EvalOptions::default(),
             &environment,
         );
         configuration.errors().iter().for_each(|error| tally.load_error(error, folder));

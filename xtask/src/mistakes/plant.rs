@@ -115,9 +115,10 @@ impl Planter<'_> {
                 else {
                     return;
                 };
-                match self.rng.bool() {
-                    true => self.add(Kind::Arity, first.span().to(last.span()), String::new()),
-                    false => self.add(Kind::Arity, last.span(), [last.source(); 3].join(", ")),
+                if self.rng.bool() {
+                    self.add(Kind::Arity, first.span().to(last.span()), String::new());
+                } else {
+                    self.add(Kind::Arity, last.span(), [last.source(); 3].join(", "));
                 }
             }
             _ => {}
@@ -138,7 +139,7 @@ impl Planter<'_> {
             let name = names.nth(usize::from(root == "data"));
             name.into_iter().for_each(|name| self.misspell(Kind::Reference, name));
         }
-        if let Some(attribute) = names.next().filter(|_| is_resource) {
+        if is_resource && let Some(attribute) = names.next() {
             self.misspell(Kind::Attribute, attribute);
         }
     }

@@ -1,7 +1,7 @@
 //! Which account and region a provider configuration stands for.
 
 use super::files::{Kind, Workspace};
-use super::options::Options;
+use super::options::AwsOptions;
 use super::region::Region;
 use super::role::{Role, Token, WebIdentity};
 use crate::common::environment::variable;
@@ -34,7 +34,7 @@ pub struct Keys {
 /// A provider block under the plugin's options.
 struct Settings<'s, 'a> {
     block: Arguments<'a>,
-    options: &'s Options,
+    options: &'s AwsOptions,
     /// The options override the root module's blocks, and only fill the gaps in others.
     options_win: bool,
 }
@@ -43,7 +43,7 @@ impl Account {
     /// `own_region` is the resource's.
     pub fn new(
         provider: &Provider,
-        options: &Options,
+        options: &AwsOptions,
         own_region: Option<&str>,
     ) -> Result<Self, Stop> {
         let settings = Settings {

@@ -26,7 +26,7 @@ use crate::common::http::{self, Answer, Names, Transport};
 use crate::common::memo::Memo;
 pub use account::Account;
 pub use operations::Operation;
-pub use options::Options;
+pub use options::AwsOptions;
 use request::Question;
 use session::{Principal, Session};
 

@@ -7,7 +7,7 @@ use super::role::Role;
 
 /// No guest sees them.
 #[derive(Default)]
-pub struct Options {
+pub struct AwsOptions {
     pub(super) access_key: Option<String>,
     pub(super) secret_key: Option<String>,
     pub(super) region: Option<String>,
@@ -16,7 +16,7 @@ pub struct Options {
     pub(super) assume_role: Option<Role>,
 }
 
-impl Options {
+impl AwsOptions {
     /// Takes its keys out of a plugin block. The error quotes no value.
     pub fn take(block: &mut protocol::Options) -> Result<Self, String> {
         Ok(Self {

@@ -13,7 +13,7 @@ use tokio::sync::Semaphore;
 
 use super::environment::variable;
 use super::failure::Failure;
-use super::retry::{Retries, Setback};
+use super::retry::{Retries, RetryReason};
 
 const TIMEOUT_VARIABLE: &str = "RLINT_DEEP_CHECK_TIMEOUT";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
@@ -45,12 +45,12 @@ pub struct Transport {
     pub timeout: Duration,
     has_certificates: bool,
     in_flight: Semaphore,
-    given_up: Mutex<GivenUp>,
+    timed_out: Mutex<TimedOutOrigins>,
 }
 
 /// The origins that a request has waited for in vain, so that no other does.
 #[derive(Default)]
-struct GivenUp {
+struct TimedOutOrigins {
     unreachable: HashMap<String, Failure>,
     throttling: HashSet<String>,
 }
@@ -84,7 +84,7 @@ impl Transport {
             timeout,
             has_certificates,
             in_flight: Semaphore::new(MAX_IN_FLIGHT),
-            given_up: Mutex::default(),
+            timed_out: Mutex::default(),
         })
     }
 
@@ -106,27 +106,28 @@ impl Transport {
         let _turn = self.in_flight.acquire().await;
         let (start, mut retries) = (Instant::now(), Retries::default());
         loop {
-            if let Some(failure) = self.given_up().unreachable.get(&origin) {
+            if let Some(failure) = self.timed_out().unreachable.get(&origin) {
                 return Err(failure.clone());
             }
             let outcome = self.send_once(request.try_clone().expect("no body is a stream")).await;
-            let setback = match &outcome {
-                Ok(response) => Setback::of(response, is_throttled(response)),
-                Err(_) => Some(Setback::Unreachable),
+            let reason = match &outcome {
+                Ok(response) => RetryReason::of(response, is_throttled(response)),
+                Err(_) => Some(RetryReason::Unreachable),
             };
-            let Some(setback) = setback else {
+            let Some(reason) = reason else {
                 return outcome;
             };
-            let was_throttled = matches!(setback, Setback::Throttled { .. });
-            if was_throttled && self.given_up().throttling.contains(&origin) {
+            let was_throttled = matches!(reason, RetryReason::Throttled { .. });
+            if was_throttled && self.timed_out().throttling.contains(&origin) {
                 return outcome;
             }
-            let Some(pause) = retries.pause_after(setback, start.elapsed()) else {
-                let mut given_up = self.given_up();
+            let Some(pause) = retries.pause_after(reason, start.elapsed()) else {
+                let mut timed_out = self.timed_out();
                 if was_throttled {
-                    given_up.throttling.insert(origin.clone());
+                    timed_out.throttling.insert(origin.clone());
                 }
-                let first = |failure| given_up.unreachable.entry(origin).or_insert(failure).clone();
+                let first =
+                    |failure| timed_out.unreachable.entry(origin).or_insert(failure).clone();
                 return outcome.map_err(first);
             };
             tokio::time::sleep(pause).await;
@@ -147,8 +148,8 @@ impl Transport {
         Ok(response)
     }
 
-    fn given_up(&self) -> MutexGuard<'_, GivenUp> {
-        self.given_up.lock().expect("nothing panics with the lock")
+    fn timed_out(&self) -> MutexGuard<'_, TimedOutOrigins> {
+        self.timed_out.lock().expect("nothing panics with the lock")
     }
 }
 

@@ -19,13 +19,13 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(8);
 
 /// Why an attempt is worth repeating.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Setback {
+pub enum RetryReason {
     Unreachable,
     ServerError,
     Throttled { retry_after: Option<Duration> },
 }
 
-/// The setbacks of one request.
+/// The failed attempts of one request.
 #[derive(Default)]
 pub struct Retries {
     unreachable: u32,
@@ -33,7 +33,7 @@ pub struct Retries {
     all: u32,
 }
 
-impl Setback {
+impl RetryReason {
     /// `is_throttled` is what the cloud's own error code says.
     pub fn of(response: &http::Response<Vec<u8>>, is_throttled: bool) -> Option<Self> {
         let status = response.status().as_u16();
@@ -52,21 +52,21 @@ impl Setback {
 impl Retries {
     /// The pause before the next attempt, or nothing if it is time to give up. `elapsed` counts
     /// from the first attempt.
-    pub fn pause_after(&mut self, setback: Setback, elapsed: Duration) -> Option<Duration> {
+    pub fn pause_after(&mut self, reason: RetryReason, elapsed: Duration) -> Option<Duration> {
         let doubled = FIRST_PAUSE.saturating_mul(2_u32.saturating_pow(self.all));
         self.all += 1;
         // The jitter keeps requests that were throttled together from returning together.
         let mut pause = doubled.min(LONGEST_PAUSE).mul_f64(0.5 + fastrand::f64() / 2.0);
-        let gives_up = match setback {
-            Setback::Unreachable => {
+        let gives_up = match reason {
+            RetryReason::Unreachable => {
                 self.unreachable += 1;
                 self.unreachable >= ATTEMPTS_WHEN_UNREACHABLE
             }
-            Setback::ServerError => {
+            RetryReason::ServerError => {
                 self.server_errors += 1;
                 self.server_errors >= ATTEMPTS_AFTER_SERVER_ERRORS
             }
-            Setback::Throttled { retry_after } => {
+            RetryReason::Throttled { retry_after } => {
                 pause = retry_after.map_or(pause, |asked| asked.max(FIRST_PAUSE));
                 elapsed >= QUOTA_PERIOD || elapsed.saturating_add(pause) > LONGEST_WAIT
             }
@@ -89,11 +89,11 @@ fn retry_after(headers: &HeaderMap, now: Timestamp) -> Option<Duration> {
 mod tests {
     use super::*;
 
-    /// When each attempt is made, in seconds, if all meet `setback`.
-    fn attempts(setback: Setback) -> Vec<u64> {
+    /// When each attempt is made, in seconds, if all meet `reason`.
+    fn attempts(reason: RetryReason) -> Vec<u64> {
         fastrand::seed(1);
         let (mut retries, mut elapsed, mut times) = (Retries::default(), Duration::ZERO, vec![0]);
-        while let Some(pause) = retries.pause_after(setback, elapsed) {
+        while let Some(pause) = retries.pause_after(reason, elapsed) {
             elapsed += pause;
             times.push(elapsed.as_secs());
         }
@@ -102,16 +102,16 @@ mod tests {
 
     #[test]
     fn a_throttled_call_is_tried_until_a_minute_has_passed() {
-        let times = attempts(Setback::Throttled { retry_after: None });
+        let times = attempts(RetryReason::Throttled { retry_after: None });
         assert!((60..=68).contains(times.last().unwrap()) && times.len() < 25, "{times:?}");
-        assert_eq!(attempts(Setback::ServerError).len(), 6);
-        assert_eq!(attempts(Setback::Unreachable).len(), 3);
+        assert_eq!(attempts(RetryReason::ServerError).len(), 6);
+        assert_eq!(attempts(RetryReason::Unreachable).len(), 3);
     }
 
     #[test]
     fn the_server_chooses_the_pause_within_limits() {
         let asked = |seconds| {
-            attempts(Setback::Throttled { retry_after: Some(Duration::from_secs(seconds)) })
+            attempts(RetryReason::Throttled { retry_after: Some(Duration::from_secs(seconds)) })
         };
         assert_eq!(asked(12), [0, 12, 24, 36, 48, 60]);
         assert_eq!(asked(90), [0, 90]);

@@ -150,7 +150,7 @@ impl Test {
         }
         let module = sources.module(Path::new(".")).expect("the module has a file");
         let environment = Environment::new::<OsString>(FOLDER, []);
-        let options = eval::Options::default();
+        let options = eval::EvalOptions::default();
         let configuration = Configuration::load(&sources, module.clone(), &options, &environment);
         if let Some(error) = module.errors().iter().chain(configuration.errors()).next() {
             panic!("the module does not load: {error:?}");

@@ -9,7 +9,7 @@ use files::{folder_in_words, join};
 use hcl::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{CallModules, Evaluator, Options, check_variables};
+use super::{CallModules, EvalOptions, Evaluator, check_variables};
 use crate::module::is_local;
 use crate::{Block, Kind, LoadError, Module, Sources, local_folder};
 
@@ -55,7 +55,7 @@ impl Callee {
 
 pub(super) struct Loader<'a> {
     sources: &'a Sources,
-    options: &'a Options,
+    options: &'a EvalOptions,
     root: &'a Evaluator<'a>,
     /// The folder of each installed module by its call path, once a remote call needs it.
     manifest: Option<FxHashMap<String, PathBuf>>,
@@ -73,7 +73,7 @@ impl<'a> Loader<'a> {
     /// Loads every call beneath `root`, and gives the errors and notes.
     pub fn run(
         sources: &'a Sources,
-        options: &'a Options,
+        options: &'a EvalOptions,
         root: &'a Evaluator<'a>,
     ) -> (Vec<LoadError>, Vec<String>) {
         let mut loader = Self {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::calls::{Callee, Loader};
 use super::expansion::MAX_INSTANCES;
 use super::inputs::Inputs;
-use super::{CallModules, Environment, Evaluator, Options, Work, check_variables};
+use super::{CallModules, Environment, EvalOptions, Evaluator, Work, check_variables};
 use crate::value::{Budget, PaidFor, Value};
 use crate::{LoadError, Module, Sources, read_text};
 
@@ -23,7 +23,7 @@ const LAST_BUDGET: usize = 8 << 10;
 /// Everything that values in a root module depend on. It belongs to one thread.
 pub struct Configuration<'a> {
     pub(super) environment: &'a Environment,
-    options: Options,
+    options: EvalOptions,
     pub(super) files: FileSystem,
     pub(super) root: Callee,
     pub(super) inputs: Inputs,
@@ -43,7 +43,7 @@ impl<'a> Configuration<'a> {
     pub fn load(
         sources: &Sources,
         module: Arc<Module>,
-        options: &Options,
+        options: &EvalOptions,
         environment: &'a Environment,
     ) -> Self {
         let mut inputs = Inputs::read(sources, &module, options, environment);
@@ -72,7 +72,7 @@ impl<'a> Configuration<'a> {
 
     /// Another module of the run, with this one's environment and sources of values. No call of it is followed.
     pub fn load_beside(&self, sources: &Sources, module: Arc<Module>) -> Self {
-        let options = Options { call_modules: CallModules::None, ..self.options.clone() };
+        let options = EvalOptions { call_modules: CallModules::None, ..self.options.clone() };
         Self::load(sources, module, &options, self.environment)
     }
 

@@ -141,8 +141,8 @@ fn iterator(key: Value, value: Value) -> Value {
 fn iterators(collection: &Value) -> impl Iterator<Item = Value> {
     let keys_are_known =
         !matches!(collection.data(), Data::Set(_)) || collection.known_len().is_some();
-    let pairs = collection.pairs().filter(|_| keys_are_known).into_iter().flatten();
-    pairs.map(|(key, value)| match collection.marks() {
+    let pairs = if keys_are_known { collection.pairs() } else { None };
+    pairs.into_iter().flatten().map(|(key, value)| match collection.marks() {
         marks if marks.is_empty() => iterator(key, value.clone()),
         marks => iterator(Value::UNKNOWN, Value::UNKNOWN).marked(marks),
     })

@@ -9,7 +9,7 @@ use hcl::{File, Shape};
 use rlint_sdk::values::nearest;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Environment, Options, Variable, constant};
+use super::{Environment, EvalOptions, Variable, constant};
 use crate::value::{ErrorKind, Value};
 use crate::{Kind, LoadError, Module, Sources};
 
@@ -30,7 +30,7 @@ impl Inputs {
     pub fn read(
         sources: &Sources,
         module: &Module,
-        options: &Options,
+        options: &EvalOptions,
         environment: &Environment,
     ) -> Self {
         let mut inputs = Self::default();

@@ -26,7 +26,7 @@ pub use any_input::AnyInput;
 pub use configuration::Configuration;
 pub use error::{Error, Result};
 pub use evaluator::Evaluator;
-pub use options::{CallModules, Environment, Options};
+pub use options::{CallModules, Environment, EvalOptions};
 pub use scope::{Scope, Work, constant};
 pub use type_expression::parse_type;
 pub use variable::{Variable, check_variables};

@@ -82,7 +82,7 @@ impl Scope for Evaluator<'_> {
             }
             Referent::Run("workspace") => Some(Ok(self.configuration().workspace().clone())),
             Referent::Run(_) | Referent::Word | Referent::Malformed(_) => {
-                self.forgives(at).then_some(Ok(Value::UNKNOWN))
+                self.treats_undeclared_as_unknown(at).then_some(Ok(Value::UNKNOWN))
             }
         };
         Some(known.unwrap_or_else(|| {
@@ -146,12 +146,13 @@ impl Evaluator<'_> {
 
     /// A resource or a call, whose attributes are known only once Terraform runs.
     fn object(&self, address: Address, at: Expr) -> Option<Value> {
-        (self.forgives(at) || address.find(self.module()).is_some()).then_some(Value::UNKNOWN)
+        (self.treats_undeclared_as_unknown(at) || address.find(self.module()).is_some())
+            .then_some(Value::UNKNOWN)
     }
 
     /// To tflint an undeclared resource or module is unknown too, and what is beside it in a
     /// collection stays known. Only the strict rules and `--eval` are told of the mistake.
-    fn forgives(&self, at: Expr) -> bool {
+    fn treats_undeclared_as_unknown(&self, at: Expr) -> bool {
         !self.instance.for_any_input && self.module().shared(at.file()).is_some()
     }
 

@@ -43,7 +43,7 @@ impl Environment {
 
 /// What flags and the config file say about one root module.
 #[derive(Clone, Default)]
-pub struct Options {
+pub struct EvalOptions {
     /// Files of values, weakest first, relative to the root module.
     pub var_files: Vec<PathBuf>,
     /// `name=value`, weakest first. They beat every file.

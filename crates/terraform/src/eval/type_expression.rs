@@ -36,7 +36,7 @@ fn parse(expr: Expr, work: &Work) -> Result<Type> {
 
 fn constructed(expr: Expr, call: Call, work: &Work) -> Result<Type> {
     let fail = |message: &str| Err(Error::invalid(expr, message));
-    let argument = call.arguments.get(0).filter(|_| call.arguments.len() == 1);
+    let argument = if call.arguments.len() == 1 { call.arguments.get(0) } else { None };
     match (call.name, argument.map(|argument| (argument, argument.kind()))) {
         ("list", Some((element, _))) => parse(element, work).map(Type::list),
         ("set", Some((element, _))) => parse(element, work).map(Type::set),
@@ -64,7 +64,8 @@ fn constructed(expr: Expr, call: Call, work: &Work) -> Result<Type> {
 fn object(items: ObjectItems, work: &Work) -> Result<Type> {
     let mut attributes = BTreeMap::new();
     for item in items.iter() {
-        let Some(name) = item.key.as_str().filter(|_| !item.key.source().ends_with('"')) else {
+        let is_quoted = item.key.source().ends_with('"');
+        let (Some(name), false) = (item.key.as_str(), is_quoted) else {
             return Err(Error::invalid(
                 item.key,
                 "an attribute of an object type is a name without quotes",
@@ -84,7 +85,7 @@ fn attribute(expr: Expr, work: &Work) -> Result<Attribute> {
     let ExprKind::Call(Call { name: "optional", arguments, .. }) = expr.kind() else {
         return Ok(Attribute { ty: parse(expr, work)?, default: None });
     };
-    let Some(ty) = arguments.get(0).filter(|_| arguments.len() <= 2) else {
+    let (Some(ty), None) = (arguments.get(0), arguments.get(2)) else {
         return Err(Error::invalid(expr, "`optional` takes a type, and may take a default value"));
     };
     let ty = parse(ty, work)?;

@@ -111,9 +111,8 @@ pub fn check_variables(module: &Module) -> Vec<LoadError> {
         let (summary, error) =
             variable.fault().filter(|(_, error)| error.kind != ErrorKind::Limit)?;
         // Reports show the lines of a location, so it is kept off a sensitive default.
-        let shown = error
-            .location(module)
-            .filter(|_| summary == "Invalid type" || variable.marks().is_empty());
+        let may_show = summary == "Invalid type" || variable.marks().is_empty();
+        let shown = if may_show { error.location(module) } else { None };
         Some(module.error_at(shown.unwrap_or(block.header()), summary, error.sentence()))
     });
     module.variable_errors.get_or_init(|| errors.collect()).clone()

@@ -52,7 +52,10 @@ impl Function {
             Some(call.wrong_type(index, self.param(index).shape?.lacked_by(ty)?))
         });
         // Terraform checks less once an argument has no type.
-        found.filter(|_| !call.args.iter().any(is_untyped))
+        if found.is_some() && call.args.iter().any(is_untyped) {
+            return None;
+        }
+        found
     }
 }
 

@@ -44,7 +44,7 @@ fn charset(call: &Call) -> Outcome<Charset> {
 }
 
 /// Browsers read the unassigned bytes of a small character set as control characters.
-fn is_in_doubt(encoding: &'static Encoding, text: &str) -> bool {
+fn may_be_unassigned(encoding: &'static Encoding, text: &str) -> bool {
     encoding.is_single_byte()
         && text.contains(|character| ('\u{80}'..='\u{9f}').contains(&character))
 }
@@ -77,7 +77,7 @@ fn encode_by_table(call: &Call, encoding: &'static Encoding) -> Outcome<Vec<u8>>
         call.charge(sought.saturating_mul(PER_SOUGHT_CHARACTER))?;
     }
     match encoding.encode(text) {
-        (bytes, _, false) if !is_in_doubt(encoding, text) => Ok(bytes.into_owned()),
+        (bytes, _, false) if !may_be_unassigned(encoding, text) => Ok(bytes.into_owned()),
         _ => Err(Inexact),
     }
 }
@@ -98,9 +98,9 @@ fn decode(call: &Call) -> Outcome {
     let (text, _) = encoding.decode_without_bom_handling(bytes);
     // These assign no byte to a control character beyond ASCII.
     let lacks_controls = encoding == WINDOWS_1252 || encoding.name().starts_with("ISO-8859-");
-    let is_unassigned = lacks_controls && is_in_doubt(encoding, &text);
+    let is_unassigned = lacks_controls && may_be_unassigned(encoding, &text);
     if is_unassigned || text.contains(char::REPLACEMENT_CHARACTER) {
         return Err(not_text());
     }
-    (!is_in_doubt(encoding, &text)).then(|| Value::string(text)).ok_or(Inexact)
+    if may_be_unassigned(encoding, &text) { Err(Inexact) } else { Ok(Value::string(text)) }
 }

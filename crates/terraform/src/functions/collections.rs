@@ -32,7 +32,7 @@ fn alltrue(call: &Call) -> Outcome {
 
 fn anytrue(call: &Call) -> Outcome {
     let found = call.items(0)?.iter().any(|item| item.as_bool() == Some(true));
-    (found || call.args[0].is_wholly_known()).then(|| found.into()).ok_or(Inexact)
+    if found || call.args[0].is_wholly_known() { Ok(found.into()) } else { Err(Inexact) }
 }
 
 fn coalesce(call: &Call) -> Outcome {
@@ -68,8 +68,9 @@ fn comparisons<'a>(
     let wanted = &call.args[1];
     call.charge(call.args[0].weight())?;
     // Where something is unknown, a comparison builds the type of the whole wanted value.
-    let in_doubt = items.iter().filter(|item| !item.is_wholly_known() || !wanted.is_wholly_known());
-    call.charge(wanted.weight().saturating_mul(in_doubt.count()))?;
+    let undecided =
+        items.iter().filter(|item| !item.is_wholly_known() || !wanted.is_wholly_known());
+    call.charge(wanted.weight().saturating_mul(undecided.count()))?;
     Ok(items.iter().map(|item| item.equals(wanted)))
 }
 

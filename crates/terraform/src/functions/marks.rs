@@ -20,7 +20,7 @@ fn issensitive(call: &Call) -> Outcome {
     let value = &call.args[0];
     let is_sensitive = value.marks().contains(Marks::SENSITIVE);
     // An unknown value may yet turn out to be sensitive.
-    (is_sensitive || value.is_known()).then(|| is_sensitive.into()).ok_or(Inexact)
+    if is_sensitive || value.is_known() { Ok(is_sensitive.into()) } else { Err(Inexact) }
 }
 
 fn ephemeralasnull(call: &Call) -> Outcome {

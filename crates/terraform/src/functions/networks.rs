@@ -37,7 +37,7 @@ fn network(call: &Call) -> Outcome<IpNet> {
 
 /// Terraform mixes up the two widths of an IPv4 address that is mapped into IPv6.
 fn plain(address: IpAddr) -> Outcome<IpAddr> {
-    (address.to_canonical() == address).then_some(address).ok_or(Inexact)
+    if address.to_canonical() == address { Ok(address) } else { Err(Inexact) }
 }
 
 /// How many addresses a range of `network`'s family has, if its prefix is `length` bits long.
@@ -47,8 +47,10 @@ fn size(network: IpNet, length: u8) -> BigInt {
 
 /// The address at `offset` from the start of `network`, if it has that many.
 fn address(network: IpNet, offset: &BigInt) -> Option<IpAddr> {
-    let offset =
-        u128::try_from(offset).ok().filter(|_| *offset < size(network, network.prefix_len()))?;
+    if *offset >= size(network, network.prefix_len()) {
+        return None;
+    }
+    let offset = u128::try_from(offset).ok()?;
     Some(match network.addr() {
         IpAddr::V4(start) => Ipv4Addr::from_bits(start.to_bits() + offset as u32).into(),
         IpAddr::V6(start) => Ipv6Addr::from_bits(start.to_bits() + offset).into(),

@@ -90,12 +90,12 @@ fn parseint(call: &Call) -> Outcome {
     let sign = if text.starts_with('-') { Sign::Minus } else { Sign::Plus };
     let digits: Vec<u8> =
         text.strip_prefix(['-', '+']).unwrap_or(text).bytes().map(digit).collect();
-    let integer = BigInt::from_radix_be(sign, &digits, base as u32)
-        .filter(|_| !digits.is_empty())
-        .ok_or_else(|| {
-            invalid(format!("{} is not a whole number in that base", call.quote(text)))
-        })?;
-    Ok(Number::from_bigint(integer)?.into())
+    if !digits.is_empty()
+        && let Some(integer) = BigInt::from_radix_be(sign, &digits, base as u32)
+    {
+        return Ok(Number::from_bigint(integer)?.into());
+    }
+    Err(invalid(format!("{} is not a whole number in that base", call.quote(text))))
 }
 
 fn range(call: &Call) -> Outcome {

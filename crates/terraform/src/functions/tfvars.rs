@@ -109,14 +109,18 @@ fn lay_out(call: &Call, lines: &[Line]) -> Outcome<Vec<String>> {
             while closed > 0
                 && let Some(open) = levels.pop()
             {
-                levels.extend((open > closed).then_some(open - closed));
+                if open > closed {
+                    levels.push(open - closed);
+                }
                 closed -= open;
             }
             call.charge(2 * levels.len() + width)?;
             let padding = " ".repeat(width - key_width(line));
             let assignment = line.key.as_ref().map(|key| format!("{key}{padding} = "));
             out.push("  ".repeat(levels.len()) + &assignment.unwrap_or_default() + &line.text);
-            levels.extend((line.opened > 0).then_some(line.opened));
+            if line.opened > 0 {
+                levels.push(line.opened);
+            }
         }
     }
     Ok(out)

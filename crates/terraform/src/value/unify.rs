@@ -23,8 +23,10 @@ pub fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
 
     if all(Type::is_primitive) {
         let unified = if is_one_kind { first } else { &Type::String };
-        return (types.contains(&unified).then(|| unified.clone()))
-            .or(has_any.then_some(Type::Any));
+        if types.contains(&unified) {
+            return Some(unified.clone());
+        }
+        return has_any.then_some(Type::Any);
     }
     if any(|ty| matches!(ty, Type::Object(_))) && any(|ty| matches!(ty, Type::Tuple(_))) {
         return None;
@@ -111,16 +113,17 @@ fn choose_collection(types: &[&Type]) -> Option<Type> {
     let is_candidate =
         |ty: &&Type| ty.element().is_some() || (has_map && matches!(ty, Type::Object(_)));
     let mut candidates: Vec<&Type> = types.iter().copied().filter(is_candidate).collect();
-    candidates.sort_by_key(|ty| (matches!(ty, Type::Set(_) | Type::Object(_)), reluctance(ty)));
+    candidates
+        .sort_by_key(|ty| (matches!(ty, Type::Set(_) | Type::Object(_)), unification_order(ty)));
     candidates.dedup();
     candidates.into_iter().find(|candidate| accepts_all(candidate, types)).cloned()
 }
 
 /// Everything primitive converts to a string, so that is tried first, and `Any` last.
-fn reluctance(ty: &Type) -> u8 {
+fn unification_order(ty: &Type) -> u8 {
     match ty {
         Type::String => 0,
         Type::Any => 2,
-        _ => ty.element().map_or(1, reluctance),
+        _ => ty.element().map_or(1, unification_order),
     }
 }

@@ -24,7 +24,9 @@ fn each_source_beats_the_one_before() {
             format!("\u{feff}a = \"{name}\"\r\nb = 1")
         };
         workspace = workspace.file(name, &text).file("unread.tfvars", "a = 0");
-        workspace.options.var_files.extend(name.starts_with("env/").then(|| name.into()));
+        if name.starts_with("env/") {
+            workspace.options.var_files.push(name.into());
+        }
         assert_eq!(workspace.show("var.a"), format!("\"{name}\""));
     }
     workspace.options.variables = vec!["a=first".into(), "a=x=y".into()];

@@ -9,20 +9,21 @@ mod numbers;
 use std::fs;
 use std::path::Path;
 
-use rlint_terraform::eval::{Configuration, Environment, Options, display};
+use rlint_terraform::eval::{Configuration, Environment, EvalOptions, display};
 use rlint_terraform::{Dialect, LoadError, Sources};
 
 /// A folder whose top is the root module.
 struct Workspace {
     folder: tempfile::TempDir,
-    options: Options,
+    options: EvalOptions,
     environment: Vec<(&'static str, &'static str)>,
 }
 
 impl Workspace {
     fn new(main: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self { folder, options: Options::default(), environment: Vec::new() }.file("main.tf", main)
+        Self { folder, options: EvalOptions::default(), environment: Vec::new() }
+            .file("main.tf", main)
     }
 
     fn file(self, name: &str, text: &str) -> Self {

@@ -1,4 +1,4 @@
-use common::tags::{self, Options};
+use common::tags::{self, TagOptions};
 use rlint_sdk::{Block, Context, Provider, Query, Rule, Select, Severity};
 
 use crate::default_tags;
@@ -11,13 +11,13 @@ pub const RULE: Rule = Rule::new("aws_resource_missing_tags", Severity::Notice, 
     .on(&["resource.aws_*"])
     .finds_omissions()
     .off_by_default()
-    .options::<Options>();
+    .options::<TagOptions>();
 
 const TAGGABLE: &str = include_str!("../../data/taggable.txt");
 const AUTOSCALING_GROUP: &str = "aws_autoscaling_group";
 
 fn check(ctx: &mut Context) {
-    let options: Options = ctx.options();
+    let options: TagOptions = ctx.options();
     let types = ctx
         .types("resource")
         .filter(|name| common::is_listed(TAGGABLE, name) && !options.excludes(name));
@@ -57,8 +57,10 @@ fn check_group(ctx: &mut Context, group: &Block, required: &[String]) -> Option<
         let keys = listed.iter().map(|tag| tag.get("key")?.as_str());
         let keys = keys.chain(blocks.iter().map(|key| key.value.as_str()));
         let keys: Vec<_> = keys.collect::<Option<_>>()?;
-        let range =
-            list.filter(|_| !listed.is_empty()).map_or(group.header, |list| list.value_range);
+        let range = match list {
+            Some(list) if !listed.is_empty() => list.value_range,
+            _ => group.header,
+        };
         tags::report_missing(ctx, range, required, &keys, "its `tag` blocks");
     }
     Some(())

@@ -1,4 +1,4 @@
-use common::tags::{self, Options};
+use common::tags::{self, TagOptions};
 use rlint_sdk::{Context, Query, Rule, Severity};
 
 pub const RULE: Rule = Rule::new("azurerm_resource_missing_tags", Severity::Notice, check)
@@ -9,12 +9,12 @@ pub const RULE: Rule = Rule::new("azurerm_resource_missing_tags", Severity::Noti
     .on(&["resource.azurerm_*"])
     .finds_omissions()
     .off_by_default()
-    .options::<Options>();
+    .options::<TagOptions>();
 
 const TAGGABLE: &str = include_str!("../../data/taggable.txt");
 
 fn check(ctx: &mut Context) {
-    let options: Options = ctx.options();
+    let options: TagOptions = ctx.options();
     let types = ctx
         .types("resource")
         .filter(|name| common::is_listed(TAGGABLE, name) && !options.excludes(name));

@@ -106,9 +106,10 @@ fn subjects<'a>(found: &[(&'a Block, &'a Attribute)], each: bool) -> Vec<Subject
         let mut add = |(value, range): (&'a Value, Range)| {
             subjects.extend(value.as_str().map(|value| Subject { resource, value, range }));
         };
-        match each {
-            true => attribute.elements().for_each(add),
-            false => add((&attribute.value, attribute.value_range)),
+        if each {
+            attribute.elements().for_each(add);
+        } else {
+            add((&attribute.value, attribute.value_range));
         }
     }
     subjects

@@ -132,9 +132,10 @@ impl Constraint {
     fn not_listed(&self, value: &str, list: &List, suggests: bool) -> Option<String> {
         let valid = || self.values.iter().map(String::as_str).chain(list.lines());
         let same = |v: &str| v == value || (self.ignore_case && v.eq_ignore_ascii_case(value));
-        let is_listed = match self.ignore_case {
-            true => valid().any(same),
-            false => self.values.iter().any(|v| same(v)) || list.has(value),
+        let is_listed = if self.ignore_case {
+            valid().any(same)
+        } else {
+            self.values.iter().any(|v| same(v)) || list.has(value)
         };
         if is_listed || valid().next().is_none() {
             return None;

@@ -87,9 +87,10 @@ impl ValueTable {
     }
 
     pub(crate) fn about(&self, row: &Row) -> String {
-        let problem = match self.deep {
-            true => "that name something which the account does not have",
-            false => "that the provider or the cloud would refuse",
+        let problem = if self.deep {
+            "that name something which the account does not have"
+        } else {
+            "that the provider or the cloud would refuse"
         };
         format!("Finds values of `{}` in `{}` {problem}.", row.attribute, row.resource)
     }

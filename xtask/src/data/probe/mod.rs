@@ -31,7 +31,7 @@ pub fn limits<'a>(provider: &mut Provider, schema: &'a Schema) -> Result<Limits<
     let forms: Vec<_> = schema.types().map(|(name, block)| (name, Form::of(block))).collect();
     let sites = site::sites(&forms);
     let mut prober =
-        Prober { provider, sites: &sites, found: Found::new(), doubtful: BTreeSet::new() };
+        Prober { provider, sites: &sites, found: Found::new(), unquoted: BTreeSet::new() };
     prober.discover(low_junk)?;
     prober.discover(high_junk)?;
     prober.drop_split_lists()?;
@@ -53,7 +53,7 @@ struct Prober<'a, 'b> {
     sites: &'a [Site<'a>],
     found: Found,
     /// Sites whose list was printed without quotes.
-    doubtful: BTreeSet<usize>,
+    unquoted: BTreeSet<usize>,
 }
 
 /// A short word, different for each argument of a block, or a very small number.
@@ -101,7 +101,7 @@ impl Prober<'_, '_> {
                 continue;
             };
             if limits.iter().any(|limit| matches!(limit, Limit::OneOfWords(_))) {
-                self.doubtful.insert(index);
+                self.unquoted.insert(index);
             }
             if let Some(enforced) = narrowed(self.found.remove(&index).unwrap_or_default(), &limits)
             {
@@ -115,7 +115,7 @@ impl Prober<'_, '_> {
     fn drop_split_lists(&mut self) -> Result<()> {
         let mut lists = BTreeMap::new();
         for &index in
-            self.doubtful.iter().filter(|&&index| self.sites[index].scalar == Scalar::String)
+            self.unquoted.iter().filter(|&&index| self.sites[index].scalar == Scalar::String)
         {
             if let Some(found) = self.found.get(&index) {
                 lists.entry(found.values.clone()).or_insert(index);

@@ -62,7 +62,7 @@ pub fn sites<'a>(forms: &'a [(TypeName<'a>, Form)]) -> Vec<Site<'a>> {
                     blocks.push_back((path_to(name), child));
                 }
             }
-            let shape = block.last().filter(|_| is_repetitive).map(|&name| (name, form));
+            let shape = if is_repetitive { block.last().map(|&name| (name, form)) } else { None };
             if let Some(earlier) = shape.and_then(|shape| probed.get(&shape)) {
                 for site in &mut sites[earlier.clone()] {
                     site.twins.push((type_name, block.clone()));

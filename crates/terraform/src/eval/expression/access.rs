@@ -113,7 +113,7 @@ impl<'e> Interpreter<'_, 'e> {
         let outer = self.splat_item.clone();
         let results = items.iter().map(|item| {
             self.splat_item = item.clone();
-            self.discreetly(marks, |this| this.evaluate(each))
+            self.without_quoting(marks, |this| this.evaluate(each))
         });
         let results = results.collect();
         self.splat_item = outer;
@@ -167,9 +167,10 @@ fn entry(collection: &Value, name: &str, name_marks: Marks) -> value::Result<Val
     };
     found.ok_or_else(|| {
         const LONGEST: usize = 200;
-        let shown = match name_marks.is_empty() {
-            true => format!("{:?}", &name[..name.floor_char_boundary(LONGEST)]),
-            false => "of this sensitive name".to_owned(),
+        let shown = if name_marks.is_empty() {
+            format!("{:?}", &name[..name.floor_char_boundary(LONGEST)])
+        } else {
+            "of this sensitive name".to_owned()
         };
         value::Error::invalid(format!(
             "there is no attribute or key {shown} in {}",

@@ -147,9 +147,8 @@ impl<'e> Interpreter<'_, 'e> {
             [0, 1].map(|index| arguments.get(index).expect("the arguments were counted"));
         let (value, ty) = (self.strictly(|this| this.evaluate(value))?, parse_type(ty)?);
         // Terraform may crash on a null map whose elements do not fit an optional attribute.
-        let is_in_doubt =
-            matches!((value.data(), &ty), (Data::Null(Type::Map(_)), Type::Object(_)));
-        if !value.is_known() || is_in_doubt {
+        let may_crash = matches!((value.data(), &ty), (Data::Null(Type::Map(_)), Type::Object(_)));
+        if !value.is_known() || may_crash {
             return Ok(Value::unknown(ty.without_optional()).marked(value.marks()));
         }
         let marks = value.deep_marks();

@@ -59,7 +59,7 @@ impl Interpreter<'_, '_> {
     }
 
     /// Runs `step` on parts of a value with these marks, and keeps those parts out of any error.
-    pub(super) fn discreetly<T>(
+    pub(super) fn without_quoting<T>(
         &mut self,
         marks: Marks,
         step: impl FnOnce(&mut Self) -> Result<T>,

@@ -97,12 +97,11 @@ impl<'e> Interpreter<'_, 'e> {
             })?;
         }
         for (key, value) in pairs {
-            let mut step = |this: &mut Self| match this.passes(looped, &mut extent)? {
-                true => body(this, &mut extent),
-                false => Ok(()),
+            let mut step = |this: &mut Self| {
+                if this.passes(looped, &mut extent)? { body(this, &mut extent) } else { Ok(()) }
             };
             self.bind(looped, key, value.clone(), |this| {
-                this.discreetly(collection.marks(), &mut step)
+                this.without_quoting(collection.marks(), &mut step)
             })?;
         }
         Ok(extent)

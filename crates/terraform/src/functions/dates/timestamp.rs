@@ -30,7 +30,7 @@ impl Timestamp {
             && !text.contains(',')
             && is_at_most("zone_hour", "23")
             && is_at_most("zone_minute", "59");
-        Self::from_loose_rfc3339(text).filter(|_| is_strict)
+        if is_strict { Self::from_loose_rfc3339(text) } else { None }
     }
 
     /// Also takes an hour of one digit, a decimal comma, and an offset of 24 hours or 60 minutes.
@@ -39,7 +39,7 @@ impl Timestamp {
         let is_full = parts.name("zone").is_some()
             && &parts["separator"] == "T"
             && ["month", "day", "minute", "second"].iter().all(|name| parts[*name].len() == 2);
-        Self::from_parts(&parts).filter(|_| is_full)
+        if is_full { Self::from_parts(&parts) } else { None }
     }
 
     /// A date alone, with `T`, a time and a zone, or with a space and a time.

@@ -70,11 +70,14 @@ fn float(verb: &Verb, number: &Number) -> String {
 }
 
 fn sign(verb: &Verb, negative: bool) -> &'static str {
-    match negative {
-        true => "-",
-        false if verb.has_flag('+') => "+",
-        false if verb.has_flag(' ') => " ",
-        false => "",
+    if negative {
+        "-"
+    } else if verb.has_flag('+') {
+        "+"
+    } else if verb.has_flag(' ') {
+        " "
+    } else {
+        ""
     }
 }
 

@@ -53,7 +53,7 @@ impl Number {
         let negative = self.has_minus_sign() != other.has_minus_sign();
         if self.is_zero() || other.is_zero() {
             let finite = !self.is_infinite() && !other.is_infinite();
-            return finite.then(|| Self::zero(negative, precision)).ok_or_else(not_a_number);
+            return if finite { Ok(Self::zero(negative, precision)) } else { Err(not_a_number()) };
         }
         if let Some(product) = self.small_result(other, i64::checked_mul) {
             return Ok(product);

@@ -57,7 +57,7 @@ impl Float {
     }
 
     pub fn to_i64(&self) -> Option<i64> {
-        (self.exponent >= 0 && self.magnitude() <= 64).then(|| self.truncate().to_i64())?
+        if self.exponent >= 0 && self.magnitude() <= 64 { self.truncate().to_i64() } else { None }
     }
 
     pub fn compare(&self, other: &Self) -> Ordering {

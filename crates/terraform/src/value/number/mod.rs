@@ -153,7 +153,10 @@ impl Number {
 
     /// The number, if it is whole.
     pub fn to_bigint(&self) -> Option<BigInt> {
-        Some(self.finite().filter(|_| self.is_integer())?.truncate())
+        if !self.is_integer() {
+            return None;
+        }
+        Some(self.finite()?.truncate())
     }
 
     /// The nearest `f64`, which may be infinite.
