@@ -39,6 +39,7 @@ fn main() -> Result<()> {
 }
 
 /// Returns the guest's entry in the list of official rulesets.
+#[expect(clippy::unnecessary_debug_formatting, reason = "it writes Rust string literals")]
 fn compile(engine: &Engine, guest: &Path, out: &Path) -> Result<String> {
     let name = guest.file_stem().unwrap_or_default();
     let compiled = out.join(name).with_extension("cwasm");

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use diagnostic::{Ruleset, Subject};
 use rules::{BuiltIn, WrittenOptions};
 
+#[expect(clippy::default_trait_access, reason = "it spares a dependency on the type's crate")]
 static RULES: LazyLock<BuiltIn> = LazyLock::new(|| {
     let registry = hosted_rules::all_rules();
     let rules = registry.rules().map(|rule| rule.configure(&WrittenOptions::new()).unwrap());

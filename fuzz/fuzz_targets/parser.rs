@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         File::parse_json("", text, schema),
     ] {
         let errors = file.errors().iter().map(|error| error.span);
-        for span in errors.chain(file.expressions().map(|expr| expr.span())) {
+        for span in errors.chain(file.expressions().map(hcl::Expr::span)) {
             assert!(text.get(span.range()).is_some());
             assert!(file.position(span.start) <= file.position(span.end));
         }

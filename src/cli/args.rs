@@ -20,7 +20,7 @@ Exit status: 0 if nothing was found, 2 if there are findings, 1 if there was an 
 #[derive(Debug, Parser)]
 #[command(name = "rlint", version, after_help = EXIT_STATUS)]
 #[command(disable_version_flag = true, args_override_self = true, group = ArgGroup::new("command"))]
-pub struct Args {
+pub(super) struct Args {
     /// Folders to search for modules, or files whose modules to lint [default: the current folder alone]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -172,13 +172,13 @@ pub struct Args {
 
 /// One `--output`.
 #[derive(Clone, Debug)]
-pub struct ReportFile {
+pub(super) struct ReportFile {
     pub format: Format,
     pub path: PathBuf,
 }
 
 impl Args {
-    pub fn read(arguments: &[OsString]) -> Result<Self, clap::Error> {
+    pub(super) fn read(arguments: &[OsString]) -> Result<Self, clap::Error> {
         let mut args = Self::try_parse_from(arguments)?;
         args.chdir_as_written = args.chdir.clone().unwrap_or_default();
         args.chdir = args.chdir.map(without_links);
@@ -186,12 +186,12 @@ impl Args {
     }
 
     /// The format that a command line asks for, as far as it can be parsed.
-    pub fn format_despite_errors(arguments: &[OsString]) -> Format {
+    pub(super) fn format_despite_errors(arguments: &[OsString]) -> Format {
         let matches = Self::command().ignore_errors(true).try_get_matches_from(arguments);
         matches.ok().and_then(|matches| matches.get_one("format").copied()).unwrap_or_default()
     }
 
-    pub fn targets(&self) -> Targets {
+    pub(super) fn targets(&self) -> Targets {
         match (self.paths.is_empty(), self.recursive) {
             (false, _) => Targets::Paths(self.paths.clone()),
             (true, true) => Targets::Recursive,
@@ -200,7 +200,7 @@ impl Args {
     }
 
     /// How to fix, if at all.
-    pub fn fixing(&self) -> Option<fix::FixOptions> {
+    pub(super) fn fixing(&self) -> Option<fix::FixOptions> {
         let folder = self.chdir.clone().unwrap_or_default();
         (self.fix || self.diff).then(|| fix::FixOptions {
             least_safe: if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe },
@@ -210,7 +210,7 @@ impl Args {
     }
 
     /// The flags that change what a config says.
-    pub fn flags(&self) -> Flags {
+    pub(super) fn flags(&self) -> Flags {
         let old_call_modules = if self.module {
             Some(CallModules::Installed)
         } else if self.no_module {

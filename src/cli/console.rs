@@ -1,5 +1,7 @@
 //! Standard output and standard error.
 
+#![expect(clippy::unused_self, reason = "everything is printed through a `Console`")]
+
 use std::env;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
@@ -10,23 +12,23 @@ use diagnostic::{Error, Report};
 const BUFFER_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Copy)]
-pub struct Console {
+pub(super) struct Console {
     pub format: Format,
     /// What the flags ask for, if anything.
     color: Option<bool>,
 }
 
 impl Console {
-    pub fn new(format: Format, color: Option<bool>) -> Self {
+    pub(super) fn new(format: Format, color: Option<bool>) -> Self {
         Self { format, color }
     }
 
-    pub fn with_format(self, format: Format) -> Self {
+    pub(super) fn with_format(self, format: Format) -> Self {
         Self { format, ..self }
     }
 
     /// Prints a command's answer.
-    pub fn print(
+    pub(super) fn print(
         self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<Status, Error> {
@@ -34,20 +36,20 @@ impl Console {
     }
 
     /// Prints lines that may hold anyone's text.
-    pub fn print_lines(
+    pub(super) fn print_lines(
         self,
         lines: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Status, Error> {
         self.print(|out| write_lines(lines, out))
     }
 
-    pub fn print_diff(self, diff: &str) -> Result<Status, Error> {
+    pub(super) fn print_diff(self, diff: &str) -> Result<Status, Error> {
         let diff = printable_diff(diff, io::stdout().is_terminal());
         self.print(|out| out.write_all(diff.as_bytes()))
     }
 
     /// Prints a report, and tells whether it or the printing had errors.
-    pub fn report(self, report: &Report) -> Status {
+    pub(super) fn report(self, report: &Report) -> Status {
         self.notes(&report.notes);
         let color = self.colors(io::stdout());
         let printed = to_stdout(|out| self.format.write(report, color, out));
@@ -65,7 +67,7 @@ impl Console {
     }
 
     /// The same on standard error alone, for when standard output holds something else.
-    pub fn report_aside(self, report: &Report) -> Status {
+    pub(super) fn report_aside(self, report: &Report) -> Status {
         self.notes(&report.notes);
         let color = self.colors(io::stderr());
         to_stderr(|out| {
@@ -75,7 +77,7 @@ impl Console {
         if report.errors.is_empty() { Status::Clean } else { Status::Error }
     }
 
-    pub fn notes(self, notes: impl IntoIterator<Item = impl AsRef<str>>) {
+    pub(super) fn notes(self, notes: impl IntoIterator<Item = impl AsRef<str>>) {
         to_stderr(|out| {
             let mut notes = notes.into_iter();
             notes.try_for_each(|note| writeln!(out, "note: {}", printable(note.as_ref())))
@@ -83,7 +85,7 @@ impl Console {
     }
 
     /// Prints the help, or what is wrong with the arguments.
-    pub fn usage(self, usage: &clap::Error) -> Status {
+    pub(super) fn usage(self, usage: &clap::Error) -> Status {
         if !usage.use_stderr() {
             _ = usage.print();
             return Status::Clean;

@@ -10,7 +10,7 @@ use crate::output::{self, Format, PrintableJson, printable, printable_json};
 use crate::plugin::Manifest;
 use diagnostic::{Error, ListedRule, Severity};
 
-pub fn version(args: &Args, console: Console) -> Result<Status, Error> {
+pub(super) fn version(args: &Args, console: Console) -> Result<Status, Error> {
     // The program's own version is wanted most when the config is broken.
     let rulesets = rulesets(args).unwrap_or_else(|error| {
         console.notes([error.to_string()]);
@@ -59,7 +59,7 @@ struct Row<'a> {
     summary: &'a str,
 }
 
-pub fn list_rules(args: &Args, console: Console) -> Result<Status, Error> {
+pub(super) fn list_rules(args: &Args, console: Console) -> Result<Status, Error> {
     let engine = super::engine(args)?;
     let profile = engine.working_profile()?;
     engine.check_rule_flags(&profile)?;
@@ -83,7 +83,7 @@ pub fn list_rules(args: &Args, console: Console) -> Result<Status, Error> {
     })
 }
 
-pub fn explain(name: &str, args: &Args, console: Console) -> Result<Status, Error> {
+pub(super) fn explain(name: &str, args: &Args, console: Console) -> Result<Status, Error> {
     // A broken config hides no built-in rule's page.
     let page = match hosted_rules::all_rules().find(name) {
         Some(rule) => rule.info.page.clone(),
@@ -93,7 +93,7 @@ pub fn explain(name: &str, args: &Args, console: Console) -> Result<Status, Erro
 }
 
 /// An expression that fails is an answer; only a module that does not load is an error.
-pub fn evaluate(args: &Args, console: Console) -> Result<Status, Error> {
+pub(super) fn evaluate(args: &Args, console: Console) -> Result<Status, Error> {
     let (values, report) = super::engine(args)?.evaluate(&args.eval)?;
     console.print_lines(values.iter().map(|value| printable_json(value).into_owned()))?;
     Ok(console.with_format(Format::Default).report(&report))

@@ -8,7 +8,7 @@ use super::{Args, Console, Status, log, report_files};
 use crate::engine::{Outcome, Purpose, Request};
 use crate::output::{Format, unified_diff};
 
-pub fn run(args: &Args, console: Console) -> Status {
+pub(super) fn run(args: &Args, console: Console) -> Status {
     let mut outcome = lint(args, console).unwrap_or_else(Outcome::from);
     let _span = tracing::debug_span!("report").entered();
     let lost = report_files::write_all(args, &outcome.report);

@@ -5,7 +5,7 @@ use crate::config::migrate;
 use crate::plugin;
 use diagnostic::Error;
 
-pub fn init(args: &Args, console: Console) -> Result<Status, Error> {
+pub(super) fn init(args: &Args, console: Console) -> Result<Status, Error> {
     let plugins = super::engine(args)?.plugins(&args.targets())?;
     if plugins.is_empty() {
         return console.print(|out| writeln!(out, "There is no plugin to install."));
@@ -17,7 +17,7 @@ pub fn init(args: &Args, console: Console) -> Result<Status, Error> {
     Ok(Status::Clean)
 }
 
-pub fn migrate_config(args: &Args, console: Console) -> Result<Status, Error> {
+pub(super) fn migrate_config(args: &Args, console: Console) -> Result<Status, Error> {
     let engine = super::engine(args)?;
     let paths = engine.config_paths(&args.targets())?;
     if paths.is_empty() {

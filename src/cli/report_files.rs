@@ -14,7 +14,7 @@ use files::FileSystem;
 const MAX_LINKS: usize = 40;
 
 /// Fails if one report would replace another.
-pub fn check_distinct(args: &Args) -> Result<(), Error> {
+pub(super) fn check_distinct(args: &Args) -> Result<(), Error> {
     let mut files = BTreeSet::new();
     for file in &args.output {
         if let Ok(Destination::File(real)) = destination(&file.path, args)
@@ -30,7 +30,7 @@ pub fn check_distinct(args: &Args) -> Result<(), Error> {
 }
 
 /// Gives an error for each report that could not be written.
-pub fn write_all(args: &Args, report: &Report) -> Vec<Error> {
+pub(super) fn write_all(args: &Args, report: &Report) -> Vec<Error> {
     let failure = |file: &ReportFile| {
         let cause = write(file, args, report).err()?;
         let path = args.chdir.clone().unwrap_or_default().join(&file.path);

@@ -69,6 +69,7 @@ pub struct Lookup {
     named: Option<(PathBuf, &'static str)>,
     nearest: FxHashMap<OsString, Nearest>,
     projects: FxHashMap<Arc<Path>, Result<Arc<Project>, Error>>,
+    #[expect(clippy::option_option, reason = "not yet sought differs from absent")]
     home_config: Option<Option<Arc<Path>>>,
     /// The configs that are known to have no link in their paths.
     unlinked: FxHashSet<PathBuf>,

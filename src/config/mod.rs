@@ -206,7 +206,7 @@ impl Config {
 pub fn choice<T: ValueEnum>(name: &str, setting: &str) -> Result<T, String> {
     T::from_str(name, false).map_err(|_| {
         let values: Vec<_> = T::value_variants().iter().filter_map(T::to_possible_value).collect();
-        let names: Vec<_> = values.iter().map(|value| value.get_name()).collect();
+        let names: Vec<_> = values.iter().map(clap::builder::PossibleValue::get_name).collect();
         format!("`{name}` is no {setting}. {}", crate::suggest::among(name, &names))
     })
 }

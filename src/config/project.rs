@@ -13,7 +13,7 @@ use diagnostic::{Error, Location, Severity};
 
 use super::path_patterns::PathPatterns;
 
-pub const FILE_NAME: &str = "rlint.toml";
+pub(super) const FILE_NAME: &str = "rlint.toml";
 
 #[derive(Debug)]
 pub struct Project {

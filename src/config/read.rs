@@ -125,7 +125,7 @@ fn read_settings(block: Block, config: &mut Config) -> Result<(), Error> {
                     Some(string(attribute)?).filter(|dir| !dir.is_empty()).map(PathBuf::from);
             }
             "varfile" => {
-                config.var_files = strings(attribute)?.into_iter().map(Into::into).collect()
+                config.var_files = strings(attribute)?.into_iter().map(Into::into).collect();
             }
             "variables" => config.variables = strings(attribute)?,
             name => {

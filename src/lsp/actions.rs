@@ -13,12 +13,12 @@ use super::session::Session;
 use super::uri::Uri;
 use crate::engine::fix;
 
-pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.rlint");
+pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.rlint");
 
 /// Each action parses the file, and a selection may hold thousands of findings.
 const MAX_FINDINGS: usize = 10;
 
-pub fn offer(session: &Session, params: &CodeActionParams) -> Vec<CodeAction> {
+pub(super) fn offer(session: &Session, params: &CodeActionParams) -> Vec<CodeAction> {
     let uri = &params.text_document.uri;
     let only = params.context.only.as_deref();
     let mut actions = Vec::new();

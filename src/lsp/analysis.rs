@@ -13,7 +13,7 @@ use crate::engine::Profile;
 use diagnostic::{Error, Severity};
 use files::AbsolutePath;
 
-pub struct Analysis {
+pub(super) struct Analysis {
     /// By absolute path.
     pub problems: BTreeMap<PathBuf, Vec<Problem>>,
     pub profile: Option<Arc<Profile>>,
@@ -21,7 +21,7 @@ pub struct Analysis {
     paths_read: BTreeSet<AbsolutePath>,
 }
 
-pub struct Problem {
+pub(super) struct Problem {
     pub diagnostic: Diagnostic,
     /// None for an error, and for a finding that is shown away from its place.
     pub finding: Option<diagnostic::Diagnostic>,
@@ -29,11 +29,16 @@ pub struct Problem {
 
 impl Analysis {
     /// Whether it could change with the file at `path`, or with that file's coming and going.
-    pub fn depends_on(&self, path: &Path) -> bool {
+    pub(super) fn depends_on(&self, path: &Path) -> bool {
         path.ancestors().take(2).any(|path| self.paths_read.contains(path))
     }
 
-    pub fn new(linted: Linted, folder: &Path, workspace: &Workspace, encoding: Encoding) -> Self {
+    pub(super) fn new(
+        linted: Linted,
+        folder: &Path,
+        workspace: &Workspace,
+        encoding: Encoding,
+    ) -> Self {
         let texts = read_texts(&linted, workspace);
         let Linted { report, profile, paths_read } = linted;
         let files = Files::new(&texts, workspace, encoding);
@@ -70,13 +75,15 @@ impl Analysis {
             };
             match files.place(&finding.location) {
                 Some((path, range)) => {
-                    add(path, Diagnostic { range, ..diagnostic }, Some(*finding))
+                    add(path, Diagnostic { range, ..diagnostic }, Some(*finding));
                 }
                 None => unplaced.push(diagnostic),
             }
         }
         for (path, _) in workspace.documents_of(folder) {
-            unplaced.iter().for_each(|it| add(path, it.clone(), None));
+            for it in &unplaced {
+                add(path, it.clone(), None);
+            }
         }
         Self { problems, profile, notes: report.notes, paths_read }
     }

@@ -24,7 +24,7 @@ const WATCHED: [&str; 5] = [
     "**/.tflint.d/plugins/**",
 ];
 
-pub struct Client {
+pub(super) struct Client {
     pub encoding: Encoding,
     pub watches_files: bool,
     /// Whether an edit can name the version of the text that it is for.
@@ -36,7 +36,7 @@ pub struct Client {
 
 impl Client {
     /// A capability of the wrong type is absent: editors in Lua send `[]` for an empty object.
-    pub fn new(capabilities: &Value) -> Self {
+    pub(super) fn new(capabilities: &Value) -> Self {
         let (workspace, document) = (&capabilities["workspace"], &capabilities["textDocument"]);
         let mut encodings = names(&capabilities["general"]["positionEncodings"]);
         let hover_format = names(&document["hover"]["contentFormat"]).find_map(|name| match name {
@@ -59,7 +59,7 @@ fn names(list: &Value) -> impl Iterator<Item = &str> {
     list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
-pub fn offer(client: &Client) -> InitializeResult {
+pub(super) fn offer(client: &Client) -> InitializeResult {
     let sync = TextDocumentSyncOptions {
         open_close: Some(true),
         // Whole texts cannot drift from the buffer, so a fix cannot land in the wrong place.
@@ -95,7 +95,7 @@ pub fn offer(client: &Client) -> InitializeResult {
 }
 
 /// Asks the editor to report changes on disk.
-pub fn watch_files() -> io::Result<()> {
+pub(super) fn watch_files() -> io::Result<()> {
     let registration = json!({
         "id": "files",
         "method": DidChangeWatchedFiles::METHOD,

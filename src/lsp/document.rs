@@ -15,10 +15,10 @@ use super::uri::Uri;
 const DIFF_TIME: Duration = Duration::from_millis(200);
 
 /// By absolute path.
-pub type Documents = BTreeMap<PathBuf, Document>;
+pub(super) type Documents = BTreeMap<PathBuf, Document>;
 
 #[derive(Deserialize)]
-pub struct Document {
+pub(super) struct Document {
     pub uri: Uri,
     pub version: Option<i64>,
     pub text: String,
@@ -26,13 +26,13 @@ pub struct Document {
 
 /// New text for a range, or else for the whole buffer.
 #[derive(Deserialize)]
-pub struct Change {
+pub(super) struct Change {
     range: Option<Range>,
     text: String,
 }
 
 impl Document {
-    pub fn change(&mut self, change: Change, encoding: Encoding) {
+    pub(super) fn change(&mut self, change: Change, encoding: Encoding) {
         let Some(range) = change.range else {
             self.text = change.text;
             return;
@@ -43,7 +43,7 @@ impl Document {
     }
 
     /// Edits of only the lines that differ from `wanted`, so that the cursor and marks stay.
-    pub fn edits_to(&self, wanted: &str, encoding: Encoding) -> Vec<TextEdit> {
+    pub(super) fn edits_to(&self, wanted: &str, encoding: Encoding) -> Vec<TextEdit> {
         let positions = Positions::new(&self.text, encoding);
         let diff = (TextDiff::configure().timeout(DIFF_TIME)).diff_lines(&*self.text, wanted);
         let (mut edits, mut offset) = (Vec::new(), 0);
@@ -61,7 +61,7 @@ impl Document {
 }
 
 /// The folder of the module that a `.tf`, `.tofu` or `.tfvars` file stands for, as in `rlint FILE`.
-pub fn module_of(path: &Path) -> Option<&Path> {
+pub(super) fn module_of(path: &Path) -> Option<&Path> {
     let name = path.file_name()?;
     let text = name.to_string_lossy();
     let holds_values = text.ends_with(".tfvars") || text.ends_with(".tfvars.json");

@@ -8,9 +8,9 @@ use super::capabilities::Client;
 use super::uri::Uri;
 
 /// Its one argument is a [`DocumentEdit`].
-pub const APPLY_COMMAND: &str = "rlint.applyEdit";
+pub(super) const APPLY_COMMAND: &str = "rlint.applyEdit";
 
-pub struct CodeAction {
+pub(super) struct CodeAction {
     pub title: String,
     pub kind: CodeActionKind,
     pub edit: DocumentEdit,
@@ -21,14 +21,14 @@ pub struct CodeAction {
 
 /// Edits for one version of a buffer.
 #[derive(PartialEq, Eq, Deserialize, Serialize)]
-pub struct DocumentEdit {
+pub(super) struct DocumentEdit {
     pub uri: Uri,
     pub version: Option<i64>,
     pub edits: Vec<TextEdit>,
 }
 
 impl CodeAction {
-    pub fn to_json(&self, client: &Client) -> Value {
+    pub(super) fn to_json(&self, client: &Client) -> Value {
         let Self { title, kind, edit, diagnostic, is_preferred } = self;
         if !client.takes_action_literals {
             return json!({"title": title, "command": APPLY_COMMAND, "arguments": [edit]});
@@ -46,7 +46,7 @@ impl CodeAction {
 }
 
 impl DocumentEdit {
-    pub fn to_workspace_edit(&self, client: &Client) -> Value {
+    pub(super) fn to_workspace_edit(&self, client: &Client) -> Value {
         let Self { uri, version, edits } = self;
         if client.checks_versions {
             let document = json!({"uri": uri, "version": version});

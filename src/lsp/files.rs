@@ -11,7 +11,10 @@ use super::workspace::{Linted, Workspace};
 use diagnostic::{Label, Location};
 
 /// The text that was linted, of each readable file that the report names.
-pub fn read_texts<'a>(linted: &Linted, workspace: &'a Workspace) -> BTreeMap<String, Cow<'a, str>> {
+pub(super) fn read_texts<'a>(
+    linted: &Linted,
+    workspace: &'a Workspace,
+) -> BTreeMap<String, Cow<'a, str>> {
     let Linted { report, profile, .. } = linted;
     let config_errors = profile.as_ref().map_or(&report.errors, |it| &it.failures);
     let is_config = |name: &str| {
@@ -41,7 +44,7 @@ pub fn read_texts<'a>(linted: &Linted, workspace: &'a Workspace) -> BTreeMap<Str
     names.into_iter().filter_map(read).collect()
 }
 
-pub struct Files<'a> {
+pub(super) struct Files<'a> {
     workspace: &'a Workspace,
     by_name: BTreeMap<&'a str, File<'a>>,
 }
@@ -54,7 +57,7 @@ struct File<'a> {
 }
 
 impl<'a> Files<'a> {
-    pub fn new(
+    pub(super) fn new(
         texts: &'a BTreeMap<String, Cow<str>>,
         workspace: &'a Workspace,
         encoding: Encoding,
@@ -74,14 +77,14 @@ impl<'a> Files<'a> {
         Self { workspace, by_name: files.collect() }
     }
 
-    pub fn place(&self, Location { file, bytes, .. }: &Location) -> Option<(&Path, Range)> {
+    pub(super) fn place(&self, Location { file, bytes, .. }: &Location) -> Option<(&Path, Range)> {
         let File { path, hidden, positions } = self.by_name.get(&**file)?;
         let [start, end] =
             [bytes.start, bytes.end].map(|offset| (offset as usize).saturating_sub(*hidden));
         Some((path, positions.range(&(start..end))))
     }
 
-    pub fn related<'l>(
+    pub(super) fn related<'l>(
         &self,
         locations: impl IntoIterator<Item = (&'l Location, &'l str)>,
     ) -> Option<Vec<DiagnosticRelatedInformation>> {

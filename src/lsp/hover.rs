@@ -8,7 +8,7 @@ use super::session::Session;
 use crate::engine::Profile;
 use crate::output::plain_text;
 
-pub fn explain(session: &Session, params: &HoverParams) -> Option<Hover> {
+pub(super) fn explain(session: &Session, params: &HoverParams) -> Option<Hover> {
     let (path, document, analysis) = session.find(&params.text_document.uri)?;
     let (position, profile) = (params.position, analysis.profile.as_ref()?);
 

@@ -6,7 +6,7 @@ use crate::engine::{FILE_MARKER, LINE_MARKER};
 
 /// Hides the findings of `rule` on the line of `offset`. Nothing where a comment cannot stand
 /// above that line, as in a heredoc.
-pub fn on_line(file: &File, rule: &str, offset: usize) -> Option<Edit> {
+pub(super) fn on_line(file: &File, rule: &str, offset: usize) -> Option<Edit> {
     let text = file.text();
     let start = (text.get(..offset)?.rfind('\n')).map_or(first_offset(file), |end| end + 1);
     let line = file.position(start as u32).line;
@@ -29,7 +29,7 @@ pub fn on_line(file: &File, rule: &str, offset: usize) -> Option<Edit> {
 }
 
 /// Hides the findings of `rule` in the whole file.
-pub fn in_file(file: &File, rule: &str) -> Edit {
+pub(super) fn in_file(file: &File, rule: &str) -> Edit {
     let extended = heading(file).and_then(|comment| extend(file, comment, FILE_MARKER, rule));
     extended.unwrap_or_else(|| {
         Edit::insert(first_offset(file) as u32, format!("# {FILE_MARKER}{rule}\n"))

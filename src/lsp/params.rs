@@ -9,12 +9,12 @@ use super::document::{Change, Document};
 use super::uri::Uri;
 
 #[derive(Deserialize)]
-pub struct DocumentId {
+pub(super) struct DocumentId {
     pub uri: Uri,
 }
 
 #[derive(Deserialize)]
-pub struct VersionedDocumentId {
+pub(super) struct VersionedDocumentId {
     pub uri: Uri,
     pub version: Option<i64>,
 }
@@ -22,38 +22,38 @@ pub struct VersionedDocumentId {
 /// Of `didSave` and `didClose`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct DocumentParams {
+pub(super) struct DocumentParams {
     pub text_document: DocumentId,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct OpenParams {
+pub(super) struct OpenParams {
     pub text_document: Document,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct ChangeParams {
+pub(super) struct ChangeParams {
     pub text_document: VersionedDocumentId,
     pub content_changes: Vec<Change>,
 }
 
 #[derive(Deserialize)]
-pub struct WatchedFilesParams {
+pub(super) struct WatchedFilesParams {
     pub changes: Vec<DocumentId>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct HoverParams {
+pub(super) struct HoverParams {
     pub text_document: DocumentId,
     pub position: Position,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct CodeActionParams {
+pub(super) struct CodeActionParams {
     pub text_document: DocumentId,
     pub range: Range,
     #[serde(default)]
@@ -62,12 +62,12 @@ pub struct CodeActionParams {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct CodeActionContext {
+pub(super) struct CodeActionContext {
     pub only: Option<Vec<String>>,
 }
 
 #[derive(Deserialize)]
-pub struct CommandParams<Arguments> {
+pub(super) struct CommandParams<Arguments> {
     pub command: String,
     pub arguments: Arguments,
 }

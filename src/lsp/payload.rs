@@ -13,7 +13,7 @@ static SURROGATE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A buffer may hold half of a surrogate pair or bytes that are not UTF-8. They become U+FFFD.
-pub fn parse(payload: &[u8]) -> serde_json::Result<Message> {
+pub(super) fn parse(payload: &[u8]) -> serde_json::Result<Message> {
     serde_json::from_slice(payload).or_else(|error| {
         let text = String::from_utf8_lossy(payload);
         let repaired = SURROGATE.replace_all(&text, |found: &Captures| {

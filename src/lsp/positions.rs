@@ -6,7 +6,7 @@ use lsp_types::{Position, PositionEncodingKind, Range};
 
 /// The unit in which the editor counts the characters of a line.
 #[derive(Clone, Copy, Debug, Default)]
-pub enum Encoding {
+pub(super) enum Encoding {
     Utf8,
     #[default]
     Utf16,
@@ -16,11 +16,11 @@ pub enum Encoding {
 impl Encoding {
     const ALL: [Self; 3] = [Self::Utf8, Self::Utf16, Self::Utf32];
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub(super) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|it| it.name().as_str() == name)
     }
 
-    pub fn name(self) -> PositionEncodingKind {
+    pub(super) fn name(self) -> PositionEncodingKind {
         match self {
             Self::Utf8 => PositionEncodingKind::UTF8,
             Self::Utf16 => PositionEncodingKind::UTF16,
@@ -40,7 +40,7 @@ impl Encoding {
 /// A long line gets a mark about this often, so that many findings on it stay linear.
 const BYTES_BETWEEN_MARKS: usize = 512;
 
-pub struct Positions<'a> {
+pub(super) struct Positions<'a> {
     text: &'a str,
     encoding: Encoding,
     /// Offsets whose positions are known, in order. The start of each line is one.
@@ -48,7 +48,7 @@ pub struct Positions<'a> {
 }
 
 impl<'a> Positions<'a> {
-    pub fn new(text: &'a str, encoding: Encoding) -> Self {
+    pub(super) fn new(text: &'a str, encoding: Encoding) -> Self {
         let (mut marked, mut position) = (0, Position::default());
         let mut marks = vec![(marked, position)];
         for (offset, character) in text.char_indices() {
@@ -69,7 +69,7 @@ impl<'a> Positions<'a> {
         Self { text, encoding, marks }
     }
 
-    pub fn position(&self, offset: usize) -> Position {
+    pub(super) fn position(&self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset);
         let after = self.marks.partition_point(|&(start, _)| start <= offset);
         let (start, Position { line, character }) = self.marks[after - 1];
@@ -78,12 +78,12 @@ impl<'a> Positions<'a> {
         Position::new(line, character + width)
     }
 
-    pub fn range(&self, bytes: &ops::Range<usize>) -> Range {
+    pub(super) fn range(&self, bytes: &ops::Range<usize>) -> Range {
         Range::new(self.position(bytes.start), self.position(bytes.end))
     }
 
     /// A position past the end of its line, or of the text, stands for that end.
-    pub fn offset(&self, wanted: Position) -> usize {
+    pub(super) fn offset(&self, wanted: Position) -> usize {
         let after = self.marks.partition_point(|&(_, known)| known <= wanted);
         let (start, mut position) = self.marks[after - 1];
         let found = self.text[start..].find(|character| {

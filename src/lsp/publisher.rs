@@ -14,10 +14,10 @@ use super::transport;
 use super::workspace::Workspace;
 
 /// By the module's folder.
-pub type Analyses = BTreeMap<PathBuf, Analysis>;
+pub(super) type Analyses = BTreeMap<PathBuf, Analysis>;
 
 #[derive(Default)]
-pub struct Publisher {
+pub(super) struct Publisher {
     /// No list is empty.
     shown: BTreeMap<PathBuf, Vec<Diagnostic>>,
     /// Files whose new version gets an answer, even if it is the old one.
@@ -26,11 +26,11 @@ pub struct Publisher {
 }
 
 impl Publisher {
-    pub fn publish_even_if_unchanged(&mut self, path: &Path) {
+    pub(super) fn publish_even_if_unchanged(&mut self, path: &Path) {
         self.edited.insert(path.to_owned());
     }
 
-    pub fn publish(&mut self, analyses: &Analyses, workspace: &Workspace) -> io::Result<()> {
+    pub(super) fn publish(&mut self, analyses: &Analyses, workspace: &Workspace) -> io::Result<()> {
         let reported = analyses.values().flat_map(|it| it.problems.keys());
         let known = reported.chain(self.shown.keys()).chain(&self.edited);
         for path in known.cloned().collect::<BTreeSet<_>>() {

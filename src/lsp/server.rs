@@ -25,30 +25,30 @@ type Outcome<T = Value> = Result<T, ResponseError>;
 #[cfg(test)]
 const PANIC_METHOD: &str = "$/panic";
 
-pub enum Server {
+pub(super) enum Server {
     Starting(Box<EngineOptions>),
     Running(Box<Session>),
     ShutDown,
 }
 
 impl Server {
-    pub fn new(options: EngineOptions) -> Self {
+    pub(super) fn new(options: EngineOptions) -> Self {
         Self::Starting(Box::new(options))
     }
 
-    pub fn is_shut_down(&self) -> bool {
+    pub(super) fn is_shut_down(&self) -> bool {
         matches!(self, Self::ShutDown)
     }
 
     /// How long to wait for a message before calling [`Server::on_idle`].
-    pub fn idle_timeout(&self) -> Duration {
+    pub(super) fn idle_timeout(&self) -> Duration {
         match self {
             Self::Running(session) => session.idle_timeout(),
             _ => Duration::MAX,
         }
     }
 
-    pub fn on_idle(&mut self) -> io::Result<()> {
+    pub(super) fn on_idle(&mut self) -> io::Result<()> {
         let Self::Running(session) = self else {
             return Ok(());
         };
@@ -56,7 +56,7 @@ impl Server {
     }
 
     /// Breaks when the editor says `exit`.
-    pub fn receive(&mut self, payload: &[u8]) -> io::Result<ControlFlow<()>> {
+    pub(super) fn receive(&mut self, payload: &[u8]) -> io::Result<ControlFlow<()>> {
         match payload::parse(payload) {
             Ok(Message::Notification(Notification { method, params })) => {
                 if method == notification::Exit::METHOD {

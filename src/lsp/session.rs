@@ -24,7 +24,7 @@ const BURST_GAP: Duration = Duration::from_millis(1);
 /// as through a call or a `varfile`.
 const PAUSE: Duration = Duration::from_millis(150);
 
-pub struct Session {
+pub(super) struct Session {
     pub client: Client,
     pub workspace: Workspace,
     analyses: Analyses,
@@ -36,7 +36,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(mut options: EngineOptions, params: &Value) -> Result<Self, Error> {
+    pub(super) fn new(mut options: EngineOptions, params: &Value) -> Result<Self, Error> {
         let root = Uri::deserialize(&params["workspaceFolders"][0]["uri"]).ok();
         let root = root.and_then(|folder| uri::to_path(&folder));
         if let Some(root) = root.filter(|root| root.is_dir() && options.folder == *"") {
@@ -52,24 +52,24 @@ impl Session {
         })
     }
 
-    pub fn document(&self, uri: &Uri) -> Option<&Document> {
+    pub(super) fn document(&self, uri: &Uri) -> Option<&Document> {
         self.workspace.documents.get(&uri::to_path(uri)?)
     }
 
     /// The open buffer at `uri`, with its path and its module's analysis.
-    pub fn find(&self, uri: &Uri) -> Option<(&Path, &Document, &Analysis)> {
+    pub(super) fn find(&self, uri: &Uri) -> Option<(&Path, &Document, &Analysis)> {
         let (path, document) = (self.workspace.documents).get_key_value(&uri::to_path(uri)?)?;
         Some((path, document, self.analyses.get(module_of(path)?)?))
     }
 
-    pub fn open(&mut self, params: OpenParams) {
+    pub(super) fn open(&mut self, params: OpenParams) {
         if let Some(path) = uri::to_path(&params.text_document.uri) {
             self.workspace.documents.insert(path.clone(), params.text_document);
             self.schedule_lint(&path);
         }
     }
 
-    pub fn change(&mut self, params: ChangeParams) {
+    pub(super) fn change(&mut self, params: ChangeParams) {
         if let Some(path) = uri::to_path(&params.text_document.uri)
             && let Some(document) = self.workspace.documents.get_mut(&path)
         {
@@ -81,7 +81,7 @@ impl Session {
         }
     }
 
-    pub fn close(&mut self, params: &DocumentParams) {
+    pub(super) fn close(&mut self, params: &DocumentParams) {
         if let Some(path) = uri::to_path(&params.text_document.uri)
             && self.workspace.documents.remove(&path).is_some()
         {
@@ -89,11 +89,11 @@ impl Session {
         }
     }
 
-    pub fn save(&mut self, params: &DocumentParams) {
+    pub(super) fn save(&mut self, params: &DocumentParams) {
         self.changed_on_disk([&params.text_document.uri].into_iter());
     }
 
-    pub fn change_watched_files(&mut self, params: &WatchedFilesParams) {
+    pub(super) fn change_watched_files(&mut self, params: &WatchedFilesParams) {
         self.changed_on_disk(params.changes.iter().map(|change| &change.uri));
     }
 
@@ -123,7 +123,7 @@ impl Session {
     }
 
     /// How long to wait for a message before calling [`Session::lint_next`].
-    pub fn idle_timeout(&self) -> Duration {
+    pub(super) fn idle_timeout(&self) -> Duration {
         if !self.edited_modules.is_empty() {
             BURST_GAP
         } else if !self.stale_modules.is_empty() {
@@ -134,7 +134,7 @@ impl Session {
     }
 
     /// Lints the most pressing modules, and publishes the result.
-    pub fn lint_next(&mut self) -> io::Result<()> {
+    pub(super) fn lint_next(&mut self) -> io::Result<()> {
         let due = if self.edited_modules.is_empty() {
             mem::take(&mut self.stale_modules)
         } else {
@@ -154,7 +154,7 @@ impl Session {
     }
 
     /// Does all the work that is due, without waiting.
-    pub fn lint_all_due(&mut self) -> io::Result<()> {
+    pub(super) fn lint_all_due(&mut self) -> io::Result<()> {
         while !(self.edited_modules.is_empty() && self.stale_modules.is_empty()) {
             self.lint_next()?;
         }

@@ -21,7 +21,7 @@ const MAX_PAYLOAD_BYTES: usize = 2 * hcl::MAX_FILE_BYTES;
 const MAX_WAITING: usize = 256;
 
 /// The payloads on standard input. After an error, there is no telling where the next one starts.
-pub fn listen() -> io::Result<Receiver<io::Result<Vec<u8>>>> {
+pub(super) fn listen() -> io::Result<Receiver<io::Result<Vec<u8>>>> {
     let (sender, receiver) = mpsc::sync_channel(MAX_WAITING);
     thread::Builder::new().spawn(move || {
         let mut input = io::stdin().lock();
@@ -57,27 +57,27 @@ fn read_frame(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
-pub fn send(message: impl Into<Message>) -> io::Result<()> {
+pub(super) fn send(message: impl Into<Message>) -> io::Result<()> {
     message.into().write(&mut io::stdout().lock())
 }
 
-pub fn notify(method: &str, params: impl Serialize) -> io::Result<()> {
+pub(super) fn notify(method: &str, params: impl Serialize) -> io::Result<()> {
     send(lsp_server::Notification::new(method.into(), params))
 }
 
 /// The server needs nothing from the editor's response.
-pub fn request(method: &str, params: impl Serialize) -> io::Result<()> {
+pub(super) fn request(method: &str, params: impl Serialize) -> io::Result<()> {
     static NEXT_ID: AtomicI32 = AtomicI32::new(0);
     let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
     send(lsp_server::Request::new(id.into(), method.into(), params))
 }
 
-pub fn log(typ: MessageType, message: String) -> io::Result<()> {
+pub(super) fn log(typ: MessageType, message: String) -> io::Result<()> {
     notify(LogMessage::METHOD, LogMessageParams { typ, message })
 }
 
 /// Answers a payload that has no readable id, which [`Message`] cannot express.
-pub fn refuse(code: lsp_server::ErrorCode, message: &str) -> io::Result<()> {
+pub(super) fn refuse(code: lsp_server::ErrorCode, message: &str) -> io::Result<()> {
     let error = json!({"code": code as i32, "message": message});
     let payload = json!({"jsonrpc": "2.0", "id": null, "error": error}).to_string();
     let mut out = io::stdout().lock();

@@ -24,26 +24,26 @@ const NOT_IN_URI: &AsciiSet = &CONTROLS
 /// A URI as the editor spells it, which need not be valid: Helix does not escape brackets.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(transparent)]
-pub struct Uri(String);
+pub(super) struct Uri(String);
 
 impl Uri {
-    pub fn as_str(&self) -> &str {
+    pub(super) fn as_str(&self) -> &str {
         &self.0
     }
 
-    pub fn to_valid(&self) -> Option<lsp_types::Uri> {
+    pub(super) fn to_valid(&self) -> Option<lsp_types::Uri> {
         escaped(&self.0).parse().ok()
     }
 }
 
 /// Nothing for other schemes: a `git:` or `untitled:` buffer belongs to no module.
-pub fn to_path(uri: &Uri) -> Option<PathBuf> {
+pub(super) fn to_path(uri: &Uri) -> Option<PathBuf> {
     let url = Url::parse(&escaped(&uri.0)).ok();
     let path = url.filter(|url| url.scheme() == "file")?.to_file_path();
     Some(files::join(Path::new("."), path.ok()?))
 }
 
-pub fn from_path(path: &Path) -> Option<Uri> {
+pub(super) fn from_path(path: &Path) -> Option<Uri> {
     Some(Uri(escaped(Url::from_file_path(path).ok()?.as_str())))
 }
 

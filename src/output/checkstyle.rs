@@ -19,7 +19,7 @@ struct Entry<'a> {
     rule: &'a str,
 }
 
-pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let files = entries_by_file(report);
     xml::document(out, |writer| {
         writer.create_element("checkstyle").write_inner_content(|writer| {

@@ -6,7 +6,7 @@ use super::text::starts_workflow_command;
 use super::{printable, title};
 use diagnostic::{Location, Report};
 
-pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     if !report.findings.is_empty() {
         writeln!(out, "{} issue(s) found:\n", report.findings.len())?;
     }

@@ -12,7 +12,7 @@ const SIDE_CHARACTERS: usize = 24;
 const MARKED_CHARACTERS: usize = 64;
 
 /// The text to show, and the part of it to mark.
-pub fn shown(Excerpt { text, marked, .. }: &Excerpt) -> (String, Range<usize>) {
+pub(super) fn shown(Excerpt { text, marked, .. }: &Excerpt) -> (String, Range<usize>) {
     let parts = [&text[..marked.start], &text[marked.clone()], &text[marked.end..]];
     let parts = if text.lines().any(|line| line.len() > LONG_LINE_BYTES) {
         shortened(parts)

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::{error_name, name};
 use diagnostic::{Location, Report, Severity};
 
-pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     for finding in &report.findings {
         let location = Some(&finding.location);
         write_command(finding.severity, location, &finding.rule.name, &finding.text(), out)?;

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::error_name;
 use diagnostic::{Report, Severity};
 
-pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let findings = report.findings.iter().map(|finding| {
         let severity = match finding.severity {
             Severity::Error => "major",

@@ -42,7 +42,7 @@ struct ErrorEntry<'a> {
     range: Option<&'a Location>,
 }
 
-pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let errors = report.errors.iter().map(error_entry).collect();
     serde_json::to_writer(&mut *out, &Document { issues: &report.findings, errors })?;
     writeln!(out)

@@ -17,7 +17,7 @@ struct Case<'a> {
     text: String,
 }
 
-pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let count = (report.findings.len() + report.errors.len()).to_string();
     let totals = [("tests", &*count), ("failures", &count), ("time", "0"), ("name", "")];
     let findings = report.findings.iter().map(|it| finding_case(it));

@@ -51,7 +51,7 @@ struct Entry<'a> {
     location: &'a Location,
 }
 
-pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let findings = report.findings.iter().map(|finding| Entry {
         id: &finding.rule.name,
         rule: Some(&finding.rule),

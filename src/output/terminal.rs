@@ -12,7 +12,7 @@ use codespan_reporting::term::{self, Config};
 use super::{excerpt, name, printable};
 use diagnostic::{Diagnostic, Error, Location, Safety, Severity};
 
-pub fn write_findings(
+pub(super) fn write_findings(
     findings: &[Box<Diagnostic>],
     color: bool,
     out: &mut impl Write,
@@ -45,7 +45,7 @@ pub fn write_findings(
     }
 }
 
-pub fn write_errors<'a>(
+pub(super) fn write_errors<'a>(
     errors: impl Iterator<Item = &'a Error>,
     color: bool,
     out: &mut impl Write,

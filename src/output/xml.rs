@@ -9,7 +9,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use super::text;
 
 /// Writes the declaration, the root element that `root` makes, and a final newline.
-pub fn document<W: Write>(
+pub(super) fn document<W: Write>(
     out: W,
     root: impl FnOnce(&mut Writer<W>) -> io::Result<&mut Writer<W>>,
 ) -> io::Result<()> {
@@ -19,7 +19,7 @@ pub fn document<W: Write>(
 }
 
 /// Spells out control characters, and others that XML 1.0 cannot hold even as references.
-pub fn legal(text: &str) -> Cow<'_, str> {
+pub(super) fn legal(text: &str) -> Cow<'_, str> {
     text::escape(text, |before, character| match character {
         '\t' | '\n' | '\r' => false,
         '\u{fffe}' | '\u{ffff}' => true,
@@ -28,7 +28,7 @@ pub fn legal(text: &str) -> Cow<'_, str> {
 }
 
 /// An element's text. Unlike an attribute it keeps its lines, and none may be a workflow command.
-pub fn content(text: &str) -> BytesText<'static> {
+pub(super) fn content(text: &str) -> BytesText<'static> {
     let escaped = quick_xml::escape::escape(legal(text));
     let lines = escaped.split_inclusive(['\n', '\r']).map(|line| {
         if text::starts_workflow_command(line) {

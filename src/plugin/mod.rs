@@ -57,7 +57,8 @@ impl Host {
         let label = path.display().to_string();
         let program = Library::open(path).map_err(|fault| fault.of(&label))?;
         let mut plugin = Plugin::start(&label, program)?;
-        plugin.name = plugin.manifest().name.clone();
+        let name = plugin.manifest().name.clone();
+        plugin.name = name;
         let plugin = self.admit(plugin, false);
         Ok(self.native.push_mut(plugin).clone())
     }

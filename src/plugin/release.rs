@@ -13,12 +13,12 @@ use serde::Deserialize;
 use super::locate::read_limited;
 use super::{Fault, Release};
 
-const TIMEOUT: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_mins(1);
 /// The pause before each further attempt, unless the server names one.
 const PAUSES: [Duration; 3] =
     [Duration::from_millis(500), Duration::from_secs(2), Duration::from_secs(5)];
 /// A server that asks for a longer pause gets no further attempt.
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+const LONGEST_PAUSE: Duration = Duration::from_mins(1);
 
 /// The files of one release.
 pub(super) struct Assets<'a> {

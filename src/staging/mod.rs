@@ -11,7 +11,7 @@ use tempfile::TempPath;
 
 /// A hidden file that goes away if it is dropped. A signal to end the process waits until then.
 #[derive(Debug)]
-pub struct Staged {
+pub(crate) struct Staged {
     // Fields are dropped in order, so the file is gone before a signal acts.
     copy: TempPath,
     #[cfg(unix)]
@@ -19,18 +19,18 @@ pub struct Staged {
 }
 
 impl Staged {
-    pub fn persist(self, path: &Path) -> io::Result<()> {
+    pub(crate) fn persist(self, path: &Path) -> io::Result<()> {
         self.copy.persist(path).map_err(|failure| failure.error)
     }
 }
 
 /// Puts `text` in a hidden file beside `original`.
-pub fn stage(original: &Path, text: &str) -> io::Result<Staged> {
+pub(crate) fn stage(original: &Path, text: &str) -> io::Result<Staged> {
     stage_with(original, |file| file.write_all(text.as_bytes()))
 }
 
 /// Has `write` fill a hidden file beside `original`, with its owner and permissions if it exists.
-pub fn stage_with(
+pub(crate) fn stage_with(
     original: &Path,
     write: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> io::Result<Staged> {

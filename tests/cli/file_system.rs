@@ -43,7 +43,9 @@ fn a_plugin_that_cannot_be_reached_is_not_called_absent() {
 fn processes_that_make_the_same_fixes_all_succeed() {
     let repository = Repository::new(&[]);
     let names = Vec::from_iter((0..20).map(|n| format!("{}/{n}.tf", n % 4)));
-    names.iter().for_each(|name| repository.write(name, "// a\n"));
+    for name in &names {
+        repository.write(name, "// a\n");
+    }
     thread::scope(|scope| {
         for _ in 0..6 {
             scope.spawn(|| {

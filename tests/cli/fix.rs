@@ -4,11 +4,11 @@ use serde_json::json;
 
 use crate::repository::{Repository, Run};
 
-pub const ONLY_UNUSED: &str = "--only=terraform_unused_declarations";
-pub const ONLY_COMMENTS: &str = "--only=terraform_comment_syntax";
+pub(crate) const ONLY_UNUSED: &str = "--only=terraform_unused_declarations";
+pub(crate) const ONLY_COMMENTS: &str = "--only=terraform_comment_syntax";
 
 /// `[fixable, fixed]` of each finding.
-pub fn fix_states(run: &Run) -> serde_json::Value {
+pub(crate) fn fix_states(run: &Run) -> serde_json::Value {
     let report = run.json();
     let issues = report["issues"].as_array().unwrap().iter();
     issues.map(|issue| json!([issue["fixable"], issue["fixed"]])).collect()

@@ -59,7 +59,7 @@ fn a_local_that_may_fail_a_plan_needs_an_unsafe_fix() {
         r#"lookup(var.a, "owner", null)"#,
         "try(var.a[0], can(one(var.a)))",
         r#"[var.a, ["a"][0], regex("a", "a")]"#,
-        r#"[for list in [[1]] : list[0]]"#,
+        "[for list in [[1]] : list[0]]",
     ] {
         assert!(is_deleted(&[], &module(value), &[]), "{value}");
     }

@@ -101,7 +101,7 @@ fn a_ruleset_runs_under_a_cap_on_memory() {
         // SAFETY: the child only makes a system call that is safe after a fork.
         unsafe {
             command.pre_exec(move || {
-                libc::setrlimit(resource, &limit);
+                libc::setrlimit(resource, &raw const limit);
                 Ok(())
             });
         }

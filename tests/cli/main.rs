@@ -1,5 +1,7 @@
 //! The program as users run it. One test binary, since each takes long to link.
 
+#![allow(unsafe_code, reason = "on Unix, pipes, terminals, limits and signals need libc")]
+
 mod annotations;
 mod commands;
 mod config;

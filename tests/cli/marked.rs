@@ -4,7 +4,7 @@
 use crate::repository::{Repository, Run};
 
 /// The repository, and the `file:line` of each mark.
-pub fn workspace(text: &str) -> (Repository, Vec<String>) {
+pub(crate) fn workspace(text: &str) -> (Repository, Vec<String>) {
     let (repository, mut marks) = (Repository::new(&[]), Vec::new());
     for file in text.split("# file: ").skip(1) {
         let (name, contents) = file.split_once('\n').unwrap();
@@ -17,7 +17,7 @@ pub fn workspace(text: &str) -> (Repository, Vec<String>) {
 
 /// Asserts that the findings under `args` are exactly those marked.
 #[track_caller]
-pub fn check(args: &[&str], text: &str) -> Run {
+pub(crate) fn check(args: &[&str], text: &str) -> Run {
     let (repository, mut marks) = workspace(text);
     let run = repository.lint(args);
     let mut places = run.places();

@@ -8,12 +8,12 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// A variable that `terraform_typed_variables` reports.
-pub const UNTYPED: &str = "variable \"zone\" {}\n";
-pub const ONLY_TYPED: &str = "--only=terraform_typed_variables";
+pub(crate) const UNTYPED: &str = "variable \"zone\" {}\n";
+pub(crate) const ONLY_TYPED: &str = "--only=terraform_typed_variables";
 
-pub struct Repository(TempDir);
+pub(crate) struct Repository(TempDir);
 
-pub struct Run {
+pub(crate) struct Run {
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
@@ -21,7 +21,7 @@ pub struct Run {
 
 impl Repository {
     /// It has a `.git` folder, and the home folder is its `home/`.
-    pub fn new(files: &[(&str, &str)]) -> Self {
+    pub(crate) fn new(files: &[(&str, &str)]) -> Self {
         let repository = Self(TempDir::new().unwrap());
         repository.write(".git/HEAD", "");
         for (name, text) in files {
@@ -30,27 +30,27 @@ impl Repository {
         repository
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
     }
 
-    pub fn read(&self, name: &str) -> String {
+    pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
     #[cfg(unix)]
-    pub fn link(&self, name: &str, target: &str) {
+    pub(crate) fn link(&self, name: &str, target: &str) {
         std::os::unix::fs::symlink(target, self.path(name)).unwrap();
     }
 
     #[cfg(unix)]
-    pub fn pipe(&self, name: &str) {
+    pub(crate) fn pipe(&self, name: &str) {
         use std::os::unix::ffi::OsStrExt;
 
         let path = self.path(name);
@@ -60,7 +60,7 @@ impl Repository {
         assert_eq!(unsafe { libc::mkfifo(path.as_ptr(), 0o600) }, 0);
     }
 
-    pub fn command(&self, folder: &str, args: &[&str]) -> Command {
+    pub(crate) fn command(&self, folder: &str, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rlint"));
         command
             .current_dir(self.path(folder))
@@ -70,22 +70,22 @@ impl Repository {
         command
     }
 
-    pub fn run(&self, args: &[&str]) -> Run {
+    pub(crate) fn run(&self, args: &[&str]) -> Run {
         Run::of(&mut self.command(".", args))
     }
 
     /// Runs with the JSON report.
-    pub fn lint(&self, args: &[&str]) -> Run {
+    pub(crate) fn lint(&self, args: &[&str]) -> Run {
         self.lint_in(".", args)
     }
 
-    pub fn lint_in(&self, folder: &str, args: &[&str]) -> Run {
+    pub(crate) fn lint_in(&self, folder: &str, args: &[&str]) -> Run {
         Run::of(self.command(folder, &["--format=json"]).args(args))
     }
 }
 
 impl Run {
-    pub fn of(command: &mut Command) -> Self {
+    pub(crate) fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         Self {
             status: output.status.code().expect("rlint exits by itself"),
@@ -95,14 +95,14 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         let failed = |error| panic!("{error}\n{}\n{}", self.stdout, self.stderr);
         serde_json::from_str(&self.stdout).unwrap_or_else(failed)
     }
 
     /// Each finding as `file:line rule`, without the rule's `terraform_` prefix.
     #[track_caller]
-    pub fn findings(&self) -> Vec<String> {
+    pub(crate) fn findings(&self) -> Vec<String> {
         let describe = |issue: &Value| {
             let rule = issue["rule"]["name"].as_str().unwrap();
             format!("{} {}", place(issue), rule.trim_start_matches("terraform_"))
@@ -112,7 +112,7 @@ impl Run {
 
     /// The `file:line` of each finding of a run without errors.
     #[track_caller]
-    pub fn places(&self) -> Vec<String> {
+    pub(crate) fn places(&self) -> Vec<String> {
         let report = self.json();
         assert_eq!(report["errors"], Value::Array(vec![]));
         report["issues"].as_array().unwrap().iter().map(place).collect()
@@ -120,7 +120,7 @@ impl Run {
 
     /// Asserts that the run failed with one error, at `file:line` or nowhere, that holds `text`.
     #[track_caller]
-    pub fn assert_error(&self, at: &str, text: &str) {
+    pub(crate) fn assert_error(&self, at: &str, text: &str) {
         let report = self.json();
         let [error] = &report["errors"].as_array().unwrap()[..] else { panic!("{report:#}") };
         assert_eq!((self.status, &*place(error)), (1, at), "{error:#}");

@@ -132,7 +132,7 @@ fn sessions_of_one_role_share_an_answer() {
     let main = with_roles(&[("A", "session_name = \"a\""), ("A", "session_name = \"b\"")]);
     let requests = Lab::aws(&main, simple).assert_clean();
     let mut services = Vec::from_iter(requests.iter().map(|r| scope(r).service));
-    services.sort();
+    services.sort_unstable();
     assert_eq!(services, ["ec2", "sts", "sts"]);
 }
 

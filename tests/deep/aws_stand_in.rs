@@ -28,26 +28,26 @@ const TOKEN_END: &str = "+/=&";
 
 /// Who signed a request, and for where.
 #[derive(Debug, PartialEq)]
-pub struct Scope<'a> {
+pub(crate) struct Scope<'a> {
     pub access_key: &'a str,
     pub region: &'a str,
     pub service: &'a str,
 }
 
-pub fn scope(request: &Request) -> Scope<'_> {
+pub(crate) fn scope(request: &Request) -> Scope<'_> {
     let credential = request.header("authorization").split("Credential=").last();
     let parts = Vec::from_iter(credential.unwrap().split('/'));
     Scope { access_key: parts[0], region: parts[2], service: parts[3] }
 }
 
 /// An account that has one object of each kind, called `present`.
-pub fn simple(request: &Request) -> Reply {
+pub(crate) fn simple(request: &Request) -> Reply {
     answer(request, &["present"])
 }
 
 /// An account whose objects of every kind are `names`. Its ID is all ones for a role, and all nines
 /// for a user.
-pub fn answer(request: &Request, names: &[&str]) -> Reply {
+pub(crate) fn answer(request: &Request, names: &[&str]) -> Reply {
     let action = request.parameter("Action");
     if action.starts_with("AssumeRole") {
         return assume_role(request);
@@ -104,7 +104,7 @@ pub fn answer(request: &Request, names: &[&str]) -> Reply {
 }
 
 /// Its message echoes a secret, as AWS's does after a wrong signature.
-pub fn error(status: &'static str, code: &str) -> Reply {
+pub(crate) fn error(status: &'static str, code: &str) -> Reply {
     let error = format!("<Code>{code}</Code><Message>The token was {SECRET}</Message>");
     Reply(status, nest(&["ErrorResponse", "Error"], &error))
 }

@@ -4,19 +4,19 @@ use crate::aws_stand_in::{error, scope, simple};
 use crate::lab::{ACCESS_KEY, INSTANCE, Lab, SECRET};
 use crate::server::{Reply, Request, Server};
 
-pub const ROLE: &str = "arn:aws:iam::111111111111:role/";
+pub(crate) const ROLE: &str = "arn:aws:iam::111111111111:role/";
 
-pub fn profile(name: &str) -> String {
+pub(crate) fn profile(name: &str) -> String {
     format!("[{name}]\naws_access_key_id = AKIA{name}\naws_secret_access_key = {SECRET}\n")
 }
 
-pub fn with_provider(settings: &str) -> String {
+pub(crate) fn with_provider(settings: &str) -> String {
     format!("provider \"aws\" {{\n{settings}\n}}\n{INSTANCE}")
 }
 
 /// Requires a clean run, and gives the access key that asked for the subnets.
 #[track_caller]
-pub fn signer(lab: &Lab) -> String {
+pub(crate) fn signer(lab: &Lab) -> String {
     scope(lab.assert_clean().last().unwrap()).access_key.into()
 }
 
@@ -213,7 +213,7 @@ fn an_sso_session_until_it_expires() {
         }
         let credentials = serde_json::json!({"roleCredentials": {
             "accessKeyId": "ASIASSO", "secretAccessKey": SECRET, "sessionToken": SECRET,
-            "expiration": 32472144000000u64,
+            "expiration": 32_472_144_000_000_u64,
         }});
         Reply("200", credentials.to_string())
     });

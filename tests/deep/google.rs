@@ -8,17 +8,17 @@ use crate::lab::{Lab, SECRET};
 use crate::server::{Handler, Reply, Request};
 
 /// Needs the service on the second page of the project `shop`.
-pub const TOPIC: &str = "resource \"google_pubsub_topic\" \"a\" {}\n";
+pub(crate) const TOPIC: &str = "resource \"google_pubsub_topic\" \"a\" {}\n";
 
 /// With a token, and the project `shop`, in the environment.
-pub fn lab(main: &str, cloud: impl Handler) -> Lab {
+pub(crate) fn lab(main: &str, cloud: impl Handler) -> Lab {
     let mut lab = Lab::new(main, cloud);
     lab.set("GOOGLE_OAUTH_ACCESS_TOKEN", SECRET).set("GOOGLE_PROJECT", "shop");
     lab
 }
 
 /// Any other project has nothing enabled. Paths outside the API grant a token named after them.
-pub fn service_usage(request: &Request) -> Reply {
+pub(crate) fn service_usage(request: &Request) -> Reply {
     let path = request.path.strip_prefix("/v1/projects/");
     let Some(path) = path.filter(|path| path.ends_with("/services")) else {
         let key =
@@ -41,7 +41,7 @@ pub fn service_usage(request: &Request) -> Reply {
     Reply("200", page.to_string())
 }
 
-pub fn error(status: &'static str, code: &str) -> Reply {
+pub(crate) fn error(status: &'static str, code: &str) -> Reply {
     Reply(status, json!({"error": {"status": code, "message": SECRET}}).to_string())
 }
 

@@ -8,14 +8,14 @@ use tempfile::TempDir;
 use crate::repository::{Repository, Run};
 use crate::server::{Handler, LOOPBACK, Reply, Request, Server};
 
-pub const ACCESS_KEY: &str = "AKIAENVIRONMENT";
+pub(crate) const ACCESS_KEY: &str = "AKIAENVIRONMENT";
 /// Every secret of these tests holds it, and no output may.
-pub const SECRET: &str = "hunter2";
+pub(crate) const SECRET: &str = "hunter2";
 
 /// Looks up one subnet, which the stand-in has.
-pub const INSTANCE: &str = "resource \"aws_instance\" \"a\" { subnet_id = \"present\" }\n";
+pub(crate) const INSTANCE: &str = "resource \"aws_instance\" \"a\" { subnet_id = \"present\" }\n";
 
-pub struct Lab {
+pub(crate) struct Lab {
     pub repository: Repository,
     /// Stands for every API of both clouds.
     pub cloud: Server,
@@ -28,7 +28,7 @@ pub struct Lab {
 
 impl Lab {
     /// `main.tf` under both plugins with `deep_check`, and no credentials.
-    pub fn new(main: &str, cloud: impl Handler) -> Self {
+    pub(crate) fn new(main: &str, cloud: impl Handler) -> Self {
         let mut lab = Self {
             repository: Repository::new(&[("main.tf", main)]),
             cloud: Server::start(cloud),
@@ -54,7 +54,7 @@ impl Lab {
     }
 
     /// The same with AWS keys and a region in the environment.
-    pub fn aws(main: &str, cloud: impl Handler) -> Self {
+    pub(crate) fn aws(main: &str, cloud: impl Handler) -> Self {
         let mut lab = Self::new(main, cloud);
         lab.set("AWS_ACCESS_KEY_ID", ACCESS_KEY)
             .set("AWS_SECRET_ACCESS_KEY", SECRET)
@@ -63,7 +63,7 @@ impl Lab {
         lab
     }
 
-    pub fn configure_aws(&self, options: &str) {
+    pub(crate) fn configure_aws(&self, options: &str) {
         let config = format!(
             "plugin \"terraform\" {{ enabled = false }}\n\
              plugin \"aws\" {{\n enabled = true\n deep_check = true\n {options}\n}}\n\
@@ -72,18 +72,18 @@ impl Lab {
         self.repository.write(".tflint.hcl", config);
     }
 
-    pub fn set(&mut self, name: &str, value: &str) -> &mut Self {
+    pub(crate) fn set(&mut self, name: &str, value: &str) -> &mut Self {
         self.variables.insert(name.into(), value.into());
         self
     }
 
-    pub fn unset(&mut self, name: &str) -> &mut Self {
+    pub(crate) fn unset(&mut self, name: &str) -> &mut Self {
         self.variables.remove(name);
         self
     }
 
     /// Writes a file outside the repository, such as `home/.aws/config`, and gives its path.
-    pub fn file(&self, name: &str, text: &str) -> String {
+    pub(crate) fn file(&self, name: &str, text: &str) -> String {
         let path = self.outside.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, text).unwrap();
@@ -91,12 +91,12 @@ impl Lab {
     }
 
     #[track_caller]
-    pub fn lint(&self) -> Run {
+    pub(crate) fn lint(&self) -> Run {
         self.lint_with(&[])
     }
 
     #[track_caller]
-    pub fn lint_with(&self, args: &[&str]) -> Run {
+    pub(crate) fn lint_with(&self, args: &[&str]) -> Run {
         let mut command = self.repository.command(".", &["--format=json", "--verbose"]);
         let run = Run::of(command.args(args).envs(&self.variables));
         let strays = self.trap.take_requests();
@@ -110,7 +110,7 @@ impl Lab {
 
     /// Requires a run without findings or errors, and gives its requests.
     #[track_caller]
-    pub fn assert_clean(&self) -> Vec<Request> {
+    pub(crate) fn assert_clean(&self) -> Vec<Request> {
         let run = self.lint();
         assert_eq!((run.places(), run.status), (vec![], 0));
         self.cloud.take_requests()
@@ -118,16 +118,18 @@ impl Lab {
 
     /// Requires one error that has all of `texts`, and no finding. Gives the run's requests.
     #[track_caller]
-    pub fn assert_fails(&self, texts: &[&str]) -> Vec<Request> {
+    pub(crate) fn assert_fails(&self, texts: &[&str]) -> Vec<Request> {
         let run = self.lint();
-        texts.iter().for_each(|text| run.assert_error("", text));
+        for text in texts {
+            run.assert_error("", text);
+        }
         assert_eq!(run.findings(), [""; 0]);
         self.cloud.take_requests()
     }
 
     /// Requires that error before any request.
     #[track_caller]
-    pub fn assert_refused(&self, text: &str) {
+    pub(crate) fn assert_refused(&self, text: &str) {
         let requests = self.assert_fails(&[text]);
         assert!(requests.is_empty(), "{requests:?}");
     }

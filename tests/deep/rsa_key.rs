@@ -9,7 +9,7 @@ use yasna::models::ObjectIdentifier;
 const RSA_ENCRYPTION: [u64; 7] = [1, 2, 840, 113_549, 1, 1, 1];
 
 /// In PKCS #8.
-pub fn der() -> Vec<u8> {
+pub(crate) fn der() -> Vec<u8> {
     let [p, q] = [105_u32, 179].map(|gap| (BigUint::from(1_u32) << 1024_u32) - gap);
     let (p_less, q_less) = (&p - 1_u32, &q - 1_u32);
     let public = BigUint::from(65_537_u32);
@@ -27,7 +27,7 @@ pub fn der() -> Vec<u8> {
     yasna::encode_der(&(0, (ObjectIdentifier::from_slice(&RSA_ENCRYPTION), ()), key))
 }
 
-pub fn pem() -> String {
+pub(crate) fn pem() -> String {
     let label = "PRIVATE KEY";
     format!("-----BEGIN {label}-----\n{}\n-----END {label}-----\n", STANDARD.encode(der()))
 }

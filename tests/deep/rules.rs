@@ -42,7 +42,7 @@ route vpc_peering_connection_id DescribeVpcPeeringConnections route_invalid_vpc_
 
 /// Requires that each rule passes the object that `present` gives for its operation, and finds a
 /// near miss of it. A rule is left out if there is no such object. Returns how many rules ran.
-pub fn assert_each_rule(lab: &Lab, present: impl Fn(&str) -> Option<String>) -> usize {
+pub(crate) fn assert_each_rule(lab: &Lab, present: impl Fn(&str) -> Option<String>) -> usize {
     let (mut main, mut expected, mut only) = (String::new(), Vec::new(), BTreeSet::new());
     for case in CASES.lines() {
         let [resource, argument, operation, rule] = Vec::from_iter(case.split(' '))[..] else {

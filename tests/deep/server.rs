@@ -12,11 +12,11 @@ use rustls::pki_types::PrivateKeyDer;
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
 /// Self-signed for 127.0.0.1, and new in each run.
-pub static LOOPBACK: LazyLock<CertifiedKey<KeyPair>> =
+pub(crate) static LOOPBACK: LazyLock<CertifiedKey<KeyPair>> =
     LazyLock::new(|| rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap());
 
 #[derive(Clone, Debug, Default)]
-pub struct Request {
+pub(crate) struct Request {
     /// Without the query.
     pub path: String,
     headers: BTreeMap<String, String>,
@@ -26,24 +26,24 @@ pub struct Request {
 }
 
 /// A status, which further header lines may follow, and a body.
-pub struct Reply(pub &'static str, pub String);
+pub(crate) struct Reply(pub &'static str, pub String);
 
-pub struct Server {
+pub(crate) struct Server {
     pub url: String,
     requests: Arc<Mutex<Vec<Request>>>,
 }
 
-pub trait Handler: Fn(&Request) -> Reply + Send + Sync + 'static {}
+pub(crate) trait Handler: Fn(&Request) -> Reply + Send + Sync + 'static {}
 impl<T: Fn(&Request) -> Reply + Send + Sync + 'static> Handler for T {}
 
 impl Request {
     /// Empty if absent.
-    pub fn header(&self, name: &str) -> &str {
+    pub(crate) fn header(&self, name: &str) -> &str {
         self.headers.get(name).map_or("", String::as_str)
     }
 
     /// Empty if absent.
-    pub fn parameter(&self, name: &str) -> &str {
+    pub(crate) fn parameter(&self, name: &str) -> &str {
         self.parameters.get(name).map_or("", String::as_str)
     }
 
@@ -68,11 +68,11 @@ impl Request {
 }
 
 impl Server {
-    pub fn start(handler: impl Handler) -> Self {
+    pub(crate) fn start(handler: impl Handler) -> Self {
         Self::listen(None, handler)
     }
 
-    pub fn start_tls(handler: impl Handler) -> Self {
+    pub(crate) fn start_tls(handler: impl Handler) -> Self {
         let certificate = LOOPBACK.cert.der().clone();
         let key = PrivateKeyDer::Pkcs8(LOOPBACK.signing_key.serialize_der().into());
         rlint::tls::install_provider();
@@ -84,7 +84,7 @@ impl Server {
     }
 
     /// Those since the last call.
-    pub fn take_requests(&self) -> Vec<Request> {
+    pub(crate) fn take_requests(&self) -> Vec<Request> {
         std::mem::take(&mut self.requests.lock().unwrap())
     }
 

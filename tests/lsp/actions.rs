@@ -6,7 +6,7 @@ const ON_LINE: &str = "on this line";
 const IN_FILE: &str = "in this file";
 
 impl Editor {
-    pub fn actions(&mut self, name: &str, line: u32, only: Option<&str>) -> Vec<Value> {
+    pub(crate) fn actions(&mut self, name: &str, line: u32, only: Option<&str>) -> Vec<Value> {
         let cursor = json!({"line": line, "character": 0});
         let params = json!({
             "textDocument": {"uri": self.uri(name)},

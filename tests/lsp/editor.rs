@@ -13,18 +13,18 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-pub const UNTYPED: &str = "variable \"zone\" {}\n";
-pub const TYPED: &str = "--only=terraform_typed_variables";
-pub const UNUSED: &str = "--only=terraform_unused_declarations";
-pub const WRAPPED: &str = "--only=terraform_deprecated_interpolation";
-pub const NONE: [&str; 0] = [];
+pub(crate) const UNTYPED: &str = "variable \"zone\" {}\n";
+pub(crate) const TYPED: &str = "--only=terraform_typed_variables";
+pub(crate) const UNUSED: &str = "--only=terraform_unused_declarations";
+pub(crate) const WRAPPED: &str = "--only=terraform_deprecated_interpolation";
+pub(crate) const NONE: [&str; 0] = [];
 
 /// Turns a server that hangs into a failed test.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_mins(2);
 /// More than the server escapes, as with VS Code.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.');
 
-pub struct Editor {
+pub(crate) struct Editor {
     root: TempDir,
     pub server: Child,
     inbox: Receiver<Value>,
@@ -36,7 +36,7 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(files: &[(&str, &str)], args: &[&str]) -> Self {
+    pub(crate) fn new(files: &[(&str, &str)], args: &[&str]) -> Self {
         let mut editor = Self::launch(files, args);
         editor.initialize(json!({
             "workspace": {"workspaceEdit": {"documentChanges": true}},
@@ -46,11 +46,15 @@ impl Editor {
     }
 
     /// Starts the server, and sends it nothing.
-    pub fn launch(files: &[(&str, &str)], args: &[&str]) -> Self {
+    pub(crate) fn launch(files: &[(&str, &str)], args: &[&str]) -> Self {
         Self::launch_with(files, args, &[])
     }
 
-    pub fn launch_with(files: &[(&str, &str)], args: &[&str], variables: &[(&str, &str)]) -> Self {
+    pub(crate) fn launch_with(
+        files: &[(&str, &str)],
+        args: &[&str],
+        variables: &[(&str, &str)],
+    ) -> Self {
         let root = TempDir::new().unwrap();
         let mut server = command(&root)
             .arg("--langserver")
@@ -69,56 +73,58 @@ impl Editor {
         let editor =
             Self { root, server, inbox, version: 0, shown: BTreeMap::new(), heard: Vec::new() };
         editor.write(".git/HEAD", "");
-        files.iter().for_each(|(name, text)| editor.write(name, text));
+        for (name, text) in files {
+            editor.write(name, text);
+        }
         editor
     }
 
     /// Gives the server's capabilities.
-    pub fn initialize(&mut self, capabilities: Value) -> Value {
+    pub(crate) fn initialize(&mut self, capabilities: Value) -> Value {
         let mut response = self.request("initialize", json!({"capabilities": capabilities}));
         self.notify("initialized", json!({}));
         response["result"]["capabilities"].take()
     }
 
     /// rlint's command line, in the repository.
-    pub fn command(&self) -> Command {
+    pub(crate) fn command(&self) -> Command {
         command(&self.root)
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.root.path().join(name)
     }
 
-    pub fn uri(&self, name: &str) -> String {
+    pub(crate) fn uri(&self, name: &str) -> String {
         let path = self.path(name);
         format!("file://{}", utf8_percent_encode(path.to_str().unwrap(), ESCAPED))
     }
 
-    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
     }
 
-    pub fn read(&self, name: &str) -> String {
+    pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    pub fn send(&mut self, bytes: impl AsRef<[u8]>) {
+    pub(crate) fn send(&mut self, bytes: impl AsRef<[u8]>) {
         let input = self.server.stdin.as_mut().unwrap();
         input.write_all(bytes.as_ref()).unwrap();
     }
 
-    pub fn notify(&mut self, method: &str, params: Value) {
+    pub(crate) fn notify(&mut self, method: &str, params: Value) {
         self.send(notification(method, params));
     }
 
-    pub fn request(&mut self, method: &str, params: Value) -> Value {
+    pub(crate) fn request(&mut self, method: &str, params: Value) -> Value {
         self.send(frame(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})));
         self.response()
     }
 
-    pub fn response(&mut self) -> Value {
+    pub(crate) fn response(&mut self) -> Value {
         loop {
             if let Some(response) = self.receive() {
                 return response;
@@ -127,7 +133,7 @@ impl Editor {
     }
 
     /// Takes one message, and gives it if it is a response.
-    pub fn receive(&mut self) -> Option<Value> {
+    pub(crate) fn receive(&mut self) -> Option<Value> {
         let message = self.inbox.recv_timeout(PATIENCE).expect("a message");
         if message["method"].is_null() {
             return Some(message);
@@ -142,55 +148,55 @@ impl Editor {
         None
     }
 
-    pub fn open(&mut self, name: &str) {
+    pub(crate) fn open(&mut self, name: &str) {
         self.open_with(name, &self.read(name));
     }
 
-    pub fn open_with(&mut self, name: &str, text: &str) {
+    pub(crate) fn open_with(&mut self, name: &str, text: &str) {
         let document = json!({"uri": self.uri(name), "languageId": "terraform", "version": self.version, "text": text});
         self.notify("textDocument/didOpen", json!({"textDocument": document}));
     }
 
     /// The message that replaces a buffer's text.
-    pub fn change(&mut self, name: &str, text: &str) -> String {
+    pub(crate) fn change(&mut self, name: &str, text: &str) -> String {
         self.version += 1;
         let document = json!({"uri": self.uri(name), "version": self.version});
         let params = json!({"textDocument": document, "contentChanges": [{"text": text}]});
         notification("textDocument/didChange", params)
     }
 
-    pub fn edit(&mut self, name: &str, text: &str) {
+    pub(crate) fn edit(&mut self, name: &str, text: &str) {
         let change = self.change(name, text);
         self.send(change);
     }
 
-    pub fn close(&mut self, name: &str) {
+    pub(crate) fn close(&mut self, name: &str) {
         self.notify("textDocument/didClose", json!({"textDocument": {"uri": self.uri(name)}}));
     }
 
-    pub fn report_change_on_disk(&mut self, name: &str) {
+    pub(crate) fn report_change_on_disk(&mut self, name: &str) {
         let changes = json!({"changes": [{"uri": self.uri(name), "type": 2}]});
         self.notify("workspace/didChangeWatchedFiles", changes);
     }
 
     /// The server publishes all that is due before it answers any request.
-    pub fn settle(&mut self) {
+    pub(crate) fn settle(&mut self) {
         self.request("$/settle", Value::Null);
     }
 
-    pub fn diagnostics(&mut self, name: &str) -> Vec<Value> {
+    pub(crate) fn diagnostics(&mut self, name: &str) -> Vec<Value> {
         self.settle();
         self.shown.get(name).cloned().unwrap_or_default()
     }
 
     /// Every diagnostic, once the server has settled.
-    pub fn problems(&mut self) -> Vec<String> {
+    pub(crate) fn problems(&mut self) -> Vec<String> {
         self.settle();
         self.problems_so_far()
     }
 
     /// Each as `file:line rule`, with lines from 0, no `terraform_` prefix, and `error` for no rule.
-    pub fn problems_so_far(&self) -> Vec<String> {
+    pub(crate) fn problems_so_far(&self) -> Vec<String> {
         let all = self.shown.iter();
         all.flat_map(|(name, diagnostics)| {
             diagnostics.iter().map(move |it| {
@@ -203,7 +209,7 @@ impl Editor {
     }
 
     /// Closes the server's input, and gives its exit status and standard error.
-    pub fn finish(mut self) -> (i32, String) {
+    pub(crate) fn finish(mut self) -> (i32, String) {
         let status = self.server.wait().unwrap().code().unwrap();
         (status, std::io::read_to_string(self.server.stderr.take().unwrap()).unwrap())
     }
@@ -216,7 +222,7 @@ impl Drop for Editor {
 }
 
 /// The capability of an editor whose code actions can hold edits.
-pub fn action_literals() -> Value {
+pub(crate) fn action_literals() -> Value {
     json!({"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}})
 }
 
@@ -227,7 +233,7 @@ fn command(root: &TempDir) -> Command {
     command
 }
 
-pub fn frame(payload: impl ToString) -> String {
+pub(crate) fn frame(payload: impl ToString) -> String {
     let payload = payload.to_string();
     format!("Content-Length: {}\r\n\r\n{payload}", payload.len())
 }
@@ -244,7 +250,7 @@ fn read(output: &mut impl BufRead) -> Option<Value> {
 }
 
 /// A range as start line, start character, end line and end character.
-pub fn corners(range: &Value) -> [u64; 4] {
+pub(crate) fn corners(range: &Value) -> [u64; 4] {
     let (start, end) = (&range["start"], &range["end"]);
     [&start["line"], &start["character"], &end["line"], &end["character"]]
         .map(|it| it.as_u64().unwrap())

@@ -24,7 +24,9 @@ fn closing_drops_the_unsaved_text_and_at_last_the_module() {
     let files = [("a/variables.tf", UNTYPED), ("b/main.tf", UNTYPED)];
     let both = ["a/variables.tf:0 unused_declarations", "b/main.tf:0 unused_declarations"];
     let mut editor = Editor::new(&files, &[UNUSED]);
-    files.iter().for_each(|(name, _)| editor.open(name));
+    for (name, _) in files {
+        editor.open(name);
+    }
     editor.open_with("a/unsaved.tf", READER);
     assert_eq!(editor.problems(), both[1..]);
     editor.close("a/unsaved.tf");
@@ -83,7 +85,9 @@ fn unsaved_values_count() {
     ] {
         let files = [("main.tf", INSTANCE), (name, "size = \"t3.micro\"\n")];
         let mut editor = Editor::new(&files, &[AWS[0], AWS[1], flag]);
-        files.iter().for_each(|(name, _)| editor.open(name));
+        for (name, _) in files {
+            editor.open(name);
+        }
         assert_eq!(editor.problems(), NONE);
         editor.edit(name, "size = \"t2.huge\"\n");
         assert_eq!(editor.problems(), ["main.tf:2 aws_instance_invalid_type"]);

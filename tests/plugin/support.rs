@@ -11,56 +11,56 @@ use terraform::eval::{Configuration, Environment, EvalOptions};
 use terraform::{Dialect, Sources};
 
 /// The example ruleset, as `cargo xtask guests` built it.
-pub const ACME: &[u8] = include_bytes!("acme.wasm");
+pub(crate) const ACME: &[u8] = include_bytes!("acme.wasm");
 
 /// The example ruleset, compiled once for all tests.
-pub fn acme() -> &'static Arc<Plugin> {
+pub(crate) fn acme() -> &'static Arc<Plugin> {
     static LOADED: LazyLock<Arc<Plugin>> =
         LazyLock::new(|| Host::default().load(&Folder::new().with("acme", ACME)).unwrap());
     &LOADED
 }
 
 /// Cargo builds the library beside this test, because the example is a dev-dependency.
-pub fn native_acme() -> PathBuf {
+pub(crate) fn native_acme() -> PathBuf {
     let name = libloading::library_filename("rlint_ruleset_acme");
     std::env::current_exe().unwrap().with_file_name(name)
 }
 
-pub struct Folder(TempDir);
+pub(crate) struct Folder(TempDir);
 
 impl Folder {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         self.0.path()
     }
 
-    pub fn write(&self, name: &str, content: &[u8]) -> PathBuf {
+    pub(crate) fn write(&self, name: &str, content: &[u8]) -> PathBuf {
         let path = self.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, content).unwrap();
         path
     }
 
-    pub fn spec(&self, name: &str) -> Spec {
+    pub(crate) fn spec(&self, name: &str) -> Spec {
         Spec { name: name.into(), folder: self.path().into(), ..Spec::default() }
     }
 
     /// Puts a plugin in the folder.
-    pub fn with(&self, name: &str, wasm: &[u8]) -> Spec {
+    pub(crate) fn with(&self, name: &str, wasm: &[u8]) -> Spec {
         self.write(&format!("rlint-ruleset-{name}.wasm"), wasm);
         self.spec(name)
     }
 }
 
-pub fn settings(json: serde_json::Value) -> Settings {
+pub(crate) fn settings(json: serde_json::Value) -> Settings {
     serde_json::from_value(json).unwrap()
 }
 
 /// The findings in a module of one file, a line each and in order, and the errors.
-pub fn lint(plugins: &[Configured], text: &str) -> (Vec<String>, Vec<Error>) {
+pub(crate) fn lint(plugins: &[Configured], text: &str) -> (Vec<String>, Vec<Error>) {
     let folder = Folder::new();
     folder.write("main.tf", text.as_bytes());
     let sources = Sources::new(files::FileSystem::at(folder.path()).unwrap(), Dialect::default());

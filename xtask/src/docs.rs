@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use rules::Preset;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub(crate) struct Args {}
 
-pub fn run(_: Args) -> anyhow::Result<()> {
+pub(crate) fn run(_: Args) -> anyhow::Result<()> {
     fs::create_dir_all(folder())?;
     for entry in fs::read_dir(folder())? {
         fs::remove_file(entry?.path())?;

@@ -21,7 +21,7 @@ const IAM_ARGUMENTS: [&str; 4] = ["member", "members", "policy_data", "role"];
 const PARENTS_BESIDE_PROJECT: [&str; 2] = ["parent", "secret"];
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Where downloads and the providers' answers are kept [default: target/data-cache]
     #[arg(long)]
     cache: Option<PathBuf>,
@@ -42,7 +42,7 @@ struct Generator<'a> {
     parent_arguments: Vec<&'a str>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     let cache = args.cache.unwrap_or_else(|| crate::root().join("target/data-cache"));
     let sources = Sources { cache: std::path::absolute(cache)? };
     let pin = PROVIDERS.into_iter().find(|pin| pin.name == "google").context("no google pin")?;

@@ -16,14 +16,14 @@ pub struct Problems {
 }
 
 /// A lookup, as messages name it.
-pub struct Call {
+pub(crate) struct Call {
     cloud: &'static str,
     operation: String,
     provider: String,
 }
 
 #[derive(Default)]
-pub struct Ledger(Mutex<Entries>);
+pub(crate) struct Ledger(Mutex<Entries>);
 
 #[derive(Default)]
 struct Entries {
@@ -41,7 +41,7 @@ struct Affected {
 }
 
 impl Call {
-    pub fn new(operation: &str, provider: &Provider) -> Self {
+    pub(crate) fn new(operation: &str, provider: &Provider) -> Self {
         let (cloud, operation) = match aws::Operation::named(operation) {
             Some(operation) => ("AWS", operation.permission()),
             None if google::Operation::named(operation).is_some() => {
@@ -54,7 +54,7 @@ impl Call {
 }
 
 impl Ledger {
-    pub fn record(&self, call: Call, stop: Stop) {
+    pub(crate) fn record(&self, call: Call, stop: Stop) {
         let mut entries = self.entries();
         match stop {
             Stop::Nowhere => {}
@@ -72,7 +72,7 @@ impl Ledger {
         }
     }
 
-    pub fn problems(&self) -> Problems {
+    pub(crate) fn problems(&self) -> Problems {
         let entries = self.entries();
         let errors = entries.failed.iter().map(|((cloud, cause, remedy), affected)| {
             let operations = all_of(&affected.operations);

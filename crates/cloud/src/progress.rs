@@ -8,13 +8,13 @@ const TEMPLATE: &str = "deep_check: asking the cloud, {pos} of {len} lookups don
 
 /// It draws on standard error, if that is a terminal.
 #[derive(Default)]
-pub struct Progress(OnceLock<ProgressBar>);
+pub(crate) struct Progress(OnceLock<ProgressBar>);
 
 /// A lookup, which is done when this is dropped.
-pub struct Waiting<'a>(&'a ProgressBar);
+pub(crate) struct Waiting<'a>(&'a ProgressBar);
 
 impl Progress {
-    pub fn start(&self) -> Waiting<'_> {
+    pub(crate) fn start(&self) -> Waiting<'_> {
         let bar = self.0.get_or_init(|| {
             let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
             ProgressBar::new(0).with_style(style)
@@ -23,7 +23,7 @@ impl Progress {
         Waiting(bar)
     }
 
-    pub fn clear(&self) {
+    pub(crate) fn clear(&self) {
         if let Some(bar) = self.0.get() {
             bar.finish_and_clear();
         }

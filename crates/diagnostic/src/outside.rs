@@ -143,7 +143,7 @@ fn undeclared_words(file: &File) -> FxHashSet<Box<str>> {
     for block in file.body().blocks() {
         let mut names: Vec<_> = block.labels().map(|label| label.text).collect();
         if block.kind() == "locals" {
-            names.extend(block.body().attributes().map(|local| local.name()));
+            names.extend(block.body().attributes().map(hcl::Attribute::name));
         }
         for word in names.into_iter().flat_map(words) {
             found.remove(word);

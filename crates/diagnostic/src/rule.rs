@@ -30,7 +30,6 @@ impl PartialEq for RuleInfo {
 impl Eq for RuleInfo {}
 
 #[derive(Clone, Copy, Debug, Default)]
-#[expect(clippy::struct_excessive_bools, reason = "each is independent of the others")]
 pub struct Needs {
     pub phase: Phase,
     pub view: View,

@@ -135,7 +135,7 @@ impl<'a> Expr<'a> {
         &self.file.text()[self.span()]
     }
 
-    // Always inlined, so that a caller that wants one kind pays for no other.
+    #[expect(clippy::inline_always, reason = "a caller that wants one kind pays for no other")]
     #[inline(always)]
     pub fn kind(self) -> ExprKind<'a> {
         let file = self.file;
@@ -186,6 +186,7 @@ impl<'a> Expr<'a> {
 
     /// Every expression inside this one, each after those inside it, and last itself.
     #[inline]
+    #[expect(clippy::range_plus_one, reason = "an inclusive range is slower to iterate")]
     pub fn descendants(self) -> impl DoubleEndedIterator<Item = Expr<'a>> {
         (self.node().first..self.id + 1).map(move |id| Self::new(self.file, id))
     }

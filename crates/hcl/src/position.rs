@@ -27,7 +27,7 @@ struct Mark {
 pub(crate) struct LineIndex(Vec<Mark>);
 
 impl LineIndex {
-    pub fn new(file: &File) -> Self {
+    pub(crate) fn new(file: &File) -> Self {
         let text = file.text();
         let mut marks = Vec::new();
         let mut start = after_bom(text);
@@ -53,7 +53,7 @@ impl LineIndex {
         Self(marks)
     }
 
-    pub fn position(&self, file: &File, offset: u32) -> Position {
+    pub(crate) fn position(&self, file: &File, offset: u32) -> Position {
         let (Mark { position: Position { line, column }, .. }, before) = self.mark(file, offset);
         let clusters =
             if before.is_ascii() { before.len() } else { before.graphemes(true).count() };
@@ -61,7 +61,7 @@ impl LineIndex {
         Position { line, column: column + (clusters + tabs) as u32 }
     }
 
-    pub fn code_point_column(&self, file: &File, offset: u32) -> u32 {
+    pub(crate) fn code_point_column(&self, file: &File, offset: u32) -> u32 {
         let (mark, before) = self.mark(file, offset);
         mark.code_point_column + before.chars().count() as u32
     }

@@ -19,12 +19,12 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub fn new(start: usize, end: usize) -> Self {
+    pub(crate) fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }
 
     /// Moves the rows from `mark` on out of a parser's stack, to the end of `table`.
-    pub fn flush<T: Copy>(stack: &mut Vec<T>, mark: usize, table: &mut Vec<T>) -> Self {
+    pub(crate) fn flush<T: Copy>(stack: &mut Vec<T>, mark: usize, table: &mut Vec<T>) -> Self {
         let start = table.len();
         table.extend_from_slice(&stack[mark..]);
         stack.truncate(mark);
@@ -32,7 +32,7 @@ impl Rows {
     }
 
     #[inline]
-    pub fn range(self) -> Range<usize> {
+    pub(crate) fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 }
@@ -48,7 +48,7 @@ impl Text {
     const DECODED: u32 = 1 << 31;
 
     #[inline]
-    pub fn in_source(start: usize, end: usize) -> Self {
+    pub(crate) fn in_source(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }
 }
@@ -147,7 +147,7 @@ pub(crate) struct Tree {
 
 impl Tree {
     /// Room for typical Terraform code of this length, so that the tables rarely grow.
-    pub fn sized_for(bytes: usize) -> Self {
+    pub(crate) fn sized_for(bytes: usize) -> Self {
         Self {
             exprs: Vec::with_capacity(bytes / 16),
             attributes: Vec::with_capacity(bytes / 48),
@@ -156,31 +156,31 @@ impl Tree {
     }
 
     /// Gives back the spare room of the large tables, since a called module's tree is kept.
-    pub fn trim(&mut self) {
+    pub(crate) fn trim(&mut self) {
         self.exprs.shrink_to_fit();
         self.attributes.shrink_to_fit();
         self.blocks.shrink_to_fit();
     }
 
     #[inline]
-    pub fn next_expr(&self) -> ExprId {
+    pub(crate) fn next_expr(&self) -> ExprId {
         self.exprs.len() as ExprId
     }
 
     #[inline]
-    pub fn push(&mut self, first: ExprId, span: Span, data: Data) -> ExprId {
+    pub(crate) fn push(&mut self, first: ExprId, span: Span, data: Data) -> ExprId {
         let id = self.next_expr();
         self.exprs.push(ExprNode { span, first, data });
         id
     }
 
     #[inline]
-    pub fn leaf(&mut self, span: Span, data: Data) -> ExprId {
+    pub(crate) fn leaf(&mut self, span: Span, data: Data) -> ExprId {
         self.push(self.next_expr(), span, data)
     }
 
     /// Few rules look upward, so the table is built on the first call.
-    pub fn parent(&self, id: ExprId) -> Option<ExprId> {
+    pub(crate) fn parent(&self, id: ExprId) -> Option<ExprId> {
         let parents = self.parents.get_or_init(|| {
             let mut parents = vec![None; self.exprs.len()];
             for (parent, node) in (0..).zip(&self.exprs) {
@@ -196,7 +196,7 @@ impl Tree {
     }
 
     /// The first of these rows with a name. The first call indexes the file's attributes.
-    pub fn find_attribute(
+    pub(crate) fn find_attribute(
         &self,
         source: &str,
         rows: Range<usize>,
@@ -212,24 +212,24 @@ impl Tree {
         (rows.contains(&row) && key(row).0 == name).then(|| &self.attributes[row])
     }
 
-    pub fn store(&mut self, text: &str) -> Text {
+    pub(crate) fn store(&mut self, text: &str) -> Text {
         let start = self.decoded.len() as u32;
         self.decoded.push_str(text);
         Text { start: start | Text::DECODED, end: self.decoded.len() as u32 }
     }
 
     #[inline]
-    pub fn text<'a>(&'a self, source: &'a str, text: Text) -> &'a str {
+    pub(crate) fn text<'a>(&'a self, source: &'a str, text: Text) -> &'a str {
         let store = if text.start & Text::DECODED == 0 { source } else { &self.decoded };
         &store[(text.start & !Text::DECODED) as usize..text.end as usize]
     }
 
-    pub fn error(&mut self, span: Span, summary: &'static str, detail: impl Into<String>) {
+    pub(crate) fn error(&mut self, span: Span, summary: &'static str, detail: impl Into<String>) {
         self.errors.push(SyntaxError { span, summary, detail: detail.into() });
     }
 
     /// Records an error for each attribute of a body that has the name of an earlier one.
-    pub fn refuse_repeats(&mut self, source: &str, attributes: Rows) {
+    pub(crate) fn refuse_repeats(&mut self, source: &str, attributes: Rows) {
         // Comparing pairs beats hashing for the small bodies that are nearly all there is.
         const SMALL: usize = 16;
         let attributes = &self.attributes[attributes.range()];

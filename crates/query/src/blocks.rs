@@ -20,7 +20,7 @@ enum Want {
 
 /// What a guest has been shown.
 #[derive(Default)]
-pub struct Shown<'a> {
+pub(crate) struct Shown<'a> {
     pub files: Files<'a>,
     /// The values and list elements, by which a finding is traced to a module's caller.
     pub expressions: FxHashMap<Range, Expr<'a>>,
@@ -28,7 +28,7 @@ pub struct Shown<'a> {
 }
 
 /// Copies from one top-level block.
-pub struct Copier<'s, 'a> {
+pub(crate) struct Copier<'s, 'a> {
     pub shown: &'s mut Shown<'a>,
     pub top: &'s Block<'a>,
     pub expand: bool,
@@ -36,7 +36,7 @@ pub struct Copier<'s, 'a> {
 
 impl<'a> Copier<'_, 'a> {
     /// One instance of the block, whose values `scope` gives.
-    pub fn copy(&mut self, select: &Select, scope: &Evaluator<'a>) -> sdk::Block {
+    pub(crate) fn copy(&mut self, select: &Select, scope: &Evaluator<'a>) -> sdk::Block {
         let lists = [
             (&select.attributes, Want::Evaluated),
             (&select.written, Want::Written),

@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 
 /// The files that the answers of one check have mentioned.
 #[derive(Default)]
-pub struct Files<'a> {
+pub(crate) struct Files<'a> {
     in_order: Vec<&'a File>,
     numbers: FxHashMap<*const File, u32>,
 }
 
 impl<'a> Files<'a> {
-    pub fn range(&mut self, Location { file, span }: Location<'a>) -> Range {
+    pub(crate) fn range(&mut self, Location { file, span }: Location<'a>) -> Range {
         let number = *self.numbers.entry(file).or_insert_with(|| {
             self.in_order.push(file);
             self.in_order.len() as u32 - 1
@@ -21,7 +21,10 @@ impl<'a> Files<'a> {
     }
 
     /// The place that a guest means, if there is one.
-    pub fn location(&self, Range { file, start, end }: Range) -> Result<Location<'a>, String> {
+    pub(crate) fn location(
+        &self,
+        Range { file, start, end }: Range,
+    ) -> Result<Location<'a>, String> {
         let Some(file) = self.in_order.get(file as usize) else {
             return Err(format!("there is no file number {file}"));
         };

@@ -7,10 +7,10 @@ use rlint_sdk::address_matches;
 use terraform::{Block, Kind, Module};
 
 /// A module's blocks, by keyword and first label.
-pub struct Index<'a>(BTreeMap<String, Vec<Block<'a>>>);
+pub(crate) struct Index<'a>(BTreeMap<String, Vec<Block<'a>>>);
 
 impl<'a> Index<'a> {
-    pub fn new(module: &'a Module) -> Self {
+    pub(crate) fn new(module: &'a Module) -> Self {
         let kinds = Kind::ALL.into_iter().filter(|&kind| kind != Kind::Data);
         let blocks = (kinds.flat_map(|kind| module.blocks(kind)))
             .chain(module.data_sources())
@@ -28,7 +28,7 @@ impl<'a> Index<'a> {
     }
 
     /// The addresses that fit any of `patterns`, in order, with their blocks.
-    pub fn find<'s>(&'s self, patterns: &[String]) -> BTreeMap<&'s str, &'s [Block<'a>]> {
+    pub(crate) fn find<'s>(&'s self, patterns: &[String]) -> BTreeMap<&'s str, &'s [Block<'a>]> {
         let mut found = BTreeMap::new();
         for pattern in patterns {
             let start = pattern.strip_suffix('*').unwrap_or(pattern);

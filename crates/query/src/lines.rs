@@ -3,7 +3,7 @@
 use hcl::{Edit, Location};
 
 /// Adds the line `new` below `argument`, which must have its lines to itself, but for comments.
-pub fn line_after(Location { file, span }: Location, new: &str) -> Option<Edit> {
+pub(crate) fn line_after(Location { file, span }: Location, new: &str) -> Option<Edit> {
     let text = file.text();
     let indentation = text[..span.start as usize].rsplit('\n').next()?;
     if file.is_json() || !indentation.trim_start_matches([' ', '\t']).is_empty() {

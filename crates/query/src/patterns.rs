@@ -23,7 +23,7 @@ fn kept() -> MutexGuard<'static, Kept> {
 }
 
 /// Whether `pattern` is found in `text`; nothing if it takes too much work to tell.
-pub fn matches(pattern: &str, text: &str) -> Result<Option<bool>, String> {
+pub(crate) fn matches(pattern: &str, text: &str) -> Result<Option<bool>, String> {
     match slot(pattern).get_or_init(|| compile(pattern)) {
         Ok(compiled) => Ok(compiled.is_match(text)),
         Err(PatternError::TooLarge) => Ok(None),

@@ -29,7 +29,7 @@ pub trait Cloud {
     fn existing(&self, module: &Evaluator, lookups: &[CloudLookup]) -> Vec<Option<Vec<String>>>;
 }
 
-pub struct Session<'s, 'a> {
+pub(crate) struct Session<'s, 'a> {
     pub module: &'s Evaluator<'a>,
     pub index: &'s Index<'a>,
     pub world: World<'s>,

@@ -15,7 +15,7 @@ const FREE_WEIGHT: usize = 1 << 10;
 const MAX_DEPTH: usize = 24;
 
 /// Unknown if there is no room for it beside the weight that was already `sent`.
-pub fn evaluated(value: &value::Value, sent: &mut usize) -> Value {
+pub(crate) fn evaluated(value: &value::Value, sent: &mut usize) -> Value {
     if value.weight() > FREE_WEIGHT {
         if value.weight() > MAX_WEIGHT - *sent {
             return Value::Unknown;
@@ -45,7 +45,7 @@ fn convert(value: &value::Value, depth: usize) -> Value {
 }
 
 /// See [`rlint_sdk::Query::written`].
-pub fn written(expr: Expr) -> Value {
+pub(crate) fn written(expr: Expr) -> Value {
     match expr.without_parens().kind() {
         ExprKind::Tuple(items) => Value::List(items.iter().map(written_element).collect()),
         _ => written_element(expr),

@@ -85,7 +85,7 @@ pub(crate) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(unit_folder: PathBuf, workspace: Workspace<'a>) -> Self {
+    pub(crate) fn new(unit_folder: PathBuf, workspace: Workspace<'a>) -> Self {
         Self {
             disk: Disk::around(&unit_folder, workspace),
             unit_folder,
@@ -97,7 +97,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The configuration in the file at `path`, which exists.
-    pub fn config(&self, path: &Path) -> Option<Rc<Config>> {
+    pub(crate) fn config(&self, path: &Path) -> Option<Rc<Config>> {
         if let Some(known) = self.configs.borrow().get(path) {
             return known.clone();
         }

@@ -46,12 +46,12 @@ pub(crate) struct Disk<'a> {
 }
 
 impl<'a> Disk<'a> {
-    pub fn around(folder: &Path, workspace: Workspace<'a>) -> Self {
+    pub(crate) fn around(folder: &Path, workspace: Workspace<'a>) -> Self {
         let repository = Repository::around(workspace.files(), folder);
         Self { workspace, repository, budget: Budget::default() }
     }
 
-    pub fn look(&self, path: &Path) -> Presence {
+    pub(crate) fn look(&self, path: &Path) -> Presence {
         match self.real_path(path) {
             Some(Some(real)) if self.workspace.files().is_folder(&real) => Presence::Folder,
             Some(Some(_)) => Presence::File,
@@ -61,7 +61,7 @@ impl<'a> Disk<'a> {
     }
 
     /// Looks for the configuration that `path` means: that file, or the one in that folder.
-    pub fn look_for_config(&self, path: &Path) -> (Presence, PathBuf) {
+    pub(crate) fn look_for_config(&self, path: &Path) -> (Presence, PathBuf) {
         let presence = self.look(path);
         if presence != Presence::Folder {
             return (presence, path.to_owned());
@@ -74,7 +74,8 @@ impl<'a> Disk<'a> {
     }
 
     /// The nearest `name` in a folder above `folder`; `None` if that cannot be known.
-    pub fn find_above(&self, folder: &Path, name: &str) -> Option<Option<PathBuf>> {
+    #[expect(clippy::option_option, reason = "unknown differs from absent")]
+    pub(crate) fn find_above(&self, folder: &Path, name: &str) -> Option<Option<PathBuf>> {
         let is_plain = !name.contains(std::path::is_separator);
         for candidate in folder.ancestors().skip(1).map(|above| join(above, name)) {
             match self.real_path(&candidate) {
@@ -88,12 +89,13 @@ impl<'a> Disk<'a> {
         Some(None)
     }
 
-    pub fn parse(&self, path: &Path) -> Result<Arc<File>, LoadError> {
+    pub(crate) fn parse(&self, path: &Path) -> Result<Arc<File>, LoadError> {
         let name = self.workspace.name(path);
         let bytes = self.workspace.sources.bytes(&name)?;
         Ok(Arc::new(File::parse_bytes(name.to_string_lossy(), bytes)))
     }
 
+    #[expect(clippy::option_option, reason = "unknown differs from absent")]
     fn real_path(&self, path: &Path) -> Option<Option<AbsolutePath>> {
         self.repository.as_ref()?.real_path(&self.budget, path)
     }

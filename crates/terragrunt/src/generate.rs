@@ -193,7 +193,7 @@ impl Unit<'_> {
     fn has_hook_on_module_files(&self) -> bool {
         let nested = (self.blocks("terraform")).flat_map(|(_, block)| block.body().blocks());
         let hooks = nested.filter(|block| block.kind().ends_with("_hook"));
-        let texts = hooks.flat_map(|hook| hook.body().expressions().filter_map(|it| it.as_str()));
+        let texts = hooks.flat_map(|hook| hook.body().expressions().filter_map(hcl::Expr::as_str));
         let mut words = texts.flat_map(str::split_whitespace);
         words.any(|word| word.trim_end_matches(['"', '\'', ';']).ends_with(".tf"))
     }

@@ -54,7 +54,7 @@ impl<'u> FileScope<'u> {
     }
 
     pub fn is_included(self) -> bool {
-        !std::ptr::eq(self.part, &self.config.parts[0])
+        !std::ptr::eq(self.part, &raw const self.config.parts[0])
     }
 
     /// Whether a file of its configuration is broken or unknown, and so may declare anything.

@@ -43,8 +43,9 @@ const LOCATION_WORDS: &[&str] = &["key", "path", "name"];
 
 fn check(ctx: &mut Context) {
     let values = ctx.evaluator.configuration().var_files().iter();
-    let of_unit = ctx.subject.unit.into_iter().flat_map(|unit| unit.scopes());
-    let files = (ctx.files().chain(values.map(|file| &**file))).chain(of_unit.map(|it| it.file()));
+    let of_unit = ctx.subject.unit.into_iter().flat_map(terragrunt::Unit::scopes);
+    let files = (ctx.files().chain(values.map(|file| &**file)))
+        .chain(of_unit.map(terragrunt::FileScope::file));
     for Secret { name, value, is_certain } in files.flat_map(secrets::in_file) {
         if is_certain && value.as_str().is_some_and(|text| is_credential(name, text.trim())) {
             ctx.report(value.location(), format!("`{name}` is written in plain text"))

@@ -1,4 +1,4 @@
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::prelude::*;
 
@@ -29,7 +29,7 @@ fn check(ctx: &mut Context) {
         if items.len() < 2 {
             continue;
         }
-        let mut first_keys = FxHashMap::with_capacity_and_hasher(items.len(), Default::default());
+        let mut first_keys = FxHashMap::with_capacity_and_hasher(items.len(), FxBuildHasher);
         for key in items.iter().map(|item| item.key) {
             let Some(text) = ctx.text(key) else { continue };
             let first = *first_keys.entry(text.clone()).or_insert(key);

@@ -51,7 +51,7 @@ fn check(ctx: &mut Context) {
         match block.attribute("provider") {
             Some(provider) => check_alias(ctx, provider.value(), &declared),
             None if matches!(block.kind(), "resource" | "data") => {
-                check_default(ctx, block, &declared)
+                check_default(ctx, block, &declared);
             }
             None => {}
         }

@@ -50,7 +50,7 @@ fn check(ctx: &mut Context) {
         }
         // tflint points at the whole value of a top-level property.
         let flat = File::parse_json("", file.text(), |_, _| Shape::Argument);
-        for value in flat.body().attributes().map(|property| property.value()) {
+        for value in flat.body().attributes().map(hcl::Attribute::value) {
             if references(value.descendants()).any(|reference| is_workspace(&reference)) {
                 ctx.report(file.at(value.span()), MESSAGE);
             }

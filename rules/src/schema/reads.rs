@@ -68,7 +68,7 @@ fn read<'a>(root: Expr<'a>, mut cursor: Cursor<'a>, collector: &mut Collector<'a
         let step = cursor.step();
         match step {
             Step::Unknown { expr, name } if !is_caught(expr) => {
-                cursor.unknown(between(root, expr), name, collector)
+                cursor.unknown(between(root, expr), name, collector);
             }
             Step::Member { expr, name, member }
                 if member.deprecated && !cursor.shape.deprecated =>

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use terragrunt::{FileScope, Presence, Source, Unit};
+use terragrunt::{Dependency, FileScope, Presence, Source, Unit};
 
 use crate::prelude::*;
 
@@ -69,13 +69,13 @@ fn source<'a>(unit: &'a Unit) -> Option<Missing<'a>> {
 
 fn dependencies<'a>(unit: &'a Unit) -> Vec<Missing<'a>> {
     let mut found = Vec::new();
-    for (path, at) in unit.dependencies().iter().filter_map(|it| it.target()) {
+    for (path, at) in unit.dependencies().iter().filter_map(Dependency::target) {
         if unit.look_for_config(&path) == Presence::Absent {
             found.push(missing(unit, at, "unit at", &path));
         }
     }
     for (scope, block) in unit.blocks("dependencies") {
-        let Some(list) = block.body().attribute("paths").map(|it| it.value()) else {
+        let Some(list) = block.body().attribute("paths").map(hcl::Attribute::value) else {
             continue;
         };
         let values = scope.value(list);

@@ -77,7 +77,7 @@ fn undeclared(unit: &Unit, scope: FileScope, reference: Reference) -> Option<Str
     let message = match root {
         "var" => format!("Terragrunt has no `var.{name}`; use a local, or `get_env`"),
         "local" if scope.file().errors().is_empty() => {
-            let declared = scope.local_definitions().map(|local| local.name());
+            let declared = scope.local_definitions().map(hcl::Attribute::name);
             not_among(declared.collect(), root, name, "declare it in this file's `locals`")?
         }
         "dependency" | "feature" if is_judged() => {
@@ -180,7 +180,7 @@ fn outputs(unit: &Unit, dependency: &Dependency) -> Option<(String, Vec<String>)
     let mut names: Vec<_> = declared.map(|output| output.name().to_owned()).collect();
     for (scope, mocks) in dependency.arguments("mock_outputs") {
         let mocks = scope.value(mocks);
-        names.extend(mocks.as_entries()?.keys().map(|key| key.to_string()));
+        names.extend(mocks.as_entries()?.keys().map(ToString::to_string));
     }
     Some((files::folder_in_words(module.folder()), names))
 }

@@ -2,10 +2,10 @@
 
 use rlint_sdk::Block;
 
-pub const PATH: &str = "default_tags.tags";
+pub(crate) const PATH: &str = "default_tags.tags";
 
 /// Their keys, or `None` if those are not known.
-pub fn keys(provider: &Block) -> Option<Vec<&str>> {
+pub(crate) fn keys(provider: &Block) -> Option<Vec<&str>> {
     if provider.may_have_more("default_tags") {
         return None;
     }

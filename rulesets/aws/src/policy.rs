@@ -2,7 +2,7 @@
 
 use rlint_sdk::Context;
 
-pub fn check_length(ctx: &mut Context, resource_type: &str, limit: usize) {
+pub(crate) fn check_length(ctx: &mut Context, resource_type: &str, limit: usize) {
     common::check_values(ctx, resource_type, "policy", |policy| {
         let length: usize = policy.split_ascii_whitespace().map(|part| part.chars().count()).sum();
         (length > limit).then(|| {
@@ -12,7 +12,7 @@ pub fn check_length(ctx: &mut Context, resource_type: &str, limit: usize) {
 }
 
 /// A message if `text` has an ARN of the commercial partition.
-pub fn fixed_partition(text: &str) -> Option<String> {
+pub(crate) fn fixed_partition(text: &str) -> Option<String> {
     text.contains("arn:aws:").then(|| {
         "`arn:aws:` does not work in GovCloud; take the partition from `data.aws_partition`".into()
     })

@@ -5,7 +5,7 @@ use rlint_sdk::values::nearest;
 const NAMES: [&str; 5] = ["all", "tcp", "udp", "icmp", "icmpv6"];
 
 /// A message if `protocol` is not one.
-pub fn problem(protocol: &str) -> Option<String> {
+pub(crate) fn problem(protocol: &str) -> Option<String> {
     if protocol.parse::<i64>().is_ok()
         || NAMES.iter().any(|name| name.eq_ignore_ascii_case(protocol))
     {

@@ -18,6 +18,6 @@ const TARGETS: [&str; 12] = [
 ];
 
 /// The module's routes, holding only the arguments that name a target.
-pub fn with_targets(ctx: &mut Context) -> Vec<Block> {
+pub(crate) fn with_targets(ctx: &mut Context) -> Vec<Block> {
     ctx.blocks(Query::resource("aws_route").attributes(TARGETS))
 }

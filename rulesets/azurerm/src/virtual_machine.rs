@@ -4,7 +4,7 @@ use rlint_sdk::{Context, Query};
 
 const RETIRED_SIZES: &str = include_str!("../lists/retired_vm_sizes.txt");
 
-pub fn check_retired_size(ctx: &mut Context, resource_type: &str) {
+pub(crate) fn check_retired_size(ctx: &mut Context, resource_type: &str) {
     common::check_values(ctx, resource_type, "size", |size| {
         common::is_listed(RETIRED_SIZES, size)
             .then(|| format!("{size:?} is retired, or soon will be; move to a current series"))
@@ -12,7 +12,7 @@ pub fn check_retired_size(ctx: &mut Context, resource_type: &str) {
 }
 
 /// Reports names that serve as the host name and do not match `pattern`, which `limits` describes.
-pub fn check_host_name(ctx: &mut Context, resource_type: &str, pattern: &str, limits: &str) {
+pub(crate) fn check_host_name(ctx: &mut Context, resource_type: &str, pattern: &str, limits: &str) {
     for machine in ctx.blocks(Query::resource(resource_type).attributes(["name", "computer_name"]))
     {
         if machine.attribute("computer_name").is_none_or(|name| name.value.is_null())

@@ -7,7 +7,7 @@ const KINDS: [&str; 6] =
     ["user:", "serviceAccount:", "group:", "domain:", "principal://", "principalSet://"];
 
 /// Reports the first invalid member of each argument at `path`, which holds one or a list.
-pub fn check(ctx: &mut Context, resource_type: &str, path: &str) {
+pub(crate) fn check(ctx: &mut Context, resource_type: &str, path: &str) {
     for resource in ctx.blocks(Query::resource(resource_type).attribute(path)) {
         for argument in resource.attributes_at(path) {
             let members = argument.value.as_list().unwrap_or(std::slice::from_ref(&argument.value));

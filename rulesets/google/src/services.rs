@@ -4,7 +4,7 @@
 /// arguments. A type that needs no service has `-` and the reason.
 const TABLE: &str = include_str!("../data/services.tsv");
 
-pub struct Need {
+pub(crate) struct Need {
     /// Any one of them will do, and the first is the one to enable.
     pub services: Vec<String>,
     pub place: Place,
@@ -14,7 +14,7 @@ pub struct Need {
 
 /// The project in which the API must be enabled.
 #[derive(Clone, Copy)]
-pub enum Place {
+pub(crate) enum Place {
     /// That of the resource, which has a `project` argument.
     Project,
     /// The provider's billing project, or else that of the resource's parent.
@@ -24,7 +24,7 @@ pub enum Place {
 }
 
 impl Need {
-    pub fn of(resource_type: &str) -> Option<Self> {
+    pub(crate) fn of(resource_type: &str) -> Option<Self> {
         let mut columns = row(resource_type)?.split('\t');
         let services = columns.next()?.split(' ');
         let place = match columns.next()? {

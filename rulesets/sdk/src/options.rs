@@ -7,10 +7,10 @@ use crate::context::ask;
 use crate::protocol::{Options, Outcome, Question};
 use crate::{Host, Rule};
 
-pub type Validator = fn(&Options) -> Outcome<()>;
+pub(crate) type Validator = fn(&Options) -> Outcome<()>;
 
 /// As in HCL, null means "not set", and numbers and bools serve where strings are wanted.
-pub fn parse<T: DeserializeOwned>(options: &Options) -> Outcome<T> {
+pub(crate) fn parse<T: DeserializeOwned>(options: &Options) -> Outcome<T> {
     let mut options = options.clone();
     options.retain(|_, value| !value.is_null());
     T::deserialize(&options).or_else(|error| {
@@ -27,18 +27,18 @@ fn convert_to_text(value: &mut Value) {
     }
 }
 
-pub fn validate<T: DeserializeOwned>(options: &Options) -> Outcome<()> {
+pub(crate) fn validate<T: DeserializeOwned>(options: &Options) -> Outcome<()> {
     parse::<T>(options).map(drop)
 }
 
-pub fn refuse(options: &Options) -> Outcome<()> {
+pub(crate) fn refuse(options: &Options) -> Outcome<()> {
     match options.keys().next() {
         Some(key) => Err(format!("unknown option `{key}`")),
         None => Ok(()),
     }
 }
 
-pub fn validate_for(rule: &Rule, options: &Options, host: &mut dyn Host) -> Outcome<()> {
+pub(crate) fn validate_for(rule: &Rule, options: &Options, host: &mut dyn Host) -> Outcome<()> {
     rule.validate.map_or(Ok(()), |validate| validate(options))?;
     let keys = rule.pattern_options.iter();
     for pattern in keys.filter_map(|&key| options.get(key)?.as_str()) {

@@ -84,7 +84,9 @@ impl<'e> Checker<'e> {
         let _span = debug_span!("filter").entered();
         filter::drop_repeats(&mut checked);
         let mut all = Checked::default();
-        checked.into_iter().for_each(|each| all.append(each));
+        for each in checked {
+            all.append(each);
+        }
         all.findings.retain_mut(|finding| filter.admits(finding));
         let claims: Vec<_> = (all.claims.drain(..))
             .map(|(key, mut finding)| (key, filter.admits(&mut finding), finding))

@@ -74,7 +74,7 @@ impl OfFile {
             match [LINE_MARKER, FILE_MARKER].map(|marker| list_after(marker, comment.text)) {
                 [Some(list), _] => self.add(file, comment, Some(start.line), list),
                 [_, Some(list)] if (start.line, start.column) == (1, 1) => {
-                    self.add(file, comment, None, list)
+                    self.add(file, comment, None, list);
                 }
                 [_, Some(_)] => errors.push(misplaced(file, comment, "the very start of the file")),
                 [None, None] => {}

@@ -21,11 +21,11 @@ impl Needed {
     pub(super) fn by_callers(workspace: &Workspace, module: &Path) -> Self {
         let mut needed = Self::default();
         for dialect in [Dialect::Terraform, Dialect::OpenTofu] {
-            let around = workspace.search(dialect);
-            let callers = around.possible_callers(module);
-            for caller in callers.iter().filter_map(|folder| around.sources.module(folder).ok()) {
+            let search = workspace.search(dialect);
+            let callers = search.possible_callers(module);
+            for caller in callers.iter().filter_map(|folder| search.sources.module(folder).ok()) {
                 needed.is_open |= caller.is_broken();
-                let given = around.calls(&caller, module).into_iter().flat_map(given_by);
+                let given = search.calls(&caller, module).into_iter().flat_map(given_by);
                 needed.addresses.extend(given.map(Address::into_owned));
             }
         }

@@ -47,7 +47,7 @@ fn targets(files: &FileSystem, start: (AbsolutePath, usize)) -> FxHashSet<Absolu
                 || entry.name == GIT_FOLDER || CACHES.iter().any(|&it| entry.name == it);
             match entry.kind {
                 Kind::Folder if depth > 1 && !is_skipped() => {
-                    pending.push((folder.join(&entry.name), depth - 1))
+                    pending.push((folder.join(&entry.name), depth - 1));
                 }
                 Kind::Link if terraform::is_module_file(&entry.name) => {
                     targets.extend(files.real_path(&folder.join(&entry.name)));

@@ -98,7 +98,7 @@ pub(crate) fn run(
             progress.add(result, options);
             match proposed.and_then(|proposals| progress.count(&jobs[index], proposals)) {
                 Ok(proposals) => {
-                    changed.extend(proposals.into_iter().map(|it| fixing.accept(index, it)))
+                    changed.extend(proposals.into_iter().map(|it| fixing.accept(index, it)));
                 }
                 Err(error) => progress.failure = Some(error),
             }

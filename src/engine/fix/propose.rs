@@ -115,7 +115,9 @@ fn proposal(
         Error::new(format!("Cannot fix {name}: {invalid}. This is a fault in {rules}."))
     })?;
     if after == file.text() {
-        findings.iter_mut().for_each(|finding| finding.fixed = false);
+        for finding in &mut *findings {
+            finding.fixed = false;
+        }
         return Ok(None);
     }
     Ok(Some(Proposal { name: file.name().to_owned(), real, before: file.text().to_owned(), after }))

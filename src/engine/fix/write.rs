@@ -61,7 +61,7 @@ fn a_file_that_changed_holds_back_its_whole_module() {
         real: files::FileSystem::at(folder.path()).unwrap().absolute(name.as_ref()),
         original: "old".into(),
         text: "new".into(),
-        readers: Default::default(),
+        readers: std::collections::BTreeSet::new(),
     });
     let on_disk = || [&first, &second].map(|draft| fs::read_to_string(&draft.real).unwrap());
     fs::write(&first.real, "old").unwrap();

@@ -64,8 +64,10 @@ pub(super) struct Areas {
     by_root: Mutex<FxHashMap<RelativePath, Arc<OnceLock<Area>>>>,
     shared_files: SharedFiles,
     /// The callers that parsing has confirmed, by the folder that they call.
-    pub callers: Mutex<FxHashMap<(PathBuf, Dialect), Arc<[RelativePath]>>>,
+    pub callers: Mutex<CallersByFolder>,
 }
+
+type CallersByFolder = FxHashMap<(PathBuf, Dialect), Arc<[RelativePath]>>;
 
 /// An area that has been searched.
 pub(super) struct Searched(Arc<OnceLock<Area>>);

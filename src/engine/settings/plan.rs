@@ -89,7 +89,7 @@ impl<'p> Planner<'p> {
                 Ok(notes) => plan.report.notes.extend(notes),
                 // An editor shows the flags' mistake beside the findings.
                 Err(error) if matches!(self.targets, Targets::Module(_)) => {
-                    plan.report.errors.push(error)
+                    plan.report.errors.push(error);
                 }
                 Err(error) => plan.fatal = Some(error),
             }

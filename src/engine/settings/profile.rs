@@ -40,7 +40,7 @@ impl Profile {
         for spec in specs {
             match start_plugin(spec, &config, &settings, &setup.host) {
                 Ok(plugin) => {
-                    configured.push(check_options(plugin, &config.plugins[&spec.name], &config)?)
+                    configured.push(check_options(plugin, &config.plugins[&spec.name], &config)?);
                 }
                 Err(failure) => {
                     let may_quote_pin = spec.sha256.is_some()

@@ -3,7 +3,7 @@
 use wasmtime::{Config, Result};
 
 /// What every guest runs under.
-pub fn common() -> Config {
+pub(super) fn common() -> Config {
     let mut config = Config::new();
     config.epoch_interruption(true);
     config.wasm_backtrace_max_frames(None);
@@ -17,7 +17,7 @@ pub fn common() -> Config {
 
 /// For the official rulesets. Naming the target turns off the detection of CPU features, so the
 /// code runs on any processor that rlint itself does.
-pub fn precompiled(target: &str) -> Result<Config> {
+pub(super) fn precompiled(target: &str) -> Result<Config> {
     let mut config = common();
     config.target(target)?;
     // The two builds of wasmtime have different features, which must not decide these.

@@ -7,7 +7,7 @@ use wasmtime::{Config, Engine, Module, Result};
 use super::config;
 use crate::plugin::Fault;
 
-pub struct Guest {
+pub(super) struct Guest {
     pub name: &'static str,
     code: &'static [u8],
     /// Loading copies the code to executable pages, so a process does it once.
@@ -22,11 +22,12 @@ macro_rules! guest {
     }};
 }
 
-pub static GUESTS: &[&Guest] = include!(concat!(env!("OUT_DIR"), "/official.rs"));
+pub(super) static GUESTS: &[&Guest] = include!(concat!(env!("OUT_DIR"), "/official.rs"));
 
 impl Guest {
     /// `engine` has this module's [`config`], and is the same on every call.
-    pub fn module(&self, engine: &Engine) -> Result<&Module, Fault> {
+    #[expect(unsafe_code, reason = "it loads machine code")]
+    pub(super) fn module(&self, engine: &Engine) -> Result<&Module, Fault> {
         // SAFETY: `build.rs` made these bytes with `Engine::precompile_module`.
         let load = || unsafe { Module::deserialize(engine, self.code) };
         let loaded = self.loaded.get_or_init(|| load().map_err(super::engines::unavailable));
@@ -34,7 +35,7 @@ impl Guest {
     }
 }
 
-pub fn config() -> Result<Config> {
+pub(super) fn config() -> Result<Config> {
     let mut config = config::precompiled(env!("RLINT_TARGET"))?;
     config.enable_compiler(false);
     Ok(config)

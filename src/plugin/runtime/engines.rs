@@ -15,18 +15,18 @@ const CLOCK_STACK_SIZE: usize = 256 << 10;
 type Started = OnceLock<Result<Engine, Fault>>;
 
 #[derive(Default)]
-pub struct Engines {
+pub(crate) struct Engines {
     pub limits: Limits,
     compiling: Started,
 }
 
 impl Engines {
-    pub fn official_names() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn official_names() -> impl Iterator<Item = &'static str> {
         embedded::GUESTS.iter().map(|guest| guest.name)
     }
 
     /// Loads the official ruleset `name`.
-    pub fn official(&self, name: &str) -> Result<Box<dyn Program>, Fault> {
+    pub(crate) fn official(&self, name: &str) -> Result<Box<dyn Program>, Fault> {
         static ENGINE: Started = OnceLock::new();
         let found = embedded::GUESTS.iter().find(|guest| guest.name == name);
         let guest = found.expect("the name is one of `official_names`");
@@ -34,7 +34,7 @@ impl Engines {
     }
 
     /// Compiles anyone else's ruleset.
-    pub fn compile(&self, wasm: &[u8]) -> Result<Box<dyn Program>, Fault> {
+    pub(crate) fn compile(&self, wasm: &[u8]) -> Result<Box<dyn Program>, Fault> {
         let engine = start(&self.compiling, || {
             let mut config = config::common();
             if cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {

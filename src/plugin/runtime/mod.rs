@@ -12,8 +12,8 @@ use rlint_sdk::Host;
 use rlint_sdk::protocol::VERSION;
 
 use super::Fault;
-pub use engines::Engines;
-pub use native::Library;
+pub(super) use engines::Engines;
+pub(super) use native::Library;
 
 /// What a WASM guest may use.
 #[derive(Clone, Copy, Debug)]
@@ -30,12 +30,12 @@ impl Default for Limits {
 }
 
 /// A guest's code, ready to run.
-pub trait Program: Send + Sync {
+pub(super) trait Program: Send + Sync {
     fn instantiate(&self) -> Result<Box<dyn Instance>, Fault>;
 }
 
 /// A guest with its own state. It is not used again after a fault.
-pub trait Instance: Send {
+pub(super) trait Instance: Send {
     /// Returns the guest's reply to `request`, and lets `host` answer its questions meanwhile.
     fn call(&mut self, request: Vec<u8>, host: &mut dyn Host) -> Result<Vec<u8>, Fault>;
 }

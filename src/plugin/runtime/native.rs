@@ -1,5 +1,7 @@
 //! Runs a native library. It has no sandbox and no limits, so only a flag can name one.
 
+#![expect(unsafe_code, reason = "it calls a library through a C interface")]
+
 use std::ffi::c_void;
 use std::path::Path;
 use std::{ptr, slice};
@@ -11,10 +13,10 @@ use super::{Exchange, Instance, Program, check_version};
 use crate::plugin::Fault;
 
 /// A loaded library, which stays until the process ends.
-pub struct Library(Exports);
+pub(crate) struct Library(Exports);
 
 impl Library {
-    pub fn open(path: &Path) -> Result<Box<dyn Program>, Fault> {
+    pub(crate) fn open(path: &Path) -> Result<Box<dyn Program>, Fault> {
         // The system would look for a bare name in its own folders.
         let path = path.canonicalize().map_err(Fault::unreadable(path))?;
         let refused = |error| Fault::NotAPlugin(format!("{:#}", anyhow::Error::new(error)));
@@ -82,6 +84,6 @@ unsafe extern "C" fn ask(state: *mut c_void, question: *const u8, length: usize)
 unsafe extern "C" fn reply(state: *mut c_void, message: *const u8, length: usize) {
     // SAFETY: the guest passes back `state`, and `length` readable bytes.
     unsafe {
-        (*state.cast::<Exchange>()).reply = Some(slice::from_raw_parts(message, length).into())
+        (*state.cast::<Exchange>()).reply = Some(slice::from_raw_parts(message, length).into());
     }
 }

@@ -1,5 +1,7 @@
 //! Runs a WASM guest, within limits, with three imports and nothing else.
 
+#![expect(unsafe_code, reason = "a store outlives the borrow that one call lends it")]
+
 use std::ptr::NonNull;
 use std::time::{Duration, Instant};
 
@@ -14,18 +16,18 @@ use super::{Exchange, Instance, Limits, Program, check_version};
 use crate::plugin::Fault;
 
 /// How often a running guest is charged for its time.
-pub const TICK: Duration = Duration::from_millis(50);
+pub(super) const TICK: Duration = Duration::from_millis(50);
 
 const IMPORT_MODULE: &str = "rlint";
 const IMPORTS: [&str; 3] = ["read", "ask", "reply"];
 
-pub struct WasmProgram {
+pub(super) struct WasmProgram {
     linked: InstancePre<State>,
     limits: Limits,
 }
 
 impl WasmProgram {
-    pub fn link(module: &Module, limits: Limits) -> Result<Box<dyn Program>, Fault> {
+    pub(super) fn link(module: &Module, limits: Limits) -> Result<Box<dyn Program>, Fault> {
         for import in module.imports() {
             if import.module() != IMPORT_MODULE || !IMPORTS.contains(&import.name()) {
                 let name = format!("{}.{}", import.module(), import.name());

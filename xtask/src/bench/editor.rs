@@ -88,12 +88,11 @@ impl Editor {
     fn request(&mut self, method: &str, params: Value) -> anyhow::Result<()> {
         Message::from(Request::new(0.into(), method.into(), params)).write(&mut self.to_server)?;
         loop {
-            match self.receive()? {
-                Message::Response(response) => match response.response_result {
+            if let Message::Response(response) = self.receive()? {
+                match response.response_result {
                     Ok(_) => return Ok(()),
                     Err(error) => bail!("`{method}` failed: {}", error.message),
-                },
-                _ => continue,
+                }
             }
         }
     }

@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::sources::read_text;
 
 /// The folder of one ruleset.
-pub struct Catalogue(PathBuf);
+pub(super) struct Catalogue(PathBuf);
 
 /// A line of `values.tsv`.
-pub struct ValueRule {
+pub(super) struct ValueRule {
     pub resource: String,
     pub attribute: String,
     pub name: String,
@@ -25,7 +25,7 @@ pub struct ValueRule {
 
 /// The JSON in a row, of the catalogue or of the generated table.
 #[derive(Serialize, Deserialize)]
-pub struct RowLimits {
+pub(super) struct RowLimits {
     #[serde(flatten)]
     pub constraint: Constraint,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,18 +33,18 @@ pub struct RowLimits {
 }
 
 impl Catalogue {
-    pub fn of(ruleset: &str) -> Self {
+    pub(super) fn of(ruleset: &str) -> Self {
         Self(crate::root().join("xtask/catalogue").join(ruleset))
     }
 
-    pub fn value_rules(&self) -> Result<Vec<ValueRule>> {
+    pub(super) fn value_rules(&self) -> Result<Vec<ValueRule>> {
         let text = read_text(&self.0.join("values.tsv"))?;
         let rule = |line| ValueRule::parse(line).with_context(|| format!("in values.tsv: {line}"));
         text.lines().map(rule).collect()
     }
 
     /// The lines to add to the generated list `name`, if it has gaps.
-    pub fn gaps(&self, name: &str) -> Result<Vec<String>> {
+    pub(super) fn gaps(&self, name: &str) -> Result<Vec<String>> {
         let path = self.0.join(format!("{name}.txt"));
         if !path.exists() {
             return Ok(Vec::new());

@@ -10,7 +10,7 @@ use super::models::Models;
 use super::schema::Schema;
 use super::{Files, lines};
 
-pub fn files(
+pub(super) fn files(
     ruleset: &str,
     catalogue: &Catalogue,
     schema: &Schema,

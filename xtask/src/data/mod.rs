@@ -6,10 +6,10 @@ mod models;
 mod pack;
 mod partitions;
 mod probe;
-pub mod provider;
+pub(crate) mod provider;
 mod rows;
-pub mod schema;
-pub mod sources;
+pub(crate) mod schema;
+pub(crate) mod sources;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -23,7 +23,7 @@ use self::provider::Provider;
 use self::sources::{PROVIDERS, Pin, Sources};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// The rulesets to regenerate [default: all]
     #[arg(value_parser = PROVIDERS.map(|provider| provider.name))]
     rulesets: Vec<String>,
@@ -35,7 +35,7 @@ pub struct Args {
 /// The contents of a ruleset's data folder, by file name.
 type Files = BTreeMap<String, Vec<u8>>;
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     let cache = (args.cache).unwrap_or_else(|| crate::root().join("target/data-cache"));
     let sources = Sources { cache: std::path::absolute(cache)? };
     for pin in PROVIDERS {

@@ -15,25 +15,25 @@ use serde_json::Value;
 use super::partitions;
 use super::sources::{BOTOCORE, CFN_LINT, GOOGLE_DISCOVERY, Pin, Sources, read_json};
 
-pub struct Models<'a> {
+pub(super) struct Models<'a> {
     sources: &'a Sources,
     used: BTreeMap<&'static str, Pin>,
     documents: BTreeMap<PathBuf, Value>,
 }
 
 impl<'a> Models<'a> {
-    pub fn new(sources: &'a Sources) -> Self {
+    pub(super) fn new(sources: &'a Sources) -> Self {
         Self { sources, used: BTreeMap::new(), documents: BTreeMap::new() }
     }
 
     /// The packages that have been read.
-    pub fn used(&self) -> impl Iterator<Item = Pin> {
+    pub(super) fn used(&self) -> impl Iterator<Item = Pin> {
         self.used.values().copied()
     }
 
     /// The limits at `botocore:SERVICE/SHAPE`, `discovery:API.VERSION/SCHEMA/PROPERTY` or
     /// `cfn-lint:FOLDER/FILE[#PROPERTY]`.
-    pub fn constraint(&mut self, reference: &str) -> Result<Constraint> {
+    pub(super) fn constraint(&mut self, reference: &str) -> Result<Constraint> {
         let (source, place) = reference.split_once(':').unwrap_or_default();
         let constraint = match (source, place.split_once('/')) {
             ("botocore", Some((service, shape))) => {
@@ -64,7 +64,7 @@ impl<'a> Models<'a> {
     }
 
     /// A file of cfn-lint's data folder.
-    pub fn cfn_lint(&mut self, path: &str) -> Result<&Value> {
+    pub(super) fn cfn_lint(&mut self, path: &str) -> Result<&Value> {
         self.document(CFN_LINT, &format!("cfnlint/data/{path}"))
     }
 

@@ -21,7 +21,7 @@ struct Chunk<'a> {
     json: String,
 }
 
-pub fn files(provider: &str, schema: &Schema, limits: &Limits) -> Result<Files> {
+pub(super) fn files(provider: &str, schema: &Schema, limits: &Limits) -> Result<Files> {
     let own_block = (TypeName { keyword: "provider", name: provider }, &schema.provider.block);
     let mut chunks = Vec::<Chunk>::new();
     for (type_name, block) in schema.types().chain([own_block]) {

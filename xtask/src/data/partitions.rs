@@ -9,7 +9,7 @@ use serde_json::Value;
 /// Rewrites each fixed choice of partitions in `pattern`. `endpoints` is botocore's
 /// `endpoints.json`. It lags behind for the newer partitions, as the patterns do, so it only tells
 /// which services run in the commercial one alone.
-pub fn widen(pattern: &str, endpoints: &Value) -> Result<String> {
+pub(super) fn widen(pattern: &str, endpoints: &Value) -> Result<String> {
     static ARN_START: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"arn:(?:aws|\(aws(?:\|aws[a-z-]+)*\)):(?<rest>\(?(?<service>[a-z0-9-]*))")
             .expect("the pattern is valid")

@@ -18,7 +18,7 @@ use super::sources::{Pin, Sources, output, read_json, read_text};
 const BATCH: usize = 3000;
 
 /// A provider, and the answers that it has given in this and earlier runs.
-pub struct Provider<'a> {
+pub(crate) struct Provider<'a> {
     pin: Pin,
     sources: &'a Sources,
     folder: PathBuf,
@@ -26,7 +26,7 @@ pub struct Provider<'a> {
 }
 
 /// One resource to validate.
-pub struct Sample<'a> {
+pub(crate) struct Sample<'a> {
     pub type_name: TypeName<'a>,
     /// Its body in JSON syntax.
     pub body: Value,
@@ -57,7 +57,7 @@ struct Range {
 }
 
 impl<'a> Provider<'a> {
-    pub fn open(pin: Pin, sources: &'a Sources) -> Result<Self> {
+    pub(crate) fn open(pin: Pin, sources: &'a Sources) -> Result<Self> {
         let name = format!("answers/{}-{}", pin.name, pin.version);
         let folder = sources.cache.join(name);
         fs::create_dir_all(&folder)?;
@@ -67,7 +67,7 @@ impl<'a> Provider<'a> {
         Ok(Self { pin, sources, folder, answers })
     }
 
-    pub fn schema(&self) -> Result<Schema> {
+    pub(crate) fn schema(&self) -> Result<Schema> {
         #[derive(Deserialize)]
         struct Document {
             provider_schemas: BTreeMap<String, Schema>,
@@ -84,7 +84,7 @@ impl<'a> Provider<'a> {
     }
 
     /// The error messages for each sample, or `None` if the provider crashed while it had it.
-    pub fn validate(&mut self, samples: &[Sample]) -> Result<Vec<Option<&[String]>>> {
+    pub(crate) fn validate(&mut self, samples: &[Sample]) -> Result<Vec<Option<&[String]>>> {
         let mut waiting: Vec<_> =
             samples.iter().filter(|sample| !self.answers.contains_key(&sample.key())).collect();
         while !waiting.is_empty() {

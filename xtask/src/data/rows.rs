@@ -12,7 +12,7 @@ use super::probe::Limits;
 use super::schema::{Schema, TypeName};
 use super::{Files, lines};
 
-pub fn files(
+pub(super) fn files(
     catalogue: &Catalogue,
     schema: &Schema,
     limits: &Limits,

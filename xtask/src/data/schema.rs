@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 #[derive(Deserialize)]
-pub struct Schema {
+pub(crate) struct Schema {
     pub provider: Entry,
     resource_schemas: BTreeMap<String, Entry>,
     data_source_schemas: BTreeMap<String, Entry>,
@@ -15,20 +15,20 @@ pub struct Schema {
 }
 
 #[derive(Deserialize)]
-pub struct Entry {
+pub(crate) struct Entry {
     pub block: Block,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Block {
+pub(crate) struct Block {
     pub attributes: BTreeMap<String, Attribute>,
     pub block_types: BTreeMap<String, NestedBlock>,
     pub deprecated: bool,
 }
 
 #[derive(Deserialize)]
-pub struct Attribute {
+pub(crate) struct Attribute {
     /// In cty's JSON notation. Protocol 5, which the three providers speak, has no `nested_type`.
     pub r#type: Value,
     #[serde(default)]
@@ -46,7 +46,7 @@ pub struct Attribute {
 }
 
 #[derive(Deserialize)]
-pub struct NestedBlock {
+pub(crate) struct NestedBlock {
     pub nesting_mode: Nesting,
     pub block: Block,
     #[serde(default)]
@@ -57,7 +57,7 @@ pub struct NestedBlock {
 
 /// A resource, data source or ephemeral type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct TypeName<'a> {
+pub(crate) struct TypeName<'a> {
     /// The word that opens its block.
     pub keyword: &'static str,
     pub name: &'a str,
@@ -65,7 +65,7 @@ pub struct TypeName<'a> {
 
 impl Schema {
     /// Every type, sorted by keyword and name.
-    pub fn types(&self) -> impl Iterator<Item = (TypeName<'_>, &Block)> {
+    pub(crate) fn types(&self) -> impl Iterator<Item = (TypeName<'_>, &Block)> {
         [
             ("data", &self.data_source_schemas),
             ("ephemeral", &self.ephemeral_resource_schemas),
@@ -78,18 +78,18 @@ impl Schema {
     }
 
     /// The types that `keyword` opens.
-    pub fn of_kind(&self, keyword: &str) -> impl Iterator<Item = (&str, &Block)> {
+    pub(crate) fn of_kind(&self, keyword: &str) -> impl Iterator<Item = (&str, &Block)> {
         let types = self.types().filter(move |(name, _)| name.keyword == keyword);
         types.map(|(type_name, block)| (type_name.name, block))
     }
 
-    pub fn resource(&self, name: &str) -> Option<&Block> {
+    pub(crate) fn resource(&self, name: &str) -> Option<&Block> {
         Some(&self.resource_schemas.get(name)?.block)
     }
 }
 
 impl Block {
-    pub fn attribute_at(&self, path: &str) -> Option<&Attribute> {
+    pub(crate) fn attribute_at(&self, path: &str) -> Option<&Attribute> {
         match path.split_once('.') {
             Some((block, rest)) => self.block_types.get(block)?.block.attribute_at(rest),
             None => self.attributes.get(path),
@@ -98,7 +98,7 @@ impl Block {
 }
 
 impl Attribute {
-    pub fn is_argument(&self) -> bool {
+    pub(crate) fn is_argument(&self) -> bool {
         self.required || self.optional
     }
 }

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 /// A package and the version in use.
 #[derive(Clone, Copy)]
-pub struct Pin {
+pub(crate) struct Pin {
     pub name: &'static str,
     pub version: &'static str,
 }
@@ -17,33 +17,33 @@ const fn pin(name: &'static str, version: &'static str) -> Pin {
     Pin { name, version }
 }
 
-pub const PROVIDERS: [Pin; 3] =
+pub(crate) const PROVIDERS: [Pin; 3] =
     [pin("aws", "6.46.0"), pin("google", "7.33.0"), pin("azurerm", "4.74.0")];
 const TERRAFORM: Pin = pin("terraform", "1.15.5");
-pub const BOTOCORE: Pin = pin("botocore", "1.45.8");
-pub const CFN_LINT: Pin = pin("cfn-lint", "1.64.0");
-pub const GOOGLE_DISCOVERY: Pin = pin("google-api-python-client", "2.204.1");
+pub(crate) const BOTOCORE: Pin = pin("botocore", "1.45.8");
+pub(crate) const CFN_LINT: Pin = pin("cfn-lint", "1.64.0");
+pub(crate) const GOOGLE_DISCOVERY: Pin = pin("google-api-python-client", "2.204.1");
 
 /// Installs packages into a folder, each on its first use.
-pub struct Sources {
+pub(crate) struct Sources {
     pub cache: PathBuf,
 }
 
 impl Sources {
     /// The `terraform` program.
-    pub fn terraform(&self) -> Result<PathBuf> {
+    pub(crate) fn terraform(&self) -> Result<PathBuf> {
         let prefix = self.conda(TERRAFORM.name, TERRAFORM.version)?;
         Ok(prefix.join("bin/terraform"))
     }
 
     /// A folder for `terraform init -plugin-dir` that holds `provider`.
-    pub fn plugin_dir(&self, provider: Pin) -> Result<PathBuf> {
+    pub(crate) fn plugin_dir(&self, provider: Pin) -> Result<PathBuf> {
         let package = format!("terraform-provider-{}", provider.name);
         Ok(self.conda(&package, provider.version)?.join("plugins"))
     }
 
     /// The folder that a PyPI package is unpacked in. Only its data files are read.
-    pub fn python(&self, Pin { name, version }: Pin) -> Result<PathBuf> {
+    pub(crate) fn python(&self, Pin { name, version }: Pin) -> Result<PathBuf> {
         self.install(name, version, |folder| {
             let mut pip = Command::new("python3");
             pip.args(["-m", "pip", "install", "--no-deps", "--no-compile"])
@@ -84,7 +84,7 @@ impl Sources {
 }
 
 /// Runs a command that must succeed, and returns its standard output.
-pub fn output(command: &mut Command) -> Result<Vec<u8>> {
+pub(crate) fn output(command: &mut Command) -> Result<Vec<u8>> {
     let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
     ensure!(
         output.status.success(),
@@ -94,11 +94,11 @@ pub fn output(command: &mut Command) -> Result<Vec<u8>> {
     Ok(output.stdout)
 }
 
-pub fn read_text(path: &Path) -> Result<String> {
+pub(crate) fn read_text(path: &Path) -> Result<String> {
     std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
-pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     serde_json::from_str(&read_text(path)?)
         .with_context(|| format!("cannot parse {}", path.display()))
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use terraform::value::{Marks, Type, Value, text};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Answer {
+pub(super) enum Answer {
     Error,
     /// Some part of the value is unknown.
     Unknown,
@@ -21,7 +21,7 @@ pub enum Answer {
 }
 
 impl Answer {
-    pub fn of(value: &Value) -> Self {
+    pub(super) fn of(value: &Value) -> Self {
         if !value.is_wholly_known() {
             return Self::Unknown;
         }

@@ -13,26 +13,26 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::answer::Answer;
 
-pub struct Console<'a> {
+pub(super) struct Console<'a> {
     pub program: &'a Path,
     pub folder: &'a Path,
 }
 
 impl Console<'_> {
-    pub fn version(&self) -> Result<String> {
+    pub(super) fn version(&self) -> Result<String> {
         let output = self.command("version").output();
         let output = output.with_context(|| format!("cannot run {}", self.program.display()))?;
         Ok(String::from_utf8(output.stdout)?.lines().next().unwrap_or_default().to_owned())
     }
 
     /// Fails if Terraform does not accept the module itself, as then every answer would be an error.
-    pub fn check_module(&self) -> Result<()> {
+    pub(super) fn check_module(&self) -> Result<()> {
         ensure!(self.run("true", "local.batch")?.is_some(), "Terraform refuses the module");
         Ok(())
     }
 
     /// One answer for each expression. Some faults escape `try` and fail a batch, which is then halved.
-    pub fn ask(&self, expressions: &[&str]) -> Result<Vec<Answer>> {
+    pub(super) fn ask(&self, expressions: &[&str]) -> Result<Vec<Answer>> {
         if let Some(answers) = self.ask_together(expressions)? {
             return Ok(answers);
         }

@@ -12,12 +12,12 @@ const ILL_TYPED_OPERANDS: usize = 16;
 const BLIND_CALLS: usize = 8;
 
 /// An expression, and the smaller ones in it, which stand on their own.
-pub struct Sample {
+pub(super) struct Sample {
     pub text: String,
     pub parts: Vec<String>,
 }
 
-pub struct Generator {
+pub(super) struct Generator {
     rng: Rng,
     rules: BTreeMap<&'static str, Vec<&'static str>>,
     /// The calls and compound forms of all capitalised rules, so that each is outermost equally often.
@@ -26,7 +26,7 @@ pub struct Generator {
 }
 
 impl Generator {
-    pub fn new(seed: u64) -> Self {
+    pub(super) fn new(seed: u64) -> Self {
         let rules: BTreeMap<_, Vec<_>> = (GRAMMAR.split("\n=== ").skip(1))
             .filter_map(|rule| rule.split_once('\n'))
             .map(|(name, lines)| {
@@ -47,7 +47,7 @@ impl Generator {
         Self { rng: Rng::with_seed(seed), rules, roots, parts: Vec::new() }
     }
 
-    pub fn sample(&mut self) -> Sample {
+    pub(super) fn sample(&mut self) -> Sample {
         let template = if self.rng.usize(..BLIND_CALLS) == 0 {
             self.blind_call()
         } else {
@@ -130,7 +130,7 @@ mod tests {
     #[test]
     fn the_grammar_calls_every_function_of_terraform() {
         let absent: Vec<_> = terraform::functions::all()
-            .map(|function| function.name())
+            .map(terraform::functions::Function::name)
             .filter(|name| !GRAMMAR.contains(&format!("\n{name}(")))
             .collect();
         assert_eq!(

@@ -25,7 +25,7 @@ const REFERENCE: &str = "Terraform v1.15.";
 const BATCH: usize = 1000;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// How many different expressions to generate
     #[arg(long, default_value_t = 20_000)]
     count: usize,
@@ -42,7 +42,7 @@ pub struct Args {
     expressions: Vec<String>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     let workspace = Workspace::create()?;
     let console = Console { program: &args.terraform, folder: workspace.folder() };
     let version = console.version()?;
@@ -64,7 +64,9 @@ pub fn run(args: Args) -> Result<()> {
 
     if !args.expressions.is_empty() {
         let comparisons = compare(&args.expressions)?;
-        comparisons.iter().for_each(|comparison| println!("{comparison}"));
+        for comparison in &comparisons {
+            println!("{comparison}");
+        }
         ensure!(!comparisons.iter().any(Comparison::differs), "the answers differ");
         return Ok(());
     }

@@ -7,24 +7,24 @@ use hcl::ExprKind;
 
 use super::answer::Answer;
 
-pub struct Comparison {
+pub(super) struct Comparison {
     pub text: String,
     pub terraform: Answer,
     pub rlint: Answer,
 }
 
 impl Comparison {
-    pub fn differs(&self) -> bool {
+    pub(super) fn differs(&self) -> bool {
         self.terraform != self.rlint && !self.is_left_unknown()
     }
 
-    pub fn is_left_unknown(&self) -> bool {
+    pub(super) fn is_left_unknown(&self) -> bool {
         self.rlint == Answer::Unknown && self.terraform != Answer::Unknown
     }
 
     /// Whether rlint at worst misses an error or a type: it raises no false alarm, gives no other
     /// value than Terraform, and shows no secret.
-    pub fn is_harmless(&self) -> bool {
+    pub(super) fn is_harmless(&self) -> bool {
         match (&self.terraform, &self.rlint) {
             (Answer::Error, _) => true,
             (
@@ -35,12 +35,12 @@ impl Comparison {
         }
     }
 
-    pub fn is_null(&self) -> bool {
+    pub(super) fn is_null(&self) -> bool {
         matches!(&self.terraform, Answer::Value { json, .. } if json == "null")
     }
 
     /// Whether Terraform fails in a function that takes null in later releases, as it does in rlint.
-    pub fn refuses_null_before_1_16(&self) -> bool {
+    pub(super) fn refuses_null_before_1_16(&self) -> bool {
         self.terraform == Answer::Error
             && matches!(self.outermost_function(), Some("contains" | "merge"))
     }
@@ -63,7 +63,7 @@ impl fmt::Display for Comparison {
 }
 
 #[derive(Default)]
-pub struct Report {
+pub(super) struct Report {
     all: Tally,
     by_function: BTreeMap<&'static str, Tally>,
     pub hidden_by_unknown: usize,
@@ -98,7 +98,7 @@ impl Tally {
 }
 
 impl Report {
-    pub fn count(&mut self, comparison: &Comparison) {
+    pub(super) fn count(&mut self, comparison: &Comparison) {
         self.all.count(comparison);
         if let Some(name) = comparison.outermost_function() {
             self.by_function.entry(name).or_default().count(comparison);
@@ -108,7 +108,7 @@ impl Report {
     /// The functions for which `holds`, as the outermost call of an expression.
     fn functions(&self, holds: impl Fn(Tally) -> bool) -> String {
         let names: Vec<_> = terraform::functions::all()
-            .map(|function| function.name())
+            .map(terraform::functions::Function::name)
             .filter(|name| holds(self.by_function.get(name).copied().unwrap_or_default()))
             .collect();
         if names.is_empty() { "none".to_owned() } else { names.join(", ") }

@@ -26,10 +26,10 @@ const FILES: &[(&str, &[u8])] = &[
     ("files/undefined.tftpl", b"%{ if false }${c}%{ endif }"),
 ];
 
-pub struct Workspace(TempDir);
+pub(super) struct Workspace(TempDir);
 
 impl Workspace {
-    pub fn create() -> Result<Self> {
+    pub(super) fn create() -> Result<Self> {
         let workspace = Self(TempDir::new()?);
         fs::create_dir_all(workspace.folder().join("files/deep/er"))?;
         for (name, contents) in FILES {
@@ -38,11 +38,11 @@ impl Workspace {
         Ok(workspace)
     }
 
-    pub fn folder(&self) -> &Path {
+    pub(super) fn folder(&self) -> &Path {
         self.0.path()
     }
 
-    pub fn evaluate(&self, expressions: &[&str]) -> Result<Vec<Answer>> {
+    pub(super) fn evaluate(&self, expressions: &[&str]) -> Result<Vec<Answer>> {
         let sources = Sources::new(
             files::FileSystem::at(self.folder()).expect("it is absolute"),
             Dialect::Terraform,

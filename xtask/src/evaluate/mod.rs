@@ -13,7 +13,7 @@ use terraform::{Block, Dialect, Kind, LoadError, Sources, is_module_file};
 const NOT_VALUES: [&str; 5] = ["depends_on", "provider", "providers", "when", "on_failure"];
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Each module beneath these is evaluated as a root, with the local modules that it calls
     #[arg(required = true)]
     folders: Vec<PathBuf>,
@@ -31,7 +31,7 @@ struct Tally {
     errors: BTreeMap<String, BTreeSet<String>>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let sources = Sources::new(FileSystem::current()?, Dialect::default());
     let environment = Environment::new(std::env::current_dir()?, std::env::vars_os());
     let folders = module_folders(&args.folders)?;
@@ -50,7 +50,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     for (message, places) in &tally.errors {
         println!("{message}");
-        places.iter().for_each(|place| println!("    {place}"));
+        for place in places {
+            println!("    {place}");
+        }
     }
     let Tally { known, unknown, failed, errors } = tally;
     println!(
@@ -88,7 +90,9 @@ impl Tally {
                     instances = vec![instance.unexpanded(block)];
                 }
             }
-            instances.iter().for_each(|instance| self.block(instance, block));
+            for instance in &instances {
+                self.block(instance, block);
+            }
         }
     }
 
@@ -101,7 +105,9 @@ impl Tally {
                 self.expression(place, collection);
             }
             if let Some((content, places)) = place.expand(&nested) {
-                places.iter().for_each(|place| self.block(place, &content));
+                for place in &places {
+                    self.block(place, &content);
+                }
             }
         }
     }

@@ -54,13 +54,13 @@ const GUESTS: [Guest; 4] = [
 ];
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Build only these
     #[arg(value_parser = GUESTS.map(|guest| guest.name))]
     names: Vec<String>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     let root = crate::root();
     let flags = path_remapping()?;
     let mut record = fs::read_to_string(root.join(RECORD))?;

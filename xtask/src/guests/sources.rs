@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 const SKIPPED: [&str; 3] = ["catalogue", "target", "tests"];
 
 /// The same on every system, however git has converted line ends.
-pub fn hash(root: &Path, folders: &[&str]) -> Result<String> {
+pub(super) fn hash(root: &Path, folders: &[&str]) -> Result<String> {
     let mut hasher = Sha256::new();
     for folder in folders {
         let walk = WalkBuilder::new(root.join(folder))

@@ -25,7 +25,7 @@ use crate::data::sources::{PROVIDERS, Sources};
 const PER_KIND: usize = 3;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Repositories to take modules from
     #[arg(required = true)]
     folders: Vec<PathBuf>,
@@ -42,7 +42,7 @@ pub struct Args {
     rlint: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     let cache = (args.cache).unwrap_or_else(|| crate::root().join("target/data-cache"));
     let sources = Sources { cache: std::path::absolute(cache)? };
     let rlint = crate::rlint_program(args.rlint)?;

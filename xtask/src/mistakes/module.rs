@@ -14,7 +14,7 @@ use crate::data::sources::read_text;
 /// A shorter module has room for few kinds of mistake, and a longer one is slow to validate.
 const LINES: std::ops::Range<usize> = 60..600;
 
-pub struct Module {
+pub(super) struct Module {
     pub folder: PathBuf,
     /// The `.tf` files, by name.
     pub files: Vec<File>,
@@ -22,7 +22,7 @@ pub struct Module {
 
 impl Module {
     /// The distinct modules of a suitable size that call no others, in a stable order.
-    pub fn find(repositories: &[PathBuf]) -> Result<Vec<Self>> {
+    pub(super) fn find(repositories: &[PathBuf]) -> Result<Vec<Self>> {
         let mut paths = BTreeSet::new();
         for entry in repositories.iter().flat_map(ignore::Walk::new) {
             paths.insert(entry?.into_path());
@@ -51,18 +51,18 @@ impl Module {
         LINES.contains(&lines.sum()) && self.blocks().all(|block| block.kind() != "module")
     }
 
-    pub fn blocks(&self) -> impl Iterator<Item = hcl::Block<'_>> {
+    pub(super) fn blocks(&self) -> impl Iterator<Item = hcl::Block<'_>> {
         self.files.iter().flat_map(|file| file.body().blocks())
     }
 
     /// Whether it has a resource of this provider.
-    pub fn uses(&self, provider: &str) -> bool {
+    pub(super) fn uses(&self, provider: &str) -> bool {
         let resources = self.blocks().filter(|block| block.kind() == "resource");
         let mut types = resources.filter_map(|block| block.label(0));
         types.any(|name| name.split('_').next() == Some(provider))
     }
 
-    pub fn with(&self, mistake: &Mistake) -> Self {
+    pub(super) fn with(&self, mistake: &Mistake) -> Self {
         let copy = |file: &File| {
             let mut text = file.text().to_owned();
             if file.name() == mistake.file {
@@ -74,7 +74,7 @@ impl Module {
     }
 
     /// Names the contents.
-    pub fn digest(&self) -> String {
+    pub(super) fn digest(&self) -> String {
         let mut hash = Sha256::new();
         for file in &self.files {
             hash.update([file.name(), "\0", file.text(), "\0"].concat());
@@ -82,7 +82,7 @@ impl Module {
         (hash.finalize()[..12].iter()).map(|byte| format!("{byte:02x}")).collect()
     }
 
-    pub fn write(&self, folder: &Path) -> Result<()> {
+    pub(super) fn write(&self, folder: &Path) -> Result<()> {
         fs::create_dir_all(folder)?;
         for file in &self.files {
             fs::write(folder.join(file.name()), file.text())?;

@@ -28,7 +28,7 @@ const ENUM_WORDS: [&str; 13] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub(super) enum Kind {
     Reference,
     Attribute,
     Argument,
@@ -39,7 +39,7 @@ pub enum Kind {
 }
 
 /// One edit of one file.
-pub struct Mistake {
+pub(super) struct Mistake {
     pub kind: Kind,
     pub file: String,
     pub span: Span,
@@ -51,14 +51,14 @@ pub struct Mistake {
 impl Mistake {
     /// Whether a rule speaks about the block that did not before. An unused variable that a
     /// misspelt reference leaves behind, elsewhere, does not count.
-    pub fn is_found(&self, before: &[Remark], after: &[Remark]) -> bool {
+    pub(super) fn is_found(&self, before: &[Remark], after: &[Remark]) -> bool {
         let is_inside =
             |remark: &&Remark| remark.file == self.file && self.lines.contains(&remark.line);
         let mut new = after.iter().filter(is_inside);
         new.any(|new| (before.iter().filter(is_inside)).all(|old| old.rule != new.rule))
     }
 
-    pub fn describe(&self, module: &Module) -> String {
+    pub(super) fn describe(&self, module: &Module) -> String {
         let file = module.files.iter().find(|file| file.name() == self.file);
         let file = file.expect("the mistake is for this module");
         format!(
@@ -71,7 +71,7 @@ impl Mistake {
     }
 }
 
-pub fn possible(module: &Module, schema: &Schema, rng: &mut Rng) -> Vec<Mistake> {
+pub(super) fn possible(module: &Module, schema: &Schema, rng: &mut Rng) -> Vec<Mistake> {
     let mut mistakes = Vec::new();
     for block in module.blocks() {
         let mut planter = Planter { block, rng, mistakes: &mut mistakes };
@@ -137,7 +137,9 @@ impl Planter<'_> {
         let is_resource = root == "data" || root.contains('_');
         if is_resource || matches!(root, "var" | "local") {
             let name = names.nth(usize::from(root == "data"));
-            name.into_iter().for_each(|name| self.misspell(Kind::Reference, name));
+            if let Some(name) = name {
+                self.misspell(Kind::Reference, name);
+            }
         }
         if is_resource && let Some(attribute) = names.next() {
             self.misspell(Kind::Attribute, attribute);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::plant::Kind;
 
 /// Which tools found one mistake.
-pub struct Outcome {
+pub(super) struct Outcome {
     pub kind: Kind,
     pub description: String,
     pub terraform: bool,
@@ -13,7 +13,7 @@ pub struct Outcome {
     pub tflint: bool,
 }
 
-pub fn print(outcomes: &[Outcome]) {
+pub(super) fn print(outcomes: &[Outcome]) {
     println!(
         "\n| mistake | planted | `terraform validate` | of those, rlint | of those, tflint | rlint alone |"
     );

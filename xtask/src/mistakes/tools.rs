@@ -19,7 +19,7 @@ const TFLINT_CONFIG: &str = "plugin \"terraform\" {\n  enabled = true\n  preset 
 
 /// A finding or an error of a linter.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub struct Remark {
+pub(super) struct Remark {
     /// Empty for an error that stops the linter.
     pub rule: String,
     pub is_error: bool,
@@ -27,7 +27,7 @@ pub struct Remark {
     pub line: usize,
 }
 
-pub struct Tools {
+pub(super) struct Tools {
     terraform: PathBuf,
     plugin_dirs: Vec<PathBuf>,
     tflint: PathBuf,
@@ -37,7 +37,7 @@ pub struct Tools {
 }
 
 impl Tools {
-    pub fn new(sources: &Sources, tflint: PathBuf, rlint: PathBuf) -> Result<Self> {
+    pub(super) fn new(sources: &Sources, tflint: PathBuf, rlint: PathBuf) -> Result<Self> {
         let pins = PROVIDERS.into_iter().chain([RANDOM]);
         let versions: Vec<_> = pins.clone().map(|pin| pin.version).collect();
         let folder = sources.cache.join("mistakes").join(versions.join("-"));
@@ -57,7 +57,7 @@ impl Tools {
     }
 
     /// Whether `variant` of `original` initialises and validates. All variants share one `init`.
-    pub fn terraform_accepts(&self, original: &Module, variant: &Module) -> Result<bool> {
+    pub(super) fn terraform_accepts(&self, original: &Module, variant: &Module) -> Result<bool> {
         self.remembered("terraform", variant, || {
             let folder = self.folder.join(original.digest());
             let terraform = || {
@@ -82,18 +82,18 @@ impl Tools {
         })
     }
 
-    pub fn tflint(&self, module: &Module) -> Result<Vec<Remark>> {
+    pub(super) fn tflint(&self, module: &Module) -> Result<Vec<Remark>> {
         self.remembered(&format!("tflint-{}", self.tflint_version), module, || {
             lint(&self.tflint, &[], TFLINT_CONFIG, module)
         })
     }
 
-    pub fn rlint(&self, module: &Module) -> Result<Vec<Remark>> {
+    pub(super) fn rlint(&self, module: &Module) -> Result<Vec<Remark>> {
         self.rlint_with(&["--strict"], module)
     }
 
     /// The errors that `--strict` adds.
-    pub fn strict_errors(&self, module: &Module) -> Result<Vec<String>> {
+    pub(super) fn strict_errors(&self, module: &Module) -> Result<Vec<String>> {
         let usual = self.rlint_with(&[], module)?;
         let mut errors = self.rlint(module)?;
         errors.retain(|remark| remark.is_error && !usual.contains(remark));

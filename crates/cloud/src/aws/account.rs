@@ -10,7 +10,7 @@ use crate::common::provider::{Arguments, Provider};
 
 /// All that decides the credentials and the region, validated. It holds secrets, so is not `Debug`.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Account {
+pub(crate) struct Account {
     pub region: Option<Region>,
     pub keys: Option<Keys>,
     pub profile: Option<String>,
@@ -25,7 +25,7 @@ pub struct Account {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Keys {
+pub(crate) struct Keys {
     pub access_key: String,
     pub secret_key: String,
     pub token: Option<String>,
@@ -41,7 +41,7 @@ struct Settings<'s, 'a> {
 
 impl Account {
     /// `own_region` is the resource's.
-    pub fn new(
+    pub(crate) fn new(
         provider: &Provider,
         options: &AwsOptions,
         own_region: Option<&str>,
@@ -70,12 +70,12 @@ impl Account {
         })
     }
 
-    pub fn limits_ids(&self) -> bool {
+    pub(crate) fn limits_ids(&self) -> bool {
         !self.allowed_ids.is_empty() || !self.forbidden_ids.is_empty()
     }
 
     /// Fails for an account that the provider would refuse to work in.
-    pub fn verify_id(&self, id: &str) -> Result<(), Failure> {
+    pub(crate) fn verify_id(&self, id: &str) -> Result<(), Failure> {
         let has_id = |ids: &[String]| ids.iter().any(|listed| listed == id);
         let objection = if has_id(&self.forbidden_ids) {
             "`forbidden_account_ids` has"
@@ -91,7 +91,7 @@ impl Account {
     }
 
     /// Without the settings that do not decide who signs in.
-    pub fn for_any_session(&self) -> Self {
+    pub(crate) fn for_any_session(&self) -> Self {
         let mut account = self.clone();
         account.region = None;
         account.allowed_ids.clear();

@@ -16,12 +16,12 @@ const SSO_SETTINGS: [&str; 5] =
     ["sso_session", "sso_start_url", "sso_region", "sso_account_id", "sso_role_name"];
 
 /// The first credentials, and the roles that are then assumed in turn.
-pub struct Chain {
+pub(super) struct Chain {
     pub source: Source,
     pub roles: Vec<Role>,
 }
 
-pub enum Source {
+pub(super) enum Source {
     Keys(Keys),
     WebIdentity(Box<WebIdentity>),
     Sso(Sso),
@@ -32,7 +32,7 @@ pub enum Source {
     Instance,
 }
 
-pub struct Sso {
+pub(super) struct Sso {
     pub session: Option<String>,
     pub start_url: String,
     pub region: String,
@@ -41,13 +41,13 @@ pub struct Sso {
 }
 
 /// The profile that gives the region, and the credentials unless something wins over it.
-pub fn profile_name(account: &Account) -> String {
+pub(super) fn profile_name(account: &Account) -> String {
     let named = account.profile.clone().or_else(|| first_variable(&PROFILE_VARIABLES));
     named.unwrap_or_else(|| "default".into())
 }
 
 impl Chain {
-    pub fn of(account: &Account, profiles: &Profiles) -> Result<Self, Failure> {
+    pub(super) fn of(account: &Account, profiles: &Profiles) -> Result<Self, Failure> {
         let mut chain = match source_before_profiles(account)? {
             Some(source) => Self { source, roles: Vec::new() },
             None => Self::of_profile(account, profiles)?,

@@ -17,7 +17,7 @@ use crate::common::failure::Failure;
 use crate::common::http::Transport;
 
 #[derive(Clone)]
-pub struct Connector {
+pub(super) struct Connector {
     transport: Arc<Transport>,
     /// A metadata service gets aws-config's short time-outs and none of the transport's retries.
     is_for_metadata: bool,
@@ -26,7 +26,7 @@ pub struct Connector {
 }
 
 impl Connector {
-    pub fn new(transport: &Arc<Transport>) -> Self {
+    pub(super) fn new(transport: &Arc<Transport>) -> Self {
         Self {
             transport: transport.clone(),
             is_for_metadata: false,
@@ -35,12 +35,12 @@ impl Connector {
         }
     }
 
-    pub fn for_metadata(transport: &Arc<Transport>) -> Self {
+    pub(super) fn for_metadata(transport: &Arc<Transport>) -> Self {
         Self { is_for_metadata: true, ..Self::new(transport) }
     }
 
     /// It is safe to show, which aws-config's own errors are not.
-    pub fn take_failure(&self) -> Option<Failure> {
+    pub(super) fn take_failure(&self) -> Option<Failure> {
         self.last_failure().take()
     }
 

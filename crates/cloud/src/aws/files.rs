@@ -22,19 +22,19 @@ const POWERFUL_SETTINGS: [&str; 4] =
     ["credential_process", "ec2_metadata_service_endpoint", "endpoint_url", "sso_region"];
 
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub(super) enum Kind {
     Config,
     Credentials,
 }
 
 /// The surroundings of a root module. All paths have their links followed.
-pub struct Workspace {
+pub(super) struct Workspace {
     folder: PathBuf,
     repository: PathBuf,
 }
 
 impl Workspace {
-    pub fn around(root_module: &Path) -> Self {
+    pub(super) fn around(root_module: &Path) -> Self {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
         let folder = real(&root_module.join("."));
         let home = env::home_dir().map(|home| real(&home));
@@ -46,7 +46,7 @@ impl Workspace {
 
     /// The text of the files that the linted code names, or else of the user's own.
     /// As for the provider, a missing file is no fault.
-    pub fn read(&self, kind: Kind, named: &[String]) -> Result<Vec<String>, Failure> {
+    pub(super) fn read(&self, kind: Kind, named: &[String]) -> Result<Vec<String>, Failure> {
         let (own_name, own) = own_file(kind);
         let mut texts = Vec::new();
         for written in named {
@@ -72,7 +72,7 @@ impl Workspace {
 
     /// The real path of a file that the linted code names, if it exists. Reading a device or a
     /// pipe might never end.
-    pub fn small_file(&self, written: &str) -> Result<Option<PathBuf>, Failure> {
+    pub(super) fn small_file(&self, written: &str) -> Result<Option<PathBuf>, Failure> {
         let Ok(path) = self.folder.join(expand(written)).canonicalize() else {
             return Ok(None);
         };
@@ -102,7 +102,7 @@ impl Workspace {
 
 /// The web identity token in a file. The linted code may have named the file, so a text that is not
 /// shaped like a token, such as a key or a credentials file, is not sent anywhere.
-pub fn read_token(path: &Path) -> Result<String, Failure> {
+pub(super) fn read_token(path: &Path) -> Result<String, Failure> {
     let is_small = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_BYTES);
     let text = if is_small { fs::read_to_string(path).unwrap_or_default() } else { String::new() };
     let token = text.trim_start_matches('\u{feff}').trim();

@@ -32,7 +32,7 @@ const MARGIN: SignedDuration = SignedDuration::from_mins(5);
 const SCALAR: std::ops::Range<usize> = 7..39;
 const POINT_BYTES: usize = 65;
 
-pub async fn credentials(
+pub(super) async fn credentials(
     transport: &Transport,
     session: &str,
     region: &Region,

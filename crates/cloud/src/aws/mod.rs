@@ -24,14 +24,14 @@ use futures_util::future::join_all;
 use crate::common::failure::{Failure, Stop};
 use crate::common::http::{self, Answer, Names, Transport};
 use crate::common::memo::Memo;
-pub use account::Account;
-pub use operations::Operation;
+pub(crate) use account::Account;
+pub(crate) use operations::Operation;
 pub use options::AwsOptions;
 use request::Question;
 use session::{Principal, Session};
 
 #[derive(Default)]
-pub struct Client {
+pub(crate) struct Client {
     transport: OnceLock<Result<Arc<Transport>, Failure>>,
     sessions: Memo<Account, Result<Arc<Session>, Stop>>,
     /// Roles in one account share nothing, or a denial would show only if that role asked first.
@@ -40,7 +40,7 @@ pub struct Client {
 
 impl Client {
     /// Those of `names` that `operation` finds.
-    pub async fn existing(
+    pub(crate) async fn existing(
         &self,
         account: &Account,
         operation: &'static Operation,

@@ -1,6 +1,6 @@
 //! The operations that a guest may name, as botocore's API models describe them.
 
-pub struct Service {
+pub(crate) struct Service {
     /// In host names, signatures and IAM actions.
     pub name: &'static str,
     pub version: &'static str,
@@ -15,7 +15,7 @@ pub struct Service {
     pub token_element: &'static str,
 }
 
-pub struct Operation {
+pub(crate) struct Operation {
     pub service: &'static Service,
     pub action: &'static str,
     /// The paths of the elements that name an object, from inside the result.
@@ -28,7 +28,7 @@ pub struct Operation {
 }
 
 /// How to ask about one object.
-pub struct ByName {
+pub(crate) struct ByName {
     pub parameter: &'static str,
     /// The start of the error codes which say that there is no such object.
     pub absent: &'static str,
@@ -112,18 +112,18 @@ impl Service {
     }
 
     /// The spelling in which names are compared.
-    pub fn normalize(&self, name: &str) -> String {
+    pub(crate) fn normalize(&self, name: &str) -> String {
         if self.ignores_case { name.to_ascii_lowercase() } else { name.into() }
     }
 }
 
 impl Operation {
-    pub fn named(action: &str) -> Option<&'static Self> {
+    pub(crate) fn named(action: &str) -> Option<&'static Self> {
         OPERATIONS.iter().find(|known| known.action == action)
     }
 
     /// Its name in an IAM policy.
-    pub fn permission(&self) -> String {
+    pub(crate) fn permission(&self) -> String {
         format!("{}:{}", self.service.name, self.action)
     }
 

@@ -7,15 +7,15 @@ use std::collections::BTreeMap;
 
 /// The sections of all the files, by the header that they would have in a config file.
 #[derive(Default)]
-pub struct Profiles(BTreeMap<String, Section>);
+pub(super) struct Profiles(BTreeMap<String, Section>);
 
 /// Settings by their names in lower case. A nested one is named `parent.name`.
 #[derive(Default)]
-pub struct Section(BTreeMap<String, String>);
+pub(super) struct Section(BTreeMap<String, String>);
 
 impl Profiles {
     /// A later file wins, setting by setting, and a credentials file wins over a config file.
-    pub fn parse(config_files: &[String], credentials_files: &[String]) -> Self {
+    pub(super) fn parse(config_files: &[String], credentials_files: &[String]) -> Self {
         let mut profiles = Self::default();
         for text in config_files {
             let mut sections = sections(text);
@@ -34,12 +34,12 @@ impl Profiles {
         profiles
     }
 
-    pub fn profile(&self, name: &str) -> Option<&Section> {
+    pub(super) fn profile(&self, name: &str) -> Option<&Section> {
         self.section("profile", name)
     }
 
     /// `kind` is a word such as `sso-session`.
-    pub fn section(&self, kind: &str, name: &str) -> Option<&Section> {
+    pub(super) fn section(&self, kind: &str, name: &str) -> Option<&Section> {
         self.0.get(&format!("{kind} {name}"))
     }
 
@@ -50,11 +50,11 @@ impl Profiles {
 
 impl Section {
     /// An empty setting counts as unset.
-    pub fn get(&self, name: &str) -> Option<&str> {
+    pub(super) fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str).filter(|value| !value.is_empty())
     }
 
-    pub fn owned(&self, name: &str) -> Option<String> {
+    pub(super) fn owned(&self, name: &str) -> Option<String> {
         self.get(name).map(String::from)
     }
 }

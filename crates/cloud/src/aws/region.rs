@@ -10,7 +10,7 @@ use crate::common::failure::Failure;
 /// A name that is safe to put in a host name. It keeps out `s3-us-west-2` too, under which
 /// anyone could own a host.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Region(String);
+pub(crate) struct Region(String);
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new("^([a-z]{2}|eusc)(-[a-z]+){1,2}-[0-9]+$").expect("the pattern is valid")
@@ -46,7 +46,7 @@ const fn partition(
 }
 
 impl Region {
-    pub fn parse(name: &str) -> Result<Self, Failure> {
+    pub(crate) fn parse(name: &str) -> Result<Self, Failure> {
         if !NAME.is_match(name) {
             return Err(Failure::invalid(name, "an AWS region"));
         }
@@ -54,26 +54,26 @@ impl Region {
     }
 
     /// For a name that no message may show, as from a credentials file. `origin` stands for it.
-    pub fn parse_unquoted(name: &str, origin: &str) -> Result<Self, Failure> {
+    pub(crate) fn parse_unquoted(name: &str, origin: &str) -> Result<Self, Failure> {
         let refusal = |_| Failure::new(format!("{origin} is not an AWS region"), "Correct it");
         Self::parse(name).map_err(refusal)
     }
 
-    pub fn for_sdk(&self) -> aws_config::Region {
+    pub(crate) fn for_sdk(&self) -> aws_config::Region {
         aws_config::Region::new(self.0.clone())
     }
 
-    pub fn as_str(&self) -> &str {
+    pub(crate) fn as_str(&self) -> &str {
         &self.0
     }
 
     /// The region in which `service` answers for this one.
-    pub fn serving(&self, service: &Service) -> Self {
+    pub(crate) fn serving(&self, service: &Service) -> Self {
         if service.is_global { Self(self.partition().home.into()) } else { self.clone() }
     }
 
     /// The endpoint of `service` in a region that [`Self::serving`] gave.
-    pub fn endpoint(&self, service: &Service) -> String {
+    pub(crate) fn endpoint(&self, service: &Service) -> String {
         let (name, domain) = (service.name, self.partition().domain);
         match (service.is_global, self.as_str()) {
             (true, "us-east-1") => format!("https://{name}.{domain}"),
@@ -82,7 +82,7 @@ impl Region {
         }
     }
 
-    pub fn sign_in_endpoint(&self) -> String {
+    pub(crate) fn sign_in_endpoint(&self) -> String {
         format!("https://{}.signin.{}", self.0, self.partition().sign_in_domain)
     }
 

@@ -13,14 +13,14 @@ use crate::common::failure::Failure;
 use crate::common::http::{self, FORM, Transport};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Question {
+pub(super) struct Question {
     pub action: &'static str,
     pub region: Region,
     /// For an operation that is asked about one object at a time.
     pub name: Option<String>,
 }
 
-pub fn signed(
+pub(super) fn signed(
     transport: &Transport,
     session: &Session,
     operation: &Operation,

@@ -32,11 +32,11 @@ const BAD_CREDENTIALS: [&str; 9] = [
 
 const DENIED: [&str; 3] = ["AccessDenied", "AccessDeniedException", "UnauthorizedOperation"];
 
-pub fn is_throttled(response: &Response) -> bool {
+pub(super) fn is_throttled(response: &Response) -> bool {
     !response.status().is_success() && THROTTLED.contains(&&*error_code(response))
 }
 
-pub fn page(operation: &Operation, response: &Response) -> Result<Page, Failure> {
+pub(super) fn page(operation: &Operation, response: &Response) -> Result<Page, Failure> {
     if response.status().is_success() {
         return read_page(operation, response).ok_or_else(Failure::garbled);
     }
@@ -49,7 +49,7 @@ pub fn page(operation: &Operation, response: &Response) -> Result<Page, Failure>
 }
 
 /// What an unsuccessful response means.
-pub fn failure(response: &Response) -> Failure {
+pub(super) fn failure(response: &Response) -> Failure {
     let (status, code) = (response.status(), &*error_code(response));
     if BAD_CREDENTIALS.contains(&code) || status == 401 {
         Failure::new(

@@ -13,7 +13,7 @@ static ROLE_ARN: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Role {
+pub(crate) struct Role {
     pub role_arn: String,
     pub external_id: Option<String>,
     pub policy: Option<String>,
@@ -27,19 +27,19 @@ pub struct Role {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct WebIdentity {
+pub(crate) struct WebIdentity {
     pub role: Role,
     pub token: Token,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Token {
+pub(crate) enum Token {
     Text(String),
     File(PathBuf),
 }
 
 impl Role {
-    pub fn read(block: &Arguments) -> Result<Self, Stop> {
+    pub(crate) fn read(block: &Arguments) -> Result<Self, Stop> {
         let mut omission = None;
         let tags = if_known(block.secret_entries("tags"), &mut omission);
         let mut transitive_tag_keys = if_known(block.secrets("transitive_tag_keys"), &mut omission);
@@ -61,14 +61,14 @@ impl Role {
         })
     }
 
-    pub fn validated(self) -> Result<Self, Stop> {
+    pub(crate) fn validated(self) -> Result<Self, Stop> {
         if !ROLE_ARN.is_match(&self.role_arn) {
             return Err(Failure::new("`role_arn` is not an IAM role's ARN", "Correct it").into());
         }
         Ok(self)
     }
 
-    pub fn session_name(&self) -> &str {
+    pub(crate) fn session_name(&self) -> &str {
         self.session_name.as_deref().unwrap_or("rlint")
     }
 }

@@ -18,7 +18,7 @@ use crate::common::environment::first_variable;
 use crate::common::failure::{Failure, Stop};
 use crate::common::http::Transport;
 
-pub struct Session {
+pub(super) struct Session {
     pub credentials: Credentials,
     pub region: Region,
     pub principal: Principal,
@@ -26,14 +26,14 @@ pub struct Session {
 
 /// Who asks. Sessions that agree in this get the same answers.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Principal {
+pub(super) enum Principal {
     AccessKey(String),
     /// Temporary keys differ at each sign-in, so the way to them stands for them.
     Source(Arc<Account>),
 }
 
 impl Session {
-    pub async fn start(account: &Account, transport: &Arc<Transport>) -> Result<Self, Stop> {
+    pub(super) async fn start(account: &Account, transport: &Arc<Transport>) -> Result<Self, Stop> {
         let profiles = Profiles::parse(&account.config_files, &account.credentials_files);
         let no_profile = Section::default();
         let profile = profiles.profile(&chain::profile_name(account)).unwrap_or(&no_profile);

@@ -32,13 +32,13 @@ const TIMEOUTS_FOR_A_PROGRAM: u32 = 4;
 const INSTANCE_METADATA_IPV4: &str = "http://169.254.169.254";
 const INSTANCE_METADATA_IPV6: &str = "http://[fd00:ec2::254]";
 
-pub struct Sources<'a> {
+pub(super) struct Sources<'a> {
     pub transport: &'a Arc<Transport>,
     pub profile: &'a Section,
 }
 
 impl Sources<'_> {
-    pub async fn credentials(
+    pub(super) async fn credentials(
         &self,
         source: Source,
         region: &Region,
@@ -61,7 +61,7 @@ impl Sources<'_> {
     }
 
     /// The region of the EC2 instance that rlint runs on.
-    pub async fn instance_region(&self) -> Option<String> {
+    pub(super) async fn instance_region(&self) -> Option<String> {
         let provider = ImdsRegionProvider::builder().imds_client(self.instance_metadata()?);
         provider.build().region().await.map(|region| region.to_string())
     }

@@ -19,13 +19,13 @@ use crate::common::failure::Failure;
 const ENDPOINT_SWITCHES: [&str; 3] =
     ["ignore_configured_endpoint_urls", "use_dualstack_endpoint", "use_fips_endpoint"];
 
-pub struct Sts {
+pub(super) struct Sts {
     connector: Connector,
     config: config::Builder,
 }
 
 impl Sts {
-    pub async fn new(
+    pub(super) async fn new(
         connector: Connector,
         region: &Region,
         profile: &Section,
@@ -43,7 +43,11 @@ impl Sts {
         Self { connector, config: config::Builder::from(&loader.load().await) }
     }
 
-    pub async fn assume(&self, role: &Role, caller: Credentials) -> Result<Credentials, Failure> {
+    pub(super) async fn assume(
+        &self,
+        role: &Role,
+        caller: Credentials,
+    ) -> Result<Credentials, Failure> {
         let tags = role.tags.iter().map(|(key, value)| {
             Tag::builder().key(key).value(value).build().expect("every field is set")
         });
@@ -60,7 +64,10 @@ impl Sts {
         temporary_keys(answer.credentials)
     }
 
-    pub async fn assume_with_token(&self, identity: &WebIdentity) -> Result<Credentials, Failure> {
+    pub(super) async fn assume_with_token(
+        &self,
+        identity: &WebIdentity,
+    ) -> Result<Credentials, Failure> {
         let role = &identity.role;
         let token = match &identity.token {
             Token::Text(text) => text.clone(),
@@ -79,7 +86,7 @@ impl Sts {
     }
 
     /// Twelve digits, so that a message may show it.
-    pub async fn account_id(&self, caller: Credentials) -> Result<String, Failure> {
+    pub(super) async fn account_id(&self, caller: Credentials) -> Result<String, Failure> {
         let answer = self.client(caller).get_caller_identity().send().await;
         let id = answer.map_err(|_| self.failure("sts:GetCallerIdentity"))?.account;
         id.filter(|id| id.len() == 12 && id.bytes().all(|byte| byte.is_ascii_digit()))

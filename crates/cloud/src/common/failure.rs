@@ -9,7 +9,7 @@ use std::fmt::Display;
 use reqwest::StatusCode;
 
 #[derive(Clone, Debug)]
-pub struct Failure {
+pub(crate) struct Failure {
     /// A clause, such as "the call was denied". A borrowed one holds no value.
     pub cause: Cow<'static, str>,
     /// A sentence without its full stop.
@@ -21,7 +21,7 @@ pub struct Failure {
 }
 
 #[derive(Clone)]
-pub enum Stop {
+pub(crate) enum Stop {
     /// The lookup is left out with a note. The reason is a clause.
     Skipped(String),
     /// The lookup is left out, as nothing says where to look.
@@ -30,12 +30,12 @@ pub enum Stop {
 }
 
 impl Failure {
-    pub fn new(cause: impl Into<Cow<'static, str>>, remedy: &'static str) -> Self {
+    pub(crate) fn new(cause: impl Into<Cow<'static, str>>, remedy: &'static str) -> Self {
         Self { cause: cause.into(), remedy, detail: None, status: None }
     }
 
     /// Adds the status of a response, and its error code unless that could be anything else.
-    pub fn answered(mut self, status: StatusCode, code: &str) -> Self {
+    pub(crate) fn answered(mut self, status: StatusCode, code: &str) -> Self {
         let is_word = |c: char| c.is_ascii_alphabetic() || matches!(c, '.' | '_');
         self.status = Some(status);
         self.detail = Some(if (1..=64).contains(&code.len()) && code.chars().all(is_word) {
@@ -46,7 +46,7 @@ impl Failure {
         self
     }
 
-    pub fn unreachable(reason: impl Display) -> Self {
+    pub(crate) fn unreachable(reason: impl Display) -> Self {
         let remedy = "Check the network, the region, and any proxy, CA bundle or endpoint";
         Self {
             detail: Some(reason.to_string()),
@@ -54,7 +54,7 @@ impl Failure {
         }
     }
 
-    pub fn garbled() -> Self {
+    pub(crate) fn garbled() -> Self {
         Self::new(
             "the answer is not one that the API gives",
             "Check any proxy or endpoint that the environment sets",
@@ -62,12 +62,12 @@ impl Failure {
     }
 
     /// A refusal that is neither about credentials nor about permissions.
-    pub fn refused(status: StatusCode, code: &str) -> Self {
+    pub(crate) fn refused(status: StatusCode, code: &str) -> Self {
         Self::new("the call failed", "Try again later").answered(status, code)
     }
 
     /// Without what may quote the provider's settings.
-    pub fn without_values(self) -> Self {
+    pub(crate) fn without_values(self) -> Self {
         let cause = match self.cause {
             Cow::Borrowed(fixed) => fixed,
             Cow::Owned(_) => {
@@ -80,7 +80,7 @@ impl Failure {
     }
 
     /// A value from the linted files that is not `kind`, such as "an AWS region".
-    pub fn invalid(value: &str, kind: &str) -> Self {
+    pub(crate) fn invalid(value: &str, kind: &str) -> Self {
         let start: String = value.chars().take(64).collect();
         Self::new(format!("{start:?} is not {kind}"), "Correct it")
     }
@@ -88,7 +88,7 @@ impl Failure {
 
 impl Stop {
     /// `what` is a setting, such as "`region`".
-    pub fn unknown(what: &str) -> Self {
+    pub(crate) fn unknown(what: &str) -> Self {
         Self::Skipped(format!("{what} is not known"))
     }
 }

@@ -24,22 +24,22 @@ const MAX_BODY_BYTES: usize = 64 << 20;
 const MAX_PAGES: usize = 10_000;
 
 /// The header of a body that [`form`] made.
-pub const FORM: (&str, &str) = ("content-type", "application/x-www-form-urlencoded");
+pub(crate) const FORM: (&str, &str) = ("content-type", "application/x-www-form-urlencoded");
 
-pub type Response = http::Response<Vec<u8>>;
+pub(crate) type Response = http::Response<Vec<u8>>;
 
 /// The names in every page of an answer.
-pub type Names = Arc<HashSet<String>>;
+pub(crate) type Names = Arc<HashSet<String>>;
 
-pub type Answer = Result<Names, Failure>;
+pub(crate) type Answer = Result<Names, Failure>;
 
-pub struct Page {
+pub(crate) struct Page {
     pub names: Vec<String>,
     /// What asks for the next page, if there is one.
     pub token: Option<String>,
 }
 
-pub struct Transport {
+pub(crate) struct Transport {
     pub client: Client,
     /// For one attempt at one request.
     pub timeout: Duration,
@@ -57,7 +57,7 @@ struct TimedOutOrigins {
 
 impl Transport {
     /// `bundle_variable` may name a PEM file whose certificates replace the system's.
-    pub fn new(bundle_variable: &str) -> Result<Self, Failure> {
+    pub(crate) fn new(bundle_variable: &str) -> Result<Self, Failure> {
         super::tls::install_provider();
         let timeout = timeout()?;
         let builder = || {
@@ -90,7 +90,7 @@ impl Transport {
 
     /// Sends a request until the server is no longer busy, by its status or by `is_throttled`.
     /// The last response is returned whatever its status.
-    pub async fn send(
+    pub(crate) async fn send(
         &self,
         request: RequestBuilder,
         is_throttled: impl Fn(&Response) -> bool,
@@ -134,7 +134,7 @@ impl Transport {
         }
     }
 
-    pub async fn send_once(&self, request: Request) -> Result<Response, Failure> {
+    pub(crate) async fn send_once(&self, request: Request) -> Result<Response, Failure> {
         let mut source = self.client.execute(request).await.map_err(unreachable)?;
         let mut response = Response::default();
         *response.status_mut() = source.status();
@@ -154,7 +154,7 @@ impl Transport {
 }
 
 /// Asks for pages, each by the token of the last, until one has no token.
-pub async fn every_page(
+pub(crate) async fn every_page(
     page: impl AsyncFn(Option<&str>) -> Result<Page, Failure>,
 ) -> Result<Names, Failure> {
     let (mut names, mut tokens) = (HashSet::new(), HashSet::new());
@@ -171,7 +171,7 @@ pub async fn every_page(
 }
 
 /// The URL in the first of `variables` that is set, or else `default`.
-pub fn endpoint(variables: &[&str], default: &str) -> Result<Url, Failure> {
+pub(crate) fn endpoint(variables: &[&str], default: &str) -> Result<Url, Failure> {
     let set = (variables.iter()).find_map(|&name| Some((name, variable(name)?)));
     let (name, text) = set.unwrap_or(("the endpoint", default.into()));
     let url = Url::parse(&text).ok();
@@ -180,12 +180,12 @@ pub fn endpoint(variables: &[&str], default: &str) -> Result<Url, Failure> {
 }
 
 /// Adds to the path of a URL from [`endpoint`], with or without its final slash.
-pub fn append_path(url: &mut Url, path: &str) {
+pub(crate) fn append_path(url: &mut Url, path: &str) {
     let mut segments = url.path_segments_mut().expect("an HTTP URL has a path");
     segments.pop_if_empty().extend(path.split('/'));
 }
 
-pub fn form<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+pub(crate) fn form<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
     let mut form = form_urlencoded::Serializer::new(String::new());
     form.extend_pairs(pairs).finish()
 }

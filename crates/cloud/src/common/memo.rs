@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use tokio::sync::OnceCell;
 
-pub struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceCell<V>>>>);
+pub(crate) struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceCell<V>>>>);
 
 impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
@@ -16,7 +16,7 @@ impl<K, V> Default for Memo<K, V> {
 
 impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     /// The result of the first `work` that was given for `key`.
-    pub async fn get(&self, key: K, work: impl AsyncFnOnce() -> V) -> V {
+    pub(crate) async fn get(&self, key: K, work: impl AsyncFnOnce() -> V) -> V {
         let cell = self.cell(key);
         cell.get_or_init(|| Box::pin(work())).await.clone()
     }

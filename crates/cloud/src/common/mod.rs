@@ -1,9 +1,9 @@
 //! What the clients of both clouds share. It knows neither of them.
 
-pub mod environment;
-pub mod failure;
-pub mod http;
-pub mod memo;
-pub mod provider;
+pub(crate) mod environment;
+pub(crate) mod failure;
+pub(crate) mod http;
+pub(crate) mod memo;
+pub(crate) mod provider;
 mod retry;
 pub mod tls;

@@ -10,7 +10,7 @@ use terraform::value::Value;
 
 use super::failure::Stop;
 
-pub struct Provider<'p, 'a> {
+pub(crate) struct Provider<'p, 'a> {
     address: &'p str,
     module: &'p Evaluator<'a>,
     block: ProviderBlock<'a>,
@@ -18,15 +18,15 @@ pub struct Provider<'p, 'a> {
 
 /// The arguments of a block; there are none without one. An empty string counts as unset.
 #[derive(Default)]
-pub struct Arguments<'a>(Option<(Block<'a>, Evaluator<'a>)>);
+pub(crate) struct Arguments<'a>(Option<(Block<'a>, Evaluator<'a>)>);
 
 impl<'p, 'a> Provider<'p, 'a> {
     /// The configuration that `module` calls `address`.
-    pub fn find(module: &'p Evaluator<'a>, address: &'p str) -> Self {
+    pub(crate) fn find(module: &'p Evaluator<'a>, address: &'p str) -> Self {
         Self { address, module, block: ProviderBlock::find(module, address) }
     }
 
-    pub fn arguments(&self) -> Result<Arguments<'a>, Stop> {
+    pub(crate) fn arguments(&self) -> Result<Arguments<'a>, Stop> {
         match &self.block {
             ProviderBlock::Written(block, scope) => {
                 Ok(Arguments(Some(((*block).clone(), scope.clone()))))
@@ -36,12 +36,12 @@ impl<'p, 'a> Provider<'p, 'a> {
         }
     }
 
-    pub fn is_in_called_module(&self) -> bool {
+    pub(crate) fn is_in_called_module(&self) -> bool {
         matches!(&self.block, ProviderBlock::Written(_, scope) if !scope.is_root())
     }
 
     /// Where Terraform runs, and so where relative paths start.
-    pub fn root_folder(&self) -> &'a Path {
+    pub(crate) fn root_folder(&self) -> &'a Path {
         let mut root = self.module;
         while let Some((caller, _)) = root.caller() {
             root = caller;
@@ -68,27 +68,27 @@ impl fmt::Display for Provider<'_, '_> {
     }
 }
 
-impl<'a> Arguments<'a> {
+impl Arguments<'_> {
     /// A string that messages may show. A sensitive one is as good as unknown.
-    pub fn text(&self, name: &str) -> Result<Option<String>, Stop> {
+    pub(crate) fn text(&self, name: &str) -> Result<Option<String>, Stop> {
         string(name, &self.value(name))
     }
 
     /// A string that no message shows.
-    pub fn secret(&self, name: &str) -> Result<Option<String>, Stop> {
+    pub(crate) fn secret(&self, name: &str) -> Result<Option<String>, Stop> {
         string(name, &self.value(name).unmarked())
     }
 
-    pub fn texts(&self, name: &str) -> Result<Vec<String>, Stop> {
+    pub(crate) fn texts(&self, name: &str) -> Result<Vec<String>, Stop> {
         strings(name, &self.value(name))
     }
 
-    pub fn secrets(&self, name: &str) -> Result<Vec<String>, Stop> {
+    pub(crate) fn secrets(&self, name: &str) -> Result<Vec<String>, Stop> {
         strings(name, &self.value(name).deeply_unmarked())
     }
 
     /// A map of strings that no message shows, without its nulls.
-    pub fn secret_entries(&self, name: &str) -> Result<Vec<(String, String)>, Stop> {
+    pub(crate) fn secret_entries(&self, name: &str) -> Result<Vec<(String, String)>, Stop> {
         let value = self.value(name).deeply_unmarked();
         if value.is_null() {
             return Ok(Vec::new());
@@ -100,7 +100,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// The nested blocks of one type, written or generated.
-    pub fn blocks(&self, kind: &str) -> Result<Vec<Self>, Stop> {
+    pub(crate) fn blocks(&self, kind: &str) -> Result<Vec<Self>, Stop> {
         let Some((block, scope)) = &self.0 else {
             return Ok(Vec::new());
         };

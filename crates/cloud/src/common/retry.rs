@@ -19,7 +19,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(8);
 
 /// Why an attempt is worth repeating.
 #[derive(Clone, Copy, PartialEq)]
-pub enum RetryReason {
+pub(super) enum RetryReason {
     Unreachable,
     ServerError,
     Throttled { retry_after: Option<Duration> },
@@ -27,7 +27,7 @@ pub enum RetryReason {
 
 /// The failed attempts of one request.
 #[derive(Default)]
-pub struct Retries {
+pub(super) struct Retries {
     unreachable: u32,
     server_errors: u32,
     all: u32,
@@ -35,7 +35,7 @@ pub struct Retries {
 
 impl RetryReason {
     /// `is_throttled` is what the cloud's own error code says.
-    pub fn of(response: &http::Response<Vec<u8>>, is_throttled: bool) -> Option<Self> {
+    pub(super) fn of(response: &http::Response<Vec<u8>>, is_throttled: bool) -> Option<Self> {
         let status = response.status().as_u16();
         let is_server_error = matches!(status, 408 | 500 | 502..=504);
         let retry_after = retry_after(response.headers(), Timestamp::now());
@@ -52,7 +52,11 @@ impl RetryReason {
 impl Retries {
     /// The pause before the next attempt, or nothing if it is time to give up. `elapsed` counts
     /// from the first attempt.
-    pub fn pause_after(&mut self, reason: RetryReason, elapsed: Duration) -> Option<Duration> {
+    pub(super) fn pause_after(
+        &mut self,
+        reason: RetryReason,
+        elapsed: Duration,
+    ) -> Option<Duration> {
         let doubled = FIRST_PAUSE.saturating_mul(2_u32.saturating_pow(self.all));
         self.all += 1;
         // The jitter keeps requests that were throttled together from returning together.

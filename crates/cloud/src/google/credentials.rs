@@ -1,6 +1,6 @@
 //! Finds application default credentials. Only the environment says where they are.
 //!
-//! The gcp_auth crate would do this with a client of its own, which knows no proxy, no CA bundle
+//! The `gcp_auth` crate would do this with a client of its own, which knows no proxy, no CA bundle
 //! of gcloud's and no workload identity federation.
 
 use std::path::PathBuf;
@@ -33,7 +33,7 @@ const METADATA_HOST: &str = "metadata.google.internal";
 const METADATA_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Clone)]
-pub struct Token {
+pub(super) struct Token {
     bearer: String,
     /// The project that is billed for a user's calls.
     quota_project: Option<String>,
@@ -47,7 +47,7 @@ struct File {
 }
 
 impl Token {
-    pub async fn obtain(
+    pub(super) async fn obtain(
         transport: &Transport,
         impersonation: Option<&Impersonation>,
     ) -> Result<Self, Failure> {
@@ -75,7 +75,11 @@ impl Token {
         Ok(Self { bearer, quota_project })
     }
 
-    pub fn authorize(&self, request: RequestBuilder, billing: Option<&Project>) -> RequestBuilder {
+    pub(super) fn authorize(
+        &self,
+        request: RequestBuilder,
+        billing: Option<&Project>,
+    ) -> RequestBuilder {
         let request = request.bearer_auth(&self.bearer);
         let project = (billing.map(|project| project.as_str().to_owned()))
             .or_else(|| variable("GOOGLE_CLOUD_QUOTA_PROJECT"))

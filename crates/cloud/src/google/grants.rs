@@ -20,13 +20,13 @@ use crate::common::http::{self, FORM, Transport};
 
 const TOKEN_URI: &str = "https://oauth2.googleapis.com/token";
 const WORKFORCE_TOKEN_URL: &str = "https://sts.googleapis.com/v1/oauthtoken";
-pub const READ_ONLY: &str = "https://www.googleapis.com/auth/cloud-platform.read-only";
+pub(super) const READ_ONLY: &str = "https://www.googleapis.com/auth/cloud-platform.read-only";
 /// What a token needs in order to impersonate a service account.
-pub const FULL_ACCESS: &str = "https://www.googleapis.com/auth/cloud-platform";
+pub(super) const FULL_ACCESS: &str = "https://www.googleapis.com/auth/cloud-platform";
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub enum Grant {
+pub(super) enum Grant {
     ServiceAccount(Key),
     AuthorizedUser(User),
     ExternalAccount(Federation),
@@ -39,14 +39,14 @@ pub enum Grant {
 }
 
 #[derive(Deserialize)]
-pub struct Key {
+pub(super) struct Key {
     client_email: String,
     private_key: String,
     token_uri: Option<String>,
 }
 
 #[derive(Deserialize)]
-pub struct User {
+pub(super) struct User {
     client_id: String,
     client_secret: String,
     refresh_token: String,
@@ -55,7 +55,7 @@ pub struct User {
 
 /// A user who signed in through workforce identity federation.
 #[derive(Deserialize)]
-pub struct WorkforceUser {
+pub(super) struct WorkforceUser {
     client_id: String,
     client_secret: String,
     refresh_token: String,
@@ -64,7 +64,7 @@ pub struct WorkforceUser {
 
 /// Workload identity federation, as CI systems use it.
 #[derive(Deserialize)]
-pub struct Federation {
+pub(super) struct Federation {
     audience: String,
     subject_token_type: String,
     token_url: String,
@@ -85,7 +85,11 @@ struct Source {
 }
 
 impl Grant {
-    pub async fn token(&self, transport: &Transport, scope: &str) -> Result<String, Failure> {
+    pub(super) async fn token(
+        &self,
+        transport: &Transport,
+        scope: &str,
+    ) -> Result<String, Failure> {
         match self {
             Self::ServiceAccount(key) => key.token(transport, scope).await,
             Self::AuthorizedUser(user) => user.token(transport).await,
@@ -215,7 +219,7 @@ impl Source {
     }
 }
 
-pub async fn impersonate(
+pub(super) async fn impersonate(
     transport: &Transport,
     url: &str,
     token: &str,

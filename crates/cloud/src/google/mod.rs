@@ -12,22 +12,22 @@ use crate::common::http::{self, Answer, Page, Transport};
 use crate::common::memo::Memo;
 use credentials::Token;
 use settings::Impersonation;
-pub use settings::{Operation, Project, Question, created_projects};
+pub(crate) use settings::{Operation, Project, Question, created_projects};
 
-pub const PERMISSION: &str = "serviceusage.services.list";
+pub(crate) const PERMISSION: &str = "serviceusage.services.list";
 
 const ENDPOINT: &str = "https://serviceusage.googleapis.com/";
 const ENDPOINT_VARIABLE: &str = "CLOUDSDK_API_ENDPOINT_OVERRIDES_SERVICEUSAGE";
 
 #[derive(Default)]
-pub struct Client {
+pub(crate) struct Client {
     transport: OnceLock<Result<Transport, Failure>>,
     tokens: Memo<Option<Impersonation>, Result<Token, Failure>>,
     enabled: Memo<Question, Answer>,
 }
 
 impl Client {
-    pub async fn enabled(&self, question: &Question) -> Answer {
+    pub(crate) async fn enabled(&self, question: &Question) -> Answer {
         let list = async || {
             let start = || Transport::new("CLOUDSDK_CORE_CUSTOM_CA_CERTS_FILE");
             let transport = self.transport.get_or_init(start).as_ref().map_err(Failure::clone)?;

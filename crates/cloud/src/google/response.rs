@@ -7,7 +7,7 @@ use super::settings::Project;
 use crate::common::failure::Failure;
 use crate::common::http::{Page, Response};
 
-pub const LOG_IN: &str =
+pub(super) const LOG_IN: &str =
     "Run `gcloud auth application-default login`, or set GOOGLE_APPLICATION_CREDENTIALS";
 
 /// The API leaves out what is empty.
@@ -26,11 +26,11 @@ struct Service {
 }
 
 /// Some quotas answer with 403 in place of 429.
-pub fn is_throttled(response: &Response) -> bool {
+pub(super) fn is_throttled(response: &Response) -> bool {
     response.status() == 403 && error_code(response) == "RATE_LIMIT_EXCEEDED"
 }
 
-pub fn page(project: &Project, response: &Response) -> Result<Page, Failure> {
+pub(super) fn page(project: &Project, response: &Response) -> Result<Page, Failure> {
     if !response.status().is_success() {
         return Err(listing_failure(project, response));
     }
@@ -42,7 +42,7 @@ pub fn page(project: &Project, response: &Response) -> Result<Page, Failure> {
     Ok(Page { names: names.map(String::from).collect(), token: listing.next_page_token })
 }
 
-pub fn access_token(response: &Response) -> Result<String, Failure> {
+pub(super) fn access_token(response: &Response) -> Result<String, Failure> {
     #[derive(Deserialize)]
     struct Granted {
         #[serde(alias = "accessToken")]
@@ -56,7 +56,7 @@ pub fn access_token(response: &Response) -> Result<String, Failure> {
     }
 }
 
-pub fn impersonated_token(response: &Response) -> Result<String, Failure> {
+pub(super) fn impersonated_token(response: &Response) -> Result<String, Failure> {
     if matches!(response.status().as_u16(), 403 | 404) {
         let remedy = "Check its address, and grant roles/iam.serviceAccountTokenCreator on it";
         let failure = Failure::new("the service account could not be impersonated", remedy);

@@ -21,7 +21,7 @@ static SERVICE_ACCOUNT: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The operations that a plugin may name. Both list a project's enabled services.
 #[derive(Clone, Copy)]
-pub enum Operation {
+pub(crate) enum Operation {
     /// In the lookup's project, or else the provider's.
     InResourceProject,
     /// In the project that the provider charges its calls to, or else the lookup's.
@@ -30,11 +30,11 @@ pub enum Operation {
 
 /// An ID or number that is safe to put in a URL's path.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Project(String);
+pub(crate) struct Project(String);
 
 /// A listing to ask for, validated.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Question {
+pub(crate) struct Question {
     pub project: Project,
     pub billing_project: Option<Project>,
     pub impersonation: Option<Impersonation>,
@@ -42,13 +42,13 @@ pub struct Question {
 
 /// Each account is named `projects/-/serviceAccounts/ADDRESS`.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Impersonation {
+pub(crate) struct Impersonation {
     pub account: String,
     pub delegates: Vec<String>,
 }
 
 impl Operation {
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         match name {
             "ListEnabledServices" => Some(Self::InResourceProject),
             "ListEnabledServicesOfQuotaProject" => Some(Self::InQuotaProject),
@@ -59,7 +59,7 @@ impl Operation {
 
 impl Question {
     /// `own` is the lookup's project, and `created` comes from [`created_projects`].
-    pub fn new(
+    pub(crate) fn new(
         operation: Operation,
         provider: &Provider,
         own: Option<&str>,
@@ -102,7 +102,7 @@ impl Project {
         }
     }
 
-    pub fn as_str(&self) -> &str {
+    pub(crate) fn as_str(&self) -> &str {
         &self.0
     }
 }
@@ -124,7 +124,7 @@ impl Impersonation {
 }
 
 /// The projects of each `google_project` in or beneath `module`. They may not exist yet.
-pub fn created_projects(module: &Evaluator) -> HashSet<Project> {
+pub(crate) fn created_projects(module: &Evaluator) -> HashSet<Project> {
     let mut projects = HashSet::new();
     module.walk(&mut |module| {
         for block in module.module().blocks(Kind::Resource) {

@@ -21,11 +21,11 @@ pub(super) struct Gap {
 }
 
 impl Gap {
-    pub fn is_indent(&self) -> bool {
+    pub(super) fn is_indent(&self) -> bool {
         self.span.start == self.line.start
     }
 
-    pub fn edit(self) -> Edit {
+    pub(super) fn edit(self) -> Edit {
         Edit::replace(self.span, " ".repeat(self.wanted_spaces))
     }
 }
@@ -37,7 +37,9 @@ pub(super) fn wrong_gaps(text: &str) -> Vec<Gap> {
     let mut layout = Layout { text, spaces: vec![0; tokens.len()], tokens: &tokens };
     let lines = lines(&tokens);
     layout.indent(&lines);
-    lines.iter().for_each(|line| layout.separate(line.tokens.clone()));
+    for line in &lines {
+        layout.separate(line.tokens.clone());
+    }
     layout.align(&lines, |line| line.assign);
     layout.align(&lines, |line| line.comment);
 

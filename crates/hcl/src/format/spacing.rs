@@ -1,5 +1,7 @@
 //! Whether a space separates two tokens on one line.
 
+#![allow(clippy::enum_glob_use, reason = "the tables name most kinds of token")]
+
 use super::token::{Kind, Token};
 use crate::native::number_length;
 

@@ -43,7 +43,7 @@ pub(super) enum Kind {
 
 impl Kind {
     /// 1 for what opens a level of nesting, and -1 for what closes one.
-    pub fn nesting(self) -> isize {
+    pub(super) fn nesting(self) -> isize {
         match self {
             Self::OpenBrace | Self::OpenBracket | Self::OpenParen | Self::OpenSequence => 1,
             Self::CloseBrace | Self::CloseBracket | Self::CloseParen | Self::CloseSequence => -1,

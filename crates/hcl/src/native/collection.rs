@@ -11,7 +11,7 @@ pub(super) struct ForHead {
 }
 
 impl ForHead {
-    pub fn yielding(self, value: ExprId) -> ForNode {
+    pub(super) fn yielding(self, value: ExprId) -> ForNode {
         let Self { key_name, value_name, collection } = self;
         ForNode {
             key_name,

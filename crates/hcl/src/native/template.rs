@@ -36,6 +36,7 @@ struct Parts {
 }
 
 /// Bytes that may end or change the text of a quoted string.
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "it is given to iterators over bytes")]
 fn is_special(byte: &u8) -> bool {
     matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n' | b'\r')
 }

@@ -54,10 +54,10 @@ fn errors_are_located() {
     for (text, column, says) in [
         ("", 1, "a value"),
         (r#"{"a": 1,}"#, 8, "comma"),
-        (r#"{/* c */}"#, 2, "no comments"),
+        (r"{/* c */}", 2, "no comments"),
         (r#"{"a": 01}"#, 7, "a value"),
         (r#"{"a": "\x"}"#, 8, "escape"),
-        (r#"{} {}"#, 4, "nothing after"),
+        (r"{} {}", 4, "nothing after"),
         (r#"{"a": 1, "a": 2}"#, 10, "already set"),
         (r#"{"block": {"a": 1}}"#, 17, "object"),
     ] {

@@ -112,7 +112,7 @@ fn attributes_of_large_bodies_are_found_by_name() {
     };
     let file = hcl::File::parse("", body(0..300, 1) + &body(200..500, 2));
     let find = |name| {
-        let bodies = file.body().blocks().map(|block| block.body());
+        let bodies = file.body().blocks().map(hcl::Block::body);
         Vec::from_iter(bodies.map(|body| Some(body.attribute(name)?.value().source())))
     };
     assert_eq!(find("a0"), [Some("1"), None]);

@@ -82,7 +82,8 @@ fn their_body(body: &Body) -> String {
         .attributes()
         .map(|attribute| format!("{}={}", attribute.key.as_str(), theirs(&attribute.value)));
     let blocks = body.blocks().map(|block| {
-        let labels: Vec<_> = block.labels.iter().map(|label| label.as_str()).collect();
+        let labels: Vec<_> =
+            block.labels.iter().map(hcl_edit::structure::BlockLabel::as_str).collect();
         format!("{}{labels:?}{}", block.ident.as_str(), their_body(&block.body))
     });
     list("{", attributes.chain(blocks), "}")

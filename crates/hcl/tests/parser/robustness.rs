@@ -21,7 +21,7 @@ fn assert_well_formed(file: &File) {
         .iter()
         .map(|error| error.span)
         .chain(file.comments().map(|comment| comment.span));
-    for span in spans.chain(file.expressions().map(|expr| expr.span())) {
+    for span in spans.chain(file.expressions().map(hcl::Expr::span)) {
         assert!(file.text().get(span.range()).is_some(), "{span:?}");
         assert!(file.position(span.start) <= file.position(span.end));
     }

@@ -2,7 +2,7 @@
 
 use hcl::{Body, Expr, ExprKind, For};
 
-pub fn body(body: Body) -> String {
+pub(crate) fn body(body: Body) -> String {
     let attributes = body
         .attributes()
         .map(|attribute| format!("{}={}", attribute.name(), expr(attribute.value())));
@@ -13,11 +13,11 @@ pub fn body(body: Body) -> String {
     list("{", attributes.chain(blocks), "}")
 }
 
-pub fn list(open: &str, items: impl IntoIterator<Item = String>, close: &str) -> String {
+pub(crate) fn list(open: &str, items: impl IntoIterator<Item = String>, close: &str) -> String {
     format!("{open}{}{close}", items.into_iter().collect::<Vec<_>>().join(" "))
 }
 
-pub fn expr(root: Expr) -> String {
+pub(crate) fn expr(root: Expr) -> String {
     match root.kind() {
         ExprKind::Invalid => "invalid".into(),
         ExprKind::Null => "null".into(),

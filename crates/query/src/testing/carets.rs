@@ -1,10 +1,10 @@
 //! Lines of carets, which mark the ranges that a test expects.
 
 /// A line, and a range of characters in it, counting from 1. The end is exclusive.
-pub type Mark = (usize, usize, usize);
+pub(super) type Mark = (usize, usize, usize);
 
 /// Splits `source` into the text without its caret lines, and what they mark.
-pub fn strip(source: &str) -> (String, Vec<Mark>) {
+pub(super) fn strip(source: &str) -> (String, Vec<Mark>) {
     let (mut text, mut marks, mut line) = (String::new(), Vec::new(), 0);
     for content in source.split_inclusive('\n') {
         let carets = content.trim().strip_prefix('#').map(str::trim);
@@ -25,7 +25,7 @@ pub fn strip(source: &str) -> (String, Vec<Mark>) {
 }
 
 /// The mark of a range: its part on the line where it starts.
-pub fn mark(at: hcl::Location) -> Mark {
+pub(super) fn mark(at: hcl::Location) -> Mark {
     let text = at.file.text();
     let before = &text[..at.span.start as usize];
     let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;

@@ -10,7 +10,7 @@ use terraform::eval::Evaluator;
 use super::Test;
 use crate::{Cloud, NoModule, Plugin, Problem, World};
 
-pub struct Local<'t> {
+pub(super) struct Local<'t> {
     test: &'t Test,
     guest: RefCell<Guest>,
     addresses: Vec<String>,
@@ -18,7 +18,7 @@ pub struct Local<'t> {
 
 impl<'t> Local<'t> {
     /// Fails with what is wrong with the options.
-    pub fn start(test: &'t Test) -> Result<Self, Vec<String>> {
+    pub(super) fn start(test: &'t Test) -> Result<Self, Vec<String>> {
         let (ruleset, settings) = (test.ruleset, &test.settings);
         assert!(ruleset.tables_are_sorted(), "sort each table's rows by resource type");
         let mut guest = Guest::new(ruleset);
@@ -56,7 +56,7 @@ impl Plugin for Local<'_> {
 
 /// The names that each operation finds.
 #[derive(Clone, Default)]
-pub struct Account(pub BTreeMap<String, Vec<String>>);
+pub(super) struct Account(pub BTreeMap<String, Vec<String>>);
 
 impl Cloud for Account {
     fn existing(&self, _: &Evaluator, lookups: &[CloudLookup]) -> Vec<Option<Vec<String>>> {

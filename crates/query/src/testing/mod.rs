@@ -124,10 +124,10 @@ impl Test {
         for (path, text) in self.files_with(source) {
             expected.extend(carets::strip(text).1.into_iter().map(|mark| (path, mark)));
         }
-        expected.sort();
+        expected.sort_unstable();
         expected.dedup();
         let mut found = Vec::from_iter(checked.findings.iter().map(|f| (f.file.as_str(), f.mark)));
-        found.sort();
+        found.sort_unstable();
         found.dedup();
         assert!(
             found == expected,

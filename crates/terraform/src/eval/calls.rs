@@ -30,24 +30,24 @@ pub(super) struct Callee {
 }
 
 impl Callee {
-    pub fn new(module: Arc<Module>, path: PathBuf) -> Self {
+    pub(super) fn new(module: Arc<Module>, path: PathBuf) -> Self {
         let calls = module.blocks(Kind::Module).iter().map(|_| OnceCell::new()).collect();
         Self { module, path, calls, is_ignored: false, is_local: true }
     }
 
     /// What one of this module's own `module` blocks leads to, if that is to be looked into.
-    pub fn followed_by<'a>(&'a self, call: &'a Block<'a>) -> Option<&'a Callee> {
+    pub(super) fn followed_by<'a>(&'a self, call: &'a Block<'a>) -> Option<&'a Callee> {
         let at = self.module.blocks(Kind::Module).element_offset(call)?;
         self.calls[at].get().filter(|callee| !callee.is_ignored)
     }
 
     /// The modules that its calls lead to, ignored ones too.
-    pub fn loaded(&self) -> impl Iterator<Item = &Callee> {
+    pub(super) fn loaded(&self) -> impl Iterator<Item = &Callee> {
         self.calls.iter().filter_map(OnceCell::get)
     }
 
     /// The calls to look into.
-    pub fn followed(&self) -> impl Iterator<Item = (&Block<'_>, &Callee)> {
+    pub(super) fn followed(&self) -> impl Iterator<Item = (&Block<'_>, &Callee)> {
         let calls = self.module.blocks(Kind::Module).iter();
         calls.filter_map(|call| Some((call, self.followed_by(call)?)))
     }
@@ -71,7 +71,7 @@ pub(super) struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     /// Loads every call beneath `root`, and gives the errors and notes.
-    pub fn run(
+    pub(super) fn run(
         sources: &'a Sources,
         options: &'a EvalOptions,
         root: &'a Evaluator<'a>,

@@ -148,7 +148,7 @@ impl<'a> Evaluator<'a> {
 
     /// Whether a value here can come from a file outside the repository.
     pub fn takes_outside_values(&self) -> bool {
-        self.configuration().takes_outside_values(self.lineage().map(|above| above.module()))
+        self.configuration().takes_outside_values(self.lineage().map(Self::module))
     }
 
     /// Whether the files outside the repository are [blanked](crate::blank), so that values here

@@ -2,7 +2,7 @@
 
 use super::Evaluator;
 use crate::semantic::Binding;
-use crate::value::{Data, Type, Value};
+use crate::value::{Data, Number, Type, Value};
 use crate::{Block, Nested, references};
 
 /// How many instances of one block are looked at.
@@ -22,7 +22,7 @@ impl<'a> Evaluator<'a> {
         };
         if let Some(count) = block.attribute("count") {
             let count = self.value(count.value()).convert(&Type::Number).unwrap_or(Value::UNKNOWN);
-            let whole = count.as_number().and_then(|number| number.to_usize()).unwrap_or(0);
+            let whole = count.as_number().and_then(Number::to_usize).unwrap_or(0);
             // Terraform allows a sensitive count, and the indexes tell no more than its plan does.
             let indexes =
                 (0..if whole > 1 { whole.min(most("count")) } else { whole }).map(Value::from);

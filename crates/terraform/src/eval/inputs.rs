@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Environment, EvalOptions, Variable, constant};
 use crate::value::{ErrorKind, Value};
-use crate::{Kind, LoadError, Module, Sources};
+use crate::{Block, Kind, LoadError, Module, Sources};
 
 #[derive(Default)]
 pub(super) struct Inputs {
@@ -27,7 +27,7 @@ pub(super) struct Inputs {
 
 impl Inputs {
     /// Reads every source, weakest first.
-    pub fn read(
+    pub(super) fn read(
         sources: &Sources,
         module: &Module,
         options: &EvalOptions,
@@ -144,7 +144,7 @@ fn automatic_files(module: &Module) -> Vec<&OsStr> {
 }
 
 fn undeclared(module: &Module, name: &str) -> LoadError {
-    let declared = module.blocks(Kind::Variable).iter().map(|block| block.name());
+    let declared = module.blocks(Kind::Variable).iter().map(Block::name);
     let hint = nearest(name, declared).map(|nearest| format!(" Did you mean `{nearest}`?"));
     let detail = format!(
         "A value is given for `{name}`, but the module in {} declares no such variable.{}",

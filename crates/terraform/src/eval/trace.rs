@@ -27,7 +27,7 @@ impl<'a> Evaluator<'a> {
                 let arguments =
                     module.variables_read(expr).into_iter().filter_map(|name| call.input(name));
                 let arguments = arguments
-                    .map(|argument| argument.value())
+                    .map(hcl::Attribute::value)
                     .filter(|value| seen.insert((value.file().name(), value.span())));
                 trails.extend(
                     arguments.map(|value| (value, [&[value.location()], &trail[..]].concat())),

@@ -13,7 +13,7 @@ pub struct Variable<'a>(pub &'a Block<'a>);
 
 impl<'a> Variable<'a> {
     fn argument(self, name: &str) -> Option<Expr<'a>> {
-        self.0.attribute(name).map(|attribute| attribute.value())
+        self.0.attribute(name).map(hcl::Attribute::value)
     }
 
     /// A flag that cannot be read counts as set, which is the cautious reading of each.

@@ -110,38 +110,38 @@ pub(super) struct Call<'a> {
 }
 
 impl Call<'_> {
-    pub fn str(&self, index: usize) -> &str {
+    pub(super) fn str(&self, index: usize) -> &str {
         self.args[index].as_str().expect("the parameter is a string")
     }
 
-    pub fn number(&self, index: usize) -> &Number {
+    pub(super) fn number(&self, index: usize) -> &Number {
         self.args[index].as_number().expect("the parameter is a number")
     }
 
-    pub fn integer(&self, index: usize) -> Outcome<i64> {
+    pub(super) fn integer(&self, index: usize) -> Outcome<i64> {
         let integer = self.number(index).to_i64();
         integer.ok_or_else(|| self.needs(index, "a whole number of at most 64 bits"))
     }
 
-    pub fn count(&self, index: usize) -> Outcome<usize> {
+    pub(super) fn count(&self, index: usize) -> Outcome<usize> {
         let count = self.number(index).to_usize();
         count.ok_or_else(|| self.needs(index, "a whole number that is not negative"))
     }
 
     /// The elements of a list, set or tuple.
-    pub fn items(&self, index: usize) -> Outcome<&[Value]> {
+    pub(super) fn items(&self, index: usize) -> Outcome<&[Value]> {
         let items = self.args[index].as_items();
         items.ok_or_else(|| self.wrong_type(index, "a list, set or tuple"))
     }
 
     /// The elements of a list of strings, of which none may be null.
-    pub fn strings(&self, index: usize) -> Outcome<Vec<&str>> {
+    pub(super) fn strings(&self, index: usize) -> Outcome<Vec<&str>> {
         let strings: Option<_> = self.items(index)?.iter().map(Value::as_str).collect();
         strings.ok_or_else(|| self.needs(index, "a list without nulls"))
     }
 
     /// The elements of a list or tuple.
-    pub fn ordered_items(&self, index: usize) -> Outcome<&[Value]> {
+    pub(super) fn ordered_items(&self, index: usize) -> Outcome<&[Value]> {
         match self.args[index].data() {
             Data::List(items) | Data::Tuple(items) => Ok(items),
             _ => Err(self.wrong_type(index, "a list or tuple")),
@@ -149,7 +149,7 @@ impl Call<'_> {
     }
 
     /// The element type of a list, set or map.
-    pub fn element_type(&self, index: usize) -> Option<&Type> {
+    pub(super) fn element_type(&self, index: usize) -> Option<&Type> {
         match self.args[index].data() {
             Data::List(items) | Data::Set(items) => Some(items.element_type()),
             Data::Map(entries) => Some(entries.element_type()),
@@ -158,26 +158,27 @@ impl Call<'_> {
     }
 
     /// Whether one of `items` equals `wanted`. All of them must be wholly known.
-    pub fn is_among(&self, wanted: &Value, items: &[Value]) -> Result<bool> {
+    pub(super) fn is_among(&self, wanted: &Value, items: &[Value]) -> Result<bool> {
         self.charge(wanted.weight().saturating_mul(items.len()) / 4)?;
         Ok(items.iter().any(|item| item.equals(wanted) == Some(true)))
     }
 
-    pub fn entries(&self, index: usize) -> Outcome<&BTreeMap<Text, Value>> {
+    pub(super) fn entries(&self, index: usize) -> Outcome<&BTreeMap<Text, Value>> {
         let entries = self.args[index].as_entries();
         entries.ok_or_else(|| self.wrong_type(index, "a map or object"))
     }
 
-    pub fn needs(&self, index: usize, wanted: &str) -> Failure {
+    #[expect(clippy::unused_self, reason = "it reads like the other failures of a call")]
+    pub(super) fn needs(&self, index: usize, wanted: &str) -> Failure {
         invalid(format!("argument {} must be {wanted}", index + 1))
     }
 
-    pub fn wrong_type(&self, index: usize, wanted: &str) -> Failure {
+    pub(super) fn wrong_type(&self, index: usize, wanted: &str) -> Failure {
         self.needs(index, &format!("{wanted}, not {}", self.args[index].describe()))
     }
 
     /// `text`, which comes from an argument, in a form that a message may show.
-    pub fn quote(&self, text: &str) -> String {
+    pub(super) fn quote(&self, text: &str) -> String {
         const LONGEST: usize = 200;
         if self.is_secret {
             return "(sensitive)".to_owned();
@@ -187,7 +188,7 @@ impl Call<'_> {
     }
 
     /// Drops the words of an error from evaluating an argument as code, if they could show a secret.
-    pub fn redact(&self, error: Error) -> Error {
+    pub(super) fn redact(&self, error: Error) -> Error {
         if self.is_secret {
             return Error::new(
                 error.kind,
@@ -198,17 +199,17 @@ impl Call<'_> {
     }
 
     /// Reads a number of a document, where a few bytes such as `1e4000` can mean much work.
-    pub fn parse_number(&self, text: &str) -> Result<Value> {
+    pub(super) fn parse_number(&self, text: &str) -> Result<Value> {
         let number = Value::from(Number::parse(text)?);
         self.charge(number.weight())?;
         Ok(number)
     }
 
-    pub fn charge(&self, bytes: usize) -> Result<()> {
+    pub(super) fn charge(&self, bytes: usize) -> Result<()> {
         self.context.budget().charge(bytes)
     }
 
-    pub fn charge_elements(&self, count: usize) -> Result<()> {
+    pub(super) fn charge_elements(&self, count: usize) -> Result<()> {
         self.context.budget().charge_elements(count)
     }
 }

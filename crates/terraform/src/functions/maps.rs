@@ -81,7 +81,7 @@ fn merged_type(args: &[Value]) -> Type {
     for ty in &types {
         match ty {
             Type::Object(attributes) => {
-                merged.extend(attributes.iter().map(|(name, it)| (name.clone(), it.ty.clone())))
+                merged.extend(attributes.iter().map(|(name, it)| (name.clone(), it.ty.clone())));
             }
             Type::Map(_) if types.iter().all(|other| other == ty) => return ty.clone(),
             _ => return Type::Any,

@@ -43,6 +43,7 @@ fn log(call: &Call) -> Outcome {
 
 /// Terraform's last digit depends on the order of its multiplications, and for a fractional
 /// power on the processor.
+#[expect(clippy::float_cmp, reason = "only these exact values are special")]
 fn pow(call: &Call) -> Outcome {
     let (base, power) = (float(call, 0)?, float(call, 1)?);
     let nearest = base.powf(power);

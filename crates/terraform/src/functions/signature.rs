@@ -82,9 +82,9 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    pub const STRINGS: Self = Self::List(&Self::String);
+    pub(super) const STRINGS: Self = Self::List(&Self::String);
 
-    pub fn ty(self) -> Type {
+    pub(super) fn ty(self) -> Type {
         match self {
             Self::Any => Type::Any,
             Self::Bool => Type::Bool,
@@ -120,7 +120,7 @@ pub(super) enum Shape {
 
 impl Shape {
     /// What is needed, if a value of type `ty` is not it.
-    pub fn lacked_by(self, ty: &Type) -> Option<&'static str> {
+    pub(super) fn lacked_by(self, ty: &Type) -> Option<&'static str> {
         match (self, ty) {
             (_, Type::Any)
             | (Self::ListOrTuple, Type::List(_) | Type::Tuple(_))
@@ -144,7 +144,7 @@ pub(super) const NUMBER: Param = Param::of(Kind::Number);
 pub(super) const STRING: Param = Param::of(Kind::String);
 
 impl Param {
-    pub const fn of(kind: Kind) -> Self {
+    pub(super) const fn of(kind: Kind) -> Self {
         Self {
             kind,
             nullable: false,
@@ -154,30 +154,30 @@ impl Param {
         }
     }
 
-    pub const fn shaped(self, shape: Shape) -> Self {
+    pub(super) const fn shaped(self, shape: Shape) -> Self {
         Self { shape: Some(shape), ..self }
     }
 
-    pub const fn nullable(self) -> Self {
+    pub(super) const fn nullable(self) -> Self {
         Self { nullable: true, ..self }
     }
 
     /// The elements may be unknown.
-    pub const fn partly_known(self) -> Self {
+    pub(super) const fn partly_known(self) -> Self {
         Self { known: Extent::Surface, ..self }
     }
 
-    pub const fn maybe_unknown(self) -> Self {
+    pub(super) const fn maybe_unknown(self) -> Self {
         Self { known: Extent::Nothing, ..self }
     }
 
     /// A collection whose elements are only moved about: they may be unknown, and keep their marks.
-    pub const fn container(self) -> Self {
+    pub(super) const fn container(self) -> Self {
         Self { known: Extent::Surface, lifted_marks: Extent::Surface, ..self }
     }
 
     /// The body gets the argument as it is.
-    pub const fn untouched(self) -> Self {
+    pub(super) const fn untouched(self) -> Self {
         Self { nullable: true, known: Extent::Nothing, lifted_marks: Extent::Nothing, ..self }
     }
 }

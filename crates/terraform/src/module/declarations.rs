@@ -25,7 +25,7 @@ pub(super) struct Declarations<'a> {
 }
 
 impl<'a> Declarations<'a> {
-    pub fn new(files: &'a [Arc<File>], errors: &mut Vec<LoadError>) -> Self {
+    pub(super) fn new(files: &'a [Arc<File>], errors: &mut Vec<LoadError>) -> Self {
         let mut declarations = Self::default();
         let mut overrides = Vec::new();
         let (override_files, primary_files): (Vec<_>, Vec<_>) =
@@ -38,7 +38,7 @@ impl<'a> Declarations<'a> {
                 let mut is_valid = |block, labels| has_labels(file, block, labels, errors);
                 match (block.kind(), Kind::from_keyword(block.kind())) {
                     ("terraform", _) if is_valid(block, 0) => {
-                        declarations.settings.add(block, is_override)
+                        declarations.settings.add(block, is_override);
                     }
                     ("language", _) => declarations.settings.add_language(block),
                     ("locals", _) if is_valid(block, 0) => {
@@ -97,7 +97,7 @@ impl<'a> Declarations<'a> {
         }
     }
 
-    pub fn find(&self, kind: Kind, labels: &[&str]) -> Option<&Block<'a>> {
+    pub(super) fn find(&self, kind: Kind, labels: &[&str]) -> Option<&Block<'a>> {
         let blocks = &self.blocks[kind as usize];
         let index = self.block_index[kind as usize].get_or_init(|| {
             let key = |block: &Block| {
@@ -112,7 +112,7 @@ impl<'a> Declarations<'a> {
         at.map(|&at| &blocks[at])
     }
 
-    pub fn local(&self, name: &str) -> Option<Attribute<'a>> {
+    pub(super) fn local(&self, name: &str) -> Option<Attribute<'a>> {
         let index = self
             .local_index
             .get_or_init(|| self.locals.iter().map(|local| local.name().into()).zip(0..).collect());

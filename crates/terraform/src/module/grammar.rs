@@ -96,7 +96,7 @@ pub(crate) fn json_shape(enclosing: &[&str], name: &str) -> Shape {
         (_, "depends_on") if meta_arguments_apply => Shape::Expression,
         (["module"], "lifecycle")
         | (["module" | "resource" | "data" | "ephemeral" | "action" | "provider"], "_") => block(0),
-        (["module" | "output"], _) | (["module", "_" | "lifecycle"], _) => Shape::Argument,
+        (["module" | "output"] | ["module", "_" | "lifecycle"], _) => Shape::Argument,
         (["language", ..], _) => Shape::Literal,
         (_, "provider") if meta_arguments_apply => Shape::Expression,
         (_, "lifecycle" | "connection") if meta_arguments_apply => block(0),

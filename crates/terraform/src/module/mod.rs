@@ -113,7 +113,7 @@ impl Module {
 
     /// Whether `file` came from [`Self::with_generated`].
     pub fn is_generated(&self, file: &File) -> bool {
-        self.generated.iter().any(|own| std::ptr::eq(&**own, file))
+        self.generated.iter().any(|own| std::ptr::eq(&raw const **own, file))
     }
 
     fn declarations(&self) -> &Declarations<'_> {
@@ -168,7 +168,7 @@ impl Module {
     pub fn shared(&self, file: &File) -> Option<&Arc<File>> {
         let at = self.files().binary_search_by(|own| own.name().cmp(file.name())).ok();
         let by_name = at.map(|at| &self.files()[at]).into_iter();
-        by_name.chain(self.files()).find(|own| std::ptr::eq(&***own, file))
+        by_name.chain(self.files()).find(|own| std::ptr::eq(&raw const ***own, file))
     }
 
     pub fn error_at(

@@ -69,7 +69,7 @@ impl<'a> Block<'a> {
     /// Whether this `provider` block sets anything. In a called module, an empty one only stands
     /// for the caller's.
     pub fn configures(&self) -> bool {
-        let mut names = self.attributes().map(|attribute| attribute.name());
+        let mut names = self.attributes().map(hcl::Attribute::name);
         names.any(|name| !matches!(name, "alias" | "version")) || self.blocks().next().is_some()
     }
 

@@ -56,7 +56,7 @@ impl<'a> Address<'a> {
         block.body().attribute_at(span.start).map(|local| Self::Local(local.name()))
     }
 
-    pub fn find<'m>(self, module: &'m Module) -> Option<Declaration<'m>> {
+    pub fn find(self, module: &Module) -> Option<Declaration<'_>> {
         let block = match self {
             Self::Local(name) => return module.local(name).map(Declaration::Local),
             Self::Variable(name) => module.variable(name),
@@ -71,7 +71,7 @@ impl<'a> Address<'a> {
         block.map(Declaration::Block)
     }
 
-    pub fn find_block<'m>(self, module: &'m Module) -> Option<&'m Block<'m>> {
+    pub fn find_block(self, module: &Module) -> Option<&Block<'_>> {
         match self.find(module)? {
             Declaration::Block(block) => Some(block),
             Declaration::Local(_) => None,
@@ -92,7 +92,7 @@ impl<'a> Address<'a> {
     }
 
     /// The names that `module` has in place of the last one.
-    pub fn siblings<'m>(self, module: &'m Module) -> Vec<&'m str> {
+    pub fn siblings(self, module: &Module) -> Vec<&str> {
         let (kind, type_name) = match self {
             Self::Local(_) => return module.written_locals().map(Attribute::name).collect(),
             Self::Variable(_) => (Kind::Variable, None),

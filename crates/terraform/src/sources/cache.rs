@@ -36,11 +36,11 @@ impl Cache {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn get(&self, folder: &Path) -> Option<Arc<Module>> {
+    pub(super) fn get(&self, folder: &Path) -> Option<Arc<Module>> {
         self.kept().touch(folder)?.module.get().cloned()
     }
 
-    pub fn get_or_load(&self, folder: &Path, load: impl FnOnce() -> Module) -> Arc<Module> {
+    pub(super) fn get_or_load(&self, folder: &Path, load: impl FnOnce() -> Module) -> Arc<Module> {
         let slot = Arc::clone(&self.kept().slots.entry(folder.into()).or_default().module);
         let module = slot.get_or_init(|| {
             let module = load();
@@ -50,7 +50,7 @@ impl Cache {
         Arc::clone(module)
     }
 
-    pub fn forget(&self, folder: &Path) {
+    pub(super) fn forget(&self, folder: &Path) {
         self.kept().remove(folder);
     }
 }

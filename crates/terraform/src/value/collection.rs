@@ -78,7 +78,7 @@ impl Summary {
         has_null: false,
     };
 
-    pub fn of(value: &Value) -> Self {
+    pub(super) fn of(value: &Value) -> Self {
         let summary = match &value.data {
             Data::Unknown(ty) => Self { has_unknown: true, ..Self::of_type(ty) },
             Data::Null(ty) => Self { has_null: true, ..Self::of_type(ty) },

@@ -55,7 +55,7 @@ pub fn write_json_string(text: &str, out: &mut String) {
             '\u{8}' => out.push_str("\\b"),
             '\u{c}' => out.push_str("\\f"),
             '\0'..='\u{1f}' | '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => {
-                _ = write!(out, "\\u{:04x}", u32::from(character))
+                _ = write!(out, "\\u{:04x}", u32::from(character));
             }
             _ => out.push(character),
         }

@@ -78,7 +78,7 @@ impl Type {
             Self::List(element) | Self::Set(element) | Self::Map(element) => visit(element),
             Self::Tuple(elements) => elements.iter().for_each(visit),
             Self::Object(attributes) => {
-                attributes.values().for_each(|attribute| visit(&attribute.ty))
+                attributes.values().for_each(|attribute| visit(&attribute.ty));
             }
         }
     }

@@ -13,7 +13,7 @@ fn shown(place: &Evaluator, block: &Block) -> String {
 
 impl Workspace {
     /// What `describe` says of each resource instance in each module instance.
-    pub fn resources(
+    pub(crate) fn resources(
         &self,
         describe: impl for<'a> Fn(&Evaluator<'a>, &'a Block<'a>) -> Vec<String>,
     ) -> Vec<String> {
@@ -31,7 +31,7 @@ impl Workspace {
     }
 
     /// The argument `v` of each resource instance.
-    pub fn values(&self) -> Vec<String> {
+    pub(crate) fn values(&self) -> Vec<String> {
         self.resources(|place, block| vec![shown(place, block)])
     }
 }

@@ -1,5 +1,7 @@
 //! Numbers at 53 bits, with the processor's floats as the oracle.
 
+#![expect(clippy::float_cmp, reason = "the results must be exactly those of floats")]
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rlint_terraform::value::Number;

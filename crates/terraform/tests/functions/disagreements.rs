@@ -86,7 +86,7 @@ fn unused_branches() {
 
 #[test]
 fn sets_without_a_common_type() {
-    check(r#"setunion(setproduct(compact([]), [1]), [null]) => unknown"#);
+    check(r"setunion(setproduct(compact([]), [1]), [null]) => unknown");
 }
 
 /// Terraform drops the mark here. Keeping it can only hide more.

@@ -1,6 +1,6 @@
 use rlint_sdk::{Attribute, Context, Query, Rule, Severity};
 
-pub const RULE: Rule = Rule::new("aws_acm_certificate_lifecycle", Severity::Warning, check)
+pub(super) const RULE: Rule = Rule::new("aws_acm_certificate_lifecycle", Severity::Warning, check)
     .about(
         "Finds certificates without `create_before_destroy = true`. A certificate that is in \
          use cannot be deleted, so replacing it fails unless the new one comes first.",

@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("aws_db_instance_default_parameter_group", Severity::Notice, check)
         .about(
             "Finds a built-in parameter group on `aws_db_instance`. Its settings cannot be \

@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new("aws_db_instance_previous_type", Severity::Warning, check)
+pub(super) const RULE: Rule = Rule::new("aws_db_instance_previous_type", Severity::Warning, check)
     .about(
         "Finds database instance classes of a previous generation, which cost more for the \
          same work.",

@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("aws_elasticache_cluster_default_parameter_group", Severity::Notice, check)
         .about(
             "Finds a built-in parameter group on `aws_elasticache_cluster`. Its settings cannot \

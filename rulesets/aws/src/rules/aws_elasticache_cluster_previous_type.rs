@@ -1,11 +1,12 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new("aws_elasticache_cluster_previous_type", Severity::Warning, check)
-    .about(
-        "Finds node types of a previous generation on `aws_elasticache_cluster`, which cost \
+pub(super) const RULE: Rule =
+    Rule::new("aws_elasticache_cluster_previous_type", Severity::Warning, check)
+        .about(
+            "Finds node types of a previous generation on `aws_elasticache_cluster`, which cost \
          more for the same work.",
-    )
-    .on(&["resource.aws_elasticache_cluster"]);
+        )
+        .on(&["resource.aws_elasticache_cluster"]);
 
 fn check(ctx: &mut Context) {
     crate::generation::check_cache_nodes(ctx, "aws_elasticache_cluster");

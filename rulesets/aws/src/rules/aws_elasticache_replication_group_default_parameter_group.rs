@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("aws_elasticache_replication_group_default_parameter_group", Severity::Notice, check)
         .about(
             "Finds a built-in parameter group on `aws_elasticache_replication_group`. Its \

@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("aws_elasticache_replication_group_previous_type", Severity::Warning, check)
         .about(
             "Finds node types of a previous generation on `aws_elasticache_replication_group`, \

@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Query, Rule, Severity};
 
-pub const RULE: Rule = Rule::new("aws_ephemeral_resources", Severity::Warning, check)
+pub(super) const RULE: Rule = Rule::new("aws_ephemeral_resources", Severity::Warning, check)
     .about(
         "Finds data sources that have an ephemeral twin. A data source writes its secret to \
          the state; an ephemeral resource does not.",

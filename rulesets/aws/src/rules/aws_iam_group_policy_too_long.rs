@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new("aws_iam_group_policy_too_long", Severity::Error, check)
+pub(super) const RULE: Rule = Rule::new("aws_iam_group_policy_too_long", Severity::Error, check)
     .about(
         "Finds an `aws_iam_group_policy` over the 5,120 characters that IAM allows, not \
          counting whitespace.",

@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Query, Rule, Severity};
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("aws_iam_policy_attachment_exclusive_attachment", Severity::Warning, check)
         .about(
             "Finds each `aws_iam_policy_attachment`. It detaches its policy from every user, role \

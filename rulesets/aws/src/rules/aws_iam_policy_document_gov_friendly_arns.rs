@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Query, Rule, Severity};
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("aws_iam_policy_document_gov_friendly_arns", Severity::Warning, check)
         .about(
             "Finds, in `aws_iam_policy_document`, ARNs that name the `aws` partition, which do \

@@ -1,10 +1,11 @@
 use rlint_sdk::{Context, Query, Rule, Severity};
 use serde_json::Value as Json;
 
-pub const RULE: Rule = Rule::new("aws_iam_policy_sid_invalid_characters", Severity::Error, check)
-    .about("Finds statement IDs with more than ASCII letters and digits, which IAM refuses.")
-    .on(&["resource.aws_iam_policy"])
-    .reads_one_value();
+pub(super) const RULE: Rule =
+    Rule::new("aws_iam_policy_sid_invalid_characters", Severity::Error, check)
+        .about("Finds statement IDs with more than ASCII letters and digits, which IAM refuses.")
+        .on(&["resource.aws_iam_policy"])
+        .reads_one_value();
 
 fn check(ctx: &mut Context) {
     for resource in ctx.blocks(Query::resource("aws_iam_policy").attribute("policy")) {

@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new("aws_iam_policy_too_long_policy", Severity::Error, check)
+pub(super) const RULE: Rule = Rule::new("aws_iam_policy_too_long_policy", Severity::Error, check)
     .about(
         "Finds an `aws_iam_policy` over the 6,144 characters that IAM allows, not counting \
          whitespace.",

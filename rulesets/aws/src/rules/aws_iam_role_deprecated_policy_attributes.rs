@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Query, Rule, Severity};
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("aws_iam_role_deprecated_policy_attributes", Severity::Warning, check)
         .about(
             "Finds `managed_policy_arns` and `inline_policy` in a role. Both are deprecated, and \

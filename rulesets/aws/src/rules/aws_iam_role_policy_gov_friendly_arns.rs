@@ -1,12 +1,13 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new("aws_iam_role_policy_gov_friendly_arns", Severity::Warning, check)
-    .about(
-        "Finds, in `aws_iam_role_policy`, ARNs that name the `aws` partition, which do not \
+pub(super) const RULE: Rule =
+    Rule::new("aws_iam_role_policy_gov_friendly_arns", Severity::Warning, check)
+        .about(
+            "Finds, in `aws_iam_role_policy`, ARNs that name the `aws` partition, which do not \
          work in GovCloud or China.",
-    )
-    .on(&["resource.aws_iam_role_policy"])
-    .off_by_default();
+        )
+        .on(&["resource.aws_iam_role_policy"])
+        .off_by_default();
 
 fn check(ctx: &mut Context) {
     common::check_values(ctx, "aws_iam_role_policy", "policy", crate::policy::fixed_partition);

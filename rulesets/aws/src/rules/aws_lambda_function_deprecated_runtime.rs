@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("aws_lambda_function_deprecated_runtime", Severity::Warning, check)
         .about(
             "Finds Lambda runtimes that AWS no longer supports. They get no security patches, and \

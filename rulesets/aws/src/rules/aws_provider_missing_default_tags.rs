@@ -4,12 +4,13 @@ use serde::Deserialize;
 
 use crate::default_tags;
 
-pub const RULE: Rule = Rule::new("aws_provider_missing_default_tags", Severity::Notice, check)
-    .about("Finds aws providers whose `default_tags` lack a key of the option `tags`.")
-    .on(&["provider.aws"])
-    .finds_omissions()
-    .off_by_default()
-    .options::<Options>();
+pub(super) const RULE: Rule =
+    Rule::new("aws_provider_missing_default_tags", Severity::Notice, check)
+        .about("Finds aws providers whose `default_tags` lack a key of the option `tags`.")
+        .on(&["provider.aws"])
+        .finds_omissions()
+        .off_by_default()
+        .options::<Options>();
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

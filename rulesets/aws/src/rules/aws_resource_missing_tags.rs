@@ -3,7 +3,7 @@ use rlint_sdk::{Block, Context, Provider, Query, Rule, Select, Severity};
 
 use crate::default_tags;
 
-pub const RULE: Rule = Rule::new("aws_resource_missing_tags", Severity::Notice, check)
+pub(super) const RULE: Rule = Rule::new("aws_resource_missing_tags", Severity::Notice, check)
     .about(
         "Finds resources that lack a key of the option `tags`, counting their provider's \
          `default_tags`. The option `exclude` names resource types to skip.",

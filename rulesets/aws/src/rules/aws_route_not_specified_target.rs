@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new("aws_route_not_specified_target", Severity::Error, check)
+pub(super) const RULE: Rule = Rule::new("aws_route_not_specified_target", Severity::Error, check)
     .about("Finds routes without a target.")
     .on(&["resource.aws_route"])
     .finds_omissions();

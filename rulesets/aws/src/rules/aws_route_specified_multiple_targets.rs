@@ -1,8 +1,9 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new("aws_route_specified_multiple_targets", Severity::Error, check)
-    .about("Finds routes with more than one target.")
-    .on(&["resource.aws_route"]);
+pub(super) const RULE: Rule =
+    Rule::new("aws_route_specified_multiple_targets", Severity::Error, check)
+        .about("Finds routes with more than one target.")
+        .on(&["resource.aws_route"]);
 
 fn check(ctx: &mut Context) {
     for route in crate::route::with_targets(ctx) {

@@ -3,7 +3,7 @@ use std::net::Ipv4Addr;
 use rlint_sdk::{Context, Query, Rule, Severity};
 use serde::Deserialize;
 
-pub const RULE: Rule = Rule::new("aws_s3_bucket_name", Severity::Error, check)
+pub(super) const RULE: Rule = Rule::new("aws_s3_bucket_name", Severity::Error, check)
     .about(
         "Finds bucket names that S3 refuses. The options `prefix` and `regex` add a team's \
          own convention.",

@@ -1,12 +1,13 @@
 use rlint_sdk::{Context, Query, Rule, Severity};
 
-pub const RULE: Rule = Rule::new("aws_security_group_inline_rules", Severity::Warning, check)
-    .about(
-        "Finds `ingress` and `egress` blocks in a security group. They undo rules that \
+pub(super) const RULE: Rule =
+    Rule::new("aws_security_group_inline_rules", Severity::Warning, check)
+        .about(
+            "Finds `ingress` and `egress` blocks in a security group. They undo rules that \
          separate resources add to it.",
-    )
-    .on(&["resource.aws_security_group"])
-    .off_by_default();
+        )
+        .on(&["resource.aws_security_group"])
+        .off_by_default();
 
 fn check(ctx: &mut Context) {
     for group in ctx.blocks(Query::resource("aws_security_group").block("ingress").block("egress"))

@@ -1,12 +1,13 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule = Rule::new("aws_security_group_invalid_protocol", Severity::Error, check)
-    .about(
-        "Finds protocols in a security group's own rules that are neither a number nor a name \
+pub(super) const RULE: Rule =
+    Rule::new("aws_security_group_invalid_protocol", Severity::Error, check)
+        .about(
+            "Finds protocols in a security group's own rules that are neither a number nor a name \
          that EC2 knows.",
-    )
-    .on(&["resource.aws_security_group"])
-    .reads_one_value();
+        )
+        .on(&["resource.aws_security_group"])
+        .reads_one_value();
 
 fn check(ctx: &mut Context) {
     for path in ["ingress.protocol", "egress.protocol"] {

@@ -1,12 +1,13 @@
 use rlint_sdk::{Context, Query, Rule, Severity};
 
-pub const RULE: Rule = Rule::new("aws_security_group_rule_deprecated", Severity::Warning, check)
-    .about(
-        "Finds each `aws_security_group_rule`. It cannot track rules by ID, so its successors \
+pub(super) const RULE: Rule =
+    Rule::new("aws_security_group_rule_deprecated", Severity::Warning, check)
+        .about(
+            "Finds each `aws_security_group_rule`. It cannot track rules by ID, so its successors \
          manage them more reliably.",
-    )
-    .on(&["resource.aws_security_group_rule"])
-    .off_by_default();
+        )
+        .on(&["resource.aws_security_group_rule"])
+        .off_by_default();
 
 fn check(ctx: &mut Context) {
     for resource in ctx.blocks(Query::resource("aws_security_group_rule")) {

@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("aws_security_group_rule_invalid_protocol", Severity::Error, check)
         .about(
             "Finds protocols in `aws_security_group_rule` that are neither a number nor a name \

@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Edit, Query, Rule, Safety, Severity};
 
-pub const RULE: Rule = Rule::new("aws_write_only_arguments", Severity::Warning, check)
+pub(super) const RULE: Rule = Rule::new("aws_write_only_arguments", Severity::Warning, check)
     .about(
         "Finds secrets in arguments that have a write-only twin, which keeps them out of the \
          state. The fix is unsafe: the twin needs Terraform 1.11, and is sent again only when \

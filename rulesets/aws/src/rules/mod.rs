@@ -29,7 +29,7 @@ mod aws_security_group_rule_deprecated;
 mod aws_security_group_rule_invalid_protocol;
 mod aws_write_only_arguments;
 
-pub const ALL: &[rlint_sdk::Rule] = &[
+pub(crate) const ALL: &[rlint_sdk::Rule] = &[
     aws_acm_certificate_lifecycle::RULE,
     aws_db_instance_default_parameter_group::RULE,
     aws_db_instance_previous_type::RULE,

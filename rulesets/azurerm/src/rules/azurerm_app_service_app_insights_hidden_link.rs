@@ -1,6 +1,6 @@
 use rlint_sdk::{Block, Context, Query, Rule, Severity, Value};
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("azurerm_app_service_app_insights_hidden_link", Severity::Warning, check)
         .about(
             "Finds apps that use Application Insights and do not ignore the `hidden-link` tags \

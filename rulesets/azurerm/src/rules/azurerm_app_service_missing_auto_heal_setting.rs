@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Query, Rule, Severity};
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("azurerm_app_service_missing_auto_heal_setting", Severity::Warning, check)
         .about(
             "Finds web apps without `auto_heal_setting`, which restarts an app that has stopped \

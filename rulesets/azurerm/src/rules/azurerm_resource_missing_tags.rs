@@ -1,7 +1,7 @@
 use common::tags::{self, TagOptions};
 use rlint_sdk::{Context, Query, Rule, Severity};
 
-pub const RULE: Rule = Rule::new("azurerm_resource_missing_tags", Severity::Notice, check)
+pub(super) const RULE: Rule = Rule::new("azurerm_resource_missing_tags", Severity::Notice, check)
     .about(
         "Finds resources that lack a key of the option `tags`. The option `exclude` names \
          resource types to skip.",

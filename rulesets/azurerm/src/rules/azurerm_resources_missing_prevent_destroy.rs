@@ -1,7 +1,7 @@
 use rlint_sdk::{Context, Query, Rule, Severity};
 use serde::Deserialize;
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("azurerm_resources_missing_prevent_destroy", Severity::Warning, check)
         .about(
             "Finds resources that hold data and do not set `prevent_destroy`, to either value. \

@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("azurerm_windows_virtual_machine_invalid_name", Severity::Error, check)
         .about(
             "Finds Windows machine names that are not valid host names. Without `computer_name`, \

@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("azurerm_windows_virtual_machine_retired_size", Severity::Notice, check)
         .about(
             "Finds sizes of `azurerm_windows_virtual_machine` that Azure has retired, or has \

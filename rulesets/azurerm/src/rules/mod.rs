@@ -9,7 +9,7 @@ mod azurerm_resources_missing_prevent_destroy;
 mod azurerm_windows_virtual_machine_invalid_name;
 mod azurerm_windows_virtual_machine_retired_size;
 
-pub const ALL: &[rlint_sdk::Rule] = &[
+pub(crate) const ALL: &[rlint_sdk::Rule] = &[
     azurerm_app_service_app_insights_hidden_link::RULE,
     azurerm_app_service_missing_auto_heal_setting::RULE,
     azurerm_linux_virtual_machine_invalid_name::RULE,

@@ -2,7 +2,7 @@ use rlint_sdk::{Block, CloudLookup, Context, Query, Rule, Severity, Value};
 
 use crate::services::{Need, Place};
 
-pub const RULE: Rule = Rule::new("google_disabled_api", Severity::Error, check)
+pub(super) const RULE: Rule = Rule::new("google_disabled_api", Severity::Error, check)
     .about("Finds resources whose API is not enabled in the project, nor by the configuration.")
     .on(&["resource.google_*"])
     .finds_omissions()

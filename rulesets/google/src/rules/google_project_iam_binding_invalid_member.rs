@@ -1,6 +1,6 @@
 use rlint_sdk::{Context, Rule, Severity};
 
-pub const RULE: Rule =
+pub(super) const RULE: Rule =
     Rule::new("google_project_iam_binding_invalid_member", Severity::Error, check)
         .about(
             "Finds members of `google_project_iam_binding` that do not start with their kind, \

@@ -3,6 +3,8 @@
 //! The host tells the guest how long a message is, and the guest calls `read` with a buffer of
 //! that length. So neither side allocates or frees the other's memory.
 
+#![expect(unsafe_code, reason = "messages cross a C interface")]
+
 #[cfg(not(target_arch = "wasm32"))]
 pub mod native;
 #[cfg(target_arch = "wasm32")]

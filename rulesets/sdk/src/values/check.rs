@@ -39,7 +39,7 @@ impl ValueTable {
         for (rows, resources) in groups.iter().zip(&answers) {
             for row in rows {
                 ctx.run(row.rule, self.severity, &|| self.about(row), &|ctx| {
-                    self.check_row(ctx, row, resources, &mut wanted.borrow_mut())
+                    self.check_row(ctx, row, resources, &mut wanted.borrow_mut());
                 });
             }
         }

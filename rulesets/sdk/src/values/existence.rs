@@ -16,7 +16,7 @@ pub(super) struct Wanted {
 
 impl Wanted {
     /// Nothing if there is nothing to ask, or no telling where to ask.
-    pub fn new(row: Row, constraint: &Constraint, subject: &Subject) -> Option<Self> {
+    pub(super) fn new(row: Row, constraint: &Constraint, subject: &Subject) -> Option<Self> {
         let operation = constraint.operation.as_ref()?;
         let name = constraint.judged(subject.value).filter(|n| !n.is_empty())?;
         let (value, attribute) = (constraint.show(subject.value), row.attribute);

@@ -9,20 +9,20 @@ pub(crate) struct List<'a> {
 }
 
 impl<'a> List<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub(crate) fn new(text: &'a str) -> Self {
         Self { text, count: OnceCell::new() }
     }
 
-    pub fn lines(&self) -> Lines<'a> {
+    pub(crate) fn lines(&self) -> Lines<'a> {
         self.text.lines()
     }
 
-    pub fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         *self.count.get_or_init(|| self.lines().count())
     }
 
     /// Searching the whole text is many times faster than splitting it into lines.
-    pub fn has(&self, value: &str) -> bool {
+    pub(crate) fn has(&self, value: &str) -> bool {
         self.text.match_indices(value).any(|(at, _)| {
             let (before, rest) = self.text.split_at(at);
             (at == 0 || before.ends_with('\n')) && rest.lines().next() == Some(value)

@@ -12,13 +12,13 @@ use crate::data::provider::{Provider, Sample};
 /// Converts to a string, a number and a bool alike.
 const COMPANION_VALUE: &str = "1";
 
-pub struct Question<'a> {
+pub(super) struct Question<'a> {
     pub site: &'a Site<'a>,
     pub value: Value,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Answer {
+pub(super) enum Answer {
     Accepted,
     /// Stock validators refused the value, and nothing else did.
     Refused(Vec<Limit>),
@@ -33,7 +33,7 @@ struct Group {
     companions: BTreeSet<Vec<String>>,
 }
 
-pub fn ask(provider: &mut Provider, questions: &[Question]) -> Result<Vec<Answer>> {
+pub(super) fn ask(provider: &mut Provider, questions: &[Question]) -> Result<Vec<Answer>> {
     let mut answers = vec![Answer::Unclear; questions.len()];
     let mut groups = group(questions);
     while !groups.is_empty() {
@@ -106,7 +106,7 @@ impl Group {
                     return (None, needs.iter().map(owned).collect());
                 }
                 Complaint::Refused(name, limit) if *name == site.name() => {
-                    limits.push(limit.clone())
+                    limits.push(limit.clone());
                 }
                 Complaint::Other => {
                     has_other |= mentions(message, index)

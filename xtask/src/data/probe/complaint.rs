@@ -9,7 +9,7 @@ use regex::Regex;
 
 /// What a validator asks of a value.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Limit {
+pub(super) enum Limit {
     OneOf(Vec<String>),
     /// A list printed without quotes, so that a value with a space in it looks like two.
     OneOfWords(Vec<String>),
@@ -18,7 +18,7 @@ pub enum Limit {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Complaint<'a> {
+pub(super) enum Complaint<'a> {
     /// A stock validator refused the value of the argument with this name.
     Refused(&'a str, Limit),
     /// The SDK did not look at the value under `path`, because of what stands beside it.
@@ -36,7 +36,7 @@ fn regex(pattern: &str) -> Regex {
 }
 
 impl<'a> Complaint<'a> {
-    pub fn read(message: &'a str) -> Self {
+    pub(super) fn read(message: &'a str) -> Self {
         static SKIPPED: LazyLock<Regex> = LazyLock::new(|| {
             regex(
                 r#"^(?:Conflicting configuration arguments|Invalid combination of arguments|Missing required argument)\n"([\w.]+)": (?:all of `(.*)`)?"#,

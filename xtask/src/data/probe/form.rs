@@ -8,7 +8,7 @@ use crate::data::schema::Block;
 
 /// A block, or an object that is written like one.
 #[derive(Default, PartialEq, Eq, Hash)]
-pub struct Form {
+pub(super) struct Form {
     pub arguments: BTreeMap<String, Argument>,
     pub children: BTreeMap<String, Form>,
     /// Names without which Terraform refuses the body before the provider sees it.
@@ -17,13 +17,13 @@ pub struct Form {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Argument {
+pub(super) struct Argument {
     pub scalar: Scalar,
     collection: Option<Collection>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Scalar {
+pub(super) enum Scalar {
     String,
     Number,
     Bool,
@@ -37,7 +37,7 @@ enum Collection {
 
 impl Argument {
     /// Whether the provider may have a list, range or length for it or for its elements.
-    pub fn may_be_limited(self) -> bool {
+    pub(super) fn may_be_limited(self) -> bool {
         self.scalar != Scalar::Bool && self.collection != Some(Collection::Map)
     }
 
@@ -51,7 +51,7 @@ impl Argument {
 }
 
 impl Form {
-    pub fn of(block: &Block) -> Self {
+    pub(super) fn of(block: &Block) -> Self {
         let mut form = Self::default();
         for (name, attribute) in &block.attributes {
             if attribute.is_argument() {
@@ -96,14 +96,14 @@ impl Form {
     }
 
     /// How many blocks it has, itself included.
-    pub fn size(&self) -> usize {
+    pub(super) fn size(&self) -> usize {
         1 + self.children.values().map(Self::size).sum::<usize>()
     }
 
     /// The smallest body that Terraform passes on.
     ///
     /// Required arguments are null: the provider skips a block that holds an unknown value.
-    pub fn blank(&self) -> Value {
+    pub(super) fn blank(&self) -> Value {
         let nulls = self.mandatory.iter().map(|name| (name.clone(), Value::Null));
         let blocks = self.children.iter().filter(|(_, child)| child.min_items > 0);
         let blocks =
@@ -112,7 +112,7 @@ impl Form {
     }
 
     /// Opens the blocks along `path` in `body`, and gives the argument at its end `value`.
-    pub fn fill(&self, body: &mut Value, path: &[impl AsRef<str>], value: Value) {
+    pub(super) fn fill(&self, body: &mut Value, path: &[impl AsRef<str>], value: Value) {
         let Some((name, rest)) = path.split_first() else {
             return;
         };

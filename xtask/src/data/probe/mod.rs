@@ -22,12 +22,12 @@ use super::provider::Provider;
 use super::schema::{Schema, TypeName};
 
 /// What the provider enforces on an argument or its elements, by type and dotted path.
-pub type Limits<'a> = BTreeMap<(TypeName<'a>, String), Constraint>;
+pub(super) type Limits<'a> = BTreeMap<(TypeName<'a>, String), Constraint>;
 
 /// What is known so far, by index of the site.
 type Found = BTreeMap<usize, Constraint>;
 
-pub fn limits<'a>(provider: &mut Provider, schema: &'a Schema) -> Result<Limits<'a>> {
+pub(super) fn limits<'a>(provider: &mut Provider, schema: &'a Schema) -> Result<Limits<'a>> {
     let forms: Vec<_> = schema.types().map(|(name, block)| (name, Form::of(block))).collect();
     let sites = site::sites(&forms);
     let mut prober =

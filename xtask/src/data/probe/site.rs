@@ -17,7 +17,7 @@ const FRAGILE: [(&str, &str); 2] = [
 ];
 
 /// An argument of a type.
-pub struct Site<'a> {
+pub(super) struct Site<'a> {
     pub type_name: TypeName<'a>,
     pub root: &'a Form,
     pub path: Vec<&'a str>,
@@ -31,16 +31,16 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn name(&self) -> &'a str {
+    pub(super) fn name(&self) -> &'a str {
         self.path[self.path.len() - 1]
     }
 
-    pub fn block(&self) -> &[&'a str] {
+    pub(super) fn block(&self) -> &[&'a str] {
         &self.path[..self.path.len() - 1]
     }
 
     /// Each type and dotted path where what is learnt here holds.
-    pub fn places(&self) -> impl Iterator<Item = (TypeName<'a>, String)> {
+    pub(super) fn places(&self) -> impl Iterator<Item = (TypeName<'a>, String)> {
         let twins = self
             .twins
             .iter()
@@ -49,7 +49,7 @@ impl<'a> Site<'a> {
     }
 }
 
-pub fn sites<'a>(forms: &'a [(TypeName<'a>, Form)]) -> Vec<Site<'a>> {
+pub(super) fn sites<'a>(forms: &'a [(TypeName<'a>, Form)]) -> Vec<Site<'a>> {
     let mut sites = Vec::<Site>::new();
     let mut probed = HashMap::<(&str, &Form), Range<usize>>::new();
     for &(type_name, ref root) in forms {

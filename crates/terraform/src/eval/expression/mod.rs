@@ -31,7 +31,7 @@ pub(super) struct Interpreter<'s, 'e> {
 }
 
 impl<'s, 'e> Interpreter<'s, 'e> {
-    pub fn new(scope: &'s dyn Scope, work: &'s Work) -> Self {
+    pub(super) fn new(scope: &'s dyn Scope, work: &'s Work) -> Self {
         Self {
             scope,
             work,
@@ -42,7 +42,7 @@ impl<'s, 'e> Interpreter<'s, 'e> {
         }
     }
 
-    pub fn run(mut self, expr: Expr<'e>) -> Result<Value> {
+    pub(super) fn run(mut self, expr: Expr<'e>) -> Result<Value> {
         self.strictly(|this| this.evaluate(expr))
     }
 

@@ -25,6 +25,7 @@ pub(super) fn parse(text: &str) -> Option<SignedDuration> {
     }
 }
 
+#[expect(clippy::cast_precision_loss, reason = "Terraform rounds in the same way")]
 fn nanoseconds(amount: &str, unit: &str) -> Option<i64> {
     let unit: i64 = match unit {
         "ns" => 1,

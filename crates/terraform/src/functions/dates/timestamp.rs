@@ -23,7 +23,7 @@ static FORMS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Timestamp {
-    pub fn from_rfc3339(text: &str) -> Option<Self> {
+    pub(crate) fn from_rfc3339(text: &str) -> Option<Self> {
         let parts = FORMS.captures(text)?;
         let is_at_most = |name, most| parts.name(name).is_none_or(|part| part.as_str() <= most);
         let is_strict = parts.name("hour")?.len() == 2
@@ -34,7 +34,7 @@ impl Timestamp {
     }
 
     /// Also takes an hour of one digit, a decimal comma, and an offset of 24 hours or 60 minutes.
-    pub fn from_loose_rfc3339(text: &str) -> Option<Self> {
+    pub(crate) fn from_loose_rfc3339(text: &str) -> Option<Self> {
         let parts = FORMS.captures(text)?;
         let is_full = parts.name("zone").is_some()
             && &parts["separator"] == "T"
@@ -43,7 +43,7 @@ impl Timestamp {
     }
 
     /// A date alone, with `T`, a time and a zone, or with a space and a time.
-    pub fn from_yaml(text: &str) -> Option<Self> {
+    pub(crate) fn from_yaml(text: &str) -> Option<Self> {
         let has_zone_after_letter = |parts: &Captures| {
             let has_letter = parts
                 .name("separator")
@@ -73,16 +73,16 @@ impl Timestamp {
         Some(Self { local: local.ok()?, offset_minutes })
     }
 
-    pub fn since_epoch(&self) -> SignedDuration {
+    pub(crate) fn since_epoch(&self) -> SignedDuration {
         self.local.duration_since(DateTime::ZERO) - SignedDuration::from_mins(self.offset_minutes)
     }
 
     /// `Z`, or the offset.
-    pub fn zone(&self) -> String {
+    pub(crate) fn zone(&self) -> String {
         if self.offset_minutes == 0 { "Z".to_owned() } else { self.offset(":") }
     }
 
-    pub fn offset(&self, separator: &str) -> String {
+    pub(crate) fn offset(&self, separator: &str) -> String {
         let sign = if self.offset_minutes < 0 { '-' } else { '+' };
         let minutes = self.offset_minutes.abs();
         format!("{sign}{:02}{separator}{:02}", minutes / 60, minutes % 60)

@@ -11,7 +11,7 @@ pub(super) struct Verb<'a> {
 
 impl<'a> Verb<'a> {
     /// Reads the verb that starts `text`, which follows a `%`, and gives the rest too.
-    pub fn parse(text: &'a str) -> Option<(Self, &'a str)> {
+    pub(super) fn parse(text: &'a str) -> Option<(Self, &'a str)> {
         let rest = text.trim_start_matches(['0', '#', '-', '+', ' ']);
         let flags = &text[..text.len() - rest.len()];
         let (width, rest) = number(rest);
@@ -28,7 +28,7 @@ impl<'a> Verb<'a> {
         Some((Self { flags, width, precision, index, letter }, &rest[1..]))
     }
 
-    pub fn has_flag(&self, flag: char) -> bool {
+    pub(super) fn has_flag(&self, flag: char) -> bool {
         self.flags.contains(flag)
     }
 }

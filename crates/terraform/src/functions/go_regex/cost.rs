@@ -34,14 +34,14 @@ pub(super) struct ClassWork {
 impl ClassWork {
     /// Counts a member with this many `ranges`. Adding one to a class sorts all that it has so far,
     /// and alternatives that are classes are joined in the same way.
-    pub fn add(&mut self, ranges: usize) {
+    pub(super) fn add(&mut self, ranges: usize) {
         const PER_SORTED_RANGE: usize = 4;
         self.ranges = self.ranges.saturating_add(ranges);
         self.cost = self.cost.saturating_add(self.ranges.saturating_mul(PER_SORTED_RANGE));
     }
 
     /// Counts the folding of case, which visits every code point of a range.
-    pub fn fold(&mut self, code_points: usize) {
+    pub(super) fn fold(&mut self, code_points: usize) {
         const PER_CODE_POINT: usize = 4;
         if self.folds_case {
             self.cost = self.cost.saturating_add(code_points * PER_CODE_POINT);
@@ -49,11 +49,11 @@ impl ClassWork {
     }
 
     /// The same for a class that may hold nearly all code points.
-    pub fn fold_everything(&mut self) {
+    pub(super) fn fold_everything(&mut self) {
         self.fold(CODE_POINTS);
     }
 
-    pub fn cost(&self) -> usize {
+    pub(super) fn cost(&self) -> usize {
         self.cost
     }
 }

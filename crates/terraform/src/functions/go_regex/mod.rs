@@ -54,7 +54,7 @@ impl Pattern {
             }
             charges.push(cost);
             refusal = budget.charge(cost);
-            refusal.as_ref().map(|()| ()).map_err(|_| PatternError::TooLarge)
+            refusal.as_ref().copied().map_err(|_| PatternError::TooLarge)
         });
         refusal?;
         Ok(compiled.map(|pattern| Self { charges, ..pattern }))

@@ -19,7 +19,7 @@ const STEP: usize = 3;
 pub(super) struct FirstBytes([bool; 256]);
 
 impl FirstBytes {
-    pub fn of(automaton: &NFA) -> Self {
+    pub(super) fn of(automaton: &NFA) -> Self {
         let mut bytes = [false; 256];
         let mut seen = vec![false; automaton.states().len()];
         let mut pending = vec![automaton.start_anchored()];
@@ -52,16 +52,16 @@ pub(in crate::functions) struct Match<'t> {
 }
 
 impl<'t> Match<'t> {
-    pub fn start(&self) -> usize {
+    pub(crate) fn start(&self) -> usize {
         self.slots[0].expect("every match passes the start of group 0")
     }
 
-    pub fn end(&self) -> usize {
+    pub(crate) fn end(&self) -> usize {
         self.slots[1].expect("every match passes the end of group 0")
     }
 
     /// Nothing if there is no such group, or it took no part in the match.
-    pub fn group(&self, index: usize) -> Option<&'t str> {
+    pub(crate) fn group(&self, index: usize) -> Option<&'t str> {
         let bounds = self.slots.chunks_exact(2).nth(index)?;
         self.text.get(bounds[0]?..bounds[1]?)
     }

@@ -16,7 +16,7 @@ use crate::functions::prelude::*;
 /// Where Terraform's scanner and the crate's part ways: directives, the escapes `\/` and `\'`,
 /// a `:` just before the end of a flow item, and a tag just before a comma, on which the crate panics.
 static DISPUTED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)^%|\\[/']|:[,\]}]|(^|[^0-9A-Za-z])![!-~]*,"#).expect("the pattern is valid")
+    Regex::new(r"(?m)^%|\\[/']|:[,\]}]|(^|[^0-9A-Za-z])![!-~]*,").expect("the pattern is valid")
 });
 
 /// The sizes of the documents that are worth keeping, and how many a thread keeps.

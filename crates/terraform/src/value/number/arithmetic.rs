@@ -118,7 +118,7 @@ impl Number {
     /// The nearest integer that is not less. Infinity stays.
     #[must_use]
     pub fn ceil(&self) -> Self {
-        self.whole(if self.is_negative() { 0 } else { 1 })
+        self.whole(i8::from(!self.is_negative()))
     }
 
     /// Drops the fraction and, if there was one, adds `step`.

@@ -14,7 +14,7 @@ pub(super) struct Float {
 }
 
 impl Float {
-    pub fn new(mantissa: BigInt, exponent: i64) -> Self {
+    pub(super) fn new(mantissa: BigInt, exponent: i64) -> Self {
         match mantissa.trailing_zeros() {
             Some(zeros) => {
                 Self { mantissa: mantissa >> zeros, exponent: exponent + zeros.cast_signed() }
@@ -24,12 +24,12 @@ impl Float {
     }
 
     /// The power of two just above the absolute value.
-    pub fn magnitude(&self) -> i64 {
+    pub(super) fn magnitude(&self) -> i64 {
         self.mantissa.bits().cast_signed() + self.exponent
     }
 
     /// The nearest value of at most `precision` bits; a tie goes to the even one.
-    pub fn round(self, precision: u32) -> Self {
+    pub(super) fn round(self, precision: u32) -> Self {
         let excess = self.mantissa.bits().saturating_sub(precision.into());
         if excess == 0 {
             return self;
@@ -45,37 +45,37 @@ impl Float {
     }
 
     /// The mantissa that the value has at a lower or equal `exponent`.
-    pub fn scaled_to(&self, exponent: i64) -> BigInt {
+    pub(super) fn scaled_to(&self, exponent: i64) -> BigInt {
         &self.mantissa << (self.exponent - exponent)
     }
 
-    pub fn truncate(&self) -> BigInt {
+    pub(super) fn truncate(&self) -> BigInt {
         if self.exponent >= 0 {
             return self.scaled_to(0);
         }
         BigInt::from_biguint(self.mantissa.sign(), self.mantissa.magnitude() >> -self.exponent)
     }
 
-    pub fn to_i64(&self) -> Option<i64> {
+    pub(super) fn to_i64(&self) -> Option<i64> {
         if self.exponent >= 0 && self.magnitude() <= 64 { self.truncate().to_i64() } else { None }
     }
 
-    pub fn compare(&self, other: &Self) -> Ordering {
+    pub(super) fn compare(&self, other: &Self) -> Ordering {
         let exponent = self.exponent.min(other.exponent);
         self.scaled_to(exponent).cmp(&other.scaled_to(exponent))
     }
 
-    pub fn sum(&self, other: &Self) -> Self {
+    pub(super) fn sum(&self, other: &Self) -> Self {
         let exponent = self.exponent.min(other.exponent);
         Self::new(self.scaled_to(exponent) + other.scaled_to(exponent), exponent)
     }
 
-    pub fn product(&self, other: &Self) -> Self {
+    pub(super) fn product(&self, other: &Self) -> Self {
         Self::new(&self.mantissa * &other.mantissa, self.exponent + other.exponent)
     }
 
     /// The quotient by a divisor other than zero, with enough bits to round well to `precision`.
-    pub fn quotient(&self, divisor: &Self, precision: u32) -> Self {
+    pub(super) fn quotient(&self, divisor: &Self, precision: u32) -> Self {
         let shift = divisor.mantissa.bits() + u64::from(precision) + 2;
         let (quotient, remainder) =
             (self.mantissa.magnitude() << shift).div_rem(divisor.mantissa.magnitude());
