@@ -219,14 +219,18 @@ fn what_the_user_names_is_trusted() {
 #[test]
 fn functions_and_terragrunts_paths() {
     let reads = SIZED.1.replace("var.size", "file(\"@/a\")");
+    let dependency = "dependency \"a\" { config_path = \"@\" }\n\
+                      inputs = { a = dependency.a.outputs.canary4 }";
+    let module = "variable \"canary47\" {}\noutput \"canary47\" { value = 1 }";
     let unit = |text| ("terragrunt.hcl", text);
     for file in [
         ("main.tf", &*reads),
         unit("include { path = \"@/a\" }"),
         unit("locals { a = read_terragrunt_config(\"@/a\") }"),
         unit("terraform { source = \"@\" }\ninputs = { canary4 = 1 }"),
+        unit(dependency),
     ] {
-        let files = [file, ("@/a", TOKEN), ("@/main.tf", "variable \"canary47\" {}")];
+        let files = [file, ("@/a", TOKEN), ("@/main.tf", module), ("@/terragrunt.hcl", "")];
         let shows = |place| shows_canary(&run(&checkout(place, &files), &[AWS, "--strict"]));
         assert!(shows(INSIDE) && !OUTSIDE.into_iter().any(shows), "{file:?}");
     }
@@ -250,6 +254,20 @@ fn files_that_are_never_quoted() {
         let output = [&*run.stdout, &run.stderr].concat();
         assert!(output.contains(says) && !shows_canary(&run), "{output}");
     }
+}
+
+#[test]
+fn a_linked_plugin_folder_and_a_linked_folder_of_modules() {
+    let files = [
+        (".tflint.hcl", "plugin \"acme\" { enabled = true }"),
+        ("@/plugins/rlint-ruleset-acme.wasm", TOKEN),
+        ("@/main.tf", TOKEN),
+        (".tflint.d", "->@"),
+        ("folder", "->@"),
+    ];
+    let run = checkout(OUTSIDE[0], &files).lint_in("repo", &["."]);
+    run.assert_error(".tflint.hcl:1", "not a WebAssembly file");
+    assert!(!shows_canary(&run));
 }
 
 #[test]
