@@ -91,7 +91,7 @@ fn settings_locals_and_providers_merge_by_name() {
 #[test]
 fn faults_are_located_and_the_rest_loads() {
     let files: [(&str, &[u8]); 3] = [
-        ("a.tf", b"# ok\n# caf\xe9"),
+        ("a.tf", b"# caf\xe9\nlocals { a = \"caf\xe9\" }"),
         ("b.tf", b"variable \"v\" {}\nresource \"t\" {}"),
         ("c.tf", b"\xff\xfea\0"),
     ];
