@@ -5,18 +5,19 @@
 
 use std::path::Path;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::FxHashMap;
+
+const ROOT: usize = 0;
 
 #[derive(Debug)]
 pub(crate) struct GlobIndex {
     /// By glob.
     literals: Vec<Vec<Box<str>>>,
-    /// Finds the rarest literal of each glob.
-    finder: AhoCorasick,
-    /// The globs that each of those stands for.
-    globs_by_literal: Vec<Vec<usize>>,
-    without_literal: Vec<usize>,
+    /// A trie of each glob's rarest literal: from a node and a byte to the next node. The
+    /// `aho-corasick` crate takes more than linear time to build its own.
+    edges: FxHashMap<(usize, u8), usize>,
+    /// By the node where that literal ends. At the root are the globs that have none.
+    globs: FxHashMap<usize, Vec<usize>>,
 }
 
 impl GlobIndex {
@@ -27,27 +28,31 @@ impl GlobIndex {
         for literal in literals.iter().flatten() {
             *counts.entry(literal).or_default() += 1;
         }
-        let mut by_rarest = FxHashMap::<&str, Vec<usize>>::default();
-        let mut without_literal = Vec::new();
+        let (mut edges, mut globs) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
         for (glob, own) in literals.iter().enumerate() {
-            match own.iter().min_by_key(|literal| counts[&***literal]) {
-                Some(rarest) => by_rarest.entry(rarest).or_default().push(glob),
-                None => without_literal.push(glob),
+            let rarest = own.iter().min_by_key(|literal| counts[&***literal]);
+            let mut node = ROOT;
+            for byte in rarest.into_iter().flat_map(|literal| literal.bytes()) {
+                let unused = edges.len() + 1;
+                node = *edges.entry((node, byte)).or_insert(unused);
             }
+            globs.entry(node).or_default().push(glob);
         }
-        let (rarest, globs_by_literal): (Vec<_>, Vec<_>) = by_rarest.into_iter().unzip();
-        let finder =
-            AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(rarest);
-        let finder = finder.expect("files are smaller than its limits");
-        Self { literals, finder, globs_by_literal, without_literal }
+        Self { literals, edges, globs }
     }
 
     /// The positions of the globs that may match `path`, the last first.
     pub(crate) fn candidates(&self, path: &Path) -> impl Iterator<Item = usize> {
         let text = path.to_string_lossy();
-        let hits = self.finder.find_overlapping_iter(text.as_bytes());
-        let mut globs = self.without_literal.clone();
-        globs.extend(hits.flat_map(|hit| &self.globs_by_literal[hit.pattern().as_usize()]));
+        let nodes_from = |start| {
+            text.as_bytes()[start..].iter().scan(ROOT, |node, &byte| {
+                *node = *self.edges.get(&(*node, byte))?;
+                Some(*node)
+            })
+        };
+        let nodes = (0..text.len()).flat_map(nodes_from).chain([ROOT]);
+        let mut globs: Vec<_> =
+            nodes.filter_map(|node| self.globs.get(&node)).flatten().copied().collect();
         globs.sort_unstable();
         globs.dedup();
         let has_literals = move |&glob: &usize| {
