@@ -94,7 +94,7 @@ fn migration_keeps_links_and_permissions_and_then_has_nothing_to_do() {
 #[test]
 fn migration_leaves_a_broken_config_alone() {
     let broken = format!("{AWS}rule {{");
-    let repository = Repository::new(&[(".tflint.hcl", &broken)]);
+    let repository = Repository::broken(&[(".tflint.hcl", &broken)]);
     assert_eq!(repository.run(&["--migrate-config"]).status, 1);
     assert_eq!(repository.read(".tflint.hcl"), broken);
 }

@@ -80,7 +80,7 @@ fn a_rule_across_modules_needs_nothing_but_its_declaration() {
 #[test]
 fn a_rule_that_finds_omissions_does_not_run_on_a_broken_module() {
     let repository =
-        Repository::new(&[("a/main.tf", UNTYPED), ("b/main.tf", UNTYPED), ("b/broken.tf", "{")]);
+        Repository::broken(&[("a/main.tf", UNTYPED), ("b/main.tf", UNTYPED), ("b/broken.tf", "{")]);
     let check =
         |ctx: &mut Context| _ = ctx.report(ctx.module.blocks(Kind::Variable)[0].header(), "unused");
     let needs = Needs { finds_omissions: true, ..Needs::default() };

@@ -8,7 +8,11 @@ const VARIABLE: &str = "variable \"spare\" {}\n";
 
 /// Whether `spare` is gone from `m/main.tf` after a run on that file alone.
 fn is_deleted(flags: &[&str], text: &str, others: &[(&str, &str)]) -> bool {
-    let repository = Repository::new(&[&[("m/main.tf", text)], others].concat());
+    is_deleted_in(&Repository::new(&[&[("m/main.tf", text)], others].concat()), flags)
+}
+
+fn is_deleted_in(repository: &Repository, flags: &[&str]) -> bool {
+    let text = repository.read("m/main.tf");
     let run = repository.lint(&[&[RULE, "--fix", "m/main.tf"], flags].concat());
     assert_eq!(run.status, 2, "{}", run.stdout);
     repository.read("m/main.tf") != text
@@ -92,7 +96,9 @@ fn a_variable_stays_while_anything_in_the_repository_must_set_it() {
     assert!(is_deleted(&[("a/main.tf", &call(""))]));
     assert!(!is_deleted(&[("a/main.tf", &call("spare = 1"))]));
     assert!(!is_deleted(&[("a/main.tf", &call("_ { spare = 1 }"))]));
-    assert!(!is_deleted(&[("a/main.tf", &call("spare = = 1"))]));
+    let broken =
+        Repository::broken(&[("m/main.tf", VARIABLE), ("a/main.tf", &call("spare = = 1"))]);
+    assert!(!is_deleted_in(&broken, &["--unsafe-fixes"]));
     assert!(!is_deleted(&[("a/main.tf", &call("")), ("a/main.tofu", &call("spare = 1"))]));
     assert!(!is_deleted(&[
         ("a/main.tf", &call("")),

@@ -8,7 +8,7 @@ use crate::repository::{Repository, Run};
 #[test]
 fn a_module_with_a_syntax_error_is_not_written() {
     let files = [("bad/a.tf", "// a\n"), ("bad/b.tf", "// b\nlocals {\n"), ("good/c.tf", "// c\n")];
-    let repository = Repository::new(&files);
+    let repository = Repository::broken(&files);
     let run = repository.lint(&[ONLY_COMMENTS, "--fix", "--recursive"]);
     assert_eq!(fix_states(&run), json!([[true, false], [false, false], [true, true]]));
     assert!(run.stderr.contains("bad/a.tf is not fixed: its module has an error"));

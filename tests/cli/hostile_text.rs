@@ -30,7 +30,7 @@ fn no_report_holds_a_workflow_command() {
         "a\r::debug::forged",
         "##[debug]forged",
     ] {
-        let repository = Repository::new(&[
+        let repository = Repository::broken(&[
             (&format!("{folder}/main.tf"), "variable \"a\" { # ##[debug]\n}"),
             (&format!("{folder}/broken/main.tf"), "::debug::forged"),
         ]);
@@ -38,7 +38,7 @@ fn no_report_holds_a_workflow_command() {
             assert_shown_and_not_obeyed(&repository.run(&[".", ONLY_TYPED, "-f", format]));
         }
         assert_eq!(
-            repository.lint(&[".", ONLY_TYPED]).findings(),
+            repository.lint(&[".", ONLY_TYPED]).findings_despite_errors(),
             [format!("{folder}/main.tf:1 typed_variables")]
         );
     }

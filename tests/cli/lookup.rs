@@ -89,5 +89,5 @@ fn one_bad_config_is_reported_once_and_hides_no_other_module() {
     repository.write("tools/main.tf", UNTYPED);
     let run = repository.lint(&[".", crate::repository::ONLY_TYPED]);
     run.assert_error("envs/.tflint.hcl:1", "colour");
-    assert_eq!(run.findings(), ["tools/main.tf:1 typed_variables"]);
+    assert_eq!(run.findings_despite_errors(), ["tools/main.tf:1 typed_variables"]);
 }

@@ -96,7 +96,7 @@ fn a_reported_line_shows_no_secret() {
         "module \"a\" { source = \"git::https://hunter2@h.test/a\" }",
         "module \"a\" { source = \"git::ssh://git@h.test/a?sshkey=hunter2\" }",
     ] {
-        let run = Repository::new(&[("main.tf", module)]).run(&[]);
+        let run = Repository::broken(&[("main.tf", module)]).run(&[]);
         let printed = run.stdout + &run.stderr;
         assert!(run.status != 0 && !printed.contains("hunter2"), "{printed}");
     }

@@ -53,7 +53,7 @@ fn a_missing_path_is_an_error_beside_the_findings() {
     let repository = with_files(&["a/main.tf"]);
     let run = repository.lint(&[ONLY_TYPED, "a", "b/main.tf"]);
     run.assert_error("", "b/main.tf");
-    assert_eq!(run.findings().len(), 1);
+    assert_eq!(run.findings_despite_errors().len(), 1);
     repository.lint(&["--chdir=a/main.tf"]).assert_error("", "a/main.tf");
 }
 
@@ -84,7 +84,7 @@ fn a_broken_module_is_reported_once_however_many_call_it() {
     }
     let run = repository.lint(&[ONLY_TYPED, "."]);
     run.assert_error("shared/main.tf:2", "");
-    assert_eq!(run.findings().len(), 2);
+    assert_eq!(run.findings_despite_errors().len(), 2);
 }
 
 #[test]

@@ -156,7 +156,7 @@ fn a_line_that_may_hold_a_secret_is_not_shown() {
         ("pin.tf", "variable \"pin\" {\n default = \"${\"hunter2\"}\"\n sensitive = true\n}"),
     ] {
         let Run { stdout, stderr, .. } =
-            Repository::new(&[("main.tf", UNTYPED), (name, text)]).run(&[]);
+            Repository::broken(&[("main.tf", UNTYPED), (name, text)]).run(&[]);
         let shown = stdout + &stderr;
         assert!(shown.contains(&format!("{name}:2:")), "{shown}");
         assert!(!shown.contains("hunter2"), "{shown}");

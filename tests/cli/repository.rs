@@ -21,7 +21,20 @@ pub(crate) struct Run {
 
 impl Repository {
     /// It has a `.git` folder, and the home folder is its `home/`.
+    #[track_caller]
     pub(crate) fn new(files: &[(&str, &str)]) -> Self {
+        for (name, text) in files {
+            if [".tf", ".tofu", ".tfvars", ".hcl"].iter().any(|ending| name.ends_with(ending)) {
+                let file = hcl::File::parse(*name, *text);
+                let errors = file.errors();
+                assert!(errors.is_empty(), "{name} needs `Repository::broken`: {errors:?}");
+            }
+        }
+        Self::broken(files)
+    }
+
+    /// For files that are meant to have syntax errors.
+    pub(crate) fn broken(files: &[(&str, &str)]) -> Self {
         let repository = Self(TempDir::new().unwrap());
         repository.write(".git/HEAD", "");
         for (name, text) in files {
@@ -100,9 +113,16 @@ impl Run {
         serde_json::from_str(&self.stdout).unwrap_or_else(failed)
     }
 
-    /// Each finding as `file:line rule`, without the rule's `terraform_` prefix.
+    /// The findings of a run without errors.
     #[track_caller]
     pub(crate) fn findings(&self) -> Vec<String> {
+        assert_eq!(self.json()["errors"], Value::Array(vec![]));
+        self.findings_despite_errors()
+    }
+
+    /// Each finding as `file:line rule`, without the rule's `terraform_` prefix.
+    #[track_caller]
+    pub(crate) fn findings_despite_errors(&self) -> Vec<String> {
         let describe = |issue: &Value| {
             let rule = issue["rule"]["name"].as_str().unwrap();
             format!("{} {}", place(issue), rule.trim_start_matches("terraform_"))

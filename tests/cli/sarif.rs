@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use crate::repository::{ONLY_TYPED, Repository, Run, UNTYPED};
 
-fn runs(files: &[(&str, &str)], args: &[&str]) -> Value {
-    Repository::new(files).run(&[&["--format=sarif"], args].concat()).json()["runs"].take()
+fn runs(repository: &Repository, args: &[&str]) -> Value {
+    repository.run(&[&["--format=sarif"], args].concat()).json()["runs"].take()
 }
 
 fn place(run: &Value) -> &Value {
@@ -15,7 +15,10 @@ fn place(run: &Value) -> &Value {
 #[test]
 fn an_error_in_no_file_is_a_notification() {
     for (text, has_results) in [("", false), (UNTYPED, true)] {
-        let runs = runs(&[("main.tf", text)], &[ONLY_TYPED, "--output=json=main.tf/a.json"]);
+        let runs = runs(
+            &Repository::new(&[("main.tf", text)]),
+            &[ONLY_TYPED, "--output=json=main.tf/a.json"],
+        );
         assert_eq!(runs[1]["results"], json!([]));
         let invocation = &runs[1]["invocations"][0];
         let notification = &invocation["toolExecutionNotifications"][0];
@@ -38,7 +41,10 @@ fn columns_are_code_points() {
             ("main.tf.json", &json, "{}}}", 0),
         ] {
             let bom = if name == "main.tf" { "\u{feff}" } else { "" };
-            let runs = runs(&[(name, &format!("{bom}{before}{rest}"))], &[ONLY_TYPED]);
+            let runs = runs(
+                &Repository::broken(&[(name, &format!("{bom}{before}{rest}"))]),
+                &[ONLY_TYPED],
+            );
             assert_eq!(runs[run]["columnKind"], "unicodeCodePoints");
             let region = &place(&runs[run])["region"];
             let length = if rest.starts_with("variable") { 12 } else { 1 };
@@ -56,8 +62,10 @@ fn columns_are_code_points() {
 fn every_rule_has_descriptions_and_help() {
     let instance = "resource \"aws_instance\" \"a\" { instance_type = \"t2.huge\" }";
     let files = [("a/main.tf", &*format!("{UNTYPED}{instance}")), ("b/main.tf", "@")];
-    let runs =
-        runs(&files, &[".", ONLY_TYPED, "--enable-plugin=aws", "--only=aws_instance_invalid_type"]);
+    let runs = runs(
+        &Repository::broken(&files),
+        &[".", ONLY_TYPED, "--enable-plugin=aws", "--only=aws_instance_invalid_type"],
+    );
     let rules =
         [0, 1].map(|run| runs[run]["tool"]["driver"]["rules"].as_array().unwrap().clone()).concat();
     assert_eq!(rules.len(), 3);
@@ -73,8 +81,10 @@ fn every_rule_has_descriptions_and_help() {
 #[test]
 fn a_message_holds_no_placeholder_or_link() {
     let text = "resource \"aws_instance\" \"a\" { instance_type = \"{0} [a](1)\" }";
-    let runs =
-        runs(&[("main.tf", text)], &["--enable-plugin=aws", "--only=aws_instance_invalid_type"]);
+    let runs = runs(
+        &Repository::new(&[("main.tf", text)]),
+        &["--enable-plugin=aws", "--only=aws_instance_invalid_type"],
+    );
     let message = runs[0]["results"][0]["message"]["text"].as_str().unwrap();
     assert!(message.contains(r"{{0}} \[a\](1)"), "{message}");
 }

@@ -16,7 +16,8 @@ private/
 # file: root.hcl
 remote_state {
   backend = "azurerm"
-  config  = { access_key = "k1" } # <-
+  config  = { access_key = "k1" }
+#                          ^^^^ `access_key` is written in plain text; take it from the environment or a secret store, and rotate it
 }
 locals { own = read_terragrunt_config("../private/own.hcl") }
 # file: private/own.hcl
@@ -32,15 +33,17 @@ password = "k4"
 # file: c/terraform.tfvars
 # tflint-ignore: terraform_hardcoded_secret
 a_password = "k5"
-b_password = "k6" # <-
+b_password = "k6"
+#            ^^^^ `b_password` is written in plain text
 "#,
     );
 }
 
 #[test]
 fn no_format_shows_one_beside_another_finding_or_an_error() {
-    let (repository, _) = workspace(
+    let repository = workspace(
         r#"
+# broken
 # file: main.tf
 locals { unused_password = "Heron-1" }
 variable "db_password" {
@@ -68,7 +71,7 @@ inputs = { password = "Heron-5" = }
 
 #[test]
 fn the_message_of_another_rule_does_not_quote_one() {
-    let (repository, _) = workspace(
+    let repository = workspace(
         r#"
 # file: .tflint.hcl
 plugin "aws" { enabled = true }
@@ -141,7 +144,7 @@ fn no_error_in_a_config_shows_a_line_of_its_variables() {
         (".tflint.hcl", "config {\n  variables = [\"a=${Heron}\"]\n}\n"),
         (".tflint.json", r#"{"config": {"variables": ["a=Heron"], "force": []}}"#),
     ] {
-        let run = Repository::new(&[("main.tf", "variable \"a\" {}"), (name, config)]).run(&[]);
+        let run = Repository::broken(&[("main.tf", "variable \"a\" {}"), (name, config)]).run(&[]);
         let printed = run.stdout + &run.stderr;
         assert!(
             run.status == 1 && printed.contains(name) && !printed.contains("Heron"),

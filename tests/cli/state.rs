@@ -1,8 +1,9 @@
 //! Modules and units that share their state.
 
-use crate::marked::check;
+use crate::marked::{check, workspace};
 
 const ARGS: &[&str] = &["--only=terraform_duplicate_backend_key", "."];
+const MARKED_PREFIX: &str = "\"app\"\n#        ^^^^^ `a` and `b` share the state `state/app`";
 
 fn gcs(folder: &str, bucket: &str, prefix: &str) -> String {
     let backend = format!("backend \"gcs\" {{\nbucket = \"{bucket}\"\nprefix = {prefix}\n}}");
@@ -12,12 +13,11 @@ fn gcs(folder: &str, bucket: &str, prefix: &str) -> String {
 #[test]
 fn an_ignored_key_still_collides_with_the_other() {
     let files = [
-        gcs("a", "state", "\"app\" # <-"),
+        gcs("a", "state", MARKED_PREFIX),
         gcs("b", "state", "\"app\" # tflint-ignore: all"),
         gcs("c", "other", "\"app\""),
     ];
-    let run = check(ARGS, &files.concat());
-    assert!(run.stdout.contains("`a` and `b` share the state `state/app`"));
+    check(ARGS, &files.concat());
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn a_source_has_its_state_once_for_each_unit_that_keeps_its_backend() {
     let unit = |name| format!("# file: {name}/terragrunt.hcl\nterraform {{ source = \"../m\" }}\n");
     let one = gcs("m", "state", "\"app\"") + &unit("a");
     check(ARGS, &one);
-    check(ARGS, &(gcs("m", "state", "\"app\" # <-") + &unit("a") + &unit("b")));
+    check(ARGS, &(gcs("m", "state", MARKED_PREFIX) + &unit("a") + &unit("b")));
     check(ARGS, &(one + &unit("b") + "remote_state { backend = \"local\" }\n"));
 }
 
@@ -48,7 +48,8 @@ terraform { source = "github.com/acme/modules//app" }
 generate "backend" {
   path      = "backend.tf"
   if_exists = "overwrite"
-  contents  = <<-EOT # <-
+  contents  = <<-EOT
+#             ^^^^^^ `a` and `b` share the state
     terraform {
       backend "s3" {
         bucket = "state"
@@ -58,7 +59,8 @@ generate "backend" {
   EOT
 }
 "#;
-    check(ARGS, &[root, &unit("a"), &unit("b")].concat().replace(" # <-", ""));
+    let apart = [root, &unit("a"), &unit("b")].concat();
+    assert_eq!(workspace(&apart).lint(ARGS).places(), [""; 0]);
     let same = root.replace("get_terragrunt_dir", "get_parent_terragrunt_dir");
     check(ARGS, &[same, unit("a"), unit("b")].concat());
 }

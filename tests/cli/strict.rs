@@ -1,6 +1,8 @@
 //! The strict rules where they need real files, flags or reports.
 
-use crate::marked::{check, workspace};
+use diagnostic::carets::Fixture;
+
+use crate::marked::{assert_marked, check, workspace};
 
 #[test]
 fn only_a_template_of_the_module_must_exist() {
@@ -9,8 +11,10 @@ fn only_a_template_of_the_module_must_exist() {
         r#"
 # file: main.tf
 locals {
-  absent  = templatefile("${path.module}/gone.tftpl", {}) # <-
-  lacking = templatefile("${path.module}/boot.tftpl", {}) # <-
+  absent  = templatefile("${path.module}/gone.tftpl", {})
+#           ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `templatefile`: there is no file "./gone.tftpl"
+  lacking = templatefile("${path.module}/boot.tftpl", {})
+#           ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `templatefile`: line 1: the template reads `name`, which is not among its variables
   inner   = templatefile("${path.module}/boot.tftpl", { name = "built.txt" })
   outside = templatefile("${path.module}/../gone.tftpl", {})
   of_root = templatefile("gone.tftpl", {})
@@ -29,24 +33,30 @@ fn a_value_that_a_flag_overrides_is_not_validated() {
     let rule = "--only=terraform_variable_validation";
     let files = "# file: main.tf\nvariable \"size\" { type = number }\n\
                  # file: terraform.tfvars\nsize = \"large\"";
-    check(&[rule], &format!("{files} # <-"));
+    check(&[rule], &format!("{files}\n#      ^^^^^^^ does not fit its type"));
     check(&[rule, "--var=size=1"], files);
 }
 
 #[cfg(unix)]
 #[test]
 fn a_linked_file_of_values_may_serve_other_modules() {
-    let (repository, marks) = workspace(
-        "# file: main.tf\n# file: all.tfvars\nzone = 1\n# file: own.auto.tfvars\nsize = 1 # <-",
-    );
+    let text = "
+# file: main.tf
+# file: all.tfvars
+zone = 1
+# file: own.auto.tfvars
+size = 1
+#^^^ the module declares no variable `size`
+";
+    let repository = workspace(text);
     repository.link("terraform.tfvars", "all.tfvars");
     let run = repository.lint(&["--only=terraform_tfvars_undeclared"]);
-    assert_eq!(run.places(), marks);
+    assert_marked(&run, &Fixture::parse(text));
 }
 
 #[test]
 fn an_argument_for_a_sensitive_variable_is_not_shown() {
-    let (repository, _) = workspace(
+    let repository = workspace(
         r#"
 # file: main.tf
 module "db" {
@@ -75,7 +85,8 @@ fn a_computed_source_is_reported_at_the_argument_with_its_callers() {
 # file: main.tf
 module "app" {
   source = "./app"
-  tag    = "v1" # <-
+  tag    = "v1"
+#          ^^^^ module `base` is cloned with its history; add `depth=1` to its source
 }
 # file: app/main.tf
 variable "tag" {}

@@ -14,7 +14,8 @@ fn an_included_file_searches_from_each_unit_and_a_read_one_from_itself() {
         r#"
 # file: root.hcl
 locals {
-  tier  = read_terragrunt_config(find_in_parent_folders("rlint-tier.hcl")) # <-
+  tier  = read_terragrunt_config(find_in_parent_folders("rlint-tier.hcl"))
+#                                ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ no folder above `free/api` has `rlint-tier.hcl`, so the unit in `free/api` cannot run
   teams = read_terragrunt_config("${get_parent_terragrunt_dir()}/org/teams/all.hcl")
 }
 # file: org/rlint-org.hcl
@@ -50,7 +51,12 @@ fn path_functions_give_what_terragrunt_gives() {
 # file: common/beside.txt
 here
 # file: common/base.hcl
-terraform {{ source = {call} == "{result}" ? "./absent" : "." }} # <-
+terraform {{
+  source = (
+#          ^ there is no module at `live/api/absent`
+    {call} == "{result}" ? "./absent" : "."
+  )
+}}
 # file: live/api/terragrunt.hcl
 include "base" {{ path = "../../common/base.hcl" }}
 "#
@@ -73,7 +79,8 @@ dependency "db" { config_path = "../overridden" }
 # file: api/terragrunt.hcl
 include "base" { path = "../base.hcl" }
 terraform { source = "tfr:///acme/api/aws?version=1.0.0" }
-dependency "db" { config_path = "../docs" } # <-
+dependency "db" { config_path = "../docs" }
+#                               ^^^^^^^^^ there is no unit at `docs`, so the unit in `api` cannot run
 dependency "stack" { config_path = "../.terragrunt-stack/net" }
 dependency "maybe" {
   config_path = "../absent"
@@ -82,7 +89,8 @@ dependency "maybe" {
 dependencies { paths = ["../docs", "/outside/the/repository"] }
 locals {
   a = fileexists("extra.hcl") ? read_terragrunt_config("extra.hcl") : null
-  b = true ? read_terragrunt_config("extra.hcl") : null # <-
+  b = true ? read_terragrunt_config("extra.hcl") : null
+#            ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ there is no file `api/extra.hcl` to read, so the unit in `api` cannot run
   c = read_terragrunt_config("extra.hcl", {})
 }
 "#,
@@ -113,7 +121,8 @@ unit "api" { source = "${get_repo_root()}/catalog//api?ref=v1" }
 dependencies { paths = ["../net"] }
 inputs = { id = dependency.added_by_the_stack.outputs.id }
 # file: catalog/web/terragrunt.hcl
-dependencies { paths = ["../net"] } # <-
+dependencies { paths = ["../net"] }
+#                       ^^^^^^^^ there is no unit at `catalog/net`
 "#,
     );
 }
@@ -159,12 +168,18 @@ locals { shown = read_terragrunt_config("../read.hcl").locals }
 inputs = {
   a = [include.shown.locals.team, local.shown.team, feature.beta.value, try(var.x, 1)]
   b = [dependency.db.outputs.host, dependency.db.outputs.user, [for var in [] : var.x]]
-  c = include.shown.locals.teem # <-
-  d = local.shown["teem"] # <-
-  e = include.apart.inputs # <-
-  f = dependency.queue.outputs.host # <-
-  g = dependency.db.outputs.hots # <-
-  h = local.team # <-
+  c = include.shown.locals.teem
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^ `shown.hcl` has no local `teem`; did you mean `team`?
+  d = local.shown["teem"]
+#     ^^^^^^^^^^^^^^^^^^^ `read.hcl` has no local `teem`
+  e = include.apart.inputs
+#     ^^^^^^^^^^^^^^^^^^^^ `include.apart` reads an include that is not exposed; set `expose = true` in its block
+  f = dependency.queue.outputs.host
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `dependency.queue` is not declared; add a `dependency` block
+  g = dependency.db.outputs.hots
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^^ the module in `db` has no output `hots`; did you mean `host`?
+  h = local.team
+#     ^^^^^^^^^^ `local.team` is not declared; declare it in this file's `locals`
 }
 "#,
     );
@@ -176,7 +191,8 @@ fn a_misspelling_in_an_included_file_is_one_finding() {
         &[REFERENCES, "."],
         r#"
 # file: root.hcl
-inputs = { tier = read_terragrunt_config("tier.hcl").locals.nmae } # <-
+inputs = { tier = read_terragrunt_config("tier.hcl").locals.nmae }
+#                 ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `a/tier.hcl` has no local `nmae`
 # file: a/tier.hcl
 locals { name = "a" }
 # file: a/terragrunt.hcl
@@ -198,7 +214,8 @@ fn an_unknown_include_may_declare_and_set_anything() {
 include "base" { path = get_env("BASE") }
 inputs = {
   id   = dependency.net.outputs.id
-  zone = local.zone # <-
+  zone = local.zone
+#        ^^^^^^^^^^ `local.zone` is not declared
 }
 # file: main.tf
 "#,
@@ -238,7 +255,8 @@ terraform { source = "../modules//api" }
 inputs = merge(read_terragrunt_config("none.hcl", { team = 1 }), {
   size = 2
   tier = "gold"
-  sise = 3 # <-
+  sise = 3
+# ^^^^ the module in `modules/api` has no variable `sise`; did you mean `size`?
 })
 "#,
     );
@@ -260,7 +278,8 @@ generate "skipped" {
 # file: module/main.tf
 locals { base = "b" }
 output "a" { value = local.prefix }
-output "b" { value = local.suffix } # <-
+output "b" { value = local.suffix }
+#                    ^^^^^^^^^^^^ `local.suffix` is not declared
 "#;
 
 #[test]
@@ -271,7 +290,7 @@ fn generated_files_count_whether_or_not_the_unit_is_in_the_run() {
 
 #[test]
 fn a_fix_keeps_what_generated_code_may_read() {
-    let (repository, _) = workspace(
+    let repository = workspace(
         r#"
 # file: terragrunt.hcl
 generate "provider" {
@@ -290,7 +309,7 @@ locals { region = "eu-west-1" }
 
 #[test]
 fn units_are_read_only_for_strict_rules() {
-    let (repository, _) = workspace("# file: api/terragrunt.hcl\ninputs = = 1\n");
+    let repository = workspace("# broken\n# file: api/terragrunt.hcl\ninputs = = 1\n");
     for args in [&["."][..], &["--recursive"], &["--chdir=api"]] {
         let run = repository.lint(args);
         assert_eq!((run.status, run.places()), (0, vec![]));
@@ -306,8 +325,9 @@ fn units_are_read_only_for_strict_rules() {
 
 #[test]
 fn nothing_outside_the_repository_is_read() {
-    let (repository, _) = workspace(
+    let repository = workspace(
         r#"
+# broken
 # file: private.hcl
 not hcl at all
 # file: inner/.git/HEAD
@@ -329,13 +349,16 @@ fn a_file_that_is_read_outside_locals_sees_its_readers_features() {
 locals { deeper = read_terragrunt_config("deeper.hcl") }
 inputs = {
   a = feature.beta.value
-  b = feature.absent.value # <-
-  c = dependency.db.outputs.id # <-
+  b = feature.absent.value
+#     ^^^^^^^^^^^^^^^^^^^^ `feature.absent` is not declared
+  c = dependency.db.outputs.id
+#     ^^^^^^^^^^^^^^^^^^^^^^^^ `dependency.db` is not declared
 }
 # file: deeper.hcl
 inputs = { a = feature.beta.value }
 # file: early.hcl
-inputs = { a = feature.beta.value } # <-
+inputs = { a = feature.beta.value }
+#              ^^^^^^^^^^^^^^^^^^ `feature.beta` is not declared
 # file: app/terragrunt.hcl
 feature "beta" { default = true }
 dependency "db" { config_path = "../db" }
@@ -368,7 +391,8 @@ dependencies { paths = ["../net"] }
 # file: catalog/cache-v2/terragrunt.hcl
 dependencies { paths = ["../net"] }
 # file: other/db/terragrunt.hcl
-dependencies { paths = ["../net"] } # <-
+dependencies { paths = ["../net"] }
+#                       ^^^^^^^^ there is no unit at `other/net`
 "#,
     );
 }
@@ -384,7 +408,7 @@ fn exclude_from_copy_keeps_files_out_of_the_module() {
         ("../m", r#"["b?side.tf"]"#, &["m/main.tf:1"]),
         ("../m", r#"[get_env("SKIP")]"#, &[]),
     ] {
-        let (repository, _) = workspace(&format!(
+        let repository = workspace(&format!(
             r#"
 # file: app/terragrunt.hcl
 terraform {{
@@ -415,7 +439,7 @@ fn only_an_exclusion_from_planning_and_applying_keeps_a_unit_from_its_state() {
         (r#"["all_except_output"]"#, false),
         (r#"[get_env("ACTION")]"#, false),
     ] {
-        let (repository, _) = workspace(&format!(
+        let repository = workspace(&format!(
             r#"
 # file: root.hcl
 exclude {{
@@ -448,7 +472,8 @@ locals {
   name   = basename(get_terragrunt_dir())
   module = local.rows[local.name]
 }
-terraform { source = "../${local.module}" } # <-
+terraform { source = "../${local.module}" }
+#                    ^^^^^^^^^^^^^^^^^^^^ there is no module at `absent`, so the unit in `b` cannot run
 # file: app/main.tf
 # file: a/terragrunt.hcl
 include { path = "../root.hcl" }
@@ -459,4 +484,45 @@ include { path = "../root.hcl" }
 "#,
     );
     assert!(run.stdout.contains("`absent`, so the unit in `b`"), "{}", run.stdout);
+}
+
+#[test]
+fn what_a_unit_lacks_is_named_with_advice() {
+    check(
+        &[PATHS, REFERENCES, INPUTS, "."],
+        r#"
+# file: a/terragrunt.hcl
+include { path = "../absent.hcl" }
+#                ^^^^^^^^^^^^^^^ there is no file to include at `absent.hcl`
+# file: b/terragrunt.hcl
+locals {
+  a = var.region
+#     ^^^^^^^^^^ Terragrunt has no `var.region`; use a local, or `get_env`
+  b = include.root.locals
+#     ^^^^^^^^^^^^^^^^^^^ `include.root` is not declared; add an `include` block
+}
+# file: c/main.tf
+# file: c/terragrunt.hcl
+inputs = { zone = 1 }
+#          ^^^^ has no variable `zone`; declare it or remove the input
+"#,
+    );
+}
+
+#[test]
+fn a_duplicate_of_generated_text_is_reported_in_the_written_file() {
+    check(
+        &["--only=terraform_duplicate_declaration", "."],
+        r#"
+# file: terragrunt.hcl
+generate "zone" {
+  path      = "zone.tf"
+  if_exists = "overwrite"
+  contents  = "variable \"zone\" {}"
+}
+# file: main.tf
+variable "zone" {}
+#^^^^^^^^^^^^^^ is already declared in zone.tf, which Terragrunt generates
+"#,
+    );
 }

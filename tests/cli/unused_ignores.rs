@@ -7,17 +7,18 @@ const ONLY: &str = "--only=terraform_unused_ignore";
 
 #[test]
 fn each_name_is_judged_even_if_a_filter_drops_its_finding() {
-    let run = check(
+    check(
         &[RULE, "--filter=main.tf"],
         r#"
 # file: main.tf
-# tflint-ignore-file: terraform_required_version, terraform_deprecated_index # <-
-# tflint-ignore: terraform_typed_variables, terraform_unused_declarations # <-
+# tflint-ignore-file: terraform_required_version, terraform_deprecated_index
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `terraform_deprecated_index` finds nothing here; remove it from the comment
+# tflint-ignore: terraform_typed_variables, terraform_unused_declarations
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `terraform_typed_variables` finds nothing
 variable "zone" { type = string }
 # tflint-ignore: terraform_duplicate_backend_key, terraform_documented_outputs, all
 "#,
     );
-    assert!(run.stdout.contains("`terraform_typed_variables` finds nothing"));
 }
 
 #[test]
@@ -31,7 +32,8 @@ plugin "aws" { enabled = true }
 variable "type" { default = "t3.micro" }
 resource "aws_instance" "stale" {
   ami = var.type
-  # tflint-ignore: aws_instance_invalid_type # <-
+  # tflint-ignore: aws_instance_invalid_type
+# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `aws_instance_invalid_type` finds nothing here
   instance_type = "t3.micro"
 }
 resource "aws_instance" "by_value" {
@@ -56,10 +58,23 @@ fn a_file_that_other_units_include_may_need_its_comment_for_them() {
 # tflint-ignore: terragrunt_missing_path
 dependencies { paths = ["../a"] }
 # file: a/terragrunt.hcl
-# tflint-ignore: terragrunt_missing_path # <-
+# tflint-ignore: terragrunt_missing_path
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `terragrunt_missing_path` finds nothing here
 include { path = "../root.hcl" }
 # tflint-ignore: terragrunt_missing_path
 terraform { source = "../absent" }
 "#,
+    );
+}
+
+#[test]
+fn a_misspelt_rule_gets_a_suggestion() {
+    check(
+        &[ONLY],
+        r"
+# tflint-ignore: terraform_typed_variabels
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ there is no rule `terraform_typed_variabels`; did you mean `terraform_typed_variables`?
+locals {}
+",
     );
 }

@@ -4,6 +4,7 @@
 //! Only a [`Redactor`] turns those into the [`Diagnostic`]s that a [`Report`] holds, so nothing
 //! reaches the user without meeting the policy in [`secrets`].
 
+pub mod carets;
 mod diagnostic;
 mod location;
 mod outside;

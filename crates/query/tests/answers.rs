@@ -268,7 +268,7 @@ fn deep_rules_need_an_answer_from_the_cloud() {
 }
 
 #[test]
-#[should_panic(expected = "expected findings at")]
+#[should_panic(expected = "not marked: main.tf:1")]
 fn a_finding_without_carets_fails_the_test() {
     Test::new(&RULESET).check(r#"resource "x_a" "a" { size = 6 }"#);
 }

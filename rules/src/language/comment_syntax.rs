@@ -35,7 +35,7 @@ fn only_comments_count() {
         r#"
 locals {
   url = "https://example.com" // public
-#                             ^^^^^^^^^
+#                             ^^^^^^^^^ start this comment with `#`, not `//`
   sum = 1 /* // */ + 2 # a // b
 }"#,
     )

@@ -114,14 +114,14 @@ fn indexes_and_splats_keep_their_meaning() {
         "
 locals {
   a = f(x).10.y
-#         ^^^
+#         ^^^ write this index in brackets: `[10]`
   b = x.*.y.0
-#      ^^
-#          ^^
+#      ^^ write this splat in brackets: `[*]`
+#          ^^ write this index in brackets: `[0]`
   c = x.*.y[0]
-#      ^^
+#      ^^ write this splat in brackets: `[*]`
   d = x[*].y.0
-#           ^^
+#           ^^ write this index in brackets: `[0]`
   e = [x[0], x[*].y, 1.5]
 }",
     )
@@ -143,7 +143,7 @@ fn an_indexed_splat_within_a_splat_stays() {
         &RULE,
         "
 locals { a = x[*].y.*.z[0] }
-#                  ^^",
+#                  ^^ write this splat in brackets: `[*]`",
     )
     .has_no_fix();
 }
@@ -155,7 +155,7 @@ fn json_has_only_indexed_references() {
         r#"
 # file: main.tf.json
 {"output": {"o": {"value": "${x.y.0} ${x.*.y}", "depends_on": ["x.y.0"]}}}
-#                                ^^"#,
+#                                ^^ write this index in brackets: `[0]`"#,
     )
     .has_no_fix();
 }

@@ -50,17 +50,17 @@ fn parentheses_replace_quotes_that_group() {
         r#"
 locals {
   a = "${x ? 1 : 2}"
-#     ^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^ this string is only an interpolation; drop the quotes and `${}`
   b = "${x + 1}" * 3
-#     ^^^^^^^^^^
+#     ^^^^^^^^^^ this string is only an interpolation
   c = { "${x}" = "${x[*].y}"[0] }
-#       ^^^^^^
-#                ^^^^^^^^^^^
+#       ^^^^^^ this string is only an interpolation
+#                ^^^^^^^^^^^ this string is only an interpolation
   d = "${x}"-1 + "${x.0}".1
-#     ^^^^^^
-#                ^^^^^^^^
+#     ^^^^^^ this string is only an interpolation
+#                ^^^^^^^^ this string is only an interpolation
   e = "${x &&
-#     ^^^^^^^
+#     ^^^^^^^ this string is only an interpolation
   y}"
   f = ["${x}${y}", " ${~x}", "$${x}", "%{if x}y%{endif}"]
 }"#,
@@ -86,9 +86,9 @@ fn a_comment_or_heredoc_holds_the_fix_back() {
         r#"
 locals {
   a = "${x /* why */}"
-#     ^^^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^^^ this string is only an interpolation
   b = ["${<<END
-#      ^^^^^^^^
+#      ^^^^^^^^ this string is only an interpolation
 END
   }"]
 }"#,

@@ -55,16 +55,16 @@ fn the_index_applies_to_the_whole_map() {
         r#"
 locals {
   a = lookup(lookup(x, "k"), y)
-#     ^^^^^^^^^^^^^^^^^^^^^^^^^
-#            ^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^ `lookup` without a default is deprecated; write `map[key]`, or give a default
+#            ^^^^^^^^^^^^^^ `lookup` without a default is deprecated
   b = lookup(x ? y : z, "k")
-#     ^^^^^^^^^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^^^^^^^^^ `lookup` without a default is deprecated
   c = { lookup(x, "k") = lookup(x, "k", 1) }
-#       ^^^^^^^^^^^^^^
+#       ^^^^^^^^^^^^^^ `lookup` without a default is deprecated
   d = lookup(x, y...)
-#     ^^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^^ `lookup` without a default is deprecated
   e = lookup(x, true)
-#     ^^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^^ `lookup` without a default is deprecated
 }"#,
     )
     .fixes_to(
@@ -89,11 +89,11 @@ data "d" "one" {}
 resource "r" "many" { for_each = var.x }
 locals {
   a = lookup(r.one, "id")
-#     ^^^^^^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^^^^^^ `lookup` without a default is deprecated
   b = lookup(data.d.one, "id")
-#     ^^^^^^^^^^^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^^^^^^^^^^^ `lookup` without a default is deprecated
   c = lookup(r.many, "id")
-#     ^^^^^^^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^^^^^^^ `lookup` without a default is deprecated
 }"#,
     )
     .fixes_to(

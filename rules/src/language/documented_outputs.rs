@@ -31,7 +31,7 @@ fn an_empty_description_is_none() {
         &RULE,
         r#"
 output "a" { description = "" }
-#^^^^^^^^^
+#^^^^^^^^^ output `a` has no description; add one
 output "b" { description = " " }
 variable "c" {}"#,
     );

@@ -29,7 +29,7 @@ fn overrides_are_merged() {
         r#"
 variable "a" {}
 variable "b" { description = "Old." }
-#^^^^^^^^^^^
+#^^^^^^^^^^^ variable `b` has no description; add one
 # file: override.tf
 variable "a" { description = "New." }
 variable "b" { description = "" }"#,

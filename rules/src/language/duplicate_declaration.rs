@@ -111,17 +111,17 @@ fn the_later_by_file_name() {
         &RULE,
         r#"
 data "x" "a" {}
-#^^^^^^^^^^^
+#^^^^^^^^^^^ data `x.a` is already declared at b.tf:2
 resource "x" "a" {}
 locals { a = 1 }
-#        ^^^^^
+#        ^^^^^ local value `a` is already declared at a.tf.json:1
 provider "x" { alias = "a" }
 import { to = x.a }
 import { to = x.a }
-#^^^^^
+#^^^^^ an import to `x.a` is already declared at main.tf:5
 terraform {
   cloud {}
-# ^^^^^
+# ^^^^^ a backend is already declared at a.tf.json:1
 }
 # file: a.tf.json
 { "locals": { "a": 2 }, "provider": { "x": {} }, "terraform": { "backend": { "s3": {} } } }
@@ -135,6 +135,5 @@ resource "x" "a" {}
 terraform {
   backend "local" {}
 }"#,
-    )
-    .says(&["data `x.a` is already declared at b.tf:2"]);
+    );
 }

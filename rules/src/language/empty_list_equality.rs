@@ -52,9 +52,9 @@ fn either_side() {
         "
 locals {
   a = [] != (x) ? 1 : 0
-#     ^^^^^^^^^
+#     ^^^^^^^^^ no list or set equals `[]`; write `length(…) != 0`
   b = y && x == [ ]
-#          ^^^^^^^^
+#          ^^^^^^^^ no list or set equals `[]`
   c = [x == ([]), x == {}, x == [1]]
 }",
     )

@@ -48,12 +48,13 @@ fn one_finding_formats_the_file() {
         r#"
 locals {
 a="${b}"
-#^^^^^^^
+#^^^^^^^ this file is not formatted as `terraform fmt` would, from this line on
     cde = 1
 }
 # file: other.tf.json
 {   "locals":{}}
 # file: unfinished.tf
+# broken
 locals   {"#,
     )
     .fixes_to("locals {\n  a   = b\n  cde = 1\n}");

@@ -110,23 +110,23 @@ fn a_name_ends_in_a_whole_word_in_any_style() {
         r#"
 locals {
   DB_PASSWORD = "k1"
-#               ^^^^
+#               ^^^^ `DB_PASSWORD` is written in plain text; take it from the environment or a secret store, and rotate it
   app = [{ appClientSecret = "k2" }]
-#                            ^^^^
+#                            ^^^^ `appClientSecret` is written in plain text
   vpn = { "shared-secret" = ("k3") }
-#                            ^^^^
+#                            ^^^^ `shared-secret` is written in plain text
   nopassword    = "k4"
   password_hint = "k5"
   secret        = "k6"
 }
 variable "key_passphrase" { default = "k7" }
-#                                     ^^^^
+#                                     ^^^^ `key_passphrase` is written in plain text
 # file: terraform.tfvars
 root_password = "k8"
-#               ^^^^
+#               ^^^^ `root_password` is written in plain text
 # file: more.tf.json
 {"resource": {"a_b": {"c": {"login": {"password": "k9"}}}}}
-#                                                 ^^^^"#,
+#                                                 ^^^^ `password` is written in plain text"#,
     );
 }
 
@@ -138,13 +138,13 @@ fn tokens_and_keys_count_only_where_they_connect() {
 provider "aws" {
   access_key = "k1"
   secret_key = "k2"
-#              ^^^^
+#              ^^^^ `secret_key` is written in plain text
   login { api_key = "k3" }
-#                   ^^^^
+#                   ^^^^ `api_key` is written in plain text
 }
 terraform {
   backend "azurerm" { access_key = "k4" }
-#                                  ^^^^
+#                                  ^^^^ `access_key` is written in plain text
 }
 resource "a_b" "c" {
   token = "k5"

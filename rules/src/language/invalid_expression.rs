@@ -163,16 +163,16 @@ variable "db" {
 }
 locals {
   a = 1 + var.db.prot
-#         ^^^^^^^^^^^
+#         ^^^^^^^^^^^ there is no attribute or key "prot" in an object
   b = local.a * var.db.port
   c = upper("a") + 1
-#     ^^^^^^^^^^
+#     ^^^^^^^^^^ as an operand: a number is needed, and this string is not one
   d = upper([])
   e = { var.gone = 1 }
   f = [try([][0], 1), var.db.port > 1 ? [][0] : 1, [for x in [] : [][0]]]
   g = local.g
   h = { a = [x.b.id, path.root.name] }
-#                    ^^^^^^^^^^^^^^
+#                    ^^^^^^^^^^^^^^ there is no attribute or key "name" in a string
 }
 resource "x" "a" {
   dynamic "never" {
@@ -186,7 +186,7 @@ resource "x" "a" {
   dynamic "always" {
     for_each = [1]
     content { a = always.valeu }
-#                 ^^^^^^^^^^^^
+#                 ^^^^^^^^^^^^ there is no attribute or key "valeu" in an object
   }
 }
 resource "x" "b" {}"#,
@@ -219,12 +219,12 @@ module "map" { for_each = {} }
 resource "x" "reader" {
   count = 1
   a = [x.many.id, try(x.one[0].id, 1), x.one[count.index]]
-#      ^^^^^^^^^
-#                     ^^^^^^^^^^^
-#                                      ^^^^^^^^^^^^^^^^^^
+#      ^^^^^^^^^ `x.many` sets `count`, so it needs an instance key in brackets
+#                     ^^^^^^^^^^^ `x.one` sets no `count` or `for_each`, so it takes no instance key
+#                                      ^^^^^^^^^^^^^^^^^^ `x.one` sets no `count` or `for_each`
   b = [module.list.id, module.one[0].id]
-#      ^^^^^^^^^^^^^^
-#                      ^^^^^^^^^^^^^^^^
+#      ^^^^^^^^^^^^^^ `module.list` sets `count`, so it needs an instance key in brackets
+#                      ^^^^^^^^^^^^^^^^ `module.one` sets no `count` or `for_each`
   c = [x.many[*].id, x.many.0.id, x.one[*].id, x.one[x.one.key], module.map.a.id]
   d = [module.one["id"], try(module.one[0].id, 1), x.one.on ? module.list.id : 1]
   lifecycle { replace_triggered_by = [x.many.id] }

@@ -119,10 +119,10 @@ terraform {
 variable "on" { type = list(bool) }
 locals {
   a = var.on[0] ? lenght([]) : lower("a", "b")
-#                 ^^^^^^^^^^
-#                              ^^^^^^^^^^^^^^^
+#                 ^^^^^^^^^^ there is no function `lenght`; did you mean `length`?
+#                              ^^^^^^^^^^^^^^^ `lower` takes 1 argument, not 2
   b = [provider::aws::f(1), provider::gcp::f(1)]
-#                           ^^^^^^^^^^^^^^^^^^^
+#                           ^^^^^^^^^^^^^^^^^^^ `provider::gcp::f` needs an entry for `gcp` in `required_providers`
   c = [try(later(), 1), max([1]...), convert([], list(object({ a = optional(string) })))]
 }"#,
     );
@@ -136,17 +136,17 @@ fn the_call_that_fails_and_not_those_around_it() {
 variable "names" { type = list(string) }
 locals {
   a = trimspace(upper(var.names))
-#               ^^^^^^^^^^^^^^^^
+#               ^^^^^^^^^^^^^^^^ argument 1 of `upper`: a string is needed, not a list
   b = lower(local.a)
   c = upper("a") + abs([][0])
   d = length(var.names) > 0 ? tonumber("x") : 0
   e = lower(["a", "b"]...)
-#     ^^^^^^^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^^^^^^^ `lower` takes 1 argument, not 2
   f = try(tonumber("x"))
   g = lookup(var.names, "a", 1)
-#     ^^^^^^^^^^^^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^ `lookup`: argument 1 must be a map or object, not a list
   h = element(toset(var.names), 0)
-#     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `element`: argument 1 must be a list or tuple, not a set
   i = [element(var.names, 0), merge({ a = var.names }, null)]
 }"#,
     );
@@ -161,6 +161,9 @@ fn only_releases_before_one_are_skipped() {
         check_rule(&RULE, &module(version));
     }
     for version in [">= 0.12", "< 1.1", "~> 1.3", "> 1.0", "!= 1.0.0"] {
-        check_rule(&RULE, &(module(version) + "#            ^^^^^^"));
+        check_rule(
+            &RULE,
+            &(module(version) + "#            ^^^^^^ `list` was removed in Terraform 0.15"),
+        );
     }
 }

@@ -61,5 +61,6 @@ fn the_object_moves_left() {
 fn only_one_object_is_unwrapped() {
     check_rule(&RULE, "# file: a.tf.json\n  [ {\"locals\": [{\"a\": 1.10}]} ]\n# ^")
         .fixes_to("  {\"locals\": [{\"a\": 1.10}]}");
-    check_rule(&RULE, "# file: a.tf.json\n  [{}, {}]\n# ^").has_no_fix();
+    check_rule(&RULE, "# file: a.tf.json\n  [{}, {}]\n# ^ the root of this file is an array")
+        .has_no_fix();
 }

@@ -51,8 +51,8 @@ fn each_later_key_of_one_object() {
         r#"
 locals {
   a = { k = { k = 1 }, K = 2, "k" = 3, k : 4 }
-#                             ^^^
-#                                      ^
+#                             ^^^ the key "k" is already set on line 2; keep one of the two
+#                                      ^ the key "k" is already set on line 2
 }"#,
     );
 }
@@ -66,7 +66,7 @@ variable "known" { default = 1.0 }
 variable "unknown" {}
 locals {
   a = { "1" = 1, (var.known) = 2 }
-#                ^^^^^^^^^^^
+#                ^^^^^^^^^^^ the key "1" is already set on line 4
   b = { (var.unknown) = 1, (var.unknown) = 2, (sensitive("k")) = 3, k = 4 }
   c = [for k in ["x"] : { (k) = 1, x = 2, (1 / "x") = 3 }]
 }"#,

@@ -84,14 +84,14 @@ fn surplus_and_missing() {
         &RULE,
         r#"
 module "a" {
-#^^^^^^^^^
+#^^^^^^^^^ module `a` needs a value for `port`
   source     = "./app"
   count      = 1
   depends_on = []
   imgae      = "x"
-# ^^^^^^^^^^^^^^^^
+# ^^^^^^^^^^^^^^^^ module `a` has no variable `imgae`; did you mean `image`?
   tags {}
-# ^^^^
+# ^^^^ module `a` takes no blocks; a variable is set with `=`
   _ { owner = null }
 }
 module "remote" {
@@ -113,6 +113,5 @@ variable "port" {}
 variable "size" {}
 # file: app/override.tf
 variable "size" { default = 1 }"#,
-    )
-    .says(&["did you mean `image`?", "needs a value for `port`"]);
+    );
 }

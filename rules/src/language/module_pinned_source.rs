@@ -92,13 +92,13 @@ fn repositories_need_a_fixed_revision() {
         &RULE,
         r#"
 module "a" { source = "git@example.com:net.git//vpc" }
-#                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+#                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ the source of module `a` names no revision; add `?ref=` with a tag or commit
 module "b" { source = "hg::http://example.com?rev=default" }
-#                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+#                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ the source of module `b` follows the branch "default"; pin it to a tag or commit
 module "c" { source = "git::ssh:///net?ref=v1" }
-#                     ^^^^^^^^^^^^^^^^^^^^^^^^
+#                     ^^^^^^^^^^^^^^^^^^^^^^^^ the source of module `c` names no host; write it as a full URL
 module "g" { source = "git::example.com/net?ref=v1" }
-#                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+#                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ the source of module `g` names no host
 module "d" { source = "git::file:///srv/net?ref=v1" }
 module "e" { source = "https://example.com/net.git" }
 module "f" { source = "github.com/o/net?depth=1&ref=next" }"#,
@@ -112,7 +112,7 @@ fn semver_style() {
         serde_json::json!({ "style": "semver" }),
         r#"
 module "a" { source = "github.com/o/n?ref=1abc" }
-#                     ^^^^^^^^^^^^^^^^^^^^^^^^^
+#                     ^^^^^^^^^^^^^^^^^^^^^^^^^ the source of module `a` is pinned to "1abc"; pin it to a version such as `v1.2.0`
 module "b" { source = "github.com/o/n?ref=v01.2-rc.1" }"#,
     );
 }
@@ -125,7 +125,7 @@ fn a_source_that_a_called_module_builds() {
 module "a" {
   source = "./wrapper"
   branch = "main"
-#          ^^^^^^
+#          ^^^^^^ the source of module `given` follows the branch "main"
   unused = "main"
 }
 module "b" {
@@ -137,5 +137,16 @@ variable "branch" {}
 variable "unused" { default = "" }
 module "given" { source = "github.com/o/n?ref=${var.branch}" }
 module "own" { source = "github.com/o/n" }"#,
+    );
+}
+
+#[test]
+fn mercurial_has_its_own_parameter() {
+    check_rule(
+        &RULE,
+        r#"
+module "a" { source = "hg::http://example.com/net" }
+#                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^ add `?rev=` with a tag or changeset
+"#,
     );
 }

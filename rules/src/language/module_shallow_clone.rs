@@ -76,7 +76,7 @@ fn tags_but_not_commits() {
         &RULE,
         r#"
 module "a" { source = "github.com/o/n?ref=v1&depth=9" }
-#                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+#                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ module `a` is cloned with its history; add `depth=1` to its source
 module "b" { source = "github.com/o/n?ref=00ff" }"#,
     )
     .fixes_to(
@@ -92,9 +92,9 @@ fn what_git_cannot_clone_by_name_stays() {
         &RULE,
         r#"
 module "a" { source = "github.com/o/n?ref=tags/v1" }
-#                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+#                     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^ module `a` is cloned with its history
 module "b" { source = "github.com/o/n?ref=00FF" }
-#                     ^^^^^^^^^^^^^^^^^^^^^^^^^"#,
+#                     ^^^^^^^^^^^^^^^^^^^^^^^^^ module `b` is cloned with its history"#,
     )
     .has_no_fix();
 }

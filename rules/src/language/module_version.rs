@@ -65,11 +65,12 @@ fn only_registry_sources() {
         &RULE,
         r#"
 module "a" { source = "example.com:8443/o/n/aws//sub" }
-#^^^^^^^^^
+#^^^^^^^^^ module `a` comes from a registry; give it a `version`
 module "b" { source = "github.com/o/n/aws" }
-module "c" { source = "../o/n/aws" }
+module "c" { source = "./o/n/aws" }
 module "d" { source = "o/n/AWS" }
-module "e" { source = "git::https://example.com/o/n" }"#,
+module "e" { source = "git::https://example.com/o/n" }
+# file: o/n/aws/main.tf"#,
     );
 }
 
@@ -82,7 +83,7 @@ fn exact_versions() {
 module "a" {
   source  = "o/n/aws"
   version = "v1.2.3"
-# ^^^^^^^^^^^^^^^^^^
+# ^^^^^^^^^^^^^^^^^^ module `a` allows several versions; name one, such as `1.2.0`
 }
 module "b" {
   source  = "o/n/aws"
@@ -100,7 +101,7 @@ fn a_version_that_a_called_module_is_given() {
 module "a" {
   source  = "./wrapper"
   release = "~> 1.2"
-#           ^^^^^^^^
+#           ^^^^^^^^ module `given` allows several versions
 }
 # file: wrapper/main.tf
 variable "release" {}

@@ -167,10 +167,10 @@ fn snake_case_by_default() {
 resource "A_b" "c_1" {}
 check "up" {
   data "a" "b__c" {}
-# ^^^^^^^^^^^^^^^
+# ^^^^^^^^^^^^^^^ rename `b__c` to follow the convention: snake_case
 }
 locals { a_ = 1 }
-#        ^^^^^^"#,
+#        ^^^^^^ rename `a_` to follow the convention: snake_case"#,
     );
 }
 
@@ -188,7 +188,7 @@ fn a_kind_has_its_own_convention() {
         r#"
 variable "x-Y" {}
 output "xy" {}
-#^^^^^^^^^^
+#^^^^^^^^^^ rename `xy` to follow the convention: capitals
 output "XY" {}
 module "A_b" {}"#,
     );

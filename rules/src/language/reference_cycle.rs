@@ -87,17 +87,16 @@ fn one_finding_for_each_cycle() {
 locals {
   reader = local.a
   a      = [local.b, local.b]
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^^
+# ^^^^^^^^^^^^^^^^^^^^^^^^^^^ `local.a` and `local.b` depend on each other in a cycle; remove one of the references
   b      = try(local.a, 0)
   own    = { x = 1, y = local.own.x }
-# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+# ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `local.own` depends on itself
   hidden = [for local in [] : local.hidden]
 }
 provider "cloud" { tags = data.cloud_account.me.id }
-#^^^^^^^^^^^^^^^
+#^^^^^^^^^^^^^^^ `provider.cloud` and `data.cloud_account.me` depend on each other in a cycle
 data "cloud_account" "me" {}"#,
-    )
-    .says(&["`local.a` and `local.b`", "`provider.cloud` and"]);
+    );
 }
 
 #[test]
@@ -119,7 +118,7 @@ action "x" "a" {
   config { id = x.a.id }
 }
 resource "x" "b" { peer = x.b.id }
-#^^^^^^^^^^^^^^^"#,
+#^^^^^^^^^^^^^^^ `x.b` depends on itself"#,
     );
 }
 
@@ -133,7 +132,7 @@ module "apart" {
   unused = module.apart.id
 }
 module "looped" {
-#^^^^^^^^^^^^^^
+#^^^^^^^^^^^^^^ `module.looped` and `module.looped.id` depend on each other in a cycle
   source = "./outer"
   used   = module.looped.id
 }
@@ -142,7 +141,7 @@ module "remote" {
   used   = module.remote.id
 }
 module "whole" {
-#^^^^^^^^^^^^^
+#^^^^^^^^^^^^^ `module.whole` depends on itself
   source = "a/b/c"
   used   = module.whole[*].id
 }
@@ -167,6 +166,7 @@ fn a_long_cycle_names_its_first_members() {
     const LENGTH: usize = 5_000;
     let link = |at| format!("  a{at} = local.a{}\n", (at + 1) % LENGTH);
     let rest: String = (1..LENGTH).map(link).collect();
-    let marked = format!("locals {{\n{}# ^^^^^^^^^^^^^\n{rest}}}", link(0));
-    check_rule(&RULE, &marked).says(&["`local.a11` and 4988 more"]);
+    let marked =
+        format!("locals {{\n{}# ^^^^^^^^^^^^^ `local.a11` and 4988 more\n{rest}}}", link(0));
+    check_rule(&RULE, &marked);
 }

@@ -132,9 +132,9 @@ fn the_last_use_of_an_undeclared_provider() {
         r#"
 provider "a" {}
 data "a_x" "y" {}
-#^^^^^^^^^^^^^
+#^^^^^^^^^^^^^ provider `a` is not in `required_providers`; add its source and version
 locals { x = provider::b::f() }
-#            ^^^^^^^^^^^^^^^^
+#            ^^^^^^^^^^^^^^^^ provider `b` is not in `required_providers`
 resource "b_x" "y" {}
 resource "c_x" "y" { provider = terraform }"#,
     );
@@ -148,12 +148,12 @@ fn incomplete_entries_get_a_source() {
 terraform {
   required_providers {
     a = "1.0"
-#       ^^^^^
+#       ^^^^^ provider `a` has a bare constraint; write `{ source = …, version = … }`
     b = { version = "1.0" }
-#       ^^^^^^^^^^^^^^^^^^^
+#       ^^^^^^^^^^^^^^^^^^^ provider `b` has no `source`; add one
     c = { # none yet
-#       ^^^^^^^^^^^^
-#       ^^^^^^^^^^^^
+#       ^^^^^^^^^^^^ provider `c` has no `source`
+#       ^^^^^^^^^^^^ provider `c` has no `version`; add a constraint
     }
     unused = {}
   }
@@ -181,5 +181,21 @@ module "m" { providers = { x = a, y = b.west, z = c } }"#,
 
 #[test]
 fn a_broken_file_may_hold_the_entry() {
-    check_rule(&RULE, "provider \"a\" {}\n# file: versions.tf\nterraform {");
+    check_rule(&RULE, "provider \"a\" {}\n# file: versions.tf\n# broken\nterraform {");
+}
+
+#[test]
+fn a_version_in_a_provider_block() {
+    check_rule(
+        &RULE,
+        r#"
+terraform {
+  required_providers {
+    a = { source = "acme/a", version = "1.0" }
+  }
+}
+provider "a" { version = "1.0" }
+#^^^^^^^^^^^ move the `version` of provider `a` to `required_providers`
+"#,
+    );
 }

@@ -43,7 +43,8 @@ const ABSENT: Place = Place::Absent { name: "terraform.tf", start: NOWHERE, end:
 
 #[test]
 fn where_the_finding_sits() {
-    check_rule(&RULE, "locals {}\nterraform {}\n#^^^^^^^^\nterraform {}").and_unmarked(&[]);
+    check_rule(&RULE, "locals {}\nterraform {}\n#^^^^^^^^ has no `required_version`\nterraform {}")
+        .and_unmarked(&[]);
     check_rule(&RULE, "# file: a.tf").and_unmarked(&["a.tf:1:1"]);
     check_rule(&RULE, "# file: a.tf\n# file: main.tf").and_unmarked(&["main.tf:1:1"]);
     check_rule(&RULE, "# file: main.tf\n# file: terraform.tf").and_unmarked(&["terraform.tf:1:1"]);

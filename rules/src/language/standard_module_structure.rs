@@ -56,8 +56,11 @@ fn check(ctx: &mut Context) {
 
 #[test]
 fn a_misplaced_block_stands_for_its_missing_file() {
-    check_rule(&RULE, "# file: vpc.tf\noutput \"a\" {}\n#^^^^^^^^^")
-        .and_unmarked(&["main.tf:1:1", "variables.tf:1:1"]);
+    check_rule(&RULE, "# file: vpc.tf\noutput \"a\" {}\n#^^^^^^^^^ move output `a` to outputs.tf")
+        .and_unmarked(&[
+            "main.tf:1:1 this module has no main.tf; add one, even if empty",
+            "variables.tf:1:1",
+        ]);
 }
 
 #[test]

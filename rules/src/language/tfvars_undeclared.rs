@@ -80,9 +80,8 @@ fn only_files_that_are_loaded() {
 variable "size" {}
 # file: a.auto.tfvars.json
 { "//": "a comment", "size": 1, "sise": 2 }
-#                               ^^^^^^
+#                               ^^^^^^ the module declares no variable `sise`; did you mean `size`?
 # file: backend.tfvars
 bucket = "state""#,
-    )
-    .says(&["did you mean `size`?"]);
+    );
 }

@@ -34,10 +34,10 @@ fn a_default_is_no_type() {
         &RULE,
         r#"
 variable "a" { default = 1 }
-#^^^^^^^^^^^
+#^^^^^^^^^^^ variable `a` has no type; add one
 variable "b" { type = any }
 # file: more.tf.json
 {"variable": {"c": {}, "d": {"type": "string"}}}
-#                  ^"#,
+#                  ^ variable `c` has no type"#,
     );
 }

@@ -145,19 +145,18 @@ fn aliases_that_are_used_or_passed() {
         r#"
 provider "x" { alias = "west" }
 data "x_a" "a" { provider = "x.wset" }
-#                           ^^^^^^^^
+#                           ^^^^^^^^ the provider configuration `x.wset` is not declared; did you mean `west`?
 data "y_a" "a" { provider = y.from_the_caller }
 resource "x_a" "inherits" {}
 module "a" {
-#^^^^^^^^^
+#^^^^^^^^^ module `a` needs `x.to` in `providers`
   source    = "./copy"
   providers = { x = x, x.from = x.east }
-#                               ^^^^^^
+#                               ^^^^^^ the provider configuration `x.east` is not declared
 }
 # file: copy/main.tf.json
 { "terraform": { "required_providers": { "x": { "configuration_aliases": ["x.from", "x.to"] } } } }"#,
-    )
-    .says(&["needs `x.to`"]);
+    );
 }
 
 #[test]
@@ -171,7 +170,7 @@ terraform {
 provider "x" { alias = "west" }
 provider "y" { alias = "west" }
 resource "x_a" "a" {}
-#^^^^^^^^^^^^^^^^^
+#^^^^^^^^^^^^^^^^^ every configuration of `x` has an alias, so this gets an empty one; set `provider`
 resource "x_a" "b" { provider = x }
 resource "y_a" "a" {}
 resource "z_a" "a" {}

@@ -141,18 +141,18 @@ fn each_kind_of_name_needs_its_declaration() {
 variable "region" { type = list(string) }
 resource "x" "web" {
   a = [var.regoin, try(local.a[0], 1), data.x.web.id, x.wbe.id]
-#      ^^^^^^^^^^
-#                      ^^^^^^^^^^
-#                                      ^^^^^^^^^^^^^
-#                                                     ^^^^^^^^
+#      ^^^^^^^^^^ `var.regoin` is not declared; did you mean `region`?
+#                      ^^^^^^^^^^ `local.a` is not declared
+#                                      ^^^^^^^^^^^^^ `data.x.web` is not declared
+#                                                     ^^^^^^^^ `x.wbe` is not declared
   b = [word, var["region"], path.home, data.x]
-#      ^^^^
-#            ^^^^^^^^^^^^^
-#                           ^^^^^^^^^
-#                                      ^^^^^^
+#      ^^^^ this name means nothing here; text needs quotes, and a reference a prefix such as `var.`
+#            ^^^^^^^^^^^^^ `var` must be followed by a dot and a name
+#                           ^^^^^^^^^ `path` must be followed by `.module`, `.root` or `.cwd`
+#                                      ^^^^^^ `data` must be followed by a type and a name, each after a dot
   c = [path.root, tofu.workspace, resource.x.web, convert(1, list(string)), data.x.checked]
   depends_on = [module.gone]
-#               ^^^^^^^^^^^
+#               ^^^^^^^^^^^ `module.gone` is not declared
   provider = x.west
   lifecycle { ignore_changes = [tags.name] }
 }
@@ -163,8 +163,7 @@ moved {
   from = x.old
   to   = x.older
 }"#,
-    )
-    .says(&["did you mean `region`?", "did you mean `web`?"]);
+    );
 }
 
 #[test]
@@ -174,19 +173,19 @@ fn bound_names_end_with_their_block() {
         r#"
 resource "x" "a" {
   count = count.index
-#         ^^^^^^^^^^^
+#         ^^^^^^^^^^^ `count` exists only in a block that sets `count`
   a     = [count.index, each.key, self.id]
-#                       ^^^^^^^^
-#                                 ^^^^^^^
+#                       ^^^^^^^^ `each` exists only in a block that sets `for_each`
+#                                 ^^^^^^^ `self` exists only in a provisioner, connection or postcondition
   dynamic "rule" {
     for_each = rule.value
-#              ^^^^^^^^^^
+#              ^^^^^^^^^^ `rule.value` is not declared
     content {
       dynamic "step" {
         for_each = rule.value
         iterator = it
         content { a = [it.key, rule.key, step.key] }
-#                                        ^^^^^^^^
+#                                        ^^^^^^^^ `step.key` is not declared
       }
     }
   }
@@ -208,7 +207,7 @@ fn json_iterators_at_any_depth() {
   "//": "${comment}",
   "dynamic": { "rule": { "for_each": [], "iterator": "it", "content": {
     "a": "${it.key}-${rule.key}"
-#                     ^^^^^^^^
+#                     ^^^^^^^^ `rule.key` is not declared
   } } } } } } } }"#,
     );
 }
@@ -224,7 +223,7 @@ output "a" { value = var.gone }
 locals { a = 1 }
 output "a" { value = local.a }"#,
     );
-    check_rule(&RULE, "locals { a = var.a }\nvariable \"a\" { = }");
+    check_rule(&RULE, "# broken\nlocals { a = var.a }\nvariable \"a\" { = }");
 }
 
 #[test]
@@ -244,11 +243,11 @@ module "map" {
 locals {
   a = [module.one.id, module.map.key.id, module.map[*].key, try(module.one.gone, 1)]
   b = module.one["gone"]
-#     ^^^^^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^^^^^ module `one` has no output `gone`
   c = module.list[*].gone
-#     ^^^^^^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^^^^^^ module `list` has no output `gone`
   d = module.map[local.a].gone
-#     ^^^^^^^^^^^^^^^^^^^^^^^^
+#     ^^^^^^^^^^^^^^^^^^^^^^^^ module `map` has no output `gone`
 }
 # file: net/main.tf
 output "id" { value = 1 }"#,
@@ -267,8 +266,8 @@ run "other" {
 run "own" {
   assert { condition = [output.id, var.any, run.other.gone, output.gone, x.gone.id] }"#;
     let marks = "
-#                                                           ^^^^^^^^^^^
-#                                                                        ^^^^^^^^^";
+#                                                           ^^^^^^^^^^^ the module has no output `gone`
+#                                                                        ^^^^^^^^^ `x.gone`";
     check_rule(&RULE, &format!("{test}{marks}\n}}"));
     check_rule(&RULE, &format!("{test}\n}}\n# file: tests/main.tf\n"));
 }

@@ -191,12 +191,12 @@ fn what_counts_as_a_use() {
         &RULE,
         r#"
 variable "a" {
-#^^^^^^^^^^^
+#^^^^^^^^^^^ variable `a` is never used; delete it
   validation { condition = var.a > var.b }
 }
 variable "b" {}
 variable "shadowed" {}
-#^^^^^^^^^^^^^^^^^^
+#^^^^^^^^^^^^^^^^^^ variable `shadowed` is never used
 data "x" "y" {}
 data "x" "z" {}
 provider "p" { alias = "quoted" }
@@ -220,13 +220,13 @@ fn deletion_takes_comments_and_spare_blank_lines() {
         r#"
 # Licence
 data "x" "first" {}
-#^^^^^^^^^^^^^^^
+#^^^^^^^^^^^^^^^ `data.x.first` is never used; delete it
 
 locals {
   used = 1 # stays
   # About a
   a = local.b /* a */ # a
-# ^^^^^^^^^^^
+# ^^^^^^^^^^^ `local.a` is never used
 
   b = 2
 }
@@ -236,14 +236,14 @@ locals {
 #############
 # About w
 data "x" "w" {}
-#^^^^^^^^^^^
+#^^^^^^^^^^^ `data.x.w` is never used
 locals { c = local.used }
 
 output "o" { value = local.c }
 
 /* About last */
 variable "last" {}
-#^^^^^^^^^^^^^^
+#^^^^^^^^^^^^^^ variable `last` is never used
 "#,
     )
     .fixes_to(
@@ -271,14 +271,14 @@ fn what_others_still_need_is_not_deleted() {
         r#"
 locals {
   tested = 1
-# ^^^^^^^^^^
+# ^^^^^^^^^^ `local.tested` is never used
   tofu = 2
-# ^^^^^^^^
+# ^^^^^^^^ `local.tofu` is never used
   overridden = 3
-# ^^^^^^^^^^^^^^
+# ^^^^^^^^^^^^^^ `local.overridden` is never used
 }
 data "x" "guard" {
-#^^^^^^^^^^^^^^^
+#^^^^^^^^^^^^^^^ `data.x.guard` is never used
   lifecycle {}
 }
 # file: override.tf
@@ -296,5 +296,16 @@ run "r" {
 
 #[test]
 fn a_broken_file_may_hold_the_use() {
-    check_rule(&RULE, "variable \"a\" {}\n# file: b.tf\nlocals { b = = var.a }");
+    check_rule(&RULE, "variable \"a\" {}\n# file: b.tf\n# broken\nlocals { b = = var.a }");
+}
+
+#[test]
+fn an_alias_that_nothing_selects() {
+    check_rule(
+        &RULE,
+        r#"
+provider "x" { alias = "west" }
+#^^^^^^^^^^^ the provider alias `x.west` is never used
+"#,
+    );
 }

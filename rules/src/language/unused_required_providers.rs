@@ -102,7 +102,7 @@ terraform {
     own    = {}
     amazon = { source = "hashicorp/aws" }
     tls    = { source = "fork/tls" }
-#   ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+#   ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ provider `tls` is required but never used; delete its entry
   }
 }
 data "other_thing" "a" { provider = own }
@@ -110,6 +110,7 @@ module "a" { source = "./a" }
 # file: a/main.tf
 module "b" { source = "../b" }
 # file: b/main.tf
+# broken
 module "cycle" { source = "../a" }
 resource "aws_vpc" "a" {}
 resource "tls_private_key" "a" {}"#,
@@ -125,7 +126,7 @@ terraform {
   required_providers {
     aws = {}
     tls = {}
-#   ^^^^^^^^
+#   ^^^^^^^^ provider `tls` is required but never used
   }
 }
 module "a" { source = ".\\a" }

@@ -230,13 +230,11 @@ fn values_in_files_that_count() {
 # file: terraform.tfvars
 port = "overridden"
 pin  = "4471"
-#      ^^^^^^
+#      ^^^^^^ the value for `pin` fails its validation
 # file: a.auto.tfvars.json
 { "port": "70000" }
-#         ^^^^^^^"#;
-    check_rule(&RULE, &format!("{VARIABLES}{files}"))
-        .says(&["validation: Port 70000 is too high."])
-        .never_says("4471");
+#         ^^^^^^^ the value for `port` fails its validation: Port 70000 is too high."#;
+    check_rule(&RULE, &format!("{VARIABLES}{files}")).never_says("4471");
 }
 
 #[test]
@@ -246,11 +244,11 @@ variable "names" { type = list(string) }
 module "a" {
   source = "./app"
   port   = var.names
-#          ^^^^^^^^^
+#          ^^^^^^^^^ the value for `port` does not fit its type: a number is needed, not a list
   pin    = null
-#          ^^^^
+#          ^^^^ the value for `pin` fails its validation
   zone   = null
-#          ^^^^
+#          ^^^^ the value for `zone` is null, but the variable is not nullable and has no default
 }
 module "b" {
   source = "./app"
@@ -261,7 +259,7 @@ module "b" {
 module "c" {
   source = "./app"
   port   = 80
-#          ^^
+#          ^^ the value for `port` fails its validation: Port 80 is too high.
   limit  = 10
 }
 # file: app/main.tf"#;
@@ -279,17 +277,17 @@ module "a" {
   few    = local.two
   most   = 2
   names  = local.two
-#          ^^^^^^^^^
+#          ^^^^^^^^^ the value for `names` fails its validation
 }
 module "b" {
   source = "./app"
   few    = local.two
-#          ^^^^^^^^^
+#          ^^^^^^^^^ the value for `few` fails its validation
   most   = 1
   names  = local.two
-#          ^^^^^^^^^
+#          ^^^^^^^^^ the value for `names` fails its validation
   lists  = local.two
-#          ^^^^^^^^^
+#          ^^^^^^^^^ the value for `lists` does not fit its type: in an element: a list is needed, not a number
 }
 module "c" {
   source = "./app"

@@ -81,6 +81,9 @@ terraform {
 }
 locals { a = x[terraform.workspace] }
 "#;
-    check_rule(&RULE, &format!("{module}#              ^^^^^^^^^^^^^^^^^^^"));
+    check_rule(
+        &RULE,
+        &format!("{module}#              ^^^^^^^^^^^^^^^^^^^ is `default` in remote runs"),
+    );
     check_rule(&RULE, &format!("{module}terraform {{ required_version = \"> 1.0.11\" }}"));
 }

@@ -212,7 +212,7 @@ locals {
 import {
   to = azurerm_subnet.a
   id = local.network
-#      ^^^^^^^^^^^^^
+#      ^^^^^^^^^^^^^ the ID of an `azurerm_subnet` has the form `/subscriptions/…/resourceGroups/…/providers/Microsoft.Network/virtualNetworks/…/subnets/…`
 }
 import {
   to = module.remote["x"].azurerm_virtual_network.b
@@ -222,7 +222,7 @@ import {
   for_each = { good = local.group, bad = "ops", worse = "" }
   to       = azurerm_resource_group.c[each.key]
   id       = each.value
-#            ^^^^^^^^^^
+#            ^^^^^^^^^^ the ID of an `azurerm_resource_group` has the form
 }
 import {
   to = azurerm_key_vault.d
@@ -255,7 +255,7 @@ import {
 import {
   to = azurerm_role_assignment.a["two"]
   id = local.first
-#      ^^^^^^^^^^^
+#      ^^^^^^^^^^^ this ID must start with the role assignment's `scope`, "/subscriptions/2"
 }
 "#,
     );
@@ -280,7 +280,7 @@ module "group" {
 import {
   to = module.vault.azurerm_role_assignment.this
   id = local.id
-#      ^^^^^^^^
+#      ^^^^^^^^ this ID must start with the role assignment's `scope`, the ID of the `azurerm_key_vault`
 }
 import {
   to = module.group.azurerm_role_assignment.this

@@ -4,21 +4,27 @@ use super::{check, check_main};
 fn a_type_is_looked_up_by_its_kind() {
     check_main(
         r#"
-resource "aws_sns_topik" "a" { anything = 1 } #! aws_unknown_type
-resource "aws_partition" "b" {}               #! aws_unknown_type
+resource "aws_sns_topik" "a" { anything = 1 }
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^ [aws_unknown_type] there is no resource type `aws_sns_topik`; did you mean `aws_sns_topic`?
+resource "aws_partition" "b" {}
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^ [aws_unknown_type] there is no resource type `aws_partition`, only a data source of that name
 output "c" { value = aws_sns_topik.a.anything }
 check "d" {
-  data "aws_partitions" "e" {} #! aws_unknown_type
+  data "aws_partitions" "e" {}
+# ^^^^^^^^^^^^^^^^^^^^^^^^^ [aws_unknown_type] there is no data source `aws_partitions`; did you mean `aws_partition`?
 }
 "#,
-    )
-    .says("did you mean `aws_sns_topic`? (hashicorp/aws ")
-    .says("only a data source of that name");
+    );
 }
 
 #[test]
 fn id_is_never_the_argument_that_was_meant() {
-    let run = check_main("resource \"aws_vpc\" \"a\" { cidr = 1 } #! aws_unknown_argument");
+    let run = check_main(
+        r#"
+resource "aws_vpc" "a" { cidr = 1 }
+#                        ^^^^ [aws_unknown_argument] `aws_vpc` has no argument `cidr`
+"#,
+    );
     assert!(!run.stdout.contains("`id`"), "{}", run.stdout);
 }
 
@@ -27,16 +33,21 @@ fn a_misspelt_argument_is_not_also_missing() {
     check_main(
         r#"
 resource "aws_route_table" "a" {
-  vpc_idd = "vpc-1" #! aws_unknown_argument
+  vpc_idd = "vpc-1"
+# ^^^^^^^ [aws_unknown_argument] `aws_route_table` has no argument `vpc_idd`; did you mean `vpc_id`?
 }
-resource "aws_route_table" "b" { #! aws_missing_argument
-  network = "vpc-1"              #! aws_unknown_argument
+resource "aws_route_table" "b" {
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ [aws_missing_argument] `aws_route_table` needs a value for `vpc_id`
+  network = "vpc-1"
+# ^^^^^^^ [aws_unknown_argument] `aws_route_table` has no argument `network`
 }
 resource "aws_s3_bucket_versioning" "c" {
   bucket                   = "c"
-  versioning_configuration = { status = "Enabled" } #! aws_unknown_argument
+  versioning_configuration = { status = "Enabled" }
+# ^^^^^^^^^^^^^^^^^^^^^^^^ [aws_unknown_argument] `versioning_configuration` is a block, not an argument; write `versioning_configuration { … }`
 }
-resource "aws_route_table" "d" { vpc_id = null } #! aws_missing_argument
+resource "aws_route_table" "d" { vpc_id = null }
+#^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ [aws_missing_argument] `aws_route_table` needs a value for `vpc_id`
 "#,
     );
 }
@@ -48,12 +59,14 @@ fn meta_arguments_are_names_like_any_other_in_nested_blocks() {
 resource "aws_backup_plan" "a" {
   name = "a"
   rule {
-    count             = 1 #! aws_unknown_argument
+    count             = 1
+#   ^^^^^ [aws_unknown_argument] `rule` has no argument `count`
     rule_name         = "daily"
     target_vault_name = "vault"
     lifecycle {
       delete_after    = 30
-      prevent_destroy = true #! aws_unknown_argument
+      prevent_destroy = true
+#     ^^^^^^^^^^^^^^^ [aws_unknown_argument] `lifecycle` has no argument `prevent_destroy`
     }
   }
   lifecycle { prevent_destroy = true }
@@ -72,8 +85,10 @@ resource "google_compute_firewall" "a" {
   network = "default"
   dynamic "allow" {
     for_each = var.rules
-    content {          #! google_missing_argument
-      range = ["8080"] #! google_unknown_argument
+    content {
+#   ^^^^^^^ [google_missing_argument] `allow` needs a value for `protocol`
+      range = ["8080"]
+#     ^^^^^ [google_unknown_argument] `allow` has no argument `range`
     }
   }
   dynamic "deny" {
@@ -97,14 +112,17 @@ resource "aws_eks_cluster" "a" {
   vpc_config {
     subnet_ids                = []
     vpc_id                    = var.optional
-    cluster_security_group_id = "sg-${var.optional}" #! aws_unknown_argument
+    cluster_security_group_id = "sg-${var.optional}"
+#   ^^^^^^^^^^^^^^^^^^^^^^^^^ [aws_unknown_argument] `cluster_security_group_id` of `vpc_config` is read-only: the provider sets it
   }
 }
 resource "aws_s3_bucket" "b" {
   acl           = var.optional
   request_payer = try(var.needed.payer, null)
-  policy        = var.needed            #! aws_deprecated_argument
-  arn           = aws_eks_cluster.a.arn #! aws_unknown_argument
+  policy        = var.needed
+# ^^^^^^ [aws_deprecated_argument] `policy` of `aws_s3_bucket` is deprecated
+  arn           = aws_eks_cluster.a.arn
+# ^^^ [aws_unknown_argument] `arn` of `aws_s3_bucket` is read-only: the provider sets it
 }
 "#,
     );
@@ -132,7 +150,29 @@ fn an_override_replaces_blocks_in_either_syntax() {
 
 #[test]
 fn nothing_is_missing_beside_a_broken_file() {
-    let main = "resource \"aws_route_table\" \"a\" {\n  labels = {} #! aws_unknown_argument\n}\n";
-    let broken = "resource \"aws_route_table\" \"a\" {\n  vpc_id =\n}\n";
+    let main = r#"
+resource "aws_route_table" "a" {
+  labels = {}
+# ^^^^^^ [aws_unknown_argument] `aws_route_table` has no argument `labels`
+}
+"#;
+    let broken = "# broken\nresource \"aws_route_table\" \"a\" {\n  vpc_id =\n}\n";
     check(&[("main.tf", main), ("override.tf", broken)], &[]);
+}
+
+#[test]
+fn a_block_is_no_argument_and_may_have_a_limit() {
+    check_main(
+        r#"
+resource "aws_s3_bucket_versioning" "a" {
+  bucket {}
+# ^^^^^^ [aws_unknown_argument] `bucket` is an argument, not a block; write `bucket = …`
+  versioning_configuration { status = "Enabled" }
+  versioning_configuration { status = "Enabled" }
+# ^^^^^^^^^^^^^^^^^^^^^^^^ [aws_invalid_value] takes at most
+}
+ephemeral "aws_lake" "b" {}
+#^^^^^^^^^^^^^^^^^^^^^^^ [aws_unknown_type] there is no type of ephemeral resource `aws_lake`
+"#,
+    );
 }

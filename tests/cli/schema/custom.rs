@@ -15,17 +15,20 @@ const SCHEMA: &str = r#"{"provider_schemas": {"registry.terraform.io/hashicorp/a
 fn a_file_replaces_an_embedded_schema_whatever_the_version() {
     let main = r#"
 provider "aws" { version = "~> 1.0" }
-resource "aws_vpc" "a" {} #! provider_unknown_type
-resource "aws_lake" "b" { #! provider_missing_argument
-  shores = { north = {} } #! provider_missing_argument
+resource "aws_vpc" "a" {}
+#^^^^^^^^^^^^^^^^^^^^^ [provider_unknown_type] there is no resource type `aws_vpc` (my schema.json)
+resource "aws_lake" "b" {
+#^^^^^^^^^^^^^^^^^^^^^^ [provider_missing_argument] `aws_lake` needs 2 `inlet` blocks (my schema.json)
+  shores = { north = {} }
+#          ^^^^^^^^^^^^^^ [provider_missing_argument] `shores` needs a value for `length` (my schema.json)
   inlet {}
 }
 output "c" { value = aws_lake.b.shores.north.length }
-output "d" { value = aws_lake.b.shores.north.width } #! provider_unknown_attribute
+output "d" { value = aws_lake.b.shores.north.width }
+#                    ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ [provider_unknown_attribute] `shores` has no attribute `width` (my schema.json)
 "#;
     let saved = format!("\u{feff}{}", SCHEMA.replace('\n', "\r\n"));
-    check(&[("main.tf", main), ("my schema.json", &saved)], &["--provider-schema=my schema.json"])
-        .says("2 `inlet` blocks (my schema.json)");
+    check(&[("main.tf", main), ("my schema.json", &saved)], &["--provider-schema=my schema.json"]);
 }
 
 #[test]

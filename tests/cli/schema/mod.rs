@@ -6,6 +6,9 @@ mod reads;
 mod values;
 mod versions;
 
+use diagnostic::carets::Fixture;
+
+use crate::marked::check_fixture;
 use crate::repository::{Repository, Run};
 
 const CLOUDS: [&str; 3] =
@@ -16,40 +19,17 @@ fn schema_rules() -> impl Iterator<Item = rules::Rule> {
     all.into_iter().filter(|rule| !rule.name().starts_with("terra"))
 }
 
-/// Asserts that the schema rules report exactly the lines that end in `#! RULE…`.
+/// Asserts that the schema rules report exactly what is marked.
 #[track_caller]
 fn check(files: &[(&str, &str)], args: &[&str]) -> Run {
-    let mut expected = Vec::new();
-    for (name, text) in files {
-        for (line, text) in (1..).zip(text.lines()) {
-            let rules = text.split_once("#!").map_or("", |(_, rules)| rules);
-            expected.extend((rules.split_whitespace()).map(|rule| format!("{name}:{line} {rule}")));
-        }
-    }
     let only: Vec<_> = (schema_rules().map(|rule| format!("--only={}", rule.name()))).collect();
     let only: Vec<_> = only.iter().map(String::as_str).collect();
-    let run = Repository::new(files).lint(&[&CLOUDS, &only[..], args].concat());
-    let mut found = run.findings();
-    found.sort();
-    expected.sort();
-    assert_eq!(found, expected, "{}", run.stdout);
-    run
+    check_fixture(&[&CLOUDS, &only[..], args].concat(), &Fixture::from_files(files.iter().copied()))
 }
 
 #[track_caller]
 fn check_main(text: &str) -> Run {
     check(&[("main.tf", text)], &[])
-}
-
-impl Run {
-    #[track_caller]
-    fn says(&self, text: &str) -> &Self {
-        let report = self.json();
-        let mut issues = report["issues"].as_array().unwrap().iter();
-        let found = issues.any(|issue| issue["message"].as_str().unwrap().contains(text));
-        assert!(found, "{report:#}");
-        self
-    }
 }
 
 #[test]

@@ -10,9 +10,12 @@ variable "text" { type = string }
 data "aws_subnets" "all" {}
 resource "aws_vpc" "main" {}
 resource "aws_lb" "a" {
-  name            = var.zones                  #! aws_invalid_value
-  subnets         = [data.aws_subnets.all.ids] #! aws_invalid_value
-  security_groups = aws_vpc.main.id            #! aws_invalid_value
+  name            = var.zones
+#                   ^^^^^^^^^ [aws_invalid_value] this value does not fit `name`: a string is needed, not a list
+  subnets         = [data.aws_subnets.all.ids]
+#                   ^^^^^^^^^^^^^^^^^^^^^^^^^^ [aws_invalid_value] this value does not fit `subnets`: in an element: a string is needed, not a list
+  security_groups = aws_vpc.main.id
+#                   ^^^^^^^^^^^^^^^ [aws_invalid_value] this value does not fit `security_groups`: a set is needed, not a string
 }
 resource "aws_lb" "b" {
   idle_timeout    = var.text
@@ -33,7 +36,8 @@ resource "azurerm_network_security_group" "a" {
   location            = "westeurope"
   resource_group_name = "a"
   security_rule {
-    access   = "Permit" #! azurerm_invalid_value
+    access   = "Permit"
+#              ^^^^^^^^ [azurerm_invalid_value] "Permit" is not a valid `access`; use one of "Allow", "Deny"
     priority = "100"
   }
 }
@@ -42,7 +46,8 @@ resource "aws_vpn_connection" "b" {
   type                = "ipsec.1"
   tunnel1_ike_versions = [
     "ikev2",
-    "ikev3", #! aws_invalid_value
+    "ikev3",
+#   ^^^^^^^ [aws_invalid_value] "ikev3" is not a valid `tunnel1_ike_versions`; did you mean "ikev1"? Use one of "ikev1", "ikev2"
   ]
 }
 "#,
@@ -51,13 +56,23 @@ resource "aws_vpn_connection" "b" {
 
 #[test]
 fn a_length_is_not_held_against_other_scripts() {
-    let rule = |name: String, mark| {
-        check_main(&format!(
-            "resource \"aws_athena_workgroup\" \"b\" {{\n  name = \"b\"\n  description = \"{name}\" {mark}\n}}\n"
-        ))
-    };
-    rule("あ".repeat(1000), "");
-    rule("a".repeat(1025), "#! aws_invalid_value");
+    check_main(
+        r#"
+locals {
+  short = replace(format("%1000s", ""), " ", "あ")
+  long  = replace(format("%1025s", ""), " ", "a")
+}
+resource "aws_athena_workgroup" "a" {
+  name        = "a"
+  description = local.short
+}
+resource "aws_athena_workgroup" "b" {
+  name        = "b"
+  description = local.long
+#               ^^^^^^^^^^ [aws_invalid_value] its length must be at most 1024, not 1025
+}
+"#,
+    );
 }
 
 #[test]
@@ -87,7 +102,8 @@ variable "region" { default = "us-east-1" }
 provider "aws" { region = "ap-south-1" }
 data "aws_ami" "far" { region = "sa-east-1" }
 data "aws_ami" "anywhere" { region = var.region }
-resource "aws_instance" "a" { ami = data.aws_ami.far.image_id } #! aws_invalid_value
+resource "aws_instance" "a" { ami = data.aws_ami.far.image_id }
+#                                   ^^^^^^^^^^^^^^^^^^^^^^^^^ [aws_invalid_value] this image is looked up in sa-east-1 and used in ap-south-1, but an image ID holds in one region only
 resource "aws_instance" "b" { ami = data.aws_ami.anywhere.id }
 "#,
     );

@@ -1,6 +1,9 @@
 use super::check;
 
-const REFUSED: &str = "resource \"aws_lake\" \"a\" {} #! aws_unknown_type\n";
+const REFUSED: &str = r#"
+resource "aws_lake" "a" {}
+#^^^^^^^^^^^^^^^^^^^^^^ [aws_unknown_type] there is no resource type `aws_lake`
+"#;
 const PASSED_OVER: &str = "resource \"aws_lake\" \"a\" {}\n";
 const CALL: &str = "module \"next\" { source = \"./next\" }\n";
 
@@ -20,7 +23,7 @@ fn the_source_and_the_constraint_decide() {
         (r#"{ source = "mirror.example.com/hashicorp/aws" }"#, PASSED_OVER),
         (r#""~> 2.7""#, PASSED_OVER),
         (r#"{ version = "latest" }"#, PASSED_OVER),
-        (r#"{ version = "~> 2.7", }}"#, PASSED_OVER),
+        ("{ version = \"~> 2.7\", }}\n# broken", PASSED_OVER),
     ] {
         check(&[("main.tf", main), ("versions.tf", &requiring(entry))], &[]);
     }

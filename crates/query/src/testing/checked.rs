@@ -1,6 +1,7 @@
 //! The findings of a test.
 
-use super::carets::{self, Mark};
+use diagnostic::carets::{LineRange, Mark};
+
 use super::{MAIN, Test};
 use crate::{Finding, Fix};
 
@@ -14,7 +15,13 @@ pub struct Found {
     /// The text of the finding's range.
     pub text: String,
     pub fix: Option<Fix>,
-    pub(super) mark: Mark,
+    range: LineRange,
+}
+
+impl Found {
+    pub(super) fn mark(&self) -> Mark {
+        Mark { range: self.range.clone(), rule: self.rule.clone(), message: self.message.clone() }
+    }
 }
 
 pub struct Checked {
@@ -28,19 +35,19 @@ impl Checked {
     pub(super) fn new(test: Test, source: String, findings: Vec<Finding>) -> Self {
         let found = |finding: Finding| {
             let at = finding.location.in_file().expect("a plugin reports ranges of files");
-            let mark = carets::mark(at);
+            let range = LineRange::from(at);
             Found {
                 rule: finding.rule.name.to_string(),
                 message: finding.message.into(),
                 file: at.file.name().into(),
-                line: mark.0,
+                line: range.line,
                 text: at.file.text()[at.span].into(),
                 fix: finding.fix.map(|fix| *fix),
-                mark,
+                range,
             }
         };
         let mut findings: Vec<_> = findings.into_iter().map(found).collect();
-        findings.sort_by(|a, b| (&a.file, a.mark).cmp(&(&b.file, b.mark)));
+        findings.sort_by(|a, b| a.range.cmp(&b.range));
         Self { findings, test, source }
     }
 

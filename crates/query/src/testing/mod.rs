@@ -8,13 +8,12 @@
 //! let source = r#"
 //! resource "acme_queue" "jobs" {
 //!   tier = "premum"
-//!   ##      ^^^^^^^^
+//!   ##      ^^^^^^^^ did you mean "premium"?
 //! }
 //! "#;
-//! Test::new(&RULESET).check(source).says("premium");
+//! Test::new(&RULESET).check(source);
 //! ```
 
-mod carets;
 mod checked;
 mod local;
 
@@ -23,6 +22,7 @@ use std::path::Path;
 
 use ::files::FileSystem;
 use diagnostic::Subject;
+use diagnostic::carets::{Fixture, LineRange, Mark};
 use rlint_sdk::Ruleset;
 use rlint_sdk::protocol::{Options, RuleSettings, Settings};
 use terraform::eval::{self, Configuration, Environment};
@@ -116,28 +116,26 @@ impl Test {
     }
 
     /// Checks `source` as `main.tf`, and requires findings at exactly the ranges that lines of
-    /// carets mark. A range over several lines is marked on its first.
+    /// carets mark. A range over several lines is marked on its first. Text after the carets must
+    /// be part of the message, and may start with the rule's name in brackets. Carets without text
+    /// stand for all the findings in their range.
     #[track_caller]
     pub fn check(&self, source: &str) -> Checked {
         let checked = self.run(source);
-        let mut expected = Vec::new();
-        for (path, text) in self.files_with(source) {
-            expected.extend(carets::strip(text).1.into_iter().map(|mark| (path, mark)));
-        }
-        expected.sort_unstable();
-        expected.dedup();
-        let mut found = Vec::from_iter(checked.findings.iter().map(|f| (f.file.as_str(), f.mark)));
-        found.sort_unstable();
-        found.dedup();
-        assert!(
-            found == expected,
-            "expected findings at (line, start, end) {expected:?}, but got {:#?}",
-            checked.findings
-        );
+        let mut fixture = self.fixture(source);
+        let is_bare = |mark: &Mark| mark.rule.is_empty() && mark.message.is_empty();
+        fixture.marks.sort_by(|a, b| a.range.cmp(&b.range));
+        fixture.marks.dedup_by(|a, b| a == b && is_bare(a));
+        let has_only_bare_marks =
+            |range: &LineRange| fixture.marks.iter().filter(|it| it.range == *range).all(is_bare);
+        let mut found: Vec<_> = checked.findings.iter().map(Found::mark).collect();
+        found.dedup_by(|a, b| a.range == b.range && has_only_bare_marks(&a.range));
+        fixture.assert_findings(&found);
         checked
     }
 
-    /// Checks `source` as `main.tf`, whatever the findings.
+    /// Checks `source` as `main.tf`, whatever the findings. The module must load, unless a line
+    /// says `# broken`.
     #[track_caller]
     pub fn run(&self, source: &str) -> Checked {
         let plugin = Local::start(self).expect("the options are valid");
@@ -145,25 +143,25 @@ impl Test {
             FileSystem::at(FOLDER).expect("there is a working folder"),
             Dialect::default(),
         );
-        for (path, text) in self.files_with(source) {
-            sources.set_text(path, carets::strip(text).0);
+        let mut fixture = self.fixture(source);
+        for (path, text) in &fixture.files {
+            sources.set_text(path, text.as_str());
         }
         let module = sources.module(Path::new(".")).expect("the module has a file");
         let environment = Environment::new::<OsString>(FOLDER, []);
         let options = eval::EvalOptions::default();
         let configuration = Configuration::load(&sources, module.clone(), &options, &environment);
-        if let Some(error) = module.errors().iter().chain(configuration.errors()).next() {
-            panic!("the module does not load: {error:?}");
-        }
+        let errors = module.errors().iter().chain(configuration.errors());
+        fixture.assert_load_errors(&errors.map(diagnostic::Error::from).collect::<Vec<_>>());
         let outcome = crate::check(&plugin, &Subject::alone(configuration.root(), &sources));
         assert!(outcome.errors.is_empty(), "{:?}", outcome.errors);
-        let (text, _) = carets::strip(source);
+        let text = fixture.files.remove(MAIN).unwrap_or_default();
         Checked::new(self.clone(), text, outcome.findings)
     }
 
-    fn files_with<'s>(&'s self, main: &'s str) -> impl Iterator<Item = (&'s str, &'s str)> {
+    fn fixture(&self, main: &str) -> Fixture {
         let files = self.files.iter().map(|(path, text)| (path.as_str(), text.as_str()));
-        files.chain([(MAIN, main)])
+        Fixture::from_files(files.chain([(MAIN, main)]))
     }
 }
 
