@@ -63,6 +63,7 @@ impl Repository {
     }
 
     #[cfg(unix)]
+    #[allow(unsafe_code, reason = "only libc makes a pipe")]
     pub(crate) fn pipe(&self, name: &str) {
         use std::os::unix::ffi::OsStrExt;
 

@@ -32,7 +32,7 @@ pub(crate) struct Config {
 
 impl Config {
     /// A file whose includes are not known.
-    pub fn alone(part: Part) -> Self {
+    pub(crate) fn alone(part: Part) -> Self {
         let (folder, is_read_late) = (part.folder.clone(), Cell::new(false));
         Self { folder, parts: vec![part], is_partial: true, is_read_late }
     }
@@ -60,7 +60,7 @@ pub(crate) enum Merge {
 }
 
 impl Part {
-    pub fn new(file: Arc<File>, path: &Path) -> Self {
+    pub(crate) fn new(file: Arc<File>, path: &Path) -> Self {
         Self {
             file,
             shared: None,

@@ -16,12 +16,12 @@ pub(crate) struct Exclusions {
 }
 
 impl Exclusions {
-    pub fn is_known(&self) -> bool {
+    pub(crate) fn is_known(&self) -> bool {
         self.globs.is_some()
     }
 
     /// Which of the `names` in the folder `within` a copied one are left out.
-    pub fn among<'n>(&self, within: &Path, names: &[&'n str]) -> Vec<&'n str> {
+    pub(crate) fn among<'n>(&self, within: &Path, names: &[&'n str]) -> Vec<&'n str> {
         let matches = |name: &&&str| {
             let path = within.join(name);
             let mut paths = path.ancestors().filter(|it| !it.as_os_str().is_empty());

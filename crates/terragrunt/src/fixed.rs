@@ -23,7 +23,7 @@ pub(crate) struct FixedValues {
 }
 
 impl FixedValues {
-    pub fn of(file: &File, folder: Folder) -> Self {
+    pub(crate) fn of(file: &File, folder: Folder) -> Self {
         if !file.errors().is_empty() {
             return Self::default();
         }
@@ -41,7 +41,7 @@ impl FixedValues {
         Self { by_definition: scope.values.into_inner(), locals }
     }
 
-    pub fn get(&self, definition: Expr) -> Option<Value> {
+    pub(crate) fn get(&self, definition: Expr) -> Option<Value> {
         self.by_definition.get(&definition.index())?.clone()
     }
 }

@@ -19,7 +19,7 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    pub fn of(file: &File) -> &Self {
+    pub(crate) fn of(file: &File) -> &Self {
         file.derived(Self::new)
     }
 
