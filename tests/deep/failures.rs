@@ -25,7 +25,7 @@ fn missing_credentials_are_one_error_beside_the_static_findings() {
     for text in [NAMED, "and 1 more", "no credentials were found", "AWS_PROFILE"] {
         run.assert_error("", text);
     }
-    assert_eq!(run.findings(), ["other/main.tf:2 aws_instance_invalid_type"]);
+    assert_eq!(run.findings_despite_errors(), ["other/main.tf:2 aws_instance_invalid_type"]);
     assert_eq!(lab.cloud.take_requests().len(), 0);
 }
 
@@ -56,7 +56,7 @@ fn a_denied_call_costs_only_its_own_rules() {
     }
     let findings =
         ["main.tf:3 aws_instance_invalid_subnet", "main.tf:4 aws_instance_invalid_iam_profile"];
-    assert_eq!(run.findings(), findings);
+    assert_eq!(run.findings_despite_errors(), findings);
 }
 
 #[test]
@@ -127,6 +127,6 @@ resource "google_pubsub_topic" "c" { project = "shop" }
     let lab = Lab::aws(main, simple);
     lab.repository.write("keys.tf", "resource {{");
     let run = lab.lint();
-    assert_eq!(run.findings(), ["main.tf:5 aws_instance_invalid_subnet"]);
+    assert_eq!(run.findings_despite_errors(), ["main.tf:5 aws_instance_invalid_subnet"]);
     run.assert_error("keys.tf:1", "Expected");
 }

@@ -123,7 +123,7 @@ impl Lab {
         for text in texts {
             run.assert_error("", text);
         }
-        assert_eq!(run.findings(), [""; 0]);
+        assert_eq!(run.findings_despite_errors(), [""; 0]);
         self.cloud.take_requests()
     }
 
