@@ -28,6 +28,8 @@ fn what_a_test_or_a_query_reads_stays() {
         ("m/a.tftest.json", json),
         ("m/tests/a.tofutest.json", json),
         ("m/integration/a.tftest.hcl", native),
+        ("m/tests/unit/fast/a.tftest.hcl", native),
+        ("m/.tests/a.tftest.hcl", native),
         ("tests/a.tftest.hcl", &from_above),
         ("m/a.tfquery.hcl", "list \"a\" \"b\" {\n  limit = local.spare\n}\n"),
         ("m/a.tfquery.json", r#"{"list": {"a": {"b": {"config": {"c": "${local.spare}"}}}}}"#),
@@ -42,7 +44,8 @@ fn what_a_test_or_a_query_reads_stays() {
 fn a_local_that_may_fail_a_plan_needs_an_unsafe_fix() {
     let module = |value: &str| {
         format!(
-            "variable \"a\" {{}}\noutput \"a\" {{ value = var.a }}\nlocals {{\n  spare = {value}\n}}\n"
+            "variable \"a\" {{}}\nvariable \"tags\" {{ type = map(string) }}\n\
+             output \"a\" {{ value = [var.a, var.tags] }}\nlocals {{\n  spare = {value}\n}}\n"
         )
     };
     for value in [
@@ -54,6 +57,7 @@ fn a_local_that_may_fail_a_plan_needs_an_unsafe_fix() {
         r#"var.a ? true : tobool("why")"#,
         r#"[for key in ["a"] : coalesce(var.a, key)[0]]"#,
         "provider::p::check(var.a)",
+        "var.tags.owner",
     ] {
         assert!(!is_deleted(&[], &module(value), &[]), "{value}");
         assert!(is_deleted(&["--unsafe-fixes"], &module(value), &[]), "{value}");
@@ -95,6 +99,8 @@ fn a_variable_stays_while_anything_in_the_repository_must_set_it() {
     let is_deleted = |others: &[(&str, &str)]| is_deleted(&["--unsafe-fixes"], VARIABLE, others);
     assert!(is_deleted(&[("a/main.tf", &call(""))]));
     assert!(!is_deleted(&[("a/main.tf", &call("spare = 1"))]));
+    assert!(!is_deleted(&[(".ci/main.tf", &call("spare = 1"))]));
+    assert!(is_deleted(&[(".terraform/main.tf", &call("spare = 1"))]));
     assert!(!is_deleted(&[("a/main.tf", &call("_ { spare = 1 }"))]));
     let broken =
         Repository::broken(&[("m/main.tf", VARIABLE), ("a/main.tf", &call("spare = = 1"))]);

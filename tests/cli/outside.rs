@@ -194,6 +194,15 @@ fn a_link_that_the_user_names_is_still_the_checkouts() {
     assert_concealed(&files, &[AWS, "--var-file=link"]);
     assert_concealed(&files, &["--config=link"]);
     assert_concealed(&[("@/a", TOKEN), ("a.tf", "->@/a")], &["a.tf"]);
+    let linked_folder = [("@/m/a.tf", TOKEN), ("@/.git/HEAD", ""), ("link", "->@/m")];
+    for args in [&["link"][..], &["link/a.tf"]] {
+        let outside = checkout(OUTSIDE[0], &linked_folder);
+        assert!(!shows_canary(&run(&outside, args)), "{args:?}");
+        assert!(shows_canary(&run(&checkout(INSIDE, &linked_folder), args)), "{args:?}");
+    }
+    let outside = checkout(OUTSIDE[0], &[("@/a.tf", "// a\n"), ("link", "->@")]);
+    assert_eq!(run(&outside, &[ONLY_COMMENTS, "--fix", "link"]).status, 2);
+    assert_eq!(outside.read("elsewhere/a.tf"), "// a\n");
 }
 
 #[test]

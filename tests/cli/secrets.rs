@@ -152,3 +152,29 @@ fn no_error_in_a_config_shows_a_line_of_its_variables() {
         );
     }
 }
+
+#[test]
+fn a_secret_is_masked_within_a_longer_text_and_without_its_quotes() {
+    let root = r#"module "m" {
+  source      = "./m"
+  db_password = "Canary47"
+}
+locals { password = "Canary48" }
+resource "aws_instance" "a" { instance_type = "a-${local.password}" }
+provider "github" {
+  token = Canary49
+}
+"#;
+    let called = r#"variable "db_password" {
+  validation {
+    condition     = length(var.db_password) > 10
+    error_message = "${var.db_password} is too short"
+  }
+}"#;
+    let repository = Repository::new(&[("main.tf", root), ("m/main.tf", called)]);
+    let shown = repository.run(&["--strict", "--enable-plugin=aws"]).stdout;
+    for place in ["is too short", "a-(sensitive)", "main.tf:8"] {
+        assert!(shown.contains(place), "{shown}");
+    }
+    assert!(!shown.contains("Canary4"), "{shown}");
+}

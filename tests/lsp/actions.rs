@@ -213,3 +213,21 @@ fn a_file_outside_the_repository_is_neither_quoted_nor_fixed() {
         assert_eq!(editor.actions("main.tf", 0, Some("source")).len(), usize::from(is_inside));
     }
 }
+
+#[test]
+fn fix_all_has_the_command_lines_limit_on_passes() {
+    for (length, is_fixed) in [(100, true), (300, false)] {
+        let chain: String =
+            (0..length).map(|at| format!("  a{at} = local.a{}\n", at + 1)).collect();
+        let text = format!("locals {{\n{chain}  a{length} = 1\n}}\n");
+        let mut editor = Editor::new(&[("main.tf", &text)], &[UNUSED]);
+        editor.open("main.tf");
+        let actions = editor.actions("main.tf", 0, Some("source.fixAll"));
+        editor.command().args([UNUSED, "--fix"]).output().unwrap();
+        assert_eq!(editor.read("main.tf") != text, is_fixed);
+        assert_eq!(
+            actions.first().map_or(text.clone(), |it| apply(&text, it)),
+            editor.read("main.tf")
+        );
+    }
+}

@@ -5,10 +5,12 @@
 //! those files [blanked](terraform::blank), and only what that check says too is shown.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use files::{Fence, FileSystem};
-use hcl::File;
+use hcl::{Expr, File, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
+use terraform::semantic::root_of;
 
 use crate::diagnostic::Finding;
 use crate::rule::Phase;
@@ -22,25 +24,36 @@ pub(crate) const HIDDEN_ERROR: &str =
 pub const HIDDEN_NOTE: &str =
     "a note is not shown, since it may quote a file outside the repository";
 
-/// The texts that a check gave without seeing any value from outside.
+/// What a check gave without seeing any value from outside.
 #[derive(Default)]
-pub struct PublicTexts(FxHashSet<Box<str>>);
+pub struct PublicTexts {
+    texts: FxHashSet<Box<str>>,
+    places: FxHashSet<RulePlace>,
+}
+
+/// The name of a rule, and the file and span of one of its findings.
+type RulePlace = (String, Arc<str>, Span);
+
+fn place(finding: &Finding, at: hcl::Location) -> RulePlace {
+    (finding.rule.name.to_string(), at.file.shared_name(), at.span)
+}
 
 impl PublicTexts {
     pub fn add(&mut self, text: &str) {
-        self.0.insert(text.into());
+        self.texts.insert(text.into());
     }
 
     pub fn add_finding(&mut self, finding: &Finding) {
-        self.0.insert(finding.message.clone());
-        self.0.extend(finding.help.clone());
+        self.texts.insert(finding.message.clone());
+        self.texts.extend(finding.help.clone());
+        self.places.extend(finding.location.in_file().map(|at| place(finding, at)));
         for edit in finding.fix.iter().flat_map(|fix| &fix.edits) {
             self.add(&edit.text);
         }
     }
 
     fn has(&self, text: &str) -> bool {
-        self.0.contains(text)
+        self.texts.contains(text)
     }
 }
 
@@ -49,31 +62,28 @@ pub struct Outside {
     files: FileSystem,
     fence: Fence,
     public: PublicTexts,
-    /// Those of all the files outside.
-    words: FxHashSet<Box<str>>,
     /// The words that must not be quoted of each file that was met; `None` for one inside.
     private_words: FxHashMap<*const File, Option<FxHashSet<Box<str>>>>,
 }
 
 impl Outside {
-    /// `texts` are those of the files outside.
-    pub fn new(files: FileSystem, fence: Fence, public: PublicTexts, texts: &[Vec<u8>]) -> Self {
-        let mut all = FxHashSet::default();
-        for text in texts {
-            all.extend(words(&String::from_utf8_lossy(text)).map(Box::from));
-        }
-        Self { files, fence, public, words: all, private_words: FxHashMap::default() }
+    pub fn new(files: FileSystem, fence: Fence, public: PublicTexts) -> Self {
+        Self { files, fence, public, private_words: FxHashMap::default() }
     }
 
-    /// Whether a finding in the repository plainly quotes a value from outside. One that does not
-    /// may still show something that was derived from such a value.
-    pub fn is_quoted_by(&mut self, finding: &Finding) -> bool {
-        let is_inside = finding.location.in_file().is_some_and(|at| !self.has(at.file));
-        let mut quoted = finding.message.split('"').skip(1).step_by(2);
-        let is_from_outside = |text: &str| {
-            words(text).next().is_some() && words(text).all(|word| self.words.contains(word))
+    /// Whether a finding in the repository is at a plain reference, and needs its outside value.
+    pub fn is_about_value(&mut self, finding: &Finding) -> bool {
+        let Some(at) = finding.location.in_file().filter(|at| !self.has(at.file)) else {
+            return false;
         };
-        is_inside && !self.public.has(&finding.message) && quoted.any(is_from_outside)
+        let is_reference =
+            |expr: Expr| expr.span() == at.span && root_of(expr).as_variable().is_some();
+        !self.public.places.contains(&place(finding, at))
+            && at
+                .file
+                .body()
+                .block_at(at.span.start)
+                .is_some_and(|it| it.body().expressions().any(is_reference))
     }
 
     pub(crate) fn has(&mut self, file: &File) -> bool {

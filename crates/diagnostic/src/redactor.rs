@@ -15,8 +15,6 @@ use crate::outside::Outside;
 use crate::report::Error;
 use crate::secrets::{self, HiddenLines, MASK};
 
-const LONG_TEXT_BYTES: usize = 12;
-
 pub struct Redactor<'a> {
     folder: &'a Path,
     /// Those whose secrets a message could quote.
@@ -193,6 +191,7 @@ impl<'a> Redactor<'a> {
     }
 
     fn find_quoted_secrets(&self) -> Option<AhoCorasick> {
+        const SHORTEST_PASSWORD: usize = 6;
         let mut forms = Vec::new();
         let files = self.files.iter().chain(&self.files_of_values);
         for secret in files.flat_map(|file| secrets::in_file(file)) {
@@ -203,13 +202,15 @@ impl<'a> Redactor<'a> {
                 if text != secret.name {
                     forms.push(format!("`{text}`"));
                 }
+                if secret.is_certain && text.len() >= SHORTEST_PASSWORD && !is_like_a_name(text) {
+                    forms.push(text.to_owned());
+                }
             }
         }
         for text in self.hidden_texts {
             forms.extend([format!("{text:?}"), format!("\"{text}\""), format!("`{text}`")]);
-            // The messages about naming formats and patterns have them bare, and a word this long
-            // is hardly one of rlint's own.
-            if text.len() >= LONG_TEXT_BYTES {
+            // The messages about naming formats and patterns have them bare.
+            if text.len() > 1 && !is_like_a_name(text) {
                 forms.push(text.clone());
             }
         }
@@ -222,4 +223,10 @@ impl<'a> Redactor<'a> {
             .build(&forms);
         Some(automaton.expect("files are smaller than its limits"))
     }
+}
+
+/// Whether a message may hold `text` as one of its own words, or as a part of a name.
+fn is_like_a_name(text: &str) -> bool {
+    const LONG_TEXT_BYTES: usize = 16;
+    text.len() < LONG_TEXT_BYTES && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'_'))
 }

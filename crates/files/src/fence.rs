@@ -14,13 +14,16 @@ use crate::repository::GIT_FOLDER;
 pub struct Fence {
     files: FileSystem,
     folder: AbsolutePath,
+    /// The folder whose repository counts.
+    home: AbsolutePath,
     trusted: Vec<AbsolutePath>,
 }
 
 impl Fence {
-    /// It asks nothing of the disk yet.
     pub fn around(files: &FileSystem, folder: &Path) -> Self {
-        Self { files: files.clone(), folder: files.absolute(folder), trusted: Vec::new() }
+        let folder = files.absolute(folder);
+        let home = link_out_of_checkout(files, &folder).map_or(folder.clone(), |it| it.folder());
+        Self { files: files.clone(), folder, home, trusted: Vec::new() }
     }
 
     /// Takes in a file or folder that the user named, from the fence's folder. That does not cover
@@ -48,13 +51,13 @@ impl Fence {
     /// Whether the files in `folder` that are no links are inside.
     pub fn holds_folder(&self, folder: &Path) -> bool {
         let folder = self.files.absolute(folder);
-        folder == self.folder
+        folder == self.home
             || self.files.locate(&folder).is_none_or(|(real, _)| self.holds_real(&real))
             || self.is_trusted(&folder)
     }
 
     fn holds_real(&self, real: &AbsolutePath) -> bool {
-        self.files.locate(&self.folder).is_some_and(|(_, repository)| repository.holds(real))
+        self.files.locate(&self.home).is_some_and(|(_, repository)| repository.holds(real))
     }
 
     fn is_trusted(&self, path: &AbsolutePath) -> bool {
@@ -65,4 +68,21 @@ impl Fence {
         self.trusted.iter().any(|trusted| path.starts_with(trusted))
             && !path.upward().any(is_link_in_repository)
     }
+}
+
+/// The first link on the way to `folder` that leads out of the checkout in which it lies. The
+/// checkout chose where it leads, so what is there does not become a repository of its own.
+fn link_out_of_checkout(files: &FileSystem, folder: &AbsolutePath) -> Option<AbsolutePath> {
+    if folder == files.start() || files.locate(folder)?.0 == *folder {
+        return None;
+    }
+    let leads_out = |step: &AbsolutePath| {
+        let (Some((_, around)), Some((real, _))) =
+            (files.locate(&step.folder()), files.locate(step))
+        else {
+            return false;
+        };
+        files.is_link(step) && around.is_checkout && !around.holds(&real)
+    };
+    folder.upward().filter(leads_out).last()
 }

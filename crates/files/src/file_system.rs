@@ -31,7 +31,7 @@ pub struct FileSystem {
 struct Blanking {
     is_outside: Box<dyn Fn(&Path) -> bool + Send + Sync>,
     blank: fn(&Path, Vec<u8>) -> Vec<u8>,
-    originals: Mutex<Vec<Vec<u8>>>,
+    has_blanked: AtomicBool,
 }
 
 impl FileSystem {
@@ -78,8 +78,11 @@ impl FileSystem {
         is_outside: impl Fn(&Path) -> bool + Send + Sync + 'static,
         blank: fn(&Path, Vec<u8>) -> Vec<u8>,
     ) -> Self {
-        let blanking =
-            Blanking { is_outside: Box::new(is_outside), blank, originals: Mutex::default() };
+        let blanking = Blanking {
+            is_outside: Box::new(is_outside),
+            blank,
+            has_blanked: AtomicBool::default(),
+        };
         Self { blanking: Some(Arc::new(blanking)), ..self.clone() }
     }
 
@@ -87,12 +90,9 @@ impl FileSystem {
         self.blanking.is_some()
     }
 
-    /// The real contents of the files that this and its clones have [blanked](Self::blanking) so far.
-    pub fn take_blanked(&self) -> Vec<Vec<u8>> {
-        let taken = self.blanking.iter().flat_map(|blanking| {
-            std::mem::take(&mut *blanking.originals.lock().unwrap_or_else(PoisonError::into_inner))
-        });
-        taken.collect()
+    /// Whether this or one of its clones has [blanked](Self::blanking) a file so far.
+    pub fn has_blanked(&self) -> bool {
+        self.blanking.as_ref().is_some_and(|it| it.has_blanked.load(Ordering::Acquire))
     }
 
     /// Whether this or a clone has read a link that leads out of the repository of its folder.
@@ -178,11 +178,7 @@ impl FileSystem {
         };
         match &self.blanking {
             Some(blanking) if (blanking.is_outside)(path) => {
-                blanking
-                    .originals
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push(bytes.clone());
+                blanking.has_blanked.store(true, Ordering::Release);
                 Ok((blanking.blank)(path, bytes))
             }
             _ => Ok(bytes),

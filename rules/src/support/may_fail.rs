@@ -3,6 +3,7 @@
 use hcl::{Call, Expr, ExprKind};
 use terraform::eval::Evaluator;
 use terraform::semantic::guard::is_caught;
+use terraform::value::Type;
 
 /// The functions that give a result for all values of the right types. Any other may fail.
 const TOTAL_FUNCTIONS: &[&str] = &[
@@ -73,12 +74,15 @@ const TOTAL_FUNCTIONS: &[&str] = &[
     "yamlencode",
 ];
 
-/// Whether `value` holds an index or a call that may fail, and that nothing catches. `any_input`
+/// Whether `value` holds an index, a map's key or a call that may fail, and that nothing catches. `any_input`
 /// clears those that need no input to be evaluated.
 pub(crate) fn may_fail(value: Expr, any_input: &Evaluator) -> bool {
     let succeeds = |expr| any_input.evaluate(expr).is_ok_and(|value| value.is_wholly_known());
     let is_risky = |part: Expr| match part.kind() {
         ExprKind::Index { .. } => true,
+        ExprKind::GetAttr { base, .. } => {
+            base.as_variable().is_none() && matches!(any_input.value(base).ty(), Type::Map(_))
+        }
         ExprKind::Call(call) => !is_total(call),
         _ => false,
     };

@@ -63,11 +63,10 @@ fn with_blanked_files(
     let fence = real.written.fence();
     let blanked = workspace.blanking(fence.clone());
     let public = check(&blanked);
-    let texts = blanked.files().take_blanked();
-    if texts.is_empty() && job.profile.evaluation.outside_config_variables.is_none() {
+    if !blanked.files().has_blanked() && job.profile.evaluation.outside_config_variables.is_none() {
         return None;
     }
-    Some(Outside::new(workspace.files().clone(), fence, public, &texts))
+    Some(Outside::new(workspace.files().clone(), fence, public))
 }
 
 /// A plugin does not report a value that it may not show, whether that is sensitive or from outside.
@@ -78,7 +77,7 @@ pub(super) fn take_findings_on_values(
     job: &Job,
 ) -> Vec<String> {
     let taken = findings.extract_if(.., |finding| {
-        !job.profile.is_built_in(&finding.rule.name) && outside.is_quoted_by(finding)
+        !job.profile.is_built_in(&finding.rule.name) && outside.is_about_value(finding)
     });
     let note = |finding: Finding| {
         let (at, rule) = (finding.location.in_file()?, &finding.rule.name);

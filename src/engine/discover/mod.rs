@@ -17,6 +17,9 @@ pub(super) use walk::{Discovery, walk_tracked};
 
 use super::workers::Workers;
 
+/// Folders that Terraform and Terragrunt fill, and fill again.
+pub(super) const CACHES: [&str; 2] = [".terraform", ".terragrunt-cache"];
+
 /// What to lint.
 #[derive(Clone, Debug)]
 pub enum Targets {

@@ -15,6 +15,8 @@ pub(crate) struct Discovery {
     pub folders: Vec<(Folder, Content)>,
     /// The folders in those that were not entered, since they are hidden or ignored.
     pub skipped: Vec<RelativePath>,
+    /// Those of them that are only hidden.
+    pub hidden: Vec<RelativePath>,
     pub errors: Vec<Error>,
 }
 
@@ -22,6 +24,7 @@ impl Discovery {
     pub(super) fn append(&mut self, mut other: Self) {
         self.folders.append(&mut other.folders);
         self.skipped.append(&mut other.skipped);
+        self.hidden.append(&mut other.hidden);
         self.errors.append(&mut other.errors);
     }
 }
@@ -74,7 +77,10 @@ impl Walk<'_> {
         let (mut found, mut children) = (Discovery::default(), Vec::new());
         for name in &folder.subfolders {
             let child = self.files.child(path, name);
-            if name.as_encoded_bytes().starts_with(b".") || is_ignored(name, true) {
+            if is_ignored(name, true) {
+                found.skipped.push(child);
+            } else if name.as_encoded_bytes().starts_with(b".") {
+                found.hidden.push(child.clone());
                 found.skipped.push(child);
             } else {
                 children.push((child, entry(name)));

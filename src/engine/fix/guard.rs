@@ -12,8 +12,9 @@ use terraform::semantic::AddressOf;
 use terragrunt::Generation;
 
 use super::dependants::Needed;
-use super::links::{CACHES, Links};
+use super::links::Links;
 use super::write::has_hard_links;
+use crate::engine::discover::CACHES;
 use crate::engine::prepare::Workspace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

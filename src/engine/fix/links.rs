@@ -6,8 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use files::{AbsolutePath, FileSystem, GIT_FOLDER, Kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Folders that Terraform and Terragrunt fill, and fill again.
-pub(super) const CACHES: [&str; 2] = [".terraform", ".terragrunt-cache"];
+use crate::engine::discover::CACHES;
 
 /// Outside a checkout, links are also sought this deep beneath the folder above the module.
 const NEIGHBOUR_DEPTH: usize = 3;

@@ -12,7 +12,7 @@ use terragrunt::{SharedFiles, Workspace};
 use super::callers::Callers;
 use super::tests_elsewhere::TestsElsewhere;
 use super::units::Units;
-use crate::engine::discover::{Content, walk_tracked};
+use crate::engine::discover::{CACHES, Content, walk_tracked};
 use crate::engine::workers::Workers;
 
 /// What `rlint ROOT` would find: no hidden folder, and none that Git ignores. Such a folder is an
@@ -21,6 +21,8 @@ pub(super) struct Area {
     pub units: Units,
     modules: Vec<RelativePath>,
     skipped: FxHashSet<RelativePath>,
+    /// The hidden folders that Git tracks.
+    hidden: Vec<RelativePath>,
     callers: OnceLock<Callers>,
     test_files: Vec<RelativePath>,
     tests: OnceLock<TestsElsewhere>,
@@ -43,6 +45,7 @@ impl Area {
             units,
             modules: modules.map(|(folder, _)| folder.path).collect(),
             skipped: found.skipped.into_iter().collect(),
+            hidden: found.hidden,
             callers: OnceLock::new(),
             test_files,
             tests: OnceLock::new(),
@@ -109,6 +112,22 @@ impl Areas {
             }
         }
         Some((files.relative(&real), areas))
+    }
+
+    /// `areas` and the hidden folders in them, but for those that tools keep their copies in.
+    pub(super) fn with_hidden(&self, sources: &Sources, mut areas: Vec<Searched>) -> Vec<Searched> {
+        let is_of_a_tool = |folder: &RelativePath| {
+            folder.ends_with(GIT_FOLDER) || CACHES.iter().any(|cache| folder.ends_with(cache))
+        };
+        let (workers, mut done) = (Workers::this_thread(), 0);
+        while let Some(outer) = areas.get(done) {
+            let hidden = outer.hidden.iter().filter(|folder| !is_of_a_tool(folder));
+            let inner: Vec<_> =
+                hidden.map(|root| self.get(sources, root.clone(), Some(outer), &workers)).collect();
+            areas.extend(inner);
+            done += 1;
+        }
+        areas
     }
 
     fn get(

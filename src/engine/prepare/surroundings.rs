@@ -84,26 +84,36 @@ impl<'w> RepositorySearch<'w> {
 
     /// The test files anywhere in the repository that may run the module in `folder`.
     pub(crate) fn tests_of(self, folder: &Path) -> Vec<Arc<File>> {
-        let Some((real, areas)) = self.areas(folder) else {
+        let Some((real, areas)) = self.all_areas(folder) else {
             return Vec::new();
         };
         areas.iter().flat_map(|area| area.tests(self.searched).of(&real)).cloned().collect()
     }
 
-    /// The modules whose text holds a path to `folder`, whether or not they parse.
+    /// The modules whose text holds a path to `folder`, whether or not they parse or are hidden.
     pub(crate) fn possible_callers(self, folder: &Path) -> Vec<RelativePath> {
-        let Some((real, areas)) = self.areas(folder) else {
+        let Some((real, areas)) = self.all_areas(folder) else {
             return Vec::new();
         };
         let files = self.searched.files();
         areas.iter().flat_map(|area| area.callers(files).candidates(&real)).cloned().collect()
     }
 
+    fn all_areas(self, folder: &Path) -> Option<(RelativePath, Vec<Searched>)> {
+        let (real, areas) = self.areas(folder)?;
+        Some((real, self.areas.with_hidden(self.searched, areas)))
+    }
+
     fn find_callers(self, folder: &Path) -> Arc<[RelativePath]> {
+        let Some((real, areas)) = self.areas(folder) else {
+            return Arc::default();
+        };
         let calls_it = |caller: &RelativePath| {
             self.searched.module(caller).is_ok_and(|caller| !self.calls(&caller, folder).is_empty())
         };
-        let mut callers = self.possible_callers(folder);
+        let candidates =
+            areas.iter().flat_map(|area| area.callers(self.searched.files()).candidates(&real));
+        let mut callers: Vec<_> = candidates.cloned().collect();
         callers.retain(calls_it);
         callers.dedup();
         callers.into()

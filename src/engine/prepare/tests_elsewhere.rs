@@ -19,7 +19,11 @@ impl TestsElsewhere {
                 continue;
             };
             // `-test-directory` may name any folder, and a `source` starts where the tests are run.
-            let roots = [path.folder(), path.folder().folder()];
+            let Some((folder, repository)) = files.locate(&path.folder()) else {
+                continue;
+            };
+            let roots: Vec<_> =
+                folder.upward().take_while(|it| it.starts_with(&repository.root)).collect();
             let runs =
                 test.body().blocks_named("run").flat_map(|run| run.body().blocks_named("module"));
             let written =

@@ -18,7 +18,9 @@ pub(super) fn nothing_found(targets: &Targets, working: &Path, has_units: bool) 
         Targets::Module(_) => return None,
     };
     Some(if has_units {
-        format!("{absence}; `--strict` checks Terragrunt units")
+        format!(
+            "{absence}; Terragrunt units need the `terragrunt_` rules, which `--strict` turns on"
+        )
     } else if matches!(targets, Targets::Folder) {
         format!("{absence}; `rlint {}` lints the folders beneath it", working.display())
     } else {

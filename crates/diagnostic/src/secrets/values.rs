@@ -18,13 +18,15 @@ pub struct Secret<'a> {
 impl<'a> Secret<'a> {
     /// The strings and numbers that are written in it.
     pub(super) fn literals(&self) -> impl Iterator<Item = Expr<'a>> + use<'a> {
-        self.value.descendants().filter(|&expr| {
+        let whole = self.value;
+        whole.descendants().filter(move |&expr| {
             // An index, as in `config[0].token`, is part of a name.
             let is_index =
                 matches!(expr.parent().map(Expr::kind), Some(ExprKind::Index { key, .. }) if key == expr);
             match expr.kind() {
                 _ if is_index => false,
                 ExprKind::String(text) => !text.is_empty(),
+                ExprKind::Variable(_) => expr == whole,
                 kind => matches!(kind, ExprKind::Number(_)),
             }
         })
@@ -155,7 +157,11 @@ impl<'a> Search<'a> {
             return false;
         }
         let value = value.without_parens();
-        let is_text = matches!(value.kind(), ExprKind::String(_) | ExprKind::Template(_));
+        // A bare word is likely a password that lacks its quotes.
+        let is_text = matches!(
+            value.kind(),
+            ExprKind::String(_) | ExprKind::Template(_) | ExprKind::Variable(_)
+        );
         if is_text {
             let is_certain = is_real && setting.names_credential(name);
             self.found.push(Secret { name, value, is_certain });

@@ -177,6 +177,7 @@ impl<'a> Configuration<'a> {
         // Some rules read these even where calls are not followed.
         let local = self.root.module.local_calls().map(|(_, folder)| folder);
         files.chain(self.data_files()).any(|path| !fence.holds_unless_link(&path))
+            || !fence.holds_folder(self.root.module.folder())
             || called.chain(local).any(|folder| !fence.holds_folder(&folder))
     }
 
