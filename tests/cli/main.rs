@@ -18,6 +18,7 @@ mod fix_values;
 mod git_ignores;
 #[cfg(unix)]
 mod hostile_text;
+mod language;
 mod limits;
 mod lookup;
 mod marked;

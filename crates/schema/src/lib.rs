@@ -10,5 +10,6 @@ mod versions;
 
 pub use document::read_document;
 pub use model::{Member, Repeat, Shape, Syntax};
-pub use provider::{CUSTOM_RULESET, Provider, Source};
+pub use provider::{CUSTOM_RULESET, Provider, Source, normal_address};
+pub use requirements::address;
 pub use versions::Schemas;

@@ -94,7 +94,7 @@ impl Provider {
 
 /// A provider's source in lower case, with its namespace, and without the host of either public
 /// registry.
-pub(crate) fn normal_address(source: &str) -> String {
+pub fn normal_address(source: &str) -> String {
     let source = source.to_lowercase();
     match source.split_once('/') {
         None => format!("hashicorp/{source}"),

@@ -13,7 +13,7 @@ use crate::provider::{Provider, normal_address};
 const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// The address of the provider that `module` calls `name`, unless its entry cannot be read.
-pub(crate) fn address(module: &Module, name: &str) -> Option<String> {
+pub fn address(module: &Module, name: &str) -> Option<String> {
     let entry = module.settings().required_provider(name);
     match entry.and_then(|entry| field(entry, "source")) {
         Some(source) => source.as_str().map(normal_address),

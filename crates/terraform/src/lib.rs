@@ -5,6 +5,7 @@
 
 pub mod eval;
 pub mod functions;
+pub mod grammar;
 mod load_error;
 mod module;
 pub mod semantic;

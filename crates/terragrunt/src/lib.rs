@@ -4,11 +4,13 @@
 //! give is unknown, and so is whatever lies outside the repository.
 
 mod config;
+mod cycles;
 mod disk;
 mod exclusions;
 mod fixed;
 mod functions;
 mod generate;
+pub mod grammar;
 mod outline;
 mod scope;
 mod settings;

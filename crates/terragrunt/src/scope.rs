@@ -63,7 +63,7 @@ impl<'u> FileScope<'u> {
     }
 
     /// The files of its configuration: the including one, then the included ones as written.
-    pub(crate) fn family(self) -> impl DoubleEndedIterator<Item = Self> {
+    pub fn family(self) -> impl DoubleEndedIterator<Item = Self> {
         (self.config.parts.iter()).map(move |part| Self { part, ..self })
     }
 

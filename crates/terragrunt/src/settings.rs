@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hcl::{Block, Expr};
+use hcl::{Block, Expr, Location};
 
 use crate::config::Merge;
 use crate::{FileScope, Presence, UNIT_FILE, Unit};
@@ -33,12 +33,21 @@ impl<'u> Dependency<'u> {
 
     /// The absolute path of the unit whose outputs are surely read, and its expression.
     pub fn target(&self) -> Option<(PathBuf, Expr<'u>)> {
-        let is = |name, wanted| {
-            let written = self.arguments(name).next();
-            written.is_none_or(|(scope, expr)| scope.value(expr).as_bool() == Some(wanted))
-        };
         let (scope, expr) = self.arguments("config_path").next()?;
-        (is("enabled", true) && is("skip_outputs", false)).then_some((scope.path(expr)?, expr))
+        (self.is("enabled", true) && self.is("skip_outputs", false))
+            .then_some((scope.path(expr)?, expr))
+    }
+
+    /// The absolute path of the unit that surely runs first, and the header of the strongest block.
+    pub(crate) fn awaited(&self) -> Option<(PathBuf, Location<'u>)> {
+        let (scope, expr) = self.arguments("config_path").next()?;
+        self.is("enabled", true).then_some((scope.path(expr)?, self.blocks[0].1.header()))
+    }
+
+    /// Whether the flag `name` certainly has its default, which is `usual`.
+    fn is(&self, name: &str, usual: bool) -> bool {
+        let written = self.arguments(name).next();
+        written.is_none_or(|(scope, expr)| scope.value(expr).as_bool() == Some(usual))
     }
 }
 
@@ -158,7 +167,7 @@ fn may_cover(actions: &Value, action: &str) -> bool {
 }
 
 /// Whether a `source` is a path, and no address such as `github.com/org/repo` or `tfr:///a/b/c`.
-fn is_local(source: &str) -> bool {
+pub(crate) fn is_local(source: &str) -> bool {
     let first = source.split('/').next().unwrap_or_default();
     let is_absolute = std::path::Path::new(source).is_absolute();
     !source.contains(['?', '*'])

@@ -7,6 +7,7 @@ use hcl::File;
 use rustc_hash::FxHashMap;
 use terraform::LoadError;
 
+use crate::cycles::Order;
 use crate::fixed::FixedValues;
 
 /// Past this the files are forgotten, and read again if need be, so that memory stays flat.
@@ -14,7 +15,10 @@ const KEPT_TEXT_BYTES: usize = 16 << 20;
 
 /// It serves one run, from any number of threads.
 #[derive(Default)]
-pub struct SharedFiles(Mutex<Kept>);
+pub struct SharedFiles {
+    kept: Mutex<Kept>,
+    pub(crate) order: Order,
+}
 
 #[derive(Default)]
 struct Kept {
@@ -33,7 +37,7 @@ impl SharedFiles {
         path: &Path,
         parse: impl FnOnce() -> Result<Arc<File>, LoadError>,
     ) -> Result<Arc<SharedFile>, LoadError> {
-        let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = kept().by_path.get(path) {
             return Ok(Arc::clone(known));
         }

@@ -1,14 +1,14 @@
-//! Which folders the stacks of a repository copy their units from.
+//! Stack files, and the folders that they copy their units and stacks from.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hcl::{Expr, ExprKind};
+use hcl::{Block, Expr, ExprKind};
 use rustc_hash::FxHashSet;
 use terraform::value::{Type, Value};
 
-use crate::config::{Config, Part, Reader};
-use crate::{FileScope, STACK_FILE, Workspace};
+use crate::settings::is_local;
+use crate::{FileScope, STACK_FILE, Unit, Workspace};
 
 /// How the sources of those units end. Their starts may be unknown, or be the repository's URL.
 #[derive(Clone, Default)]
@@ -20,6 +20,29 @@ impl Workspace<'_> {
         let endings = endings_in_stack(folder, self.clone());
         Arc::make_mut(&mut self.templates.0).extend(endings);
     }
+}
+
+impl Unit<'_> {
+    /// Whether its own file is a stack's.
+    pub fn is_stack(&self) -> bool {
+        Path::new(self.own().file().name()).ends_with(STACK_FILE)
+    }
+
+    /// The absolute folders that a stack certainly copies from, each with its expression.
+    pub fn component_sources(&self) -> impl Iterator<Item = (PathBuf, Expr<'_>)> {
+        let scope = self.own();
+        components(scope).filter_map(move |component| {
+            let source = component.body().attribute("source")?.value();
+            let value = scope.value(source);
+            let is_enabled =
+                scope.setting(component, "enabled").is_none_or(|it| it.as_bool() == Some(true));
+            (is_enabled && is_local(value.as_str()?)).then_some((scope.path_of(&value)?, source))
+        })
+    }
+}
+
+fn components(scope: FileScope<'_>) -> impl Iterator<Item = Block<'_>> {
+    scope.file().body().blocks().filter(|block| matches!(block.kind(), "unit" | "stack"))
 }
 
 impl Templates {
@@ -36,15 +59,11 @@ impl Templates {
 }
 
 fn endings_in_stack(folder: &Path, workspace: Workspace) -> Vec<PathBuf> {
-    let reader = Reader::new(workspace.files().absolute(folder).into(), workspace);
-    let path = reader.unit_folder.join(STACK_FILE);
-    let Ok(file) = reader.disk.parse(&path) else {
+    let Ok(stack) = Unit::open_stack(folder, workspace) else {
         return Vec::new();
     };
-    let config = Config::alone(Part::new(file, &path));
-    let scope = FileScope::own(&reader, &config);
-    let units = scope.file().body().blocks_named("unit");
-    let sources = units.filter_map(|unit| unit.body().attribute("source"));
+    let scope = stack.own();
+    let sources = components(scope).filter_map(|component| component.body().attribute("source"));
     let texts = sources.flat_map(|source| possible_ends(scope, source.value()));
     texts.filter_map(|text| ending(&text)).collect()
 }

@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use files::AbsolutePath;
 
-use crate::config::{Config, Reader};
-use crate::{FileScope, Generation, Presence, UNIT_FILE, VALUES_FILE, Workspace};
+use crate::config::{Config, Part, Reader};
+use crate::{FileScope, Generation, Presence, STACK_FILE, UNIT_FILE, VALUES_FILE, Workspace};
 use terraform::{LoadError, Module};
 
 pub struct Unit<'a> {
@@ -54,14 +54,22 @@ impl<'a> Unit<'a> {
         let path = folder.join(UNIT_FILE);
         let reader = Reader::new(folder, workspace);
         match reader.config(&path) {
-            Some(config) => Ok(Self {
-                reader,
-                configs: vec![config],
-                generation: OnceCell::new(),
-                module: OnceCell::new(),
-            }),
+            Some(config) => Ok(Self::with(reader, config)),
             None => Err(reader.errors.into_inner()),
         }
+    }
+
+    /// The `terragrunt.stack.hcl` in `folder`, in place of a unit's file. It has no module.
+    pub fn open_stack(folder: &Path, workspace: Workspace<'a>) -> Result<Self, Vec<LoadError>> {
+        let reader = Reader::new(workspace.files().absolute(folder).into(), workspace);
+        let path = reader.unit_folder.join(STACK_FILE);
+        let file = reader.disk.parse(&path).map_err(|error| vec![error])?;
+        reader.errors.borrow_mut().extend(LoadError::in_syntax(&file));
+        Ok(Self::with(reader, Rc::new(Config::alone(Part::new(file, &path)))))
+    }
+
+    fn with(reader: Reader<'a>, own: Rc<Config>) -> Self {
+        Self { reader, configs: vec![own], generation: OnceCell::new(), module: OnceCell::new() }
     }
 
     /// As reports name it.

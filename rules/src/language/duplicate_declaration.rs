@@ -10,7 +10,7 @@ use crate::prelude::*;
 rule! {
     /// Finds what a module declares twice.
     ///
-    /// Terraform refuses a repeated address, local value, import or provider configuration, and a second
+    /// Terraform refuses a repeated address, local value or provider configuration, and a second
     /// backend or `required_providers` block. The finding sits at the later one, in order of file
     /// name. Override files may repeat anything.
     ///
@@ -45,11 +45,6 @@ fn check(ctx: &mut Context) {
         .filter_map(|block| Some((Address::of(block)?, block.header())));
     let locals = module.written_locals().map(|it| (Address::Local(it.name()), it.location()));
     report_repeats(ctx, blocks.chain(locals), describe);
-
-    let imports = (module.blocks(Kind::Import).iter())
-        .filter(|it| !it.has("for_each"))
-        .filter_map(|it| Some((it.attribute("to")?.value().source(), it.header())));
-    report_repeats(ctx, imports, |to| format!("an import to `{to}`"));
 
     let settings = (module.settings().blocks.iter()).flat_map(|it| it.body().blocks());
     let settings = settings.filter_map(|it| match it.kind() {
@@ -116,9 +111,6 @@ resource "x" "a" {}
 locals { a = 1 }
 #        ^^^^^ local value `a` is already declared at a.tf.json:1
 provider "x" { alias = "a" }
-import { to = x.a }
-import { to = x.a }
-#^^^^^ an import to `x.a` is already declared at main.tf:5
 terraform {
   cloud {}
 # ^^^^^ a backend is already declared at a.tf.json:1

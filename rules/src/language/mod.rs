@@ -6,13 +6,16 @@ mod deprecated_interpolation;
 mod deprecated_lookup;
 mod documented_outputs;
 mod documented_variables;
+mod dropped_attribute;
 mod duplicate_backend_key;
 mod duplicate_declaration;
 mod empty_list_equality;
 mod format;
 mod hardcoded_secret;
+mod invalid_block;
 mod invalid_expression;
 mod invalid_function_call;
+mod invalid_refactoring;
 mod json_syntax;
 mod map_duplicate_keys;
 mod module_arguments;
@@ -32,6 +35,7 @@ mod unused_declarations;
 mod unused_ignore;
 mod unused_required_providers;
 mod variable_validation;
+mod version_conflict;
 mod workspace_remote;
 
 use std::sync::LazyLock;
@@ -45,13 +49,16 @@ pub(crate) static RULES: &[&LazyLock<Rule>] = &[
     &deprecated_lookup::RULE,
     &documented_outputs::RULE,
     &documented_variables::RULE,
+    &dropped_attribute::RULE,
     &duplicate_backend_key::RULE,
     &duplicate_declaration::RULE,
     &empty_list_equality::RULE,
     &format::RULE,
     &hardcoded_secret::RULE,
+    &invalid_block::RULE,
     &invalid_expression::RULE,
     &invalid_function_call::RULE,
+    &invalid_refactoring::RULE,
     &json_syntax::RULE,
     &map_duplicate_keys::RULE,
     &module_arguments::RULE,
@@ -71,5 +78,6 @@ pub(crate) static RULES: &[&LazyLock<Rule>] = &[
     &unused_ignore::RULE,
     &unused_required_providers::RULE,
     &variable_validation::RULE,
+    &version_conflict::RULE,
     &workspace_remote::RULE,
 ];

@@ -1,4 +1,4 @@
-//! Whether rlint knows the functions and conversions of the releases that a module is for.
+//! Whether rlint knows the grammar and functions of the releases that a module is for.
 
 use terraform::version::{Constraint, Constraints, Operator, Version};
 use terraform::{Dialect, Module};
@@ -13,7 +13,7 @@ fn latest(dialect: Dialect) -> (&'static str, [u64; 2]) {
     }
 }
 
-/// Whether the module's expressions can be judged. If not, a note says why.
+/// Whether the module's blocks and expressions can be judged. If not, a note says why.
 pub(crate) fn are_known(ctx: &mut Context) -> bool {
     let reason = constraints(ctx.module).find_map(|(dialect, constraint)| {
         let (tool, [major, minor]) = latest(dialect);
@@ -30,7 +30,7 @@ pub(crate) fn are_known(ctx: &mut Context) -> bool {
     };
     let folder = files::folder_in_words(ctx.module.folder());
     ctx.note(format!(
-        "the expressions and function calls in {folder} are not checked: the module needs {reason}"
+        "the grammar, expressions and function calls in {folder} are not checked: the module needs {reason}"
     ));
     false
 }

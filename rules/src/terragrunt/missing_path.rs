@@ -36,9 +36,13 @@ fn check(ctx: &mut Context) {
         return;
     };
     let in_files = unit.scopes().flat_map(|scope| in_file(unit, scope));
-    for (at, phrase) in in_files.chain(source(unit)).chain(dependencies(unit)) {
+    let components =
+        unit.component_sources().filter(|(path, _)| unit.look(path) == Presence::Absent);
+    let components = components.map(|(path, at)| missing(unit, at, "folder at", &path));
+    let what = if unit.is_stack() { "stack" } else { "unit" };
+    for (at, phrase) in in_files.chain(source(unit)).chain(dependencies(unit)).chain(components) {
         let folder = files::folder_in_words(&unit.folder());
-        ctx.report(at.location(), format!("{phrase}, so the unit in {folder} cannot run"));
+        ctx.report(at.location(), format!("{phrase}, so the {what} in {folder} cannot run"));
     }
 }
 

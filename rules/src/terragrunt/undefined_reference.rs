@@ -1,12 +1,10 @@
-use std::collections::BTreeSet;
-
-use diagnostic::Claim;
 use rustc_hash::FxHashMap;
 use terraform::Reference;
 use terragrunt::{Dependency, FileScope, Unit};
 
 use crate::prelude::*;
 use crate::support::advice::nearest_or;
+use crate::support::shared_files::keep_one_for_each_place;
 use terraform::semantic::guard::is_caught;
 
 rule! {
@@ -56,16 +54,6 @@ fn check(ctx: &mut Context) {
     }
     for (at, message) in found {
         ctx.claim(String::new(), at.location(), message);
-    }
-}
-
-/// A misspelt name in an included file is one mistake, though it misses another file for each unit.
-fn keep_one_for_each_place(claims: &mut [&mut Claim]) {
-    let mut reported = BTreeSet::new();
-    for claim in claims {
-        claim
-            .diagnostic
-            .take_if(|it| !reported.insert((it.location.file.clone(), it.location.start)));
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod outside;
 mod panics;
+mod variants;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -78,8 +79,8 @@ impl<'e> Checker<'e> {
         prepared.own_files().for_each(|file| filter.read(file));
         let subject = prepared.subject(&filter);
         let rulesets = &job.profile.rulesets;
-        let mut checked: Vec<_> = debug_span!("rules")
-            .in_scope(|| rulesets.iter().map(|it| it.check(&subject)).collect());
+        let mut checked =
+            debug_span!("rules").in_scope(|| variants::check(job, &prepared, &subject));
 
         let _span = debug_span!("filter").entered();
         filter::drop_repeats(&mut checked);

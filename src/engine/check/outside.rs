@@ -17,7 +17,7 @@ pub(super) fn for_report(
         let prepared = Prepared::new(blanked, job);
         let filter = Filter::new(job, workspace.files(), run_filter);
         let (subject, mut public) = (prepared.subject(&filter), PublicTexts::default());
-        for checked in job.profile.rulesets.iter().map(|ruleset| ruleset.check(&subject)) {
+        for checked in super::variants::check(job, &prepared, &subject) {
             let claims = checked.claims.iter().map(|(_, finding)| finding);
             checked.findings.iter().chain(claims).for_each(|finding| public.add_finding(finding));
             checked.notes.iter().for_each(|note| public.add(note));

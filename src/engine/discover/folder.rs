@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 
 use diagnostic::Error;
 use files::{FileSystem, Kind, RelativePath};
-use terragrunt::UNIT_FILE;
+use terragrunt::{STACK_FILE, UNIT_FILE};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Folder {
@@ -20,7 +20,7 @@ pub(crate) struct Folder {
 pub(crate) enum Content {
     Nothing,
     Module,
-    /// A `terragrunt.hcl` without Terraform files, which only some rules read.
+    /// A unit's or a stack's file without Terraform files, which only some rules read.
     Unit,
 }
 
@@ -51,11 +51,22 @@ impl Folder {
         self.has(OsStr::new(UNIT_FILE))
     }
 
+    /// The file that Terragrunt runs here. A stack's counts only where there is nothing else.
+    pub(crate) fn terragrunt_file(&self) -> Option<&'static str> {
+        if self.has_unit_file() {
+            Some(UNIT_FILE)
+        } else if self.has(OsStr::new(STACK_FILE)) && self.module_files().next().is_none() {
+            Some(STACK_FILE)
+        } else {
+            None
+        }
+    }
+
     /// What it holds, if only the `wanted` files count.
     pub(super) fn content(&self, mut wanted: impl FnMut(&OsStr) -> bool) -> Content {
         if self.module_files().any(|name| wanted(name)) {
             Content::Module
-        } else if self.has_unit_file() && wanted(OsStr::new(UNIT_FILE)) {
+        } else if self.terragrunt_file().is_some_and(|name| wanted(OsStr::new(name))) {
             Content::Unit
         } else {
             Content::Nothing

@@ -5,6 +5,7 @@
 
 mod area;
 mod callers;
+mod completions;
 mod surroundings;
 mod tests_elsewhere;
 mod units;
@@ -27,6 +28,8 @@ pub(super) struct Prepared<'w> {
     pub module: Arc<Module>,
     pub written: Configuration<'w>,
     completed: Option<Configuration<'w>>,
+    /// As the other units complete it, where they declare other things.
+    completed_otherwise: Vec<Configuration<'w>>,
     unit: Option<Unit<'w>>,
     is_run_by_unit: bool,
     inherits_providers: bool,
@@ -46,6 +49,7 @@ impl<'w> Prepared<'w> {
             module,
             written,
             completed: None,
+            completed_otherwise: Vec::new(),
             unit: None,
             is_run_by_unit: false,
             inherits_providers: !job.module.is_root,
@@ -59,20 +63,23 @@ impl<'w> Prepared<'w> {
         let mut prepared = Self::alone(workspace, job);
         let (folder, demands) = (&job.module.folder, job.profile.demands);
         let has_files = !prepared.module.files().is_empty();
-        if folder.has_unit_file() && (demands.unit || demands.completed_module) {
+        if folder.terragrunt_file().is_some() && (demands.unit || demands.completed_module) {
             if !has_files && prepared.module.errors().is_empty() {
                 // The values that the config gives are meant for modules.
                 prepared.errors.clear();
             }
             if demands.unit {
-                prepared.unit = prepared.search.unit(&folder.path, &mut prepared.errors);
+                prepared.unit = prepared.search.unit(folder, &mut prepared.errors);
             }
         }
         if demands.completed_module && has_files {
             prepared.is_run_by_unit = !prepared.search.units_of(&folder.path).is_empty();
-            if let Some(generation) = combine(prepared.search.generations(&folder.path)) {
-                let completed = Arc::new(generation.complete(&prepared.module));
-                prepared.completed = Some(workspace.load(job, completed));
+            let generations = prepared.search.generations(&folder.path);
+            if !generations.iter().all(Generation::is_empty) {
+                let modules = completions::distinct(&prepared.module, &generations);
+                let mut loaded = modules.into_iter().map(|it| workspace.load(job, Arc::new(it)));
+                prepared.completed = loaded.next();
+                prepared.completed_otherwise = loaded.collect();
             }
         }
         prepared
@@ -91,9 +98,22 @@ impl<'w> Prepared<'w> {
         }
     }
 
+    /// `subject` as each of the other units completes it.
+    pub(super) fn variants<'a>(
+        &'a self,
+        subject: &Subject<'a>,
+    ) -> impl Iterator<Item = Subject<'a>> {
+        let others = self.completed_otherwise.iter();
+        others.map(|other| Subject { completed: Some(other.root()), ..subject.clone() })
+    }
+
     /// Whether a file that was read so far may be outside the repository.
     pub(super) fn may_read_outside(&self) -> bool {
-        self.completed.iter().chain([&self.written]).any(Configuration::may_read_outside)
+        self.completed
+            .iter()
+            .chain(&self.completed_otherwise)
+            .chain([&self.written])
+            .any(Configuration::may_read_outside)
     }
 
     /// The files of the module, then those of its unit.
@@ -101,12 +121,4 @@ impl<'w> Prepared<'w> {
         let of_unit = self.unit.iter().flat_map(Unit::scopes).map(terragrunt::FileScope::file);
         self.module.files().iter().map(|file| &**file).chain(of_unit)
     }
-}
-
-/// A module is checked once, as the first of its units completes it. What another unit writes
-/// counts only if it is unknown. `None` if nothing is written.
-fn combine(generations: Vec<Generation>) -> Option<Generation> {
-    let has_unknown_text = generations.iter().any(|generation| generation.has_unknown_text);
-    let first = generations.into_iter().next()?;
-    Some(Generation { has_unknown_text, ..first }).filter(|generation| !generation.is_empty())
 }

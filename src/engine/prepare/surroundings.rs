@@ -11,6 +11,7 @@ use terragrunt::{Generation, UNIT_FILE, Unit, Workspace};
 
 use super::area::{Areas, Searched};
 use super::units::Units;
+use crate::engine::discover::Folder;
 use crate::engine::workers::Workers;
 
 /// The repositories of a run, as one dialect reads them.
@@ -23,15 +24,22 @@ pub(crate) struct RepositorySearch<'w> {
 }
 
 impl<'w> RepositorySearch<'w> {
-    /// The unit in `folder`, unless its file is only there to be included. The faults in its files
-    /// go to `errors`.
-    pub(super) fn unit(self, folder: &Path, errors: &mut Vec<LoadError>) -> Option<Unit<'w>> {
+    /// The unit or stack in `folder`, unless its file is only there to be included. The faults
+    /// in its files go to `errors`.
+    pub(super) fn unit(self, folder: &Folder, errors: &mut Vec<LoadError>) -> Option<Unit<'w>> {
+        let is_stack = !folder.has_unit_file();
+        let folder = &*folder.path;
         let (real, areas) = self.areas(folder)?;
         let units = &areas.last()?.units;
         let workspace = self.workspace(units);
-        let is_unit = units.has(&real);
-        let loaded =
-            if is_unit { Unit::load(folder, workspace) } else { Unit::open(folder, workspace) };
+        let is_unit = is_stack || units.has(&real);
+        let loaded = if is_stack {
+            Unit::open_stack(folder, workspace)
+        } else if is_unit {
+            Unit::load(folder, workspace)
+        } else {
+            Unit::open(folder, workspace)
+        };
         errors.extend(loaded.as_ref().map_or_else(Clone::clone, Unit::errors));
         if is_unit { loaded.ok() } else { None }
     }

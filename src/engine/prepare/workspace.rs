@@ -65,8 +65,8 @@ impl Workspace {
         let mut searched = None;
         for Job { module, profile } in jobs {
             let demands = profile.demands;
-            let is_needed =
-                demands.completed_module || (demands.unit && module.folder.has_unit_file());
+            let is_needed = demands.completed_module
+                || (demands.unit && module.folder.terragrunt_file().is_some());
             if is_needed
                 && let Some((_, repository)) = self.files().locate(&module.folder.path)
                 && searched.as_ref() != Some(&repository)

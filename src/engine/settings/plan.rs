@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use diagnostic::{Error, Report};
 use files::{AbsolutePath, FileSystem, RelativePath};
 use terraform::Dialect;
-use terragrunt::UNIT_FILE;
 
 use super::job::{Assignment, Job};
 use super::notes;
@@ -217,7 +216,8 @@ fn deciding_files(
     folder: &Folder,
     absolute: &AbsolutePath,
 ) -> impl Iterator<Item = AbsolutePath> + Clone {
-    let is_bare_unit = folder.has_unit_file() && folder.module_files().next().is_none();
+    let alone =
+        if folder.module_files().next().is_none() { folder.terragrunt_file() } else { None };
     let files = folder.module_files().map(|name| absolute.join(name));
-    files.chain(is_bare_unit.then(|| absolute.join(UNIT_FILE)))
+    files.chain(alone.map(|name| absolute.join(name)))
 }

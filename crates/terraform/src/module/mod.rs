@@ -4,7 +4,7 @@ mod block;
 mod calls;
 mod companions;
 mod declarations;
-mod grammar;
+mod kind;
 mod names;
 mod nested;
 mod provider;
@@ -24,7 +24,7 @@ pub use calls::local_folder;
 pub use companions::Companion;
 pub(crate) use companions::parse_companion;
 use declarations::Declarations;
-pub use grammar::Kind;
+pub use kind::Kind;
 use names::is_named;
 pub use names::{Dialect, is_module_file, is_override, parse_file};
 pub use nested::Nested;
@@ -109,6 +109,12 @@ impl Module {
             has_unknown_text: has_unknown_text || self.is_broken(),
             ..Self::new(self.folder.clone(), files, twins, other_names, Vec::new())
         }
+    }
+
+    /// A module in the same folder, with no files.
+    #[must_use]
+    pub fn emptied(&self) -> Self {
+        Self::new(self.folder.clone(), Vec::new(), Vec::new(), Vec::new(), Vec::new())
     }
 
     /// Whether `file` came from [`Self::with_generated`].

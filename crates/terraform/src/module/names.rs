@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 
 use hcl::File;
 
-use super::grammar::json_shape;
+use crate::grammar::json_shape;
 
 /// Decides between `x.tf` and `x.tofu` where both exist.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

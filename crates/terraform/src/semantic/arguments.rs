@@ -7,6 +7,7 @@ use hcl::Attribute;
 
 use super::mentions::{Mention, mentions};
 use super::site::{Binding, Site};
+use crate::grammar::{self, Form, Grammar, Rest};
 use crate::module::{Block, Kind, Module, Nested};
 
 /// What Terraform makes of an argument's expression.
@@ -81,7 +82,7 @@ impl<'a> Model<'a> {
         // In JSON, the strings of a backend are no templates.
         if let Some(backend) = module.settings().backend.filter(|it| !it.file().is_json()) {
             let site = model.site(Some(backend.into()), None, Vec::new());
-            model.add_body(&site);
+            model.add_body(&site, &grammar::OPEN);
         }
         model
     }
@@ -108,6 +109,9 @@ impl<'a> Model<'a> {
     }
 
     fn add_top_level(&mut self, block: &Block<'a>) {
+        let Some(grammar) = grammar_of(block, &grammar::FILE) else {
+            return;
+        };
         let instances = || Binding::of_instances(block).into_iter();
         let bindings = match block.kind() {
             // Their provisioners see the instance that is being destroyed.
@@ -118,31 +122,33 @@ impl<'a> Model<'a> {
         };
         let inside = self.site(Some(block.clone()), None, bindings);
         for attribute in block.attributes() {
-            let role = top_level_role(block.kind(), attribute.name());
             if matches!(attribute.name(), "count" | "for_each") {
                 let outside = self.site(Some(block.clone()), None, Vec::new());
-                self.add(attribute, role, &outside);
+                self.add(attribute, role(grammar, attribute.name()), &outside);
             } else {
-                self.add_attribute(attribute, role, &inside);
+                self.add_attribute(attribute, &inside, grammar);
             }
         }
         let is_walked_apart = |nested: &Block| block.kind() == "check" && nested.kind() == "data";
         for nested in block.blocks().filter(|nested| !is_walked_apart(nested)) {
-            self.add_nested(nested, &inside);
+            self.add_nested(nested, &inside, grammar);
         }
     }
 
-    fn add_attribute(&mut self, attribute: Attribute<'a>, role: Role, site: &Rc<Site<'a>>) {
+    fn add_attribute(&mut self, attribute: Attribute<'a>, site: &Rc<Site<'a>>, grammar: &Grammar) {
+        let role = role(grammar, attribute.name());
         let mut blocks = attribute.as_blocks().peekable();
         if role != Role::Value || blocks.peek().is_none() {
             return self.add(attribute, role, site);
         }
         self.add(attribute, Role::MaybeBlocks, site);
-        blocks.for_each(|block| self.add_nested(block.into(), site));
+        blocks.for_each(|block| self.add_nested(block.into(), site, grammar));
     }
 
-    fn add_nested(&mut self, block: Block<'a>, outer: &Rc<Site<'a>>) {
-        let Some(parent) = outer.block.clone().map(Nested) else {
+    fn add_nested(&mut self, block: Block<'a>, outer: &Rc<Site<'a>>, around: &Grammar) {
+        let Some((parent, grammar)) =
+            outer.block.clone().map(Nested).zip(grammar_of(&block, around))
+        else {
             return;
         };
         let bindings = match (parent.0.kind(), block.kind()) {
@@ -152,39 +158,50 @@ impl<'a> Model<'a> {
             _ => Vec::new(),
         };
         let site = self.site(Some(block), Some(outer), bindings);
-        self.add_body(&site);
+        self.add_body(&site, grammar);
     }
 
-    fn add_body(&mut self, site: &Rc<Site<'a>>) {
+    fn add_body(&mut self, site: &Rc<Site<'a>>, grammar: &Grammar) {
         let Some(block) = &site.block else {
             return;
         };
         for attribute in block.attributes() {
-            self.add_attribute(attribute, nested_role(block.kind(), attribute.name()), site);
+            self.add_attribute(attribute, site, grammar);
         }
-        block.blocks().for_each(|nested| self.add_nested(nested, site));
+        block.blocks().for_each(|nested| self.add_nested(nested, site, grammar));
     }
 }
 
-fn top_level_role(kind: &str, name: &str) -> Role {
-    match (kind, name) {
-        ("variable" | "moved", _) | ("output", "type") | ("removed", "from") | ("import", "to") => {
-            Role::Inert
-        }
-        ("provider", _) | ("module", "provider") => Role::Value,
-        ("module", "providers") | (_, "provider") => Role::Provider,
-        (_, "depends_on") => Role::Dependencies,
-        _ => Role::Value,
+fn role(grammar: &Grammar, name: &str) -> Role {
+    let form = match (grammar.argument(name), grammar.rest) {
+        (Some(argument), _) => argument.form,
+        // What it was meant to be is not known.
+        (None, Rest::Refused) => return Role::Inert,
+        (None, _) => Form::Value,
+    };
+    match form {
+        Form::Value | Form::EarlyValue | Form::Condition => Role::Value,
+        Form::Dependencies | Form::Triggers | Form::Actions => Role::Dependencies,
+        Form::Provider | Form::Providers => Role::Provider,
+        Form::IgnoredChanges => Role::IgnoredChanges,
+        Form::Constant
+        | Form::Flag
+        | Form::Text
+        | Form::Constraint
+        | Form::Type
+        | Form::Keyword(_)
+        | Form::Syntax
+        | Form::Requirement
+        | Form::Address
+        | Form::Reserved => Role::Inert,
     }
 }
 
-fn nested_role(kind: &str, name: &str) -> Role {
-    match (kind, name) {
-        ("lifecycle", "ignore_changes") => Role::IgnoredChanges,
-        ("lifecycle", "replace_triggered_by") | ("action_trigger", "actions") => Role::Dependencies,
-        ("dynamic", "iterator" | "labels")
-        | ("provisioner" | "action_trigger", "when" | "on_failure")
-        | ("action_trigger", "events") => Role::Inert,
-        _ => Role::Value,
+/// The grammar of a block that stands in a body of `outer`, unless none may stand there.
+fn grammar_of(block: &Block, outer: &Grammar) -> Option<&'static Grammar> {
+    match (outer.block(block.kind()), outer.rest) {
+        (Some(listed), _) => Some(listed.body_for(block.written().label(0))),
+        (None, Rest::Refused) => None,
+        (None, _) => Some(outer.of_other_blocks()),
     }
 }
