@@ -8,6 +8,7 @@ mod docs;
 mod evaluate;
 mod guests;
 mod mistakes;
+mod schemas;
 mod services;
 
 use std::path::{Path, PathBuf};
@@ -36,6 +37,8 @@ enum Task {
     Guests(guests::Args),
     /// Plant mistakes in real modules, and count those that Terraform, rlint and tflint find
     Mistakes(mistakes::Args),
+    /// Regenerate the embedded provider schemas from their sources
+    Schemas(schemas::Args),
     /// Regenerate the table of the API that each Google resource type needs
     Services(services::Args),
 }
@@ -51,6 +54,7 @@ fn main() -> anyhow::Result<()> {
         Task::Evaluate(args) => evaluate::run(args),
         Task::Guests(args) => guests::run(args),
         Task::Mistakes(args) => mistakes::run(args),
+        Task::Schemas(args) => schemas::run(&args),
         Task::Services(args) => services::run(args),
     }
 }

@@ -6,6 +6,7 @@ mod document;
 mod model;
 mod provider;
 mod requirements;
+pub mod store;
 pub mod validators;
 mod versions;
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use rlint_sdk::Constraint;
 use rlint_sdk::schema::{AttributeSchema, BlockSchema, Nesting};
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use terraform::value::{self, Type};
 
@@ -12,7 +13,11 @@ use terraform::value::{self, Type};
 #[derive(Default)]
 pub struct Shape {
     pub members: BTreeMap<String, Member>,
+    /// Its source cannot vouch that it has no other members.
+    pub open: bool,
     pub deprecated: bool,
+    /// The type that its deprecation names.
+    pub replacement: Option<String>,
 }
 
 #[derive(Default)]
@@ -24,6 +29,8 @@ pub struct Member {
     pub most: Option<usize>,
     pub read_only: bool,
     pub deprecated: bool,
+    /// The type, or the name or dotted path of the member, that its deprecation names.
+    pub replacement: Option<String>,
     pub sensitive: bool,
     /// What a value must convert to. Blocks and nested attributes have none.
     pub ty: Option<Type>,
@@ -33,16 +40,16 @@ pub struct Member {
 }
 
 /// How a member is written.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Syntax {
     #[default]
     Argument,
     Block,
-    /// A list or set of objects.
+    /// A list or set of objects, or a member whose source cannot tell.
     Either,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Repeat {
     Once,
     /// A list or a set.
@@ -54,7 +61,8 @@ impl From<BlockSchema> for Shape {
     fn from(schema: BlockSchema) -> Self {
         let attributes = (schema.attributes.into_iter()).map(|(name, it)| (name, attribute(it)));
         let blocks = (schema.blocks.into_iter()).map(|(name, it)| (name, block(it)));
-        Self { members: attributes.chain(blocks).collect(), deprecated: schema.deprecated }
+        let members = attributes.chain(blocks).collect();
+        Self { members, deprecated: schema.deprecated, ..Self::default() }
     }
 }
 
@@ -107,7 +115,7 @@ fn attribute(schema: AttributeSchema) -> Member {
 
 impl Member {
     /// An optional argument. Its fields are optional too, as they are when written as blocks.
-    fn of_type(ty: Type) -> Self {
+    pub(crate) fn of_type(ty: Type) -> Self {
         let (repeat, element) = match &ty {
             Type::List(element) | Type::Set(element) => (Repeat::Sequence, &**element),
             Type::Map(element) => (Repeat::Map, &**element),
@@ -117,7 +125,7 @@ impl Member {
         if let Type::Object(fields) = element {
             let fields = fields.iter();
             let members = fields.map(|(name, it)| (name.to_string(), Self::of_type(it.ty.clone())));
-            let shape = Shape { members: members.collect(), deprecated: false };
+            let shape = Shape { members: members.collect(), ..Shape::default() };
             member.inner = Some((repeat, shape));
             if repeat == Repeat::Sequence {
                 member.syntax = Syntax::Either;
