@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use diagnostic::{Checked, Finding, IdleIgnore, Place, RuleInfo, Subject};
+use diagnostic::{Checked, Error, Finding, IdleIgnore, Place, RuleInfo, Subject};
 use hcl::{Expr, File};
 use rlint_sdk::values::nearest;
 use schema::Schemas;
@@ -71,6 +71,10 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn finish(mut self, checked: &mut Checked<'a>) {
+        if let Some(mistakes) = self.schema_mistakes {
+            checked.coverage.add(mistakes.coverage);
+            checked.errors.extend(mistakes.faults.into_iter().map(Error::new));
+        }
         let module = self.module;
         if !module.is_broken() {
             self.findings.append(&mut self.omissions);

@@ -1,11 +1,12 @@
 //! What one pass over a module finds for all the schema rules.
 
-use hcl::Location;
-use schema::Provider;
+use diagnostic::{Coverage, Fix};
+use hcl::{Edit, File, Location};
+use schema::{Name, Target};
 use terraform::Block;
 
 /// Each is one rule for each ruleset.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Problem {
     UnknownType,
     UnknownArgument,
@@ -16,25 +17,43 @@ pub enum Problem {
 }
 
 pub(crate) struct Mistake<'a> {
-    pub provider: &'a Provider,
+    pub target: Target<'a>,
     pub problem: Problem,
     pub at: Location<'a>,
     pub message: String,
     pub is_secret: bool,
     /// Whether it holds only if the module was read in full.
     pub is_omission: bool,
+    pub renaming: Option<Box<Renaming<'a>>>,
+    /// Made of `renaming` once every version has had its pass.
+    pub fix: Option<Box<Fix>>,
+}
+
+/// What mends a mistake with a member that has only changed its name.
+pub(crate) struct Renaming<'a> {
+    pub block: &'a Block<'a>,
+    /// The block's type.
+    pub owner: Name<'a>,
+    /// The member's, with its old name.
+    pub path: Vec<&'a str>,
+    pub new: &'static str,
+    /// Those where the member is set. Its reads are still to be sought.
+    pub edits: Vec<(&'a File, Edit)>,
 }
 
 #[derive(Default)]
 pub(crate) struct Mistakes<'a> {
     pub unreported: Vec<Mistake<'a>>,
     /// The blocks that have a schema.
-    pub blocks: Vec<(&'a Block<'a>, &'a Provider)>,
+    pub blocks: Vec<(&'a Block<'a>, Target<'a>)>,
+    pub coverage: Coverage,
+    /// Why some types could not be checked.
+    pub faults: Vec<&'a str>,
 }
 
-/// Collects the mistakes made with one provider.
+/// Collects the mistakes made with one version of a provider.
 pub(crate) struct Collector<'a, 'm> {
-    pub provider: &'a Provider,
+    pub target: Target<'a>,
     pub mistakes: &'m mut Vec<Mistake<'a>>,
 }
 
@@ -45,14 +64,15 @@ impl<'a> Collector<'a, '_> {
         at: Location<'a>,
         message: String,
     ) -> &mut Mistake<'a> {
-        let provider = self.provider;
         self.mistakes.push_mut(Mistake {
-            provider,
+            target: self.target,
             problem,
             at,
             message,
             is_secret: false,
             is_omission: false,
+            renaming: None,
+            fix: None,
         })
     }
 }

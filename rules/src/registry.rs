@@ -1,5 +1,7 @@
 //! The rules that a run can choose from.
 
+use ::schema::{OTHER_PROVIDERS, Ruleset};
+
 use crate::rule::Rule;
 use crate::{language, schema, terragrunt};
 
@@ -10,8 +12,10 @@ pub struct Registry(Vec<Entry>);
 
 pub struct Entry {
     pub rule: Rule,
-    /// The plugin that a config must enable for it, if any.
+    /// The plugin that it goes off with, if any.
     pub plugin: Option<&'static str>,
+    /// Whether it is also off if the config does not mention that plugin.
+    pub needs_plugin: bool,
 }
 
 impl Registry {
@@ -25,7 +29,26 @@ impl Registry {
     }
 
     pub fn add(&mut self, plugin: Option<&'static str>, rules: impl IntoIterator<Item = Rule>) {
-        self.0.extend(rules.into_iter().map(|rule| Entry { rule, plugin }));
+        self.0.extend(rules.into_iter().map(|rule| Entry { rule, plugin, needs_plugin: true }));
+    }
+
+    /// Adds rules that a config has unless it turns `plugin` off.
+    pub fn add_unless_off(&mut self, plugin: &'static str, rules: impl IntoIterator<Item = Rule>) {
+        let entry = |rule| Entry { rule, plugin: Some(plugin), needs_plugin: false };
+        self.0.extend(rules.into_iter().map(entry));
+    }
+
+    /// The families of schema rules.
+    pub fn schema_rulesets(&self) -> Vec<&'static Ruleset> {
+        let mut all: Vec<_> = self.rules().filter_map(|rule| rule.schema_ruleset).collect();
+        all.dedup_by_key(|ruleset| ruleset.name);
+        all
+    }
+
+    /// The family that checks the provider at `address` against its embedded schemas.
+    pub fn schema_ruleset_of(&self, address: &str) -> &'static Ruleset {
+        let mut all = self.rules().filter_map(|rule| rule.schema_ruleset);
+        all.find(|ruleset| ruleset.providers.contains(&address)).unwrap_or(&OTHER_PROVIDERS)
     }
 
     pub fn entries(&self) -> &[Entry] {

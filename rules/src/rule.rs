@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use diagnostic::{Needs, RuleInfo, Safety, Severity};
+use schema::Ruleset;
 use serde::de::DeserializeOwned;
 
 use crate::context::Context;
@@ -45,7 +46,7 @@ pub enum Preset {
     All,
     /// `--strict`.
     Strict,
-    /// `--provider-schema`.
+    /// `--strict` or `--provider-schema`.
     ProviderSchema,
     /// Nothing.
     Named,
@@ -69,14 +70,14 @@ pub struct Rule {
     pub preset: Preset,
     pub fix: Option<Safety>,
     /// For a schema rule: whose providers it checks.
-    pub(crate) schema_ruleset: Option<&'static str>,
+    pub schema_ruleset: Option<&'static Ruleset>,
     build: Arc<Build>,
 }
 
 /// A rule with its options, ready to check any number of modules.
 pub struct Configured {
     pub(crate) info: Arc<RuleInfo>,
-    pub(crate) schema_ruleset: Option<&'static str>,
+    pub(crate) schema_ruleset: Option<&'static Ruleset>,
     pub(crate) check: Check,
 }
 
@@ -132,7 +133,7 @@ impl Declaration<'_> {
             Preset::Recommended => "In the presets `recommended` and `all`.",
             Preset::All => "In the preset `all`.",
             Preset::Strict => "Runs with `--strict`, or when named.",
-            Preset::ProviderSchema => "Runs with `--provider-schema`, or when named.",
+            Preset::ProviderSchema => "Runs with `--strict` or `--provider-schema`, or when named.",
             Preset::Named => "In no preset: enable it by name.",
         };
         let fix = match self.fix {

@@ -85,9 +85,7 @@ impl Ruleset for BuiltIn {
     }
 
     fn check<'a>(&'a self, subject: &Subject<'a>) -> Checked<'a> {
-        let mut checked = self.run(subject, None);
-        checked.errors.extend(self.schemas.faults().map(Error::new));
-        checked
+        self.run(subject, None)
     }
 
     fn check_ignores<'a>(
@@ -103,17 +101,7 @@ impl Ruleset for BuiltIn {
             return false;
         };
         let module = subject.view(info.needs.view).module();
-        let mut providers = self.schemas.providers();
         !module.is_broken()
-            && providers.all(|provider| {
-                *schema_ruleset != Some(&provider.ruleset)
-                    || (Schemas::fits(provider, module, subject.sources)
-                        && self.schemas.fits_callers(
-                            provider,
-                            module,
-                            subject.sources,
-                            subject.surroundings,
-                        ))
-            })
+            && schema_ruleset.is_none_or(|it| crate::schema::covers(it, &self.schemas, subject))
     }
 }

@@ -89,6 +89,9 @@ pub struct Args {
     /// Check the providers in this output of `terraform providers schema -json`
     #[arg(long, value_name = "FILE", help_heading = "Rules")]
     pub provider_schema: Vec<PathBuf>,
+    /// Report what breaks at this major version of a provider; repeat it for more
+    #[arg(long, value_name = "PROVIDER=MAJOR", help_heading = "Rules")]
+    pub upgrade: Vec<schema::Upgrade>,
 
     /// Apply the fixes that keep the meaning
     #[arg(long, help_heading = "Fixes")]
@@ -224,6 +227,7 @@ impl Args {
             variables: self.var.clone(),
             strict: self.strict,
             provider_schemas: self.provider_schema.clone(),
+            upgrades: self.upgrade.clone(),
             opentofu: self.opentofu,
             no_deep_check: self.no_deep_check
                 || std::env::var("RLINT_DEEP_CHECK").is_ok_and(|on| on == "0" || on == "false"),

@@ -50,6 +50,7 @@ pub struct Flags {
     pub variables: Vec<String>,
     pub strict: bool,
     pub provider_schemas: Vec<PathBuf>,
+    pub upgrades: Vec<schema::Upgrade>,
     pub opentofu: bool,
     /// Treats every `deep_check` as false.
     pub no_deep_check: bool,

@@ -1,7 +1,7 @@
 //! Decides whether a rule runs.
 
 use clap::ValueEnum;
-use rules::{Entry, Registry};
+use rules::{Entry, Registry, Rule};
 
 use super::{BUILT_IN_PLUGIN, Config, Flags, choice};
 use diagnostic::Error;
@@ -29,10 +29,17 @@ impl Config {
         self.plugins[BUILT_IN_PLUGIN].enabled
     }
 
-    /// The built-in rules whose plugins are enabled.
-    pub fn available_rules<'r>(&self, registry: &'r Registry) -> impl Iterator<Item = &'r Entry> {
-        let is_enabled = |plugin| self.plugins.get(plugin).is_some_and(|block| block.enabled);
-        registry.entries().iter().filter(move |entry| entry.plugin.is_none_or(is_enabled))
+    /// The built-in rules that their plugins allow, or that `--upgrade` asks for.
+    pub fn available_rules<'r>(
+        &self,
+        registry: &'r Registry,
+        flags: &Flags,
+    ) -> impl Iterator<Item = &'r Entry> {
+        registry.entries().iter().filter(move |entry| {
+            let is_on =
+                |plugin| self.plugins.get(plugin).map_or(!entry.needs_plugin, |it| it.enabled);
+            entry.plugin.is_none_or(is_on) || is_upgraded(&entry.rule, registry, flags)
+        })
     }
 
     /// The built-in rules that run.
@@ -49,12 +56,14 @@ impl Config {
             self.choice_for(rule.name(), flags).unwrap_or(match rule.preset {
                 rules::Preset::Recommended => preset.is_some(),
                 rules::Preset::All => preset == Some(Preset::All),
-                rules::Preset::ProviderSchema => !flags.provider_schemas.is_empty(),
-                rules::Preset::Strict => strict,
+                rules::Preset::ProviderSchema if !flags.provider_schemas.is_empty() => true,
+                rules::Preset::ProviderSchema | rules::Preset::Strict => {
+                    strict || is_upgraded(rule, registry, flags)
+                }
                 rules::Preset::Named => false,
             })
         };
-        Ok(self.available_rules(registry).filter(runs).collect())
+        Ok(self.available_rules(registry, flags).filter(runs).collect())
     }
 
     /// Reads the built-in plugin's block, whose only key is `preset`.
@@ -70,4 +79,11 @@ impl Config {
         };
         block.options.get("preset").map(parse).transpose()
     }
+}
+
+/// Whether it is a schema rule for a provider of `--upgrade`.
+fn is_upgraded(rule: &Rule, registry: &Registry, flags: &Flags) -> bool {
+    rule.schema_ruleset.is_some_and(|own| {
+        flags.upgrades.iter().any(|it| registry.schema_ruleset_of(it.address).name == own.name)
+    })
 }

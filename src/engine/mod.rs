@@ -173,6 +173,7 @@ impl Engine {
         let cloud::Problems { errors, notes } = self.cloud.problems();
         outcome.report.errors.extend(errors.into_iter().map(Error::new));
         outcome.report.notes.extend(notes);
+        outcome.report.notes.extend(outcome.report.coverage.notes());
         outcome.report.sort();
         Outcome {
             paths_read: workspace.files().paths_read(),

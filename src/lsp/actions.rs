@@ -66,12 +66,17 @@ fn quick_fixes(session: &Session, uri: &Uri, range: Range) -> Option<Vec<CodeAct
     let (mut fixes, mut ignores) = (Vec::new(), Vec::new());
     for (finding, diagnostic) in findings.iter().zip(diagnostics) {
         let rule = &*finding.rule.name;
-        if let Some(fix) = &finding.fix {
+        // An action changes one buffer, and half of a fix would break the module.
+        if let Some(fix) = &finding.fix
+            && fix.followers.iter().all(|(file, _)| **file == **name)
+        {
+            let followers = fix.followers.iter().map(|(_, edit)| edit);
+            let edits: Vec<_> = fix.edits.iter().chain(followers).cloned().collect();
             let is_safe = fix.safety == Safety::Safe;
             let mark = if is_safe { "Fix" } else { "Unsafe fix" };
             let title = format!("{mark}: {}", finding.text());
             fixes.extend(
-                action(title, &fix.edits, diagnostic)
+                action(title, &edits, diagnostic)
                     .map(|action| CodeAction { is_preferred: Some(is_safe), ..action }),
             );
         }

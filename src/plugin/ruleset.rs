@@ -26,8 +26,8 @@ impl Ruleset for Configured {
         let query::Outcome { findings, errors } = query::check(self, subject);
         Checked {
             findings,
-            claims: Vec::new(),
             errors: errors.into_iter().map(Into::into).collect(),
+            ..Checked::default()
         }
     }
 }

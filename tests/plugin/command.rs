@@ -78,3 +78,47 @@ module "db" {
     }
     assert!(!printed.contains("hunter2"), "{printed}");
 }
+
+#[test]
+fn a_schema_that_a_plugin_serves_is_checked_under_strict() {
+    let replies = [
+        r#"{"Ok":{"name":"lake","version":"1","findings":[],"schema":{"source":"hashicorp/acme","version":"1.2.0"}}}"#,
+        r#"{"Ok":["acme_queue"]}"#,
+        r#"{"Ok":{"attributes":{"tiers":{"type":"string","optional":true}}}}"#,
+    ];
+    let data = |at: usize| format!("(data (i32.const {}) {:?})", (at + 1) * 1024, replies[at]);
+    let reply = |at: usize| {
+        format!("(call $reply (i32.const {}) (i32.const {}))", (at + 1) * 1024, replies[at].len())
+    };
+    // The request's name starts at its third byte.
+    let is = |word: &[u8; 4]| {
+        format!("(i32.eq (i32.load (i32.const 6)) (i32.const {}))", i32::from_le_bytes(*word))
+    };
+    let wat = format!(
+        r#"(module
+          (import "rlint" "read" (func $read (param i32)))
+          (import "rlint" "reply" (func $reply (param i32 i32)))
+          (memory (export "memory") 1)
+          {} {} {}
+          (func (export "rlint_protocol") (result i32) (i32.const 1))
+          (func (export "rlint_call") (param i32)
+            (call $read (i32.const 0))
+            (if {} (then {}) (else (if {} (then {}) (else {}))))))"#,
+        data(0),
+        data(1),
+        data(2),
+        is(b"ma_t"),
+        reply(1),
+        is(b"ma\":"),
+        reply(2),
+        reply(0),
+    );
+    let folder = Folder::new();
+    folder.with("lake", &wat::parse_str(wat).unwrap());
+    let config = r#"plugin "lake" { enabled = true }"#;
+    let finding = "did you mean `tiers`? (hashicorp/acme 1.2.0) (provider_unknown_argument)";
+    let (_, printed) = run(&folder, config, "--strict");
+    assert!(printed.contains(finding) && !printed.contains("--provider-schema"), "{printed}");
+    let (status, printed) = run(&folder, config, "--no-color");
+    assert!(status == Some(2) && !printed.contains("provider_unknown"), "{printed}");
+}

@@ -25,6 +25,8 @@ enum Task {
     CheckFixes(corpus::Args),
     /// Check that a module's findings do not depend on the path that leads to it
     CheckPaths(corpus::Args),
+    /// Misspell an argument in every resource, and count those that `--strict` finds
+    Coverage(corpus::Args),
     /// Regenerate the cloud rulesets' data from its sources
     Data(data::Args),
     /// Compare the evaluator with `terraform console` on generated expressions
@@ -48,6 +50,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(args) => bench::run(&args),
         Task::CheckFixes(args) => corpus::fixes::run(args),
         Task::CheckPaths(args) => corpus::paths::run(args),
+        Task::Coverage(args) => corpus::coverage::run(args),
         Task::Data(args) => data::run(args),
         Task::Differential(args) => differential::run(args),
         Task::Docs(args) => docs::run(args),

@@ -63,11 +63,14 @@ pub struct Fix {
     pub edits: Vec<Edit>,
     /// Whether it deletes the diagnostic's subject, which other modules must then not need.
     pub deletes_subject: bool,
+    /// Edits that must go along, each with the name of one of the module's files. None depends on
+    /// the text around it.
+    pub followers: Vec<(Box<str>, Edit)>,
 }
 
 impl Fix {
     pub fn new(safety: Safety, edits: Vec<Edit>) -> Self {
-        Self { safety, edits, deletes_subject: false }
+        Self { safety, edits, deletes_subject: false, followers: Vec::new() }
     }
 }
 

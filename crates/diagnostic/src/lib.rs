@@ -4,6 +4,7 @@
 //! Only a [`Redactor`] turns those into the [`Diagnostic`]s that a [`Report`] holds, so nothing
 //! reaches the user without meeting the policy in [`secrets`].
 
+mod coverage;
 mod diagnostic;
 mod location;
 mod redactor;
@@ -12,6 +13,7 @@ mod rule;
 mod ruleset;
 pub mod secrets;
 
+pub use coverage::{Coverage, Gap};
 pub use diagnostic::{Diagnostic, Finding, Fix, Label, Place};
 pub use location::{Excerpt, Location, Position};
 pub use redactor::Redactor;

@@ -5,6 +5,7 @@ use std::{fmt, io};
 
 use terraform::LoadError;
 
+use crate::coverage::Coverage;
 use crate::diagnostic::Diagnostic;
 use crate::location::Location;
 
@@ -66,6 +67,7 @@ pub struct Report {
     pub errors: Vec<Error>,
     /// Remarks for standard error, which change no exit status.
     pub notes: Vec<String>,
+    pub coverage: Coverage,
 }
 
 impl Report {
@@ -73,6 +75,7 @@ impl Report {
         self.findings.append(&mut other.findings);
         self.errors.append(&mut other.errors);
         self.notes.append(&mut other.notes);
+        self.coverage.add(other.coverage);
     }
 
     /// Puts everything in report order and drops repeats, such as one broken module with many

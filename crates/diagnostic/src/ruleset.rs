@@ -7,6 +7,7 @@ use terraform::eval::Evaluator;
 use terraform::{Sources, Surroundings};
 use terragrunt::Unit;
 
+use crate::coverage::Coverage;
 use crate::diagnostic::Finding;
 use crate::report::Error;
 use crate::rule::{Needs, RuleInfo, View};
@@ -120,6 +121,7 @@ pub struct Checked<'a> {
     pub claims: Vec<(String, Finding<'a>)>,
     /// What kept a rule from its work.
     pub errors: Vec<Error>,
+    pub coverage: Coverage,
 }
 
 impl Checked<'_> {
@@ -127,6 +129,7 @@ impl Checked<'_> {
         self.findings.append(&mut other.findings);
         self.claims.append(&mut other.claims);
         self.errors.append(&mut other.errors);
+        self.coverage.add(other.coverage);
     }
 }
 

@@ -17,7 +17,7 @@ pub fn read_document(name: &str, text: &str) -> Result<Vec<Provider>, String> {
     }
     let provider = |(address, schemas): (String, ProviderSchemas)| {
         let types = Arc::new(Types::new(&address, schemas));
-        Provider::custom(&address, name.into(), types)
+        Provider::given(&address, name.into(), types)
     };
     Ok(document.provider_schemas.into_iter().map(provider).collect())
 }

@@ -1,16 +1,30 @@
-//! Provider schemas, and which of them speaks for a module.
+//! Provider schemas, and which of them speak for a module.
 //!
-//! [`Schemas`] holds the [`Provider`]s of a run, each of which decodes a type on its first use.
+//! [`Schemas`] holds what a config checks. Its [`Chooser`] gives a module its [`Target`]s, each with
+//! a [`Provider`] that decodes a type on its first use.
 
 mod document;
+mod embedded;
 mod model;
 mod provider;
+mod releases;
 mod requirements;
+mod roots;
+mod ruleset;
+mod slip;
 pub mod store;
+mod target;
+mod upgrade;
 pub mod validators;
 mod versions;
 
 pub use document::read_document;
 pub use model::{Member, Repeat, Shape, Syntax};
-pub use provider::{CUSTOM_RULESET, Provider, Source};
-pub use versions::Schemas;
+pub use provider::{Provider, Source};
+pub use releases::Standing;
+pub use requirements::address;
+pub use ruleset::{OTHER_PROVIDERS, Rename, Ruleset};
+pub use slip::{is_one_slip, slip_of};
+pub use target::{Earlier, Name, Target};
+pub use upgrade::Upgrade;
+pub use versions::{Choice, Chooser, Reach, Schemas, Scope, Unchecked};

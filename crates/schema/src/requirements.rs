@@ -1,24 +1,36 @@
 //! Which provider a name means, and which of its versions a module allows.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use files::join;
 use hcl::{Attribute, Expr, ExprKind, File};
-use rustc_hash::FxHashSet;
-use terraform::version::{Constraints, Version};
+use terraform::version::{Constraint, Constraints, Operator, Version};
 use terraform::{Kind, Module, Sources};
 
-use crate::provider::{Provider, normal_address};
+use crate::provider::{BUILT_IN_ADDRESS, normal_address};
 
 const LOCK_FILE: &str = ".terraform.lock.hcl";
+const BUILT_IN_NAME: &str = "terraform";
 
 /// The address of the provider that `module` calls `name`, unless its entry cannot be read.
-pub(crate) fn address(module: &Module, name: &str) -> Option<String> {
+pub fn address(module: &Module, name: &str) -> Option<String> {
+    if may_have_lost_requirements(module) {
+        return None;
+    }
     let entry = module.settings().required_provider(name);
     match entry.and_then(|entry| field(entry, "source")) {
         Some(source) => source.as_str().map(normal_address),
+        None if name == BUILT_IN_NAME => Some(BUILT_IN_ADDRESS.into()),
         None => Some(normal_address(name)),
     }
+}
+
+/// A block that did not parse may be the one that names another source or version.
+fn may_have_lost_requirements(module: &Module) -> bool {
+    let mut files = module.files().iter();
+    files.any(|file| !file.errors().is_empty() && file.text().contains("required_providers"))
+        && module.settings().required_providers.is_empty()
 }
 
 fn field<'a>(entry: Attribute<'a>, name: &str) -> Option<Expr<'a>> {
@@ -28,98 +40,93 @@ fn field<'a>(entry: Attribute<'a>, name: &str) -> Option<Expr<'a>> {
     }
 }
 
-/// Whether the version that `root` gets may be of the schema's major version, and no later than it.
-pub(crate) fn allows(root: &Module, provider: &Provider, sources: &Sources) -> bool {
-    let Some(version) = &provider.version else {
-        return true;
-    };
-    let constraints = match locked(root, provider, sources) {
-        Some(locked) => Constraints::parse(&locked),
-        None => constraints(root, provider, sources),
-    };
-    constraints.is_some_and(|constraints| allow_up_to(&constraints, version))
+/// What some modules ask of their providers' versions.
+#[derive(Clone, Default)]
+pub(crate) struct Requirements {
+    /// The constraints as written, by address. `None` stands for one that is no string.
+    written: BTreeMap<String, Vec<Option<Box<str>>>>,
+    /// Whether a syntax error hides some.
+    is_incomplete: bool,
+    locked: BTreeMap<String, Version>,
 }
 
-/// Those of `root` and the local modules beneath it, for which Terraform picks one version. `None`
-/// if one of them cannot be read.
-fn constraints(root: &Module, provider: &Provider, sources: &Sources) -> Option<Constraints> {
-    let mut all = Constraints::default();
-    for module in modules_beneath(root, sources).iter().map(Arc::as_ref).chain([root]) {
+impl Requirements {
+    /// Those in the module's `required_providers` and `provider` blocks.
+    pub(crate) fn of(module: &Module) -> Self {
+        let mut all = Self { is_incomplete: may_have_lost_requirements(module), ..Self::default() };
         let entries = module.settings().required_providers.iter();
         let entries = entries.map(|entry| (entry.name(), field(*entry, "version")));
         let blocks = module.blocks(Kind::Provider).iter();
         let blocks = blocks.map(|it| (it.name(), it.attribute("version").map(Attribute::value)));
         for (name, version) in entries.chain(blocks) {
             if let Some(version) = version
-                && address(module, name).as_ref() == Some(&provider.address)
+                && let Some(address) = address(module, name)
             {
-                all.0.extend(Constraints::parse(version.as_str()?)?.0);
+                all.written.entry(address).or_default().push(version.as_str().map(Box::from));
+            }
+        }
+        all
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.is_incomplete |= other.is_incomplete;
+        for (address, constraints) in &other.written {
+            let own = self.written.entry(address.clone()).or_default();
+            for constraint in constraints {
+                if !own.contains(constraint) {
+                    own.push(constraint.clone());
+                }
             }
         }
     }
-    Some(all)
-}
 
-fn modules_beneath(root: &Module, sources: &Sources) -> Vec<Arc<Module>> {
-    let mut seen = FxHashSet::from_iter([root.folder().to_owned()]);
-    let mut waiting: Vec<_> = root.local_calls().map(|(_, folder)| folder).collect();
-    let mut called = Vec::new();
-    while let Some(folder) = waiting.pop() {
-        if seen.insert(folder.clone())
-            && let Ok(module) = sources.module(&folder)
-        {
-            waiting.extend(module.local_calls().map(|(_, folder)| folder));
-            called.push(module);
+    /// Takes the versions of the lock file in `folder`, and says whether there is one.
+    pub(crate) fn lock(&mut self, folder: &Path, sources: &Sources) -> bool {
+        let Ok(text) = sources.text(&join(folder, LOCK_FILE)) else {
+            return false;
+        };
+        let file = File::parse(LOCK_FILE, text);
+        for entry in file.body().blocks_named("provider") {
+            let version = entry.body().attribute("version").and_then(|it| it.value().as_str());
+            if let (Some(source), Some(version)) =
+                (entry.label(0), version.and_then(Version::parse))
+            {
+                self.locked.entry(normal_address(source)).or_insert(version);
+            }
+        }
+        true
+    }
+
+    /// What the provider's version must meet, unless that cannot be read. A locked version that the
+    /// constraints no longer allow does not count, since Terraform refuses to run with it.
+    pub(crate) fn constraints(&self, address: &str) -> Option<Constraints> {
+        let written = self.written_constraints(address);
+        match self.locked.get(address) {
+            Some(locked) if written.as_ref().is_none_or(|it| it.allows(locked)) => {
+                let exact = Constraint { operator: Operator::Equal, version: locked.clone() };
+                Some(Constraints(vec![exact]))
+            }
+            _ => written,
         }
     }
-    called
-}
 
-/// The provider's version in the module's lock file.
-pub(crate) fn locked(module: &Module, provider: &Provider, sources: &Sources) -> Option<String> {
-    module.other_names().iter().find(|name| *name == LOCK_FILE)?;
-    let text = sources.text(&join(module.folder(), LOCK_FILE)).ok()?;
-    let file = File::parse(LOCK_FILE, text);
-    let mut entries = file.body().blocks_named("provider");
-    let entry =
-        entries.find(|it| it.label(0).map(normal_address).as_ref() == Some(&provider.address))?;
-    Some(entry.body().attribute("version")?.value().as_str()?.into())
-}
-
-/// Whether the constraints allow a release from the start of `last`'s major version up to `last`.
-fn allow_up_to(constraints: &Constraints, last: &Version) -> bool {
-    let first = Version::new(&last.numbers[..1]);
-    // The lowest release that they allow is the first, one that they name, or the one after that.
-    let named = constraints.0.iter().flat_map(|constraint| {
-        let number = |at| constraint.version.numbers.get(at).copied().unwrap_or(0);
-        [0, 1].map(|step| Version::new([number(0), number(1), number(2).saturating_add(step)]))
-    });
-    let mut candidates = named.chain([first.clone()]);
-    candidates.any(|version| {
-        (&first.numbers..=&last.numbers).contains(&&version.numbers) && constraints.allows(&version)
-    })
-}
-
-#[test]
-fn a_schema_speaks_for_its_major_version_up_to_its_release() {
-    let schema = Version::new([6, 46, 0]);
-    for (constraints, expected) in [
-        (">= 3.0", true),
-        ("~> 6.0", true),
-        ("~> 6.2.1", true),
-        ("6.46.0", true),
-        ("> 6.45", true),
-        ("> 6.3, < 6.4", true),
-        ("!= 6.0.0", true),
-        (">= 5.0, <= 6", true),
-        ("> 6.46.0", false),
-        ("6.46.1", false),
-        ("~> 5.100", false),
-        ("< 6.0", false),
-        (">= 7", false),
-        (">= 6.10, < 6.5", false),
-    ] {
-        let parsed = Constraints::parse(constraints).unwrap();
-        assert_eq!(allow_up_to(&parsed, &schema), expected, "{constraints}");
+    fn written_constraints(&self, address: &str) -> Option<Constraints> {
+        if self.is_incomplete {
+            return None;
+        }
+        let mut all = Constraints::default();
+        for text in self.written.get(address).into_iter().flatten() {
+            let text = text.as_ref()?;
+            if !text.trim().is_empty() {
+                all.0.extend(Constraints::parse(text)?.0);
+            }
+        }
+        // For a provider, unlike a module or Terraform itself, `~> 5` means `~> 5.0`.
+        for Constraint { operator, version } in &mut all.0 {
+            if *operator == Operator::Pessimistic && version.numbers.len() == 1 {
+                version.numbers.push(0);
+            }
+        }
+        Some(all)
     }
 }

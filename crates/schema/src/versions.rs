@@ -1,113 +1,207 @@
-//! Whether a schema's version speaks for the provider that a module gets.
+//! Which schemas a module is held to.
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use terraform::version::{Constraint, Constraints, Operator, Version};
 use terraform::{Module, Sources, Surroundings};
 
-use crate::provider::Provider;
-use crate::requirements::{address, allows, locked};
+use crate::embedded::Embedded;
+use crate::provider::{BUILT_IN_ADDRESS, Provider};
+use crate::releases::{Pick, Standing, newest, stays_in};
+use crate::requirements::Requirements;
+use crate::roots::Roots;
+use crate::ruleset::{OTHER_PROVIDERS, Ruleset};
+use crate::target::Target;
+use crate::upgrade::Upgrade;
 
-/// By a module's folder and a provider's address.
-type Verdicts = Mutex<FxHashMap<(PathBuf, String), bool>>;
+/// What the schema rules of one config check.
+#[derive(Default)]
+pub struct Scope {
+    /// Every ruleset, since one that is off still keeps its providers from the others.
+    pub rulesets: Vec<(&'static Ruleset, Reach)>,
+    /// Of two with one address the first counts, here and in `upgrades`.
+    pub given: Vec<Arc<Provider>>,
+    pub upgrades: Vec<Upgrade>,
+    /// Whether a rule that runs has use for the embedded validators.
+    pub validates: bool,
+    /// Whether the run says what it did not check.
+    pub notes_gaps: bool,
+}
 
-/// The providers that the modules of one run are checked against. Of two with one address, the
-/// first counts.
+/// Which of its providers a ruleset checks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    None,
+    /// Those that are given or upgraded.
+    Named,
+    All,
+}
+
 #[derive(Default)]
 pub struct Schemas {
-    providers: Vec<Arc<Provider>>,
-    /// Many modules have the same callers, and a module may have many mistakes.
-    fits_as_root: Verdicts,
-    fits_callers: Verdicts,
+    pub scope: Scope,
+    roots: Roots,
+}
+
+/// What a module gets of one provider. It is empty if no rule is to check the provider.
+#[derive(Default)]
+pub struct Choice<'a> {
+    pub ruleset: Option<&'static Ruleset>,
+    /// Newest first.
+    pub targets: Vec<Target<'a>>,
+    pub unchecked: BTreeSet<Unchecked>,
+    /// Whether the module's callers were not sought. They can only take findings away.
+    pub is_provisional: bool,
+}
+
+/// Why a provider, or one version of it, is not checked.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unchecked {
+    OtherProvider,
+    OtherMajor(u64),
+    UnreadableConstraints,
+    ContradictoryConstraints,
+}
+
+/// Chooses for one module, and looks around it only when it must.
+pub struct Chooser<'a> {
+    schemas: &'a Schemas,
+    written: &'a Module,
+    sources: &'a Sources,
+    surroundings: &'a dyn Surroundings,
+    own: OnceCell<Option<Requirements>>,
+    roots: OnceCell<Vec<Arc<Requirements>>>,
 }
 
 impl Schemas {
-    pub fn new(providers: Vec<Arc<Provider>>) -> Self {
-        Self { providers, ..Self::default() }
+    pub fn new(scope: Scope) -> Self {
+        Self { scope, roots: Roots::default() }
     }
 
-    pub fn providers(&self) -> impl Iterator<Item = &Provider> {
-        self.providers.iter().map(Arc::as_ref)
-    }
-
-    /// Why some types could not be checked.
-    pub fn faults(&self) -> impl Iterator<Item = &String> {
-        self.providers().filter_map(|provider| provider.fault.get())
-    }
-
-    /// The schema for the provider that `module` calls `name`, if it [fits](Self::fits).
-    pub fn find(&self, module: &Module, name: &str, sources: &Sources) -> Option<&Provider> {
-        let address = address(module, name)?;
-        let provider = self.providers().find(|provider| provider.address == address)?;
-        Self::fits(provider, module, sources).then_some(provider)
-    }
-
-    /// Whether the module's lock file, or else its constraints and those of the local modules
-    /// beneath it, allow the schema's version.
-    pub fn fits(provider: &Provider, module: &Module, sources: &Sources) -> bool {
-        allows(module, provider, sources)
-    }
-
-    /// Whether all that runs or calls `module`, at any distance, allows it too. They have no say
-    /// over a module with a lock file.
-    pub fn fits_callers(
-        &self,
-        provider: &Provider,
-        module: &Module,
-        sources: &Sources,
-        surroundings: &dyn Surroundings,
-    ) -> bool {
-        let fits_completions = |module: &Module| {
-            let completions = surroundings.completions(module);
-            completions.iter().all(|completed| allows(completed, provider, sources))
-        };
-        let fits_as_root = |folder: &Path| {
-            remembered(&self.fits_as_root, folder, provider, || {
-                let Ok(caller) = sources.module(folder) else {
-                    return true;
-                };
-                allows(&caller, provider, sources) && fits_completions(&caller)
-            })
-        };
-        remembered(&self.fits_callers, module.folder(), provider, || {
-            provider.version.is_none()
-                || locked(module, provider, sources).is_some()
-                || (fits_completions(module)
-                    && all_above(module.folder(), surroundings, fits_as_root))
-        })
+    pub fn chooser<'a>(
+        &'a self,
+        written: &'a Module,
+        sources: &'a Sources,
+        surroundings: &'a dyn Surroundings,
+    ) -> Chooser<'a> {
+        let (own, roots) = Default::default();
+        Chooser { schemas: self, written, sources, surroundings, own, roots }
     }
 }
 
-fn all_above(
-    folder: &Path,
-    surroundings: &dyn Surroundings,
-    holds: impl Fn(&Path) -> bool,
-) -> bool {
-    let (mut pending, mut seen) = (surroundings.callers(folder).to_vec(), FxHashSet::default());
-    while let Some(caller) = pending.pop() {
-        if seen.insert(caller.clone()) {
-            if !holds(&caller) {
-                return false;
+impl Scope {
+    /// The ruleset that checks the provider at `address`, if it is to.
+    fn ruleset(&self, address: &str, is_given: bool, is_named: bool) -> Option<&'static Ruleset> {
+        let mut all = self.rulesets.iter();
+        let own = all.clone().find(|(it, _)| !is_given && it.providers.contains(&address));
+        let &(ruleset, reach) = own.or_else(|| all.find(|it| it.0.name == OTHER_PROVIDERS.name))?;
+        (reach == Reach::All || (reach == Reach::Named && is_named)).then_some(ruleset)
+    }
+}
+
+impl<'a> Chooser<'a> {
+    /// As [`Self::exact`], but it does without the callers if they cannot change the major version.
+    pub fn quick(&self, address: &str) -> Choice<'a> {
+        self.choose(address, true)
+    }
+
+    pub fn exact(&self, address: &str) -> Choice<'a> {
+        self.choose(address, false)
+    }
+
+    fn choose(&self, address: &str, may_be_provisional: bool) -> Choice<'a> {
+        let scope = &self.schemas.scope;
+        let upgrade = scope.upgrades.iter().find(|it| it.address == address);
+        // A given schema is that of the version which an upgrade leaves behind.
+        let given = scope.given.iter().find(|it| upgrade.is_none() && it.address() == address);
+        let is_named = given.is_some() || upgrade.is_some();
+        let Some(ruleset) = scope.ruleset(address, given.is_some(), is_named) else {
+            return Choice::default();
+        };
+
+        let mut choice = Choice { ruleset: Some(ruleset), ..Choice::default() };
+        match Embedded::find(address) {
+            Some(embedded) if given.is_none() || scope.validates => {
+                let picks = if let Some(upgrade) = upgrade {
+                    [Ok(newest(&within(upgrade.major), &embedded.spans))].into()
+                } else if address == BUILT_IN_ADDRESS {
+                    [Ok(Pick::Embedded(0, Standing::Same))].into()
+                } else if may_be_provisional && let Some((at, _)) = self.only_major(embedded) {
+                    choice.is_provisional = true;
+                    [Ok(Pick::Embedded(at, Standing::Same))].into()
+                } else {
+                    self.picks(embedded)
+                };
+                let target = |at, standing| {
+                    let validated = given.map(|it| it.with_validators(embedded.stored, at));
+                    let schema = validated.unwrap_or_else(|| embedded.schema(at, standing));
+                    Target { ruleset, schema, standing }
+                };
+                picks.into_iter().rev().for_each(|pick| choice.add(pick, target));
             }
-            pending.extend_from_slice(&surroundings.callers(&caller));
+            _ => choice.unchecked.extend([Unchecked::OtherProvider]),
+        }
+        if let Some(schema) = given {
+            if choice.targets.is_empty() {
+                choice.targets.push(Target { ruleset, schema, standing: Standing::Same });
+            }
+            choice.unchecked.clear();
+        }
+        choice
+    }
+
+    /// One for each version that the module's roots get.
+    fn picks(&self, embedded: &Embedded) -> BTreeSet<Result<Pick, Unchecked>> {
+        let seek = || self.schemas.roots.of(self.written, self.sources, self.surroundings);
+        let only_major = self.only_major(embedded);
+        let pick = |root: &Arc<Requirements>| {
+            let constraints = root.constraints(embedded.stored.address);
+            match (constraints.map(|it| newest(&it, &embedded.spans)), only_major) {
+                (Some(pick @ Pick::Embedded(at, _)), Some((only, _))) if at == only => Ok(pick),
+                // The module can run with no other, whatever is wrong with this root.
+                (_, Some((at, standing))) => Ok(Pick::Embedded(at, standing)),
+                (pick, None) => pick.ok_or(Unchecked::UnreadableConstraints),
+            }
+        };
+        self.roots.get_or_init(seek).iter().map(pick).collect()
+    }
+
+    /// What the module gets by itself, if its constraints allow one embedded major version only.
+    fn only_major(&self, embedded: &Embedded) -> Option<(usize, Standing)> {
+        let own = self.own.get_or_init(|| {
+            // A unit may replace the file that holds them.
+            let is_as_written = self.surroundings.units(self.written.folder()).is_empty();
+            is_as_written.then(|| Requirements::of(self.written))
+        });
+        let constraints = own.as_ref()?.constraints(embedded.stored.address)?;
+        match newest(&constraints, &embedded.spans) {
+            Pick::Embedded(at, standing) => {
+                stays_in(&constraints, embedded.spans[at].embedded[0]).then_some((at, standing))
+            }
+            _ => None,
         }
     }
-    true
 }
 
-fn remembered(
-    verdicts: &Verdicts,
-    folder: &Path,
-    provider: &Provider,
-    decide: impl FnOnce() -> bool,
-) -> bool {
-    let verdicts = || verdicts.lock().unwrap_or_else(PoisonError::into_inner);
-    let key = (folder.to_owned(), provider.address.clone());
-    if let Some(&known) = verdicts().get(&key) {
-        return known;
+impl<'a> Choice<'a> {
+    fn add(
+        &mut self,
+        pick: Result<Pick, Unchecked>,
+        target: impl Fn(usize, Standing) -> Target<'a>,
+    ) {
+        let reason = match pick {
+            Ok(Pick::Embedded(at, standing)) => return self.targets.push(target(at, standing)),
+            Ok(Pick::OtherMajor(major)) => Unchecked::OtherMajor(major),
+            Ok(Pick::Nothing) => Unchecked::ContradictoryConstraints,
+            Err(reason) => reason,
+        };
+        self.unchecked.insert(reason);
     }
-    let verdict = decide();
-    verdicts().insert(key, verdict);
-    verdict
+}
+
+fn within(major: u64) -> Constraints {
+    let version = Version::new([major, 0]);
+    Constraints(vec![Constraint { operator: Operator::Pessimistic, version }])
 }

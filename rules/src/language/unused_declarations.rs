@@ -75,7 +75,7 @@ fn check(ctx: &mut Context) {
             && !is_needed_outside()
         {
             let edits = vec![delete_item(at.file.at(whole))];
-            finding.fix = Some(Box::new(Fix { safety, edits, deletes_subject: true }));
+            finding.fix = Some(Box::new(Fix { deletes_subject: true, ..Fix::new(safety, edits) }));
         }
     }
 }

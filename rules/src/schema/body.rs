@@ -1,15 +1,13 @@
 //! Checks the arguments and nested blocks that a block holds.
 
 use hcl::{Attribute, ExprKind, Location};
-use rlint_sdk::values::nearest;
 use rustc_hash::FxHashMap;
 use terraform::eval::Evaluator;
 use terraform::{Block, Nested};
 
 use super::objects::{Object, Objects};
-use super::values;
+use super::{names, renames, values};
 use crate::mistakes::{Collector, Problem};
-use crate::support::advice::suggestion;
 use schema::{Member, Shape, Syntax};
 
 /// The names that are Terraform's own at the top of a block. A `_` block holds the provider's
@@ -28,6 +26,9 @@ pub(super) fn check<'a>(
     let is_provider = block.kind() == "provider";
     let body = Body {
         name: block.type_name(),
+        object,
+        path: Vec::new(),
+        block,
         shape,
         evaluator: evaluator.unexpanded(block),
         objects,
@@ -50,6 +51,10 @@ fn sets_nothing(provider: &Block) -> bool {
 struct Body<'a, 'b, 'm> {
     /// What messages call it.
     name: &'a str,
+    object: &'b Object<'a>,
+    /// The nested blocks from the object down to this one.
+    path: Vec<&'a str>,
+    block: &'b Block<'a>,
     shape: &'a Shape,
     evaluator: Evaluator<'a>,
     objects: &'b Objects<'a>,
@@ -149,7 +154,9 @@ impl<'a> Body<'a, '_, '_> {
             }
         } else {
             count.blocks += 1;
-            if let Some(most) = member.most.filter(|&most| count.blocks == most + 1) {
+            if let Some(most) = member.most.filter(|&most| count.blocks == most + 1)
+                && !self.object.target.may_differ()
+            {
                 let message = format!("`{}` takes at most {}", self.name, blocks(most, name));
                 self.collector.add(Problem::InvalidValue, nested.0.header(), message);
             }
@@ -157,6 +164,9 @@ impl<'a> Body<'a, '_, '_> {
         if let Some((content, evaluator)) = self.evaluator.expand_any(nested) {
             let body = Body {
                 name,
+                object: self.object,
+                path: self.path_to(name),
+                block: &content,
                 shape,
                 evaluator,
                 objects: self.objects,
@@ -171,13 +181,13 @@ impl<'a> Body<'a, '_, '_> {
     fn member(
         &mut self,
         noun: &str,
-        name: &str,
+        name: &'a str,
         at: Location<'a>,
         tally: &mut Tally<'a>,
     ) -> Option<&'a Member> {
         let members = &self.shape.members;
         let found = members.get(name);
-        if found.is_none() {
+        if found.is_none() && !self.shape.open {
             // Most schemas let `id` be set, though only the provider does.
             let settable = members
                 .iter()
@@ -185,28 +195,45 @@ impl<'a> Body<'a, '_, '_> {
             let mut settable: Vec<_> = settable.collect();
             // Of two names that are equally near, the first wins.
             settable.sort_by_key(|(_, member)| member.least == 0);
-            let meant = nearest(name, settable.iter().map(|(name, _)| name.as_str()));
+            let path = self.path_to(name);
+            let known = settable.iter().map(|&(name, _)| name.as_str());
+            let names::Unknown { advice, meant } =
+                names::unknown(self.object.target, self.object.member(&path), known)?;
             if let Some(meant) = meant {
                 tally.entry(meant).or_default().is_settled = true;
             }
-            let advice = suggestion(meant);
             let message = format!("`{}` has no {noun} `{name}`{advice}", self.name);
-            let is_secret = meant.is_some_and(|meant| members[meant].sensitive);
-            self.collector.add(Problem::UnknownArgument, at, message).is_secret = is_secret;
+            let mistake = self.collector.add(Problem::UnknownArgument, at, message);
+            mistake.is_secret = meant.is_some_and(|meant| members[meant].sensitive);
+            mistake.renaming = renames::renaming(self.object, &path, Some(self.block));
         }
         found
     }
 
-    fn note_if_discouraged(&mut self, name: &str, member: &Member, at: Location<'a>) {
-        let (problem, state) = if member.read_only {
+    fn path_to(&self, name: &'a str) -> Vec<&'a str> {
+        [&self.path[..], &[name]].concat()
+    }
+
+    fn note_if_discouraged(&mut self, name: &'a str, member: &Member, at: Location<'a>) {
+        let (problem, state) = if member.read_only && !self.may_have_become_settable(name) {
             (Problem::UnknownArgument, "read-only: the provider sets it")
         } else if member.deprecated && !self.is_deprecated {
             (Problem::DeprecatedArgument, "deprecated")
         } else {
             return;
         };
-        let message = format!("`{name}` of `{}` is {state}", self.name);
-        self.collector.add(problem, at, message).is_secret = member.sensitive;
+        let (path, replacement) = (self.path_to(name), member.replacement.as_deref());
+        let advice = names::deprecated(self.object.target, self.object.member(&path), replacement);
+        let message = format!("`{name}` of `{}` is {state}{advice}", self.name);
+        let mistake = self.collector.add(problem, at, message);
+        mistake.is_secret = member.sensitive;
+        mistake.renaming = renames::renaming(self.object, &path, Some(self.block));
+    }
+
+    /// Minor releases let attributes be set, but not those that were renamed.
+    fn may_have_become_settable(&self, name: &'a str) -> bool {
+        let (target, path) = (self.object.target, self.path_to(name));
+        target.may_differ() && names::new_name(target, self.object.member(&path)).is_none()
     }
 
     fn missing(&mut self, header: Location<'a>, tally: &Tally) {

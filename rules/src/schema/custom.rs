@@ -1,20 +1,24 @@
-//! The schema rules for the providers of `--provider-schema`.
+//! The schema rules for the providers that have none of their own, and for `--provider-schema`.
 
-use schema::CUSTOM_RULESET;
+use schema::OTHER_PROVIDERS;
 
 use super::pages::{Example, Pages};
 use crate::mistakes::Problem;
-use crate::rule::Preset;
 
 pub(crate) const PAGES: Pages = Pages {
-    ruleset: CUSTOM_RULESET,
-    preset: Preset::ProviderSchema,
-    scope: "It checks the providers of `--provider-schema`, which turns it on without `--strict`.",
+    ruleset: &OTHER_PROVIDERS,
+    scope: "It checks the embedded providers other than the three clouds', and those of `--provider-schema`.",
     examples: &[
         Example {
             problem: Problem::DeprecatedArgument,
             bad: r#"resource "random_string" "suffix" { number = false }"#,
             good: r#"resource "random_string" "suffix" { numeric = false }"#,
+            extra: None,
+        },
+        Example {
+            problem: Problem::InvalidValue,
+            bad: r#"resource "random_string" "suffix" { length = "eight" }"#,
+            good: r#"resource "random_string" "suffix" { length = 8 }"#,
             extra: None,
         },
         Example {

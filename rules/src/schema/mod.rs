@@ -1,22 +1,31 @@
 //! The rules that hold a module to its providers' schemas.
 //!
-//! One pass over a module finds the mistakes of every kind, and each rule reports its share.
+//! One pass over a module finds the mistakes of every kind, and each rule reports its share. A
+//! module that gets several versions of a provider takes a pass for each.
 
 mod body;
 mod custom;
+mod names;
 mod objects;
 mod pages;
 mod reads;
+mod renames;
 mod values;
+mod versions;
 
+use diagnostic::Subject;
 use hcl::Location;
+use rustc_hash::FxHashSet;
+use schema::Schemas;
 use terraform::Block;
 use terraform::eval::Evaluator;
 
 pub(crate) use custom::PAGES as CUSTOM_PAGES;
 pub use pages::{Example, Pages};
+pub use schema::Ruleset;
 
 use self::objects::Objects;
+use self::versions::Versions;
 use crate::context::Context;
 pub use crate::mistakes::Problem;
 use crate::mistakes::{Collector, Mistake, Mistakes};
@@ -25,40 +34,69 @@ use crate::mistakes::{Collector, Mistake, Mistakes};
 pub type BlockCheck = for<'a> fn(&Block<'a>, &Evaluator<'a>) -> Option<(Location<'a>, String)>;
 
 /// Reports the mistakes of one kind with the providers of `ruleset`.
-fn report(ctx: &mut Context, ruleset: &str, problem: Problem, extra: Option<BlockCheck>) {
+fn report(ctx: &mut Context, ruleset: &Ruleset, problem: Problem, extra: Option<BlockCheck>) {
     let mut mistakes = ctx.schema_mistakes.take().unwrap_or_else(|| find(ctx));
     if let Some(check) = extra {
-        for &(block, provider) in mistakes.blocks.iter().filter(|(_, it)| it.ruleset == ruleset) {
+        for &(block, target) in
+            mistakes.blocks.iter().filter(|it| it.1.ruleset.name == ruleset.name)
+        {
             if let Some((at, message)) = check(block, &ctx.any_input()) {
-                Collector { provider, mistakes: &mut mistakes.unreported }
-                    .add(problem, at, message);
+                Collector { target, mistakes: &mut mistakes.unreported }.add(problem, at, message);
             }
         }
     }
-    let is_own = |it: &mut Mistake| it.problem == problem && it.provider.ruleset == ruleset;
-    for Mistake { provider, at, message, is_secret, is_omission, .. } in
+    let is_own = |it: &mut Mistake| it.problem == problem && it.target.ruleset.name == ruleset.name;
+    for Mistake { target, at, message, is_secret, is_omission, fix, .. } in
         mistakes.unreported.extract_if(.., is_own)
     {
-        // Asked last, so that a module without a mistake never makes rlint search for callers.
-        if !ctx.schemas.fits_callers(
-            provider,
-            ctx.module,
-            ctx.subject.sources,
-            ctx.subject.surroundings,
-        ) {
-            continue;
-        }
-        let message = format!("{message} ({})", provider.origin);
+        let message = format!("{message} ({})", target.schema.origin);
         let finding =
             if is_omission { ctx.report_omission(at, message) } else { ctx.report(at, message) };
         finding.is_secret = is_secret;
+        finding.fix = fix;
     }
     ctx.schema_mistakes = Some(mistakes);
 }
 
+/// Whether the rules of `ruleset` check every version that the module gets of their providers.
+pub(crate) fn covers(ruleset: &Ruleset, schemas: &Schemas, subject: &Subject) -> bool {
+    Versions::new(schemas, subject).are_all_known(ruleset)
+}
+
 fn find<'a>(ctx: &Context<'a>) -> Mistakes<'a> {
+    let mut versions = Versions::new(ctx.schemas, &ctx.subject);
+    let mut mistakes = check_each(ctx, &versions);
+    // So a module without a mistake seldom makes rlint search for callers.
+    if versions.settle(mistakes.unreported.iter().map(|mistake| mistake.target)) {
+        mistakes = check_each(ctx, &versions);
+    }
+    renames::attach_fixes(&mut mistakes.unreported, ctx, &versions);
+    Mistakes { coverage: versions.coverage(), faults: versions.faults(), ..mistakes }
+}
+
+/// What holds for several versions is worded for the newest.
+fn check_each<'a>(ctx: &Context<'a>, versions: &Versions<'a>) -> Mistakes<'a> {
+    let identity = |it: &Mistake<'a>| {
+        // One header has a finding for each thing that its block lacks.
+        let lack =
+            (it.is_omission || it.problem == Problem::MissingArgument).then(|| it.message.clone());
+        (it.problem, it.at.file.name(), it.at.span, lack)
+    };
+    let mut all = check(ctx, versions, 0);
+    for pass in 1..versions.passes() {
+        let known: FxHashSet<_> = all.unreported.iter().map(identity).collect();
+        let Mistakes { unreported, blocks, .. } = check(ctx, versions, pass);
+        all.unreported.extend(unreported.into_iter().filter(|it| !known.contains(&identity(it))));
+        let known: FxHashSet<_> = all.blocks.iter().map(|it| std::ptr::from_ref(it.0)).collect();
+        all.blocks
+            .extend(blocks.into_iter().filter(|it| !known.contains(&std::ptr::from_ref(it.0))));
+    }
+    all
+}
+
+fn check<'a>(ctx: &Context<'a>, versions: &Versions<'a>, pass: usize) -> Mistakes<'a> {
     let mut unreported = Vec::new();
-    let objects = Objects::new(ctx.module, ctx.subject.sources, ctx.schemas, &mut unreported);
+    let objects = Objects::new(versions.blocks(pass), &mut unreported);
     if !objects.is_empty() {
         let evaluator = ctx.any_input();
         for object in objects.iter() {
@@ -66,5 +104,8 @@ fn find<'a>(ctx: &Context<'a>) -> Mistakes<'a> {
         }
         reads::check(ctx.model().arguments(), &objects, &mut unreported);
     }
-    Mistakes { unreported, blocks: objects.iter().map(|it| (it.block, it.provider)).collect() }
+    // Minor releases make required arguments optional.
+    unreported.retain(|it| !(it.problem == Problem::MissingArgument && it.target.may_differ()));
+    let blocks = objects.iter().map(|it| (it.block, it.target)).collect();
+    Mistakes { unreported, blocks, ..Mistakes::default() }
 }

@@ -1,19 +1,21 @@
 //! Pairs a module's resources, data sources and provider blocks with their schemas.
 
 use rlint_sdk::schema::TypeKind;
-use rlint_sdk::values::nearest;
 use rustc_hash::FxHashMap;
-use terraform::{Address, Block, Kind, Module, Sources};
+use schema::{Name, Shape, Target};
+use terraform::{Address, Block};
 
+use super::names;
 use crate::mistakes::{Collector, Mistake, Problem};
-use crate::support::advice::suggestion;
-use schema::{Provider, Schemas, Shape};
 
 /// A top-level block whose schema is known.
+#[derive(Clone, Copy)]
 pub(super) struct Object<'a> {
     pub block: &'a Block<'a>,
-    pub provider: &'a Provider,
+    pub target: Target<'a>,
     pub shape: &'a Shape,
+    /// Its type's.
+    pub name: Name<'a>,
 }
 
 #[derive(Default)]
@@ -24,52 +26,39 @@ pub(super) struct Objects<'a> {
 
 impl<'a> Object<'a> {
     pub(super) fn collector<'m>(&self, mistakes: &'m mut Vec<Mistake<'a>>) -> Collector<'a, 'm> {
-        Collector { provider: self.provider, mistakes }
+        Collector { target: self.target, mistakes }
+    }
+
+    /// The name of its member at `path`.
+    pub(super) fn member<'p>(&self, path: &'p [&'p str]) -> Name<'p>
+    where
+        'a: 'p,
+    {
+        Name { path, ..self.name }
     }
 }
 
 impl<'a> Objects<'a> {
     /// Also notes the types that do not exist or are deprecated.
     pub(super) fn new(
-        module: &'a Module,
-        sources: &Sources,
-        schemas: &'a Schemas,
+        blocks: impl Iterator<Item = (TypeKind, &'a Block<'a>, Target<'a>)>,
         mistakes: &mut Vec<Mistake<'a>>,
     ) -> Self {
         let mut objects = Self::default();
-        if may_have_lost_requirements(module) {
-            return objects;
-        }
-        let mut providers = FxHashMap::default();
-        let mut provider_named = |name: &'a str| {
-            *providers.entry(name).or_insert_with(|| schemas.find(module, name, sources))
-        };
-
-        for block in module.blocks(Kind::Provider) {
-            if let Some(provider) = provider_named(block.name()) {
-                let shape = provider.shape(TypeKind::Provider, provider.name());
-                objects.add(block, provider, shape);
+        for (kind, block, target) in blocks {
+            let is_provider = kind == TypeKind::Provider;
+            let type_name = if is_provider { target.schema.name() } else { block.type_name() };
+            let name = Name { kind, type_name, path: &[] };
+            let shape = target.schema.shape(kind, type_name);
+            if !is_provider {
+                check_type(name, shape, block, &mut Collector { target, mistakes });
             }
-        }
-        let of_kind = |kind| move |block| (kind, block);
-        let typed = (module.blocks(Kind::Resource).iter())
-            .map(of_kind(TypeKind::Resource))
-            .chain(module.data_sources().map(of_kind(TypeKind::Data)))
-            .chain((module.blocks(Kind::Ephemeral).iter()).map(of_kind(TypeKind::Ephemeral)));
-        for (kind, block) in typed {
-            if let Some(provider) = block.provider().and_then(|it| provider_named(it.name)) {
-                let shape = look_up(kind, block, Collector { provider, mistakes });
-                objects.add(block, provider, shape);
+            if let Some(shape) = shape {
+                objects.by_address.extend(Address::of(block).map(|it| (it, objects.all.len())));
+                objects.all.push(Object { block, target, shape, name });
             }
         }
         objects
-    }
-
-    fn add(&mut self, block: &'a Block<'a>, provider: &'a Provider, shape: Option<&'a Shape>) {
-        if let Some(shape) = shape {
-            self.by_address.extend(Address::of(block).map(|address| (address, self.all.len())));
-            self.all.push(Object { block, provider, shape });
-        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -85,34 +74,36 @@ impl<'a> Objects<'a> {
     }
 }
 
-/// A block that did not parse may be the one that names another source or version.
-fn may_have_lost_requirements(module: &Module) -> bool {
-    let mut files = module.files().iter();
-    files.any(|file| !file.errors().is_empty() && file.text().contains("required_providers"))
-        && module.settings().required_providers.is_empty()
-}
-
-fn look_up<'a>(
-    kind: TypeKind,
+fn check_type<'a>(
+    name: Name,
+    shape: Option<&Shape>,
     block: &Block<'a>,
-    mut collector: Collector<'a, '_>,
-) -> Option<&'a Shape> {
-    let (provider, name) = (collector.provider, block.type_name());
-    if provider.lacks(kind, name) {
-        let others = [TypeKind::Resource, TypeKind::Data, TypeKind::Ephemeral];
-        let advice = match others.into_iter().find(|&it| !provider.lacks(it, name)) {
-            Some(other) => format!(", only a {} of that name", noun(other)),
-            None => suggestion(nearest(name, provider.type_names(kind))),
-        };
-        let message = format!("there is no {} `{name}`{advice}", noun(kind));
-        collector.add(Problem::UnknownType, block.header(), message);
-    }
-    let shape = provider.shape(kind, name)?;
-    if shape.deprecated {
-        let message = format!("the {} `{name}` is deprecated", noun(kind));
+    collector: &mut Collector<'a, '_>,
+) {
+    let (target, Name { kind, type_name, .. }) = (collector.target, name);
+    if let Some(shape) = shape.filter(|shape| shape.deprecated) {
+        let advice = names::deprecated(target, name, shape.replacement.as_deref());
+        let message = format!("the {} `{type_name}` is deprecated{advice}", noun(kind));
         collector.add(Problem::DeprecatedArgument, block.header(), message);
     }
-    Some(shape)
+    if target.schema.lacks(kind, type_name)
+        && let Some(unknown) = names::unknown(target, name, target.schema.type_names(kind))
+    {
+        let others = [TypeKind::Resource, TypeKind::Data, TypeKind::Ephemeral];
+        let other = others.into_iter().find(|&it| target.schema.has(it, type_name));
+        let advice = match other {
+            Some(other) if target.earlier(name).is_none() => {
+                // Releases often add the data source of a resource type.
+                if target.may_differ() {
+                    return;
+                }
+                format!(", only a {} of that name", noun(other))
+            }
+            _ => unknown.advice,
+        };
+        let message = format!("there is no {} `{type_name}`{advice}", noun(kind));
+        collector.add(Problem::UnknownType, block.header(), message);
+    }
 }
 
 fn noun(kind: TypeKind) -> &'static str {

@@ -1,6 +1,7 @@
 //! Declares the schema rules. Those of one kind share a page, each with examples of its own.
 
-use diagnostic::{Needs, Severity, View};
+use diagnostic::{Needs, Safety, Severity, View};
+use schema::{OTHER_PROVIDERS, Ruleset};
 
 use super::{BlockCheck, report};
 use crate::mistakes::Problem;
@@ -8,9 +9,7 @@ use crate::rule::{Declaration, Preset, Rule};
 
 /// The schema rules for the providers of one ruleset.
 pub struct Pages {
-    /// The start of their names.
-    pub ruleset: &'static str,
-    pub preset: Preset,
+    pub ruleset: &'static Ruleset,
     /// A sentence on when they run.
     pub scope: &'static str,
     pub examples: &'static [Example],
@@ -31,21 +30,28 @@ impl Pages {
     }
 
     fn rule(&self, &Example { problem, bad, good, extra }: &Example) -> Rule {
-        let Self { ruleset, preset, scope, .. } = *self;
+        let Self { ruleset, scope, .. } = *self;
+        let is_about_names = matches!(
+            problem,
+            Problem::UnknownArgument | Problem::UnknownAttribute | Problem::DeprecatedArgument
+        );
+        let is_in_file =
+            is_about_names || matches!(problem, Problem::UnknownType | Problem::MissingArgument);
+        let takes_files = is_in_file && ruleset.name == OTHER_PROVIDERS.name;
         let (suffix, page) = describe(problem);
         let more = extra.map(|(_, sentence)| format!("\n\n{sentence}")).unwrap_or_default();
         let declaration = Declaration {
-            name: &format!("{ruleset}_{suffix}"),
+            name: &format!("{}_{suffix}", ruleset.name),
             documentation: &format!(
                 "{page}{more}\n\n```hcl,bad\n{bad}\n```\n```hcl,good\n{good}\n```\n\
-                 {scope} [Provider schemas](../strict.md#provider-schemas) has the details.\n"
+                 {scope} [Providers](../providers.md) has the details.\n"
             ),
             severity: match problem {
                 Problem::DeprecatedArgument => Severity::Warning,
                 _ => Severity::Error,
             },
-            preset,
-            fix: None,
+            preset: if takes_files { Preset::ProviderSchema } else { Preset::Strict },
+            fix: (is_about_names && !ruleset.renames.is_empty()).then_some(Safety::Unsafe),
             needs: Needs {
                 view: View::Completed,
                 gives_way: problem == Problem::InvalidValue,
@@ -82,8 +88,8 @@ fn describe(problem: Problem) -> (&'static str, &'static str) {
         Problem::DeprecatedArgument => (
             "deprecated_argument",
             "Finds a type, argument, block or attribute that the provider has deprecated.\n\n\
-             The provider's documentation names the replacement. An argument that is `null`, or may well be, is not\n\
-             reported. A deprecated block is reported once, whatever it holds.",
+             The finding names the replacement if the provider does. An argument that is `null`, or may well be, is\n\
+             not reported. A deprecated block is reported once, whatever it holds.",
         ),
         Problem::InvalidValue => (
             "invalid_value",

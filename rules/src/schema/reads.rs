@@ -1,7 +1,6 @@
 //! Checks the attributes that references read, and those in `ignore_changes`.
 
 use hcl::{Expr, ExprKind, Location};
-use rlint_sdk::values::nearest;
 use schema::{Member, Repeat, Shape};
 use terraform::eval::Evaluator;
 use terraform::semantic::guard::is_caught;
@@ -10,8 +9,8 @@ use terraform::value::Type;
 use terraform::{Address, Reference, references};
 
 use super::objects::{Object, Objects};
+use super::{names, renames};
 use crate::mistakes::{Collector, Mistake, Problem};
-use crate::support::advice::suggestion;
 
 pub(super) fn check<'a>(
     arguments: &[Argument<'a>],
@@ -38,7 +37,7 @@ pub(super) fn check<'a>(
                 _ => None,
             };
             if let Some((object, cursor)) = start {
-                read(root, cursor, &mut object.collector(mistakes));
+                read(root, object, cursor, &mut object.collector(mistakes));
             }
         }
     }
@@ -63,18 +62,29 @@ pub(super) fn type_of<'a>(
     }
 }
 
-fn read<'a>(root: Expr<'a>, mut cursor: Cursor<'a>, collector: &mut Collector<'a, '_>) {
+fn read<'a>(
+    root: Expr<'a>,
+    object: &Object<'a>,
+    mut cursor: Cursor<'a>,
+    collector: &mut Collector<'a, '_>,
+) {
+    let mut path = Vec::new();
     loop {
         let step = cursor.step();
+        path.extend(step.name());
         match step {
             Step::Unknown { expr, name } if !is_caught(expr) => {
-                cursor.unknown(between(root, expr), name, collector)
+                cursor.unknown(between(root, expr), name, object, &path, collector);
             }
             Step::Member { expr, name, member }
                 if member.deprecated && !cursor.shape.deprecated =>
             {
-                let message = format!("`{name}` of `{}` is deprecated", cursor.name);
-                collector.add(Problem::DeprecatedArgument, between(root, expr), message);
+                let replacement = member.replacement.as_deref();
+                let advice = names::deprecated(object.target, object.member(&path), replacement);
+                let message = format!("`{name}` of `{}` is deprecated{advice}", cursor.name);
+                let at = between(root, expr);
+                collector.add(Problem::DeprecatedArgument, at, message).renaming =
+                    renames::renaming(object, &path, None);
                 return;
             }
             _ => {}
@@ -100,11 +110,13 @@ fn ignored_changes<'a>(list: Expr<'a>, object: &Object<'a>, collector: &mut Coll
         };
         let mut cursor = Cursor::instance(object, root);
         let mut step = cursor.member(root, name);
+        let mut path = vec![name];
         while let Some(next) = step.onward() {
             (cursor, step) = (next, next.step());
+            path.extend(step.name());
         }
         if let Step::Unknown { expr, name } = step {
-            cursor.unknown(expr.location(), name, collector);
+            cursor.unknown(expr.location(), name, object, &path, collector);
         }
     }
 }
@@ -139,6 +151,13 @@ enum Step<'a> {
 }
 
 impl<'a> Step<'a> {
+    fn name(self) -> Option<&'a str> {
+        match self {
+            Self::Member { name, .. } | Self::Unknown { name, .. } => Some(name),
+            Self::Element(_) | Self::End => None,
+        }
+    }
+
     fn onward(self) -> Option<Cursor<'a>> {
         match self {
             Self::Element(cursor) => Some(cursor),
@@ -212,17 +231,31 @@ impl<'a> Cursor<'a> {
     fn member(self, expr: Expr<'a>, name: &'a str) -> Step<'a> {
         match self.shape.members.get(name) {
             Some(member) => Step::Member { expr, name, member },
+            None if self.shape.open => Step::End,
             None => Step::Unknown { expr, name },
         }
     }
 
-    fn unknown(self, at: Location<'a>, name: &str, collector: &mut Collector<'a, '_>) {
-        let message = if self.repeat == Repeat::Sequence {
-            format!("`{}` is a collection; pick an element before `.{name}`", self.name)
-        } else {
-            let advice = suggestion(nearest(name, self.shape.members.keys().map(String::as_str)));
-            format!("`{}` has no attribute `{name}`{advice}", self.name)
-        };
-        collector.add(Problem::UnknownAttribute, at, message);
+    /// `path` leads from `object` to `name`.
+    fn unknown(
+        self,
+        at: Location<'a>,
+        name: &str,
+        object: &Object<'a>,
+        path: &[&'a str],
+        collector: &mut Collector<'a, '_>,
+    ) {
+        if self.repeat == Repeat::Sequence {
+            let message =
+                format!("`{}` is a collection; pick an element before `.{name}`", self.name);
+            collector.add(Problem::UnknownAttribute, at, message);
+            return;
+        }
+        let known = self.shape.members.keys().map(String::as_str);
+        if let Some(unknown) = names::unknown(object.target, object.member(path), known) {
+            let message = format!("`{}` has no attribute `{name}`{}", self.name, unknown.advice);
+            collector.add(Problem::UnknownAttribute, at, message).renaming =
+                renames::renaming(object, path, None);
+        }
     }
 }

@@ -1,14 +1,16 @@
 //! The schema rules for the aws provider.
 
-use rules::Preset;
-use rules::schema::{Example, Pages, Problem};
+use rules::schema::{Example, Pages, Problem, Ruleset};
 
 use crate::image_region;
 
 pub(crate) const PAGES: Pages = Pages {
-    ruleset: "aws",
-    preset: Preset::Strict,
-    scope: "It needs `plugin \"aws\"`, and a provider version that the embedded schema covers.",
+    ruleset: &Ruleset {
+        name: "aws",
+        providers: &["hashicorp/aws"],
+        renames: include_str!("../renames/aws.tsv"),
+    },
+    scope: "It also runs with `--upgrade`. It does not need `plugin \"aws\"`, but `enabled = false` there turns it off.",
     examples: &[
         Example {
             problem: Problem::DeprecatedArgument,

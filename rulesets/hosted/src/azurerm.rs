@@ -1,12 +1,14 @@
 //! The schema rules for the azurerm provider.
 
-use rules::Preset;
-use rules::schema::{Example, Pages, Problem};
+use rules::schema::{Example, Pages, Problem, Ruleset};
 
 pub(crate) const PAGES: Pages = Pages {
-    ruleset: "azurerm",
-    preset: Preset::Strict,
-    scope: "It needs `plugin \"azurerm\"`, and a provider version that the embedded schema covers.",
+    ruleset: &Ruleset {
+        name: "azurerm",
+        providers: &["hashicorp/azurerm"],
+        renames: include_str!("../renames/azurerm.tsv"),
+    },
+    scope: "It also runs with `--upgrade`. It does not need `plugin \"azurerm\"`, but `enabled = false` there turns it off.",
     examples: &[
         Example {
             problem: Problem::DeprecatedArgument,

@@ -1,12 +1,14 @@
 //! The schema rules for the google provider.
 
-use rules::Preset;
-use rules::schema::{Example, Pages, Problem};
+use rules::schema::{Example, Pages, Problem, Ruleset};
 
 pub(crate) const PAGES: Pages = Pages {
-    ruleset: "google",
-    preset: Preset::Strict,
-    scope: "It needs `plugin \"google\"`, and a provider version that the embedded schema covers.",
+    ruleset: &Ruleset {
+        name: "google",
+        providers: &["hashicorp/google", "hashicorp/google-beta"],
+        renames: include_str!("../renames/google.tsv"),
+    },
+    scope: "It also runs with `--upgrade`. It does not need `plugin \"google\"`, but `enabled = false` there turns it off.",
     examples: &[
         Example {
             problem: Problem::DeprecatedArgument,

@@ -5,15 +5,17 @@ mod azurerm;
 mod google;
 mod image_region;
 mod import_id;
+#[cfg(test)]
+mod rename_tables;
 
 use rules::Registry;
 
 /// Every built-in rule: those that concern no one cloud, then these, each under its plugin.
 pub fn all_rules() -> Registry {
     let mut registry = Registry::new();
-    registry.add(Some("aws"), aws::PAGES.rules());
-    registry.add(Some("azurerm"), azurerm::PAGES.rules());
-    registry.add(Some("google"), google::PAGES.rules());
+    registry.add_unless_off("aws", aws::PAGES.rules());
+    registry.add_unless_off("azurerm", azurerm::PAGES.rules());
+    registry.add_unless_off("google", google::PAGES.rules());
     registry.add(Some("azurerm"), [import_id::RULE.clone()]);
     registry
 }

@@ -72,7 +72,7 @@ impl<'e> Checker<'e> {
         filter::drop_repeats(&mut checked);
         let mut all = Checked::default();
         checked.into_iter().for_each(|each| all.append(each));
-        let Checked { mut findings, claims, mut errors } = all;
+        let Checked { mut findings, claims, mut errors, coverage } = all;
         errors.extend_from_slice(&job.profile.failures);
 
         let mut filter = Filter::new(job, workspace.files(), self.file_patterns, &self.git_ignores);
@@ -100,6 +100,7 @@ impl<'e> Checker<'e> {
         report.errors.extend(errors.into_iter().map(|error| redactor.error(error)));
         report.findings = findings.into_iter().map(|it| self.finish(&mut redactor, it)).collect();
         report.findings.shrink_to_fit();
+        report.coverage = coverage;
         // The run's own sort, on one thread, then has little left to do.
         report.sort();
         let claims = claims.into_iter().map(|(key, is_shown, finding)| {
@@ -130,7 +131,7 @@ impl<'e> Checker<'e> {
         if !self.detail.edits
             && let Some(fix) = &mut finding.fix
         {
-            fix.edits = Vec::new();
+            (fix.edits, fix.followers) = Default::default();
         }
         redactor.diagnostic(finding)
     }
@@ -145,7 +146,7 @@ fn redactor<'a>(prepared: &'a Prepared, job: &'a Job) -> Redactor<'a> {
 fn load_report<'a>(prepared: &'a Prepared, redactor: &mut Redactor<'a>) -> Report {
     let notes = prepared.written.notes().iter().cloned().chain(prepared.written.limits_met());
     let errors = prepared.errors.iter().map(|error| redactor.load_error(error));
-    Report { errors: errors.collect(), notes: notes.collect(), findings: Vec::new() }
+    Report { errors: errors.collect(), notes: notes.collect(), ..Report::default() }
 }
 
 /// Runs the rules across modules on the results of a whole run.

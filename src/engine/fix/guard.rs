@@ -4,7 +4,7 @@ use std::env;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use diagnostic::Diagnostic;
+use diagnostic::{Diagnostic, Fix};
 use files::AbsolutePath;
 use rustc_hash::FxHashMap;
 use terraform::Dialect;
@@ -34,14 +34,22 @@ pub(crate) struct Guard {
 }
 
 impl Guard {
-    /// Why the diagnostic's fix may not be applied to its file, which need not be saved.
+    /// Why the diagnostic's fix may not be applied to its files, which need not be saved.
     pub(crate) fn refusal(
         &self,
         workspace: &Workspace,
         diagnostic: &Diagnostic,
     ) -> Option<Refusal> {
-        let (files, fix) = (workspace.files(), diagnostic.fix.as_ref()?);
-        let named = files.absolute(Path::new(&*diagnostic.location.file));
+        let fix = diagnostic.fix.as_ref()?;
+        let mut names: Vec<_> = fix.followers.iter().map(|(name, _)| &**name).collect();
+        names.push(&diagnostic.location.file);
+        names.dedup();
+        names.into_iter().find_map(|name| self.refusal_in(workspace, Path::new(name), fix))
+    }
+
+    fn refusal_in(&self, workspace: &Workspace, file: &Path, fix: &Fix) -> Option<Refusal> {
+        let files = workspace.files();
+        let named = files.absolute(file);
         let real = files.real_path(&named).unwrap_or_else(|_| named.clone());
         if is_downloaded(&named) || is_downloaded(&real) {
             Some(Refusal::Downloaded)

@@ -1,7 +1,8 @@
 //! One pass over one module: which of its fixes may be applied, and the text that they give.
 
-use std::fmt::Display;
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::slice;
 
 use diagnostic::{Diagnostic, Error, Report, Safety};
 use files::AbsolutePath;
@@ -36,40 +37,46 @@ impl Proposer {
         module: &Module,
         report: &mut Report,
     ) -> Result<Vec<Proposal>, Error> {
-        let mut proposals = Vec::new();
-        for findings in report.findings.chunk_by_mut(|a, b| a.location.file == b.location.file) {
-            if findings.iter().all(|finding| finding.fix.is_none()) {
-                continue;
-            }
-            let Some(file) =
-                module.files().iter().find(|it| it.name() == &*findings[0].location.file)
-            else {
+        let is_wanted =
+            |it: &Diagnostic| it.fix.as_ref().is_some_and(|fix| fix.safety <= self.least_safe);
+        let mut known = BTreeMap::new();
+        let mut touched = BTreeMap::<&str, (&File, Vec<usize>)>::new();
+        for (index, finding) in report.findings.iter_mut().enumerate().filter(|it| is_wanted(it.1))
+        {
+            let Some(files) = files_of(finding, module) else {
                 continue;
             };
-            // Such a name opens nothing, or another file.
-            if file.name().contains(char::REPLACEMENT_CHARACTER) {
-                report.notes.push(format!("{} is not fixed: its path is not UTF-8", file.name()));
-                continue;
-            }
-            let path = workspace.files().absolute(Path::new(file.name()));
-            // An editor's buffer need not be saved yet.
-            let real = workspace.files().real_path(&path).unwrap_or_else(|_| path.clone());
-            let hindrance = self.hindrance(job, module, &path, &real);
-            for finding in &mut *findings {
-                if finding.fix.as_ref().is_none_or(|fix| fix.safety > self.least_safe) {
-                    continue;
-                }
-                let note = |reason: &dyn Display| format!("{} is not fixed: {reason}", file.name());
-                if let Some(hindrance) = hindrance {
-                    report.notes.push(note(&hindrance));
-                } else if let Some(refusal) = self.guard.refusal(workspace, finding) {
-                    report.notes.push(note(&refusal));
-                    finding.fix = None;
+            let hindered = files.iter().find_map(|&file| {
+                let find = || self.hindrance(workspace, job, module, file);
+                Some((file.name(), (*known.entry(file.name()).or_insert_with(find))?))
+            });
+            let own = &finding.location.file;
+            if let Some((name, hindrance)) = hindered {
+                report.notes.push(if name == &**own {
+                    format!("{own} is not fixed: {hindrance}")
                 } else {
-                    finding.fixed = true;
+                    format!("{own} is not fixed: the fix also changes {name}, and {hindrance}")
+                });
+            } else if let Some(refusal) = self.guard.refusal(workspace, finding) {
+                report.notes.push(format!("{own} is not fixed: {refusal}"));
+                finding.fix = None;
+            } else {
+                finding.fixed = true;
+                for file in files {
+                    touched.entry(file.name()).or_insert((file, Vec::new())).1.push(index);
                 }
             }
-            proposals.extend(proposal(file, real, findings)?);
+        }
+        let mut proposals = Vec::new();
+        for (file, chosen) in touched.into_values() {
+            let findings: Vec<_> = chosen.iter().map(|&index| &*report.findings[index]).collect();
+            let after = fixed_text(file, &findings)?;
+            if after == file.text() {
+                chosen.into_iter().for_each(|index| report.findings[index].fixed = false);
+            } else {
+                let (name, before) = (file.name().to_owned(), file.text().to_owned());
+                proposals.push(Proposal { name, real: paths(workspace, file).1, before, after });
+            }
         }
         Ok(proposals)
     }
@@ -77,18 +84,22 @@ impl Proposer {
     /// What keeps this run from writing the file at all.
     fn hindrance(
         &self,
+        workspace: &Workspace,
         job: &Job,
         module: &Module,
-        path: &AbsolutePath,
-        real: &AbsolutePath,
+        file: &File,
     ) -> Option<&'static str> {
-        if module.is_broken() {
+        let (path, real) = paths(workspace, file);
+        // Such a name opens nothing, or another file.
+        if file.name().contains(char::REPLACEMENT_CHARACTER) {
+            Some("its path is not UTF-8")
+        } else if module.is_broken() {
             Some("its module has an error")
         } else if !self.within.is_empty()
             && !self.within.iter().any(|named| path.starts_with(named))
         {
             Some("it is not among the arguments")
-        } else if job.module.project.as_ref().is_some_and(|project| project.excludes(real)) {
+        } else if job.module.project.as_ref().is_some_and(|project| project.excludes(&real)) {
             Some("it is a link to an excluded file")
         } else {
             None
@@ -96,27 +107,38 @@ impl Proposer {
     }
 }
 
-fn proposal(
-    file: &File,
-    real: AbsolutePath,
-    findings: &mut [Box<Diagnostic>],
-) -> Result<Option<Proposal>, Error> {
-    let chosen = || findings.iter().filter(|finding| finding.fixed);
-    let fixes: Vec<_> =
-        chosen().flat_map(|finding| &finding.fix).map(|fix| &fix.edits[..]).collect();
-    if fixes.is_empty() {
-        return Ok(None);
+/// The path that the module has for `file`, and that path without links.
+fn paths(workspace: &Workspace, file: &File) -> (AbsolutePath, AbsolutePath) {
+    let path = workspace.files().absolute(Path::new(file.name()));
+    // An editor's buffer need not be saved yet.
+    let real = workspace.files().real_path(&path).unwrap_or_else(|_| path.clone());
+    (path, real)
+}
+
+/// The files that a fix changes, the finding's own first, if they are all the module's.
+fn files_of<'m>(finding: &Diagnostic, module: &'m Module) -> Option<Vec<&'m File>> {
+    let mut names = vec![&*finding.location.file];
+    for (name, _) in &finding.fix.as_ref()?.followers {
+        if !names.contains(&&**name) {
+            names.push(name);
+        }
     }
-    let after = apply(file.name(), file.text(), &fixes).map_err(|invalid| {
-        let mut rules: Vec<_> = chosen().map(|finding| &*finding.rule.name).collect();
+    let find = |name| module.files().iter().map(|file| &**file).find(|it| it.name() == name);
+    names.into_iter().map(find).collect()
+}
+
+fn fixed_text(file: &File, findings: &[&Diagnostic]) -> Result<String, Error> {
+    let name = file.name();
+    // Followers come first, since no later pass would find one that had to wait.
+    let followers = findings.iter().flat_map(|it| &it.fix).flat_map(|fix| &fix.followers);
+    let followers = followers.filter(|it| *it.0 == *name).map(|(_, edit)| slice::from_ref(edit));
+    let own = findings.iter().filter(|it| *it.location.file == *name).flat_map(|it| &it.fix);
+    let fixes: Vec<_> = followers.chain(own.map(|fix| &fix.edits[..])).collect();
+    apply(name, file.text(), &fixes).map_err(|invalid| {
+        let mut rules: Vec<_> = findings.iter().map(|finding| &*finding.rule.name).collect();
         rules.sort_unstable();
         rules.dedup();
-        let (name, rules) = (file.name(), rules.join(" or "));
+        let rules = rules.join(" or ");
         Error::new(format!("Cannot fix {name}: {invalid}. This is a fault in {rules}."))
-    })?;
-    if after == file.text() {
-        findings.iter_mut().for_each(|finding| finding.fixed = false);
-        return Ok(None);
-    }
-    Ok(Some(Proposal { name: file.name().to_owned(), real, before: file.text().to_owned(), after }))
+    })
 }

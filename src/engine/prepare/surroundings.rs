@@ -112,4 +112,16 @@ impl Surroundings for Around<'_> {
         let generations = self.generations(module.folder());
         generations.iter().map(|generation| generation.complete(module)).collect()
     }
+
+    fn units(&self, folder: &Path) -> Vec<RelativePath> {
+        self.units_of(folder)
+    }
+
+    fn completion(&self, unit: &Path, module: &Module) -> Option<Module> {
+        let (_, areas) = self.areas(unit)?;
+        let templates = areas.last()?.units.templates.clone();
+        let unit = Unit::open(unit, Workspace { sources: self.sources, templates }).ok()?;
+        let generation = unit.generation();
+        (!generation.files.is_empty()).then(|| generation.complete(module))
+    }
 }

@@ -46,8 +46,11 @@ impl Profile {
         let plugins: Vec<_> = configured.iter().map(|it| Arc::clone(it.plugin())).collect();
         let mut notes = config.notes.clone();
         notes.extend(configured.iter().flat_map(|plugin| plugin.notes.iter().cloned()));
+        let third_party = plugins.iter().filter(|plugin| {
+            specs.iter().any(|spec| spec.name == plugin.name() && !spec.is_official())
+        });
         let mut rulesets: Vec<Box<dyn Ruleset>> =
-            vec![Box::new(built_in(setup, &config, module, &plugins)?)];
+            vec![Box::new(built_in(setup, &config, module, third_party)?)];
         rulesets.extend(configured.into_iter().map(|plugin| Box::new(plugin) as Box<dyn Ruleset>));
 
         let mut profile = Self {
@@ -75,14 +78,15 @@ pub(super) fn is_strict(module: &Assignment, flags: &Flags) -> bool {
     flags.strict || (module.project.as_ref()).is_some_and(|project| project.strict)
 }
 
-fn built_in(
+fn built_in<'p>(
     setup: &Setup,
     config: &Config,
     module: &Assignment,
-    plugins: &[Arc<Plugin>],
+    third_party: impl Iterator<Item = &'p Arc<Plugin>>,
 ) -> Result<BuiltIn, Error> {
     let Setup { registry, flags, providers, .. } = setup;
-    let chosen = config.built_in_rules(registry, flags, is_strict(module, flags))?;
+    let is_strict = is_strict(module, flags);
+    let chosen = config.built_in_rules(registry, flags, is_strict)?;
     let enabled = chosen.iter().map(|entry| {
         let name = entry.rule.name();
         entry
@@ -90,10 +94,9 @@ fn built_in(
             .configure(&config.options_for(name))
             .map_err(|problem| config.option_error(name, &problem))
     });
-    let has_rules =
-        |plugin: &&Arc<Plugin>| chosen.iter().any(|it| it.plugin == Some(plugin.name()));
-    let schemas = providers.select(plugins.iter().filter(has_rules));
-    let available = config.available_rules(registry).map(|entry| Arc::clone(&entry.rule.info));
+    let schemas = providers.select(registry, &chosen, is_strict, third_party);
+    let available =
+        config.available_rules(registry, flags).map(|entry| Arc::clone(&entry.rule.info));
     Ok(BuiltIn::new(available.collect(), enabled.collect::<Result<_, _>>()?, schemas))
 }
 

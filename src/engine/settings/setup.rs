@@ -44,7 +44,7 @@ impl Setup {
             let allowed = flags.allow_cloud.clone();
             host.cloud_policy = Some(CloudPolicy { cloud: Arc::clone(cloud), allowed });
         }
-        let providers = Providers::read(&files, &flags.provider_schemas, &folder)?;
+        let providers = Providers::read(&files, &flags, &registry, &folder)?;
         Ok(Self { files, folder, config, flags, registry: Arc::new(registry), host, providers })
     }
 

@@ -40,3 +40,20 @@ fn a_file_without_schemas_is_an_error_that_quotes_nothing() {
         );
     }
 }
+
+#[test]
+fn without_strict_a_file_brings_five_rules_for_its_own_providers() {
+    let main = "resource \"aws_vpc\" \"a\" {}\nresource \"random_lake\" \"b\" {}\n\
+                resource \"aws_lake\" \"c\" {\n  inlet {}\n  inlet {}\n  depth = \"deep\"\n}\n";
+    let schema = SCHEMA
+        .replace(r#"{"shores""#, r#"{"depth": {"type": "number", "optional": true}, "shores""#);
+    let off = "plugin \"terraform\" { enabled = false }\n";
+    let repository =
+        Repository::new(&[("main.tf", main), ("a.json", &schema), (".tflint.hcl", off)]);
+    let places = |args: &[&str]| repository.lint(args).places();
+    assert_eq!(places(&["--provider-schema=a.json"]), ["main.tf:1"]);
+    assert_eq!(
+        places(&["--provider-schema=a.json", "--strict"]),
+        ["main.tf:1", "main.tf:2", "main.tf:6"]
+    );
+}

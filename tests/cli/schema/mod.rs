@@ -3,6 +3,7 @@
 mod bodies;
 mod custom;
 mod reads;
+mod upgrades;
 mod values;
 mod versions;
 
@@ -39,6 +40,14 @@ fn check(files: &[(&str, &str)], args: &[&str]) -> Run {
 #[track_caller]
 fn check_main(text: &str) -> Run {
     check(&[("main.tf", text)], &[])
+}
+
+fn requiring(entry: &str) -> String {
+    format!("terraform {{\n  required_providers {{\n    aws = {entry}\n  }}\n}}\n")
+}
+
+fn locking(version: &str) -> String {
+    format!("provider \"registry.opentofu.org/hashicorp/aws\" {{\n  version = {version:?}\n}}\n")
 }
 
 impl Run {
@@ -79,14 +88,23 @@ fn every_page_has_examples_that_hold() {
 }
 
 #[test]
-fn the_rules_belong_to_their_cloud_plugin_and_need_strict() {
+fn the_rules_need_strict_and_go_off_with_their_plugin() {
     let repository = Repository::new(&[
         (".tflint.hcl", "plugin \"terraform\" { enabled = false }\n"),
         ("main.tf", "resource \"aws_lake\" \"a\" {}\nresource \"google_lake\" \"b\" {}\n"),
     ]);
     let found = |args: &[&str]| repository.lint(args).findings();
-    assert_eq!(found(&["--strict"]), [""; 0]);
     assert_eq!(found(&CLOUDS), [""; 0]);
-    assert_eq!(found(&["--strict", CLOUDS[0]]), ["main.tf:1 aws_unknown_type"]);
-    (repository.lint(&["--only=aws_unknown_type"])).assert_error("", "Its plugin is off");
+    assert_eq!(
+        found(&["--strict"]),
+        ["main.tf:1 aws_unknown_type", "main.tf:2 google_unknown_type"]
+    );
+    repository.write("off.hcl", "plugin \"aws\" { enabled = false }\n");
+    let off = ["--config=off.hcl", "--only=aws_unknown_type"];
+    repository.lint(&off).assert_error("", "Its plugin is off");
+    assert!(
+        !found(&[off[0], "--strict"])
+            .iter()
+            .any(|it| it.contains("unknown_type") && it.contains(":1 "))
+    );
 }

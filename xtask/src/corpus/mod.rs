@@ -1,5 +1,6 @@
 //! Checks of the built program on real repositories.
 
+pub(crate) mod coverage;
 pub(crate) mod fixes;
 pub(crate) mod paths;
 mod report;

@@ -72,6 +72,10 @@ impl Entry {
         self.rule.as_ref().map(|rule| rule.name.as_str())
     }
 
+    pub(super) fn line(&self) -> Option<u32> {
+        self.range.as_ref().map(|range| range.start.line)
+    }
+
     pub(super) fn file(&self) -> Option<&Path> {
         self.range.as_ref().map(|range| Path::new(&range.filename))
     }

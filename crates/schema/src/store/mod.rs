@@ -45,14 +45,6 @@ pub enum Deprecations {
     OfLastRelease,
 }
 
-/// What an earlier major knew of a name.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Earlier {
-    pub major: u64,
-    /// The name that its deprecation gave there.
-    pub replacement: Option<String>,
-}
-
 /// A provider's embedded data cannot be unpacked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Damaged {
@@ -100,34 +92,6 @@ impl StoredProvider {
 
     pub fn major(&self, number: u64) -> Option<&'static Major> {
         self.majors.iter().find(|major| major.number == number)
-    }
-
-    /// The newest major below `major` that had the member at `path` of a type, or the type itself
-    /// if `path` is empty.
-    pub fn earlier(
-        &self,
-        major: u64,
-        kind: TypeKind,
-        type_name: &str,
-        path: &[&str],
-    ) -> Result<Option<Earlier>, Damaged> {
-        for earlier in self.majors.iter().rev().filter(|it| it.number < major) {
-            let shape = earlier.shape(kind, type_name, Deprecations::OfLastRelease)?;
-            if let Some(replacement) = shape.as_ref().and_then(|it| replacement_at(it, path)) {
-                let replacement = replacement.clone();
-                return Ok(Some(Earlier { major: earlier.number, replacement }));
-            }
-        }
-        Ok(None)
-    }
-}
-
-/// The `replacement` field of whatever is at `path`.
-fn replacement_at<'a>(shape: &'a Shape, path: &[&str]) -> Option<&'a Option<String>> {
-    match path {
-        [] => Some(&shape.replacement),
-        [name] => Some(&shape.members.get(*name)?.replacement),
-        [name, rest @ ..] => replacement_at(&shape.members.get(*name)?.inner.as_ref()?.1, rest),
     }
 }
 

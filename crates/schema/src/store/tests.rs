@@ -88,19 +88,6 @@ fn a_deprecation_during_a_major_is_not_its_first_releases() {
 }
 
 #[test]
-fn an_earlier_major_is_found_with_its_replacement() {
-    let earlier = |name, path| find("aws").unwrap().earlier(6, Resource, name, path).unwrap();
-    let replacement = Some("cpu_options".into());
-    assert_eq!(
-        earlier("aws_instance", &["cpu_core_count"]),
-        Some(Earlier { major: 5, replacement })
-    );
-    assert_eq!(earlier("aws_db_security_group", &[]).map(|it| it.major), Some(4));
-    assert_eq!(earlier("aws_instance", &["root_block_device", "iops"]).map(|it| it.major), Some(5));
-    assert_eq!(earlier("aws_instance", &["root_block_device", "ami"]), None);
-}
-
-#[test]
 fn what_no_source_vouches_for_is_open() {
     let acl = resource("aws", 6, "aws_wafv2_web_acl");
     let rule = &acl.members["rule"].inner.as_ref().unwrap().1;

@@ -17,6 +17,12 @@ pub trait Surroundings {
 
     /// `module` as each tool that runs it, such as a Terragrunt unit, hands it to Terraform.
     fn completions(&self, module: &Module) -> Vec<Module>;
+
+    /// The folders of the units that run the module in `folder`.
+    fn units(&self, folder: &Path) -> Vec<RelativePath>;
+
+    /// `module` as one of those hands it to Terraform, if the unit adds to it.
+    fn completion(&self, unit: &Path, module: &Module) -> Option<Module>;
 }
 
 /// A module that stands alone.
@@ -31,5 +37,13 @@ impl Surroundings for () {
 
     fn completions(&self, _: &Module) -> Vec<Module> {
         Vec::new()
+    }
+
+    fn units(&self, _: &Path) -> Vec<RelativePath> {
+        Vec::new()
+    }
+
+    fn completion(&self, _: &Path, _: &Module) -> Option<Module> {
+        None
     }
 }

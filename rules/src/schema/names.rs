@@ -1,0 +1,58 @@
+//! What to say of a name that a schema lacks or has deprecated.
+
+use rlint_sdk::values::nearest;
+use schema::{Name, Target, slip_of};
+
+use crate::support::advice::suggestion;
+
+/// How the message about an unknown name ends.
+pub(super) struct Unknown<'k> {
+    pub advice: String,
+    /// The known name that stands in its place.
+    pub meant: Option<&'k str>,
+}
+
+/// `None` if the release in use may have the name. `known` are those that could stand there, of
+/// which the first wins if two are equally near.
+pub(super) fn unknown<'k>(
+    target: Target,
+    name: Name,
+    mut known: impl Iterator<Item = &'k str> + Clone,
+) -> Option<Unknown<'k>> {
+    let (provider, word) = (target.schema.name(), name.path.last().unwrap_or(&name.type_name));
+    if let Some(earlier) = target.earlier(name) {
+        let replacement = new_name(target, name).or(earlier.replacement);
+        let advice =
+            format!("; it was removed after {provider} {}{}", earlier.major, instead(replacement));
+        return Some(Unknown { advice, meant: known.find(|it| Some(*it) == replacement) });
+    }
+    let meant =
+        if target.may_differ() { Some(slip_of(word, known)?) } else { nearest(word, known) };
+    Some(match target.later(name) {
+        // A later release of this major version may be the one that brought it.
+        Some(_) if target.may_differ() => return None,
+        Some(major) => Unknown { advice: format!("; it came with {provider} {major}"), meant },
+        None => Unknown { advice: suggestion(meant), meant },
+    })
+}
+
+/// How the message about a deprecated name ends, given what its deprecation names.
+pub(super) fn deprecated(target: Target, name: Name, replacement: Option<&str>) -> String {
+    instead(new_name(target, name).or(replacement))
+}
+
+/// What the schema calls a member that has only changed its name.
+pub(super) fn new_name(target: Target, name: Name) -> Option<&'static str> {
+    let new = target.ruleset.new_name(name, target.schema.major()?)?;
+    has_sibling(target, name, new).then_some(new)
+}
+
+/// Whether the block that holds `name` takes `sibling`.
+pub(super) fn has_sibling(target: Target, name: Name, sibling: &str) -> bool {
+    let outer = name.path.split_last().map_or(&[][..], |(_, outer)| outer);
+    Name { path: &[outer, &[sibling]].concat(), ..name }.is_in(target.schema)
+}
+
+fn instead(replacement: Option<&str>) -> String {
+    replacement.map_or_else(String::new, |name| format!("; use `{name}`"))
+}
