@@ -6,7 +6,7 @@ use schema::store::record::{Body, Content, Deprecation, Field, Types, ValueType}
 
 use super::merge::are_alike;
 
-/// Parts of the names that hold a secret more often than not, or whose leak would cost most.
+/// Words that are common in the names of secrets. A wrong guess only hides a value in a report.
 const SECRET_WORDS: &[&str] = &[
     "password",
     "passphrase",
@@ -19,6 +19,11 @@ const SECRET_WORDS: &[&str] = &[
     "keys",
     "connection_string",
     "sensitive",
+    "plaintext",
+    "certificate",
+    "pem",
+    "pfx",
+    "sas",
     "wo",
 ];
 

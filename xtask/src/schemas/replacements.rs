@@ -49,7 +49,8 @@ fn find(notice: &Notice, types: &Types) -> Option<String> {
     recommendations.filter(|it| it.name("denial").is_none()).find_map(|it| {
         let words = it["name"].split(['.', '[', ']']);
         let words: Vec<_> = words.filter(|word| word.starts_with(char::is_alphabetic)).collect();
-        resolve(&words, notice, types)
+        // The same name in another block would read as advice to change nothing.
+        resolve(&words, notice, types).filter(|name| Some(name) != notice.path.last())
     })
 }
 

@@ -26,7 +26,7 @@ pub struct StoredProvider {
     pub majors: &'static [Major],
 }
 
-/// The schema of one major version, which takes whatever one of its releases takes.
+/// The schema of one major version, which takes whatever its first or its last release takes.
 pub struct Major {
     pub number: u64,
     /// The last release that the schema covers.
