@@ -126,8 +126,15 @@ fn without_paths_a_module_is_a_root_as_in_tflint() {
 #[test]
 fn the_repository_is_searched_only_for_what_a_run_needs() {
     let unused = "variable \"a\" {}\n".to_owned() + QUEUE;
-    let repository =
-        Repository::new(&[AWS, ("good/main.tf", &unused), ("bad/main.tf", OLD_ARGUMENT)]);
+    let pinned = "provider \"aws\" { version = \"~> 6.0\" }\n";
+    let repository = Repository::new(&[
+        AWS,
+        ("good/main.tf", &unused),
+        ("good/aws.tf", pinned),
+        ("bad/main.tf", OLD_ARGUMENT),
+        ("bad/aws.tf", pinned),
+        ("open/main.tf", QUEUE),
+    ]);
     let searches = |args: &[&str]| {
         let mut command = repository.command(".", args);
         let log = Run::of(
@@ -141,4 +148,7 @@ fn the_repository_is_searched_only_for_what_a_run_needs() {
     assert_eq!(searches(&["good/main.tf"]), [false, false]);
     assert_eq!(searches(&["--strict", "good/main.tf"]), [true, false]);
     assert_eq!(searches(&["--strict", "bad/main.tf"]), [true, true]);
+    // A caller may hold it to any major version.
+    assert_eq!(searches(&["--strict", "open/main.tf"]), [true, true]);
+    assert_eq!(searches(&["--upgrade=aws=6", "open/main.tf"]), [true, false]);
 }

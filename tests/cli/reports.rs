@@ -47,7 +47,7 @@ fn sample() -> Report {
         .map(Box::new)
         .into(),
         errors: vec![Error::new("No place"), Error::at(at(11, 15), "Bad name", "Rename it.")],
-        notes: Vec::new(),
+        ..Report::default()
     }
 }
 

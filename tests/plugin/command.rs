@@ -116,7 +116,7 @@ fn a_schema_that_a_plugin_serves_is_checked_under_strict() {
     let folder = Folder::new();
     folder.with("lake", &wat::parse_str(wat).unwrap());
     let config = r#"plugin "lake" { enabled = true }"#;
-    let finding = "did you mean `tiers`? (hashicorp/acme 1.2.0) (provider_unknown_argument)";
+    let finding = "[provider_unknown_argument]: `acme_queue` has no argument `tier`; did you mean";
     let (_, printed) = run(&folder, config, "--strict");
     assert!(printed.contains(finding) && !printed.contains("--provider-schema"), "{printed}");
     let (status, printed) = run(&folder, config, "--no-color");

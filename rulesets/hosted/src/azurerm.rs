@@ -12,7 +12,12 @@ pub(crate) const PAGES: Pages = Pages {
     examples: &[
         Example {
             problem: Problem::DeprecatedArgument,
-            bad: r#"provider "azurerm" { skip_provider_registration = true }"#,
+            bad: r#"terraform {
+  required_providers {
+    azurerm = { source = "hashicorp/azurerm", version = "~> 4.0" }
+  }
+}
+provider "azurerm" { skip_provider_registration = true }"#,
             good: r#"provider "azurerm" { resource_provider_registrations = "none" }"#,
             extra: None,
         },
