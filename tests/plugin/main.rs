@@ -6,4 +6,5 @@ mod example;
 mod install;
 mod lookup;
 mod official;
+mod served_schema;
 mod support;

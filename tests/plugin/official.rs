@@ -1,7 +1,6 @@
 //! The embedded rulesets.
 
 use rlint::plugin::{self, Host, Installed, Release, Spec};
-use rlint_sdk::schema::TypeKind;
 use serde_json::json;
 
 use crate::support::{Folder, lint, settings};
@@ -37,16 +36,6 @@ fn the_host_keeps_deep_check_and_credentials_from_the_guest() {
 
     let configured = aws.configure(settings(json!({"options": {"deep_check": 3}})));
     assert_eq!(configured.unwrap().problems.len(), 1);
-}
-
-#[test]
-fn a_schema_comes_one_type_at_a_time() {
-    let aws = Host::default().load(&Folder::new().spec("aws")).unwrap();
-    assert_eq!(aws.manifest().schema.as_ref().unwrap().source, "hashicorp/aws");
-    assert!(aws.schema_types(TypeKind::Data).unwrap().contains(&"aws_ami".into()));
-    let subnet = aws.schema(TypeKind::Resource, "aws_subnet").unwrap().unwrap();
-    assert!(subnet.attributes["vpc_id"].required);
-    assert_eq!(aws.schema(TypeKind::Resource, "aws_nothing"), Ok(None));
 }
 
 #[test]

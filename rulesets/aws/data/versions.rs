@@ -1,3 +1,2 @@
 // Written by `cargo xtask data`.
-const PROVIDER_VERSION: &str = "6.46.0";
 const SOURCES: &[(&str, &str)] = &[("terraform-provider-aws", "6.46.0"), ("botocore", "1.45.8"), ("cfn-lint", "1.64.0")];

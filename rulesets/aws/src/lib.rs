@@ -12,7 +12,7 @@ mod tests;
 
 use rlint_sdk::{Ruleset, ValueTable};
 
-common::provider_data!("hashicorp/aws");
+include!("../data/versions.rs");
 
 const VALUES: ValueTable = ValueTable::new(include_str!("../data/values.tsv")).lists(&[
     ("ec2_instance_types", include_str!("../data/ec2_instance_types.txt")),
@@ -28,8 +28,7 @@ pub static RULESET: Ruleset = Ruleset::new("aws", env!("CARGO_PKG_VERSION"))
     .rules(rules::ALL)
     .tables(&[VALUES, DEEP])
     .retired(include_str!("../lists/retired.txt"))
-    .data(SOURCES)
-    .schema(SCHEMA);
+    .data(SOURCES);
 
 rlint_sdk::export!(RULESET);
 

@@ -2,7 +2,6 @@
 
 use query::testing::Test;
 use rlint_sdk::Host;
-use rlint_sdk::schema::{BlockSchema, TypeKind};
 
 use super::*;
 
@@ -148,34 +147,6 @@ resource "aws_route" "c" { gateway_id = "local" }
 resource "aws_route" "d" { gateway_id = "vgw-1" }
 "#,
         );
-}
-
-#[test]
-fn the_schema_has_limits_in_nested_blocks() {
-    let json = PACKED_SCHEMA.json(TypeKind::Resource, "aws_instance").unwrap();
-    let instance: BlockSchema = serde_json::from_str(&json).unwrap();
-    let limit =
-        |name| instance.blocks["metadata_options"].attributes[name].constraint.clone().unwrap();
-    assert_eq!(limit("http_tokens").values, ["optional", "required"]);
-    assert_eq!(limit("http_put_response_hop_limit").max, Some(64.0));
-}
-
-#[test]
-fn each_kind_has_its_own_types() {
-    assert_eq!(PACKED_SCHEMA.types(TypeKind::Provider), ["aws"]);
-    assert!(PACKED_SCHEMA.json(TypeKind::Data, "aws_region").is_some());
-    assert_eq!(PACKED_SCHEMA.json(TypeKind::Resource, "aws_region"), None);
-}
-
-#[test]
-fn every_listed_type_is_found() {
-    for kind in [TypeKind::Provider, TypeKind::Data, TypeKind::Ephemeral, TypeKind::Resource] {
-        let names = PACKED_SCHEMA.types(kind);
-        assert!(names.is_sorted());
-        for name in names.iter().step_by(40).chain(names.last()) {
-            assert!(PACKED_SCHEMA.json(kind, name).is_some(), "{name}");
-        }
-    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod virtual_machine;
 
 use rlint_sdk::{Ruleset, ValueTable};
 
-common::provider_data!("hashicorp/azurerm");
+include!("../data/versions.rs");
 
 const VALUES: ValueTable = ValueTable::new(include_str!("../data/values.tsv"))
     .lists(&[("vm_sizes", include_str!("../lists/vm_sizes.txt"))]);
@@ -16,8 +16,7 @@ pub static RULESET: Ruleset = Ruleset::new("azurerm", env!("CARGO_PKG_VERSION"))
     .rules(rules::ALL)
     .tables(&[VALUES])
     .retired(include_str!("../lists/retired.txt"))
-    .data(SOURCES)
-    .schema(SCHEMA);
+    .data(SOURCES);
 
 rlint_sdk::export!(RULESET);
 

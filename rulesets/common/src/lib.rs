@@ -1,10 +1,8 @@
 //! What the aws, google and azurerm rulesets share.
 
-mod packed_schema;
 pub mod tags;
 pub mod testing;
 
-pub use packed_schema::PackedSchema;
 use rlint_sdk::{Context, Query};
 
 /// Reports each known value at `path` for which `problem` has a message.

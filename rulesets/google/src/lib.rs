@@ -8,7 +8,7 @@ mod tests;
 
 use rlint_sdk::{Ruleset, ValueTable};
 
-common::provider_data!("hashicorp/google");
+include!("../data/versions.rs");
 
 const VALUES: ValueTable = ValueTable::new(include_str!("../data/values.tsv"))
     .lists(&[("machine_types", include_str!("../lists/machine_types.txt"))]);
@@ -17,8 +17,7 @@ pub static RULESET: Ruleset = Ruleset::new("google", env!("CARGO_PKG_VERSION"))
     .rules(rules::ALL)
     .tables(&[VALUES])
     .retired(include_str!("../lists/retired.txt"))
-    .data(SOURCES)
-    .schema(SCHEMA);
+    .data(SOURCES);
 
 rlint_sdk::export!(RULESET);
 

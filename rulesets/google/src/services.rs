@@ -48,19 +48,17 @@ fn row(resource_type: &str) -> Option<&'static str> {
 
 #[cfg(test)]
 mod tests {
-    use rlint_sdk::schema::TypeKind;
-
     use super::*;
 
     #[test]
-    fn every_type_of_the_schema_has_a_service_or_a_reason() {
-        let types = (crate::SCHEMA.types)(TypeKind::Resource);
-        for name in &types {
+    fn every_known_type_has_a_service_or_a_reason() {
+        let listed = TABLE.lines().filter_map(|line| line.split('\t').next());
+        // The value rows come from the same release of the provider, through another task.
+        for name in listed.chain(crate::VALUES.rows().map(|row| row.resource)) {
             let reason = row(name).and_then(|row| row.strip_prefix("-\t"));
             let is_explained = reason.is_some_and(|reason| !reason.is_empty());
             assert!(Need::of(name).is_some() || is_explained, "{name}: run `cargo xtask services`");
         }
-        assert_eq!(TABLE.lines().count(), types.len());
     }
 
     #[test]

@@ -3,7 +3,6 @@
 mod catalogue;
 mod lists;
 mod models;
-mod pack;
 mod partitions;
 mod probe;
 pub mod provider;
@@ -62,7 +61,6 @@ fn generate(pin: Pin, sources: &Sources) -> Result<Files> {
     let mut models = Models::new(sources);
     let mut files = rows::files(&catalogue, &schema, &limits, &mut models)?;
     files.extend(lists::files(pin.name, &catalogue, &schema, &mut models)?);
-    files.extend(pack::files(pin.name, &schema, &limits)?);
     files.insert("versions.rs".into(), versions(pin, &models).into());
     Ok(files)
 }
@@ -73,7 +71,6 @@ fn versions(Pin { name, version }: Pin, models: &Models) -> String {
     let sources: Vec<_> = [(provider.as_str(), version)].into_iter().chain(used).collect();
     format!(
         "// Written by `cargo xtask data`.\n\
-         const PROVIDER_VERSION: &str = {version:?};\n\
          const SOURCES: &[(&str, &str)] = &{sources:?};\n"
     )
 }

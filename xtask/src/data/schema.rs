@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use rlint_sdk::schema::Nesting;
 use serde::Deserialize;
 use serde_json::Value;
 
 #[derive(Deserialize)]
 pub struct Schema {
-    pub provider: Entry,
     resource_schemas: BTreeMap<String, Entry>,
     data_source_schemas: BTreeMap<String, Entry>,
     ephemeral_resource_schemas: BTreeMap<String, Entry>,
@@ -36,10 +34,6 @@ pub struct Attribute {
     #[serde(default)]
     pub optional: bool,
     #[serde(default)]
-    pub computed: bool,
-    #[serde(default)]
-    pub deprecated: bool,
-    #[serde(default)]
     pub sensitive: bool,
     #[serde(default)]
     pub write_only: bool,
@@ -47,12 +41,9 @@ pub struct Attribute {
 
 #[derive(Deserialize)]
 pub struct NestedBlock {
-    pub nesting_mode: Nesting,
     pub block: Block,
     #[serde(default)]
     pub min_items: usize,
-    #[serde(default)]
-    pub max_items: usize,
 }
 
 /// A resource, data source or ephemeral type.

@@ -29,7 +29,7 @@ const SECRET_WORDS: &[&str] = &[
 
 /// How the schema that knows stands to the major.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Donor {
+pub(super) enum Donor {
     /// It is the major's first release, or the major before.
     First,
     Later,
@@ -38,7 +38,7 @@ pub enum Donor {
 }
 
 /// Starts afresh: nothing is deprecated, and a secret is known only by its name.
-pub fn guess(types: &mut Types) {
+pub(super) fn guess(types: &mut Types) {
     types.bodies.values_mut().for_each(guess_in);
 }
 
@@ -51,7 +51,7 @@ fn guess_in(body: &mut Body) {
     }
 }
 
-pub fn may_be_secret(name: &str, field: &Field) -> bool {
+pub(super) fn may_be_secret(name: &str, field: &Field) -> bool {
     let is_plain = matches!(field.content, Content::Value(ValueType::Bool | ValueType::Number));
     let name = format!("_{name}_");
     !is_plain
@@ -60,7 +60,7 @@ pub fn may_be_secret(name: &str, field: &Field) -> bool {
 }
 
 /// Takes the word of `known` on every name that it has. Call it with the oldest first.
-pub fn learn(types: &mut Types, known: &Types, donor: Donor) {
+pub(super) fn learn(types: &mut Types, known: &Types, donor: Donor) {
     for (key, body) in &mut types.bodies {
         if let Some(known) = known.bodies.get(key) {
             update(&mut body.deprecation, known.deprecation.as_ref(), donor);

@@ -10,13 +10,13 @@ use super::list::{Provider, Release, Source};
 use super::program::Program;
 use super::{bindings, document, packages, replacements, warnings};
 
-pub struct Cache {
+pub(super) struct Cache {
     pub folder: PathBuf,
 }
 
 impl Cache {
     /// The types of a release that has a program or bindings.
-    pub fn types(&self, provider: &Provider, release: &Release) -> Result<Types> {
+    pub(super) fn types(&self, provider: &Provider, release: &Release) -> Result<Types> {
         if release.source.is_program() {
             return Ok(self.document(provider, release)?.types);
         }
@@ -39,7 +39,11 @@ impl Cache {
     }
 
     /// The types of a release that has a program, with the replacements that it names.
-    pub fn types_with_replacements(&self, provider: &Provider, release: &Release) -> Result<Types> {
+    pub(super) fn types_with_replacements(
+        &self,
+        provider: &Provider,
+        release: &Release,
+    ) -> Result<Types> {
         let mut document = self.document(provider, release)?;
         warnings::add_messages(&mut document, &Program::new(provider, release, &self.folder))?;
         replacements::add(&mut document);

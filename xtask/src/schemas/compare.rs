@@ -33,7 +33,7 @@ struct Differences {
 }
 
 /// Fails if the bindings that `line` names, as a line of the list would, can cause a false alarm.
-pub fn run(provider: &Provider, line: &str, cache: &Cache) -> Result<()> {
+pub(super) fn run(provider: &Provider, line: &str, cache: &Cache) -> Result<()> {
     let listed = list::parse(&format!("{} {}\n{line}", provider.address, provider.licence))?;
     let release = &listed[0].releases[0];
     let bindings = cache.types(provider, release)?;
@@ -43,7 +43,7 @@ pub fn run(provider: &Provider, line: &str, cache: &Cache) -> Result<()> {
     let mut differences = Differences::default();
     for (key @ (kind, name), real) in &program.bodies {
         match bindings.bodies.get(key) {
-            Some(read) => differences.body(real, read, name),
+            Some(bound) => differences.body(real, bound, name),
             None if *kind == TypeKind::Ephemeral && !bindings.lists_ephemeral => {
                 differences.add(Effect::Miss, "type is left out", name);
             }
@@ -70,14 +70,14 @@ impl Differences {
     }
 
     /// Notes a difference in how much something takes, where more is greater.
-    fn leniency<T: Ord + Copy>(&mut self, real: T, read: T, what: &'static str, path: &str) {
-        if read != real {
-            self.add(Effect::of(read > real), what, path);
+    fn leniency<T: Ord + Copy>(&mut self, real: T, bound: T, what: &'static str, path: &str) {
+        if bound != real {
+            self.add(Effect::of(bound > real), what, path);
         }
     }
 
-    fn body(&mut self, real: &Body, read: &Body, path: &str) {
-        if is_blank(read) {
+    fn body(&mut self, real: &Body, bound: &Body, path: &str) {
+        if is_blank(bound) {
             return self.add(Effect::Miss, "content is left out", path);
         }
         for (name, field) in &real.fields {
@@ -86,26 +86,26 @@ impl Differences {
             if field.sensitive && !may_be_secret(name, field) {
                 self.add(Effect::Miss, "secret is not known by its name", &path);
             }
-            match read.fields.get(name) {
-                Some(read) => self.field(field, read, &path),
+            match bound.fields.get(name) {
+                Some(bound) => self.field(field, bound, &path),
                 None => self.add(Effect::FalseAlarm, "member is absent", &path),
             }
         }
-        for name in read.fields.keys().filter(|name| !real.fields.contains_key(*name)) {
+        for name in bound.fields.keys().filter(|name| !real.fields.contains_key(*name)) {
             self.add(Effect::Miss, "member is extra", &format!("{path}.{name}"));
         }
     }
 
-    fn field(&mut self, real: &Field, read: &Field, path: &str) {
+    fn field(&mut self, real: &Field, bound: &Field, path: &str) {
         let most = |field: &Field| field.most.unwrap_or(usize::MAX);
-        self.leniency(read.least, real.least, "required", path);
-        self.leniency(most(real), most(read), "most blocks", path);
-        self.leniency(!real.read_only, !read.read_only, "read-only", path);
-        if real.syntax != read.syntax && !read.read_only {
-            self.add(Effect::of(read.syntax == Syntax::Either), "block or argument", path);
+        self.leniency(bound.least, real.least, "required", path);
+        self.leniency(most(real), most(bound), "most blocks", path);
+        self.leniency(!real.read_only, !bound.read_only, "read-only", path);
+        if real.syntax != bound.syntax && !bound.read_only {
+            self.add(Effect::of(bound.syntax == Syntax::Either), "block or argument", path);
         }
-        match (&real.content, &read.content) {
-            (Content::Value(real), Content::Value(read)) if are_alike(real, read) => {}
+        match (&real.content, &bound.content) {
+            (Content::Value(real), Content::Value(bound)) if are_alike(real, bound) => {}
             (_, Content::Unknown | Content::Value(ValueType::Any)) => {
                 self.add(Effect::Miss, "type", path);
             }

@@ -11,14 +11,14 @@ use serde_json::Value as Json;
 
 use super::merge::syntax_of;
 
-pub struct Document {
+pub(super) struct Document {
     pub types: Types,
     /// Everything that is deprecated.
     pub notices: Vec<Notice>,
 }
 
 /// A deprecation in the provider's words, which are searched for a name but never stored.
-pub struct Notice {
+pub(super) struct Notice {
     pub key: (TypeKind, String),
     /// Empty if the type itself is deprecated.
     pub path: Vec<String>,
@@ -55,7 +55,6 @@ struct Entry {
 /// A block's content or an attribute.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-#[allow(clippy::struct_excessive_bools, reason = "Terraform's format has them")]
 struct Part {
     attributes: BTreeMap<String, Part>,
     block_types: BTreeMap<String, Entry>,
@@ -71,7 +70,7 @@ struct Part {
 }
 
 /// Reads the schema of the only provider in `json`, which is called `name`.
-pub fn read(json: &str, name: &str) -> Result<Document> {
+pub(super) fn read(json: &str, name: &str) -> Result<Document> {
     let output: Output = serde_json::from_str(json)?;
     let schemas = output.provider_schemas.into_values().next().context("it has no schema")?;
     let kinds = [

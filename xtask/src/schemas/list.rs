@@ -3,21 +3,21 @@
 use anyhow::{Context, Result, bail, ensure};
 use terraform::version::Version;
 
-pub struct Provider {
+pub(super) struct Provider {
     pub address: String,
     pub licence: String,
     /// The oldest comes first.
     pub releases: Vec<Release>,
 }
 
-pub struct Release {
+pub(super) struct Release {
     pub version: String,
     pub major: u64,
     pub source: Source,
 }
 
 #[derive(PartialEq)]
-pub enum Source {
+pub(super) enum Source {
     Conda,
     Builtin,
     /// The package's own version.
@@ -31,28 +31,28 @@ pub enum Source {
 }
 
 impl Provider {
-    pub fn name(&self) -> &str {
+    pub(super) fn name(&self) -> &str {
         name_in(&self.address)
     }
 
     /// The releases of each major.
-    pub fn majors(&self) -> impl Iterator<Item = &[Release]> {
+    pub(super) fn majors(&self) -> impl Iterator<Item = &[Release]> {
         self.releases.chunk_by(|one, next| one.major == next.major)
     }
 }
 
 impl Source {
-    pub fn is_program(&self) -> bool {
+    pub(super) fn is_program(&self) -> bool {
         matches!(self, Self::Conda | Self::Builtin)
     }
 
-    pub fn is_bindings(&self) -> bool {
+    pub(super) fn is_bindings(&self) -> bool {
         matches!(self, Self::Npm(_) | Self::Pypi(_))
     }
 }
 
 /// The providers, sorted by address.
-pub fn parse(text: &str) -> Result<Vec<Provider>> {
+pub(super) fn parse(text: &str) -> Result<Vec<Provider>> {
     let mut providers = Vec::new();
     for (index, line) in text.lines().enumerate() {
         let words: Vec<_> = line.split_whitespace().collect();

@@ -6,12 +6,12 @@ use super::list::{Provider, Release, Source};
 
 const TABLE_HEAD: &str = "| Provider | Releases | Licence |\n|---|---|---|\n";
 
-pub fn file_name(provider: &Provider) -> String {
+pub(super) fn file_name(provider: &Provider) -> String {
     format!("{}.bin", provider.name())
 }
 
 /// The call of the store's `providers!` macro.
-pub fn rust(list: &[Provider]) -> String {
+pub(super) fn rust(list: &[Provider]) -> String {
     let mut lines = vec!["// Written by `cargo xtask schemas`.".into(), "providers! {".into()];
     for provider in list {
         lines.push(format!("    {:?} in {:?} {{", provider.address, file_name(provider)));
@@ -30,7 +30,7 @@ pub fn rust(list: &[Provider]) -> String {
 }
 
 /// The manual's `page`, with new rows in its table of providers.
-pub fn page(page: &str, list: &[Provider]) -> Result<String> {
+pub(super) fn page(page: &str, list: &[Provider]) -> Result<String> {
     let (before, rest) = page.split_once(TABLE_HEAD).context("the page has lost its table")?;
     let after = rest.split_inclusive('\n').skip_while(|line| line.starts_with('|'));
     let rows = list.iter().map(|provider| {

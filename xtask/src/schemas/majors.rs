@@ -19,7 +19,7 @@ struct Draft {
     donors: Vec<(Types, Donor)>,
 }
 
-pub fn build(provider: &Provider, list: &[Provider], cache: &Cache) -> Result<Majors> {
+pub(super) fn build(provider: &Provider, list: &[Provider], cache: &Cache) -> Result<Majors> {
     let (mut drafts, mut included) = (BTreeMap::new(), BTreeMap::new());
     for releases in provider.majors() {
         drafts.insert(releases[0].major, draft(provider, releases, cache)?);

@@ -9,7 +9,7 @@ use rlint_sdk::schema::TypeKind;
 use schema::store::record::{Body, Content, Field, Types, ValueType};
 use schema::{Repeat, Syntax};
 
-pub fn types(mut old: Types, new: Types) -> Types {
+pub(super) fn types(mut old: Types, new: Types) -> Types {
     let mut bodies = BTreeMap::new();
     for (key, mut newer) in new.bodies {
         match old.bodies.remove(&key) {
@@ -50,7 +50,7 @@ fn body(mut old: Body, new: Body) -> Body {
 }
 
 /// Whether its source left out what it holds.
-pub fn is_blank(body: &Body) -> bool {
+pub(super) fn is_blank(body: &Body) -> bool {
     body.open && body.fields.is_empty()
 }
 
@@ -113,7 +113,7 @@ fn is_of_type(content: &Content, ty: &ValueType) -> bool {
 }
 
 /// Whether two types take the same values, as lists and sets do.
-pub fn are_alike(one: &ValueType, other: &ValueType) -> bool {
+pub(super) fn are_alike(one: &ValueType, other: &ValueType) -> bool {
     use ValueType::{List, Map, Object, Set};
     match (one, other) {
         (List(one) | Set(one), List(other) | Set(other)) | (Map(one), Map(other)) => {
@@ -128,7 +128,7 @@ pub fn are_alike(one: &ValueType, other: &ValueType) -> bool {
 }
 
 /// Terraform takes a list or set of objects as blocks too.
-pub fn syntax_of(ty: &ValueType) -> Syntax {
+pub(super) fn syntax_of(ty: &ValueType) -> Syntax {
     match fields_of(ty) {
         Some((Repeat::Sequence, _)) => Syntax::Either,
         _ => Syntax::Argument,
@@ -149,7 +149,7 @@ fn fields_of(ty: &ValueType) -> Option<(Repeat, &BTreeMap<String, ValueType>)> {
 }
 
 /// The objects that it is made of. Those of a type get optional fields.
-pub fn into_objects(content: Content) -> Option<(Repeat, Body)> {
+pub(super) fn into_objects(content: Content) -> Option<(Repeat, Body)> {
     match content {
         Content::Unknown => None,
         Content::Objects(repeat, body) => Some((repeat, body)),
@@ -191,7 +191,7 @@ fn open(body: &mut Body) {
 }
 
 /// Merges the types and members of `donor` whose dotted paths match into `target`.
-pub fn backport(target: &mut Types, donor: &Types, paths: &GlobSet) {
+pub(super) fn backport(target: &mut Types, donor: &Types, paths: &GlobSet) {
     for (key @ (_, name), newer) in &donor.bodies {
         if paths.is_match(name) {
             let older = target.bodies.remove(key).unwrap_or_else(|| newer.clone());

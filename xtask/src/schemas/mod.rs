@@ -28,7 +28,7 @@ const STORE: &str = "crates/schema/data/store";
 const PAGE: &str = "docs/provider-schemas.md";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// The names of the providers to regenerate [default: all]
     providers: Vec<String>,
     /// Where downloads and the schemas of single releases are kept [default: target/data-cache]
@@ -39,7 +39,7 @@ pub struct Args {
     compare: Vec<String>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub(crate) fn run(args: &Args) -> Result<()> {
     let folder = args.cache.clone().unwrap_or_else(|| crate::root().join("target/data-cache"));
     let cache = Cache { folder: std::path::absolute(folder)? };
     let list = read_list()?;

@@ -1,4 +1,4 @@
-//! Downloads packages with their registries' usual clients. Nothing in npm's or PyPI's is run.
+//! Downloads packages with their registries' usual clients. Only those of conda-forge are run.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use super::list::Provider;
 use crate::data::sources::{output, read_json};
 
 /// The archive of `@cdktf/provider-NAME`.
-pub fn npm(provider: &Provider, version: &str, cache: &Path) -> Result<PathBuf> {
+pub(super) fn npm(provider: &Provider, version: &str, cache: &Path) -> Result<PathBuf> {
     let (name, folder) = (provider.name(), cache.join("npm"));
     let archive = folder.join(format!("cdktf-provider-{name}-{version}.tgz"));
     if !archive.exists() {
@@ -26,7 +26,7 @@ pub fn npm(provider: &Provider, version: &str, cache: &Path) -> Result<PathBuf> 
 }
 
 /// The npm archive that the wheel of `cdktn-provider-NAME` holds.
-pub fn pypi(provider: &Provider, version: &str, cache: &Path) -> Result<PathBuf> {
+pub(super) fn pypi(provider: &Provider, version: &str, cache: &Path) -> Result<PathBuf> {
     let (name, folder) = (provider.name().replace('-', "_"), cache.join("pypi"));
     let wheel = folder.join(format!("cdktn_provider_{name}-{version}-py3-none-any.whl"));
     if !wheel.exists() {
@@ -40,7 +40,12 @@ pub fn pypi(provider: &Provider, version: &str, cache: &Path) -> Result<PathBuf>
 }
 
 /// Installs a package of conda-forge in `prefix`, and returns the program of the same name.
-pub fn conda(provider: &Provider, package: &str, version: &str, prefix: &Path) -> Result<PathBuf> {
+pub(super) fn conda(
+    provider: &Provider,
+    package: &str,
+    version: &str,
+    prefix: &Path,
+) -> Result<PathBuf> {
     #[derive(Deserialize)]
     struct Record {
         license: String,
@@ -63,7 +68,7 @@ pub fn conda(provider: &Provider, package: &str, version: &str, prefix: &Path) -
 }
 
 /// Fails unless the list records the licence that a package declares.
-pub fn check_licence(provider: &Provider, declared: &str) -> Result<()> {
+pub(super) fn check_licence(provider: &Provider, declared: &str) -> Result<()> {
     let listed = &provider.licence;
     ensure!(declared.replace(' ', "-") == *listed, "the licence is {declared}, not {listed}");
     Ok(())

@@ -11,25 +11,25 @@ use super::list::{Provider, Release, Source};
 use super::packages;
 use crate::data::sources::{Sources, read_text};
 
-pub struct Program<'a> {
+pub(super) struct Program<'a> {
     provider: &'a Provider,
     release: &'a Release,
     cache: &'a Path,
 }
 
 impl<'a> Program<'a> {
-    pub fn new(provider: &'a Provider, release: &'a Release, cache: &'a Path) -> Self {
+    pub(super) fn new(provider: &'a Provider, release: &'a Release, cache: &'a Path) -> Self {
         Self { provider, release, cache }
     }
 
     /// What `terraform providers schema -json` prints.
-    pub fn schema(&self) -> Result<String> {
+    pub(super) fn schema(&self) -> Result<String> {
         self.answer("schema.json", &["providers", "schema", "-json"], &[])
     }
 
     /// What `terraform validate -json` prints for a module with `files`, each of which is named
     /// by its number. `key` tells these files from those of other calls.
-    pub fn validate(&self, key: &str, files: &[Value]) -> Result<String> {
+    pub(super) fn validate(&self, key: &str, files: &[Value]) -> Result<String> {
         self.answer(&format!("validate-{key}.json"), &["validate", "-json"], files)
     }
 

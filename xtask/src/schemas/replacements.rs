@@ -20,7 +20,7 @@ static RECOMMENDATION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
-pub fn add(document: &mut Document) {
+pub(super) fn add(document: &mut Document) {
     for notice in &document.notices {
         let replacement = find(notice, &document.types);
         let body = document.types.bodies.get_mut(&notice.key);

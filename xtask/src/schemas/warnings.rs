@@ -34,7 +34,7 @@ struct Range {
 
 /// Validates each name that lacks a message, and the same block without it. The warnings that
 /// only the first gets are about that name.
-pub fn add_messages(document: &mut Document, program: &Program) -> Result<()> {
+pub(super) fn add_messages(document: &mut Document, program: &Program) -> Result<()> {
     let (mut files, mut numbers, mut pending) = (Vec::new(), BTreeMap::new(), Vec::new());
     for notice in document.notices.iter_mut().filter(|notice| notice.message.is_none()) {
         let Notice { key, path, .. } = &*notice;

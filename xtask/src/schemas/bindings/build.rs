@@ -9,7 +9,7 @@ use schema::{Repeat, Syntax};
 
 use super::scan::{Class, Getter, Package, Property};
 
-pub fn types(package: &Package, provider: &str) -> Result<Types> {
+pub(super) fn types(package: &Package, provider: &str) -> Result<Types> {
     let mut classes = package.classes.values();
     let knows_single_blocks = classes.any(|class| class.is_only_element == Some(false));
     let mut builder = Builder { package, knows_single_blocks, enclosing: Vec::new() };

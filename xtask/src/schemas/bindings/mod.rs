@@ -19,7 +19,7 @@ use super::list::Provider;
 use super::packages::check_licence;
 
 /// Reads the npm archive of the bindings for `release`.
-pub fn read(archive: &Path, provider: &Provider, release: &str) -> Result<Types> {
+pub(super) fn read(archive: &Path, provider: &Provider, release: &str) -> Result<Types> {
     let mut tar = Command::new("tar")
         .arg("-xzOf")
         .arg(archive)

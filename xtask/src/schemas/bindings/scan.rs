@@ -7,7 +7,7 @@ use std::io::BufRead;
 use anyhow::{Context, Result, ensure};
 
 #[derive(Default)]
-pub struct Package {
+pub(super) struct Package {
     pub release: String,
     pub licence: String,
     /// What can be set, from the `.d.ts` files.
@@ -18,7 +18,7 @@ pub struct Package {
     pub classes: BTreeMap<String, Class>,
 }
 
-pub struct Property {
+pub(super) struct Property {
     /// In TypeScript.
     pub ty: String,
     pub is_optional: bool,
@@ -26,7 +26,7 @@ pub struct Property {
 }
 
 #[derive(Default)]
-pub struct Declaration {
+pub(super) struct Declaration {
     /// Such as `TerraformResource`.
     pub base: String,
     pub type_name: String,
@@ -35,20 +35,20 @@ pub struct Declaration {
 }
 
 #[derive(Default)]
-pub struct Class {
+pub(super) struct Class {
     pub getters: BTreeMap<String, Getter>,
     /// Whether it stands for the only element of a list. `None` if it can stand for any.
     pub is_only_element: Option<bool>,
 }
 
-pub enum Getter {
+pub(super) enum Getter {
     /// The middle of `this.getStringListAttribute(…)`, and whether the value is a set.
     Plain(String, bool),
     /// The class that stands for the value.
     Class(String),
 }
 
-pub fn scan(reader: impl BufRead) -> Result<Package> {
+pub(super) fn scan(reader: impl BufRead) -> Result<Package> {
     let mut lines = Lines { reader, line: String::new() };
     let mut package = Package::default();
     while let Some(line) = lines.next()? {
