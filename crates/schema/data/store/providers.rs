@@ -4,7 +4,7 @@ providers! {
         2: "2.13.0", later: None, runnable: None;
     }
     "cloudflare/cloudflare" in "cloudflare.bin" {
-        4: "4.52.0", later: None, runnable: None;
+        4: "4.52.0", later: Some("4.52.8"), runnable: None;
         5: "5.28.0", later: None, runnable: None;
     }
     "datadog/datadog" in "datadog.bin" {
