@@ -153,3 +153,20 @@ impl Generator<'_> {
         parents.map(|(name, _)| name.as_str()).collect()
     }
 }
+
+#[test]
+fn the_table_is_of_the_pinned_major() {
+    use rlint_sdk::schema::TypeKind::Resource;
+
+    let pin = PROVIDERS.into_iter().find(|pin| pin.name == "google").unwrap();
+    let number = terraform::version::Version::parse(pin.version).unwrap().numbers[0];
+    let major = |number| schema::store::find("google").unwrap().major(number).unwrap();
+    let types = |number| major(number).type_names(Resource).unwrap().collect::<BTreeSet<_>>();
+    let table = read_text(&crate::root().join("rulesets/google/data/services.tsv")).unwrap();
+    let listed: BTreeSet<_> = table.lines().filter_map(|line| line.split('\t').next()).collect();
+
+    // The store may have later releases than the pinned one, with more types.
+    let (current, previous) = (types(number), types(number - 1));
+    assert!(listed.is_subset(&current), "run `cargo xtask services`");
+    assert!(listed.is_superset(&(&current & &previous)), "run `cargo xtask services`");
+}

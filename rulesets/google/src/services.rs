@@ -51,10 +51,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_known_type_has_a_service_or_a_reason() {
-        let listed = TABLE.lines().filter_map(|line| line.split('\t').next());
-        // The value rows come from the same release of the provider, through another task.
-        for name in listed.chain(crate::VALUES.rows().map(|row| row.resource)) {
+    fn every_type_has_a_service_or_a_reason() {
+        for name in TABLE.lines().filter_map(|line| line.split('\t').next()) {
             let reason = row(name).and_then(|row| row.strip_prefix("-\t"));
             let is_explained = reason.is_some_and(|reason| !reason.is_empty());
             assert!(Need::of(name).is_some() || is_explained, "{name}: run `cargo xtask services`");
