@@ -107,7 +107,10 @@ resource "azurerm_sentinel_alert_rule_scheduled" "a" {
 }
 data "azurerm_kubernetes_cluster" "b" {}
 output "c" {
-  value = data.azurerm_kubernetes_cluster.b.agent_pool_profile[0].<enable_auto_scaling|auto_scaling_enabled>
+  value = [
+    data.azurerm_kubernetes_cluster.b.agent_pool_profile[0].<enable_auto_scaling|auto_scaling_enabled>,
+    data.azurerm_kubernetes_cluster.b.agent_pool_profile[*].<enable_auto_scaling|auto_scaling_enabled>,
+  ]
 }
 "#;
     assert_fixes("--upgrade=azurerm=4", &[("main.tf", main)]);

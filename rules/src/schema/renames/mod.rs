@@ -4,6 +4,7 @@ mod readers;
 
 use diagnostic::{Fix, Safety};
 use hcl::{Edit, File, Span};
+use rustc_hash::FxHashSet;
 use schema::Name;
 use terraform::{Block, Nested};
 
@@ -68,6 +69,7 @@ pub(super) fn attach_fixes<'a>(
     }
     let model = ctx.model();
     let readers = Readers::new(model.arguments());
+    let mut followed = FxHashSet::default();
     for mistake in mistakes {
         let Some(renaming) = mistake.renaming.take() else {
             continue;
@@ -80,7 +82,13 @@ pub(super) fn attach_fixes<'a>(
             continue;
         }
         let rename = |(file, span): (_, Span)| (file, Edit::replace(span, new));
-        edits.extend(readers.of(block, &path).into_iter().map(rename));
+        // One fix for a member has all its reads. Any number of them may be mistakes themselves.
+        if followed.insert((std::ptr::from_ref(block), path.clone())) || !edits.is_empty() {
+            edits.extend(readers.of(block, &path).into_iter().map(rename));
+        } else {
+            let old = path.last().copied().unwrap_or_default();
+            edits.extend(readers::last_word(mistake.at, old).map(rename));
+        }
         if edits.iter().any(|(file, _)| file.is_json() || ctx.module.is_generated(file)) {
             continue;
         }

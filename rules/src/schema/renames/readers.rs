@@ -3,7 +3,7 @@
 
 use std::iter;
 
-use hcl::{Call, Expr, ExprKind, File, Span};
+use hcl::{Call, Expr, ExprKind, File, Location, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use terraform::semantic::{Argument, Referent, Role, Site, root_of};
 use terraform::{Address, Block, Nested, references};
@@ -12,7 +12,11 @@ use terraform::{Address, Block, Nested, references};
 pub(super) struct Readers<'a, 'm> {
     arguments: &'m [Argument<'a>],
     by_address: FxHashMap<Address<'a>, Vec<(Expr<'a>, usize)>>,
+    /// The arguments of each top-level block, by where it is.
+    by_block: FxHashMap<Place<'a>, &'m [Argument<'a>]>,
 }
+
+type Place<'a> = (&'a str, Span);
 
 /// An expression whose value is the objects at some depth of the path, alone or in sequences.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,7 +48,14 @@ impl<'a, 'm> Readers<'a, 'm> {
                 }
             }
         }
-        Self { arguments, by_address }
+        let top = |argument: &Argument<'a>| argument.site.top().map(place);
+        let blocks = arguments.chunk_by(|a, b| top(a) == top(b));
+        let by_block = blocks.filter_map(|block| Some((top(&block[0])?, block))).collect();
+        Self { arguments, by_address, by_block }
+    }
+
+    fn inside(&self, top: Option<&Block<'a>>) -> &'m [Argument<'a>] {
+        top.and_then(|top| self.by_block.get(&place(top))).map_or(&[], |arguments| arguments)
     }
 
     /// The last name of `path` wherever that member of `block` is read.
@@ -52,7 +63,7 @@ impl<'a, 'm> Readers<'a, 'm> {
         let mut search = Search { readers: self, path, pending: Vec::new(), found: Vec::new() };
         if let Some(address) = Address::of(block) {
             search.follow_name(address, 0, block.has("for_each"));
-            search.look_inside(address);
+            search.look_inside(block);
         }
         let mut seen = FxHashSet::default();
         while let Some(holder) = search.pending.pop() {
@@ -76,9 +87,8 @@ impl<'a> Search<'a, '_> {
     }
 
     /// `self` and `ignore_changes`.
-    fn look_inside(&mut self, address: Address<'a>) {
-        let is_inside = |it: &&Argument<'a>| it.site.top().and_then(Address::of) == Some(address);
-        for argument in self.readers.arguments.iter().filter(is_inside) {
+    fn look_inside(&mut self, block: &Block<'a>) {
+        for argument in self.readers.inside(Some(block)) {
             let value = argument.attribute.value();
             let at = |expr| Holder { expr, argument: argument.index, depth: 0, is_keyed: false };
             if let (Role::IgnoredChanges, ExprKind::Tuple(paths)) = (argument.role, value.kind()) {
@@ -177,9 +187,10 @@ impl<'a> Search<'a, '_> {
         }
         let nested = Nested(block.clone());
         let iterator = if nested.is_dynamic() { nested.iterator() } else { "each" };
-        let place = |block: &Block<'a>| (block.header().file.name(), block.header().span);
         let own = Some(place(block));
-        for inner in self.readers.arguments.iter().filter(|it| it.role == Role::Value) {
+        for inner in
+            self.readers.inside(argument.site.top()).iter().filter(|it| it.role == Role::Value)
+        {
             if binder(&inner.site, iterator).map(place) == own {
                 let uses = uses_in(inner.attribute.value().descendants(), iterator);
                 let values = uses
@@ -198,11 +209,20 @@ impl<'a> Search<'a, '_> {
         }
         if read.depth + 1 < self.path.len() {
             self.pending.push(Holder { depth: read.depth + 1, ..read });
-        } else if let Some(at) = word.source().rfind(name) {
-            let start = word.span().start as usize + at;
-            self.found.push((word.file(), Span::new(start, start + name.len())));
+        } else {
+            self.found.extend(last_word(word.location(), name));
         }
     }
+}
+
+/// Where `name` stands last in the text `at`.
+pub(super) fn last_word<'a>(at: Location<'a>, name: &str) -> Option<(&'a File, Span)> {
+    let start = at.span.start as usize + at.file.text()[at.span].rfind(name)?;
+    Some((at.file, Span::new(start, start + name.len())))
+}
+
+fn place<'a>(block: &Block<'a>) -> Place<'a> {
+    (block.header().file.name(), block.header().span)
 }
 
 fn has_references(argument: &Argument) -> bool {
