@@ -27,6 +27,7 @@ pub struct Name<'n> {
 }
 
 /// What an earlier major version knew of a name.
+#[derive(Clone, Copy)]
 pub struct Earlier {
     pub major: u64,
     /// The name that its deprecation gave there.

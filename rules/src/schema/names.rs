@@ -1,7 +1,7 @@
 //! What to say of a name that a schema lacks or has deprecated.
 
 use rlint_sdk::values::nearest;
-use schema::{Name, Target, slip_of};
+use schema::{Earlier, Name, Target, slip_of};
 
 use crate::support::advice::suggestion;
 
@@ -20,10 +20,9 @@ pub(super) fn unknown<'k>(
     mut known: impl Iterator<Item = &'k str> + Clone,
 ) -> Option<Unknown<'k>> {
     let (provider, word) = (target.schema.name(), name.path.last().unwrap_or(&name.type_name));
-    if let Some(earlier) = target.earlier(name) {
-        let replacement = new_name(target, name).or(earlier.replacement);
-        let advice =
-            format!("; it was removed after {provider} {}{}", earlier.major, instead(replacement));
+    if let Some(earlier @ Earlier { major, .. }) = target.earlier(name) {
+        let replacement = replacement(target, name, earlier);
+        let advice = format!("; it was removed after {provider} {major}{}", instead(replacement));
         return Some(Unknown { advice, meant: known.find(|it| Some(*it) == replacement) });
     }
     let meant =
@@ -34,6 +33,26 @@ pub(super) fn unknown<'k>(
         Some(major) => Unknown { advice: format!("; it came with {provider} {major}"), meant },
         None => Unknown { advice: suggestion(meant), meant },
     })
+}
+
+/// What takes the place of a removed name, though its first replacement may have gone too.
+fn replacement(target: Target, name: Name, earlier: Earlier) -> Option<&'static str> {
+    let next = new_name(target, name).or(earlier.replacement)?;
+    let path = beside(name, next);
+    let next_name = match name.path {
+        [] => Name { type_name: next, ..name },
+        _ => Name { path: &path, ..name },
+    };
+    match target.earlier(next_name) {
+        Some(later) if !next_name.is_in(target.schema) => {
+            if later.major > earlier.major {
+                replacement(target, next_name, later)
+            } else {
+                None
+            }
+        }
+        _ => Some(next),
+    }
 }
 
 /// How the message about a deprecated name ends, given what its deprecation names.
@@ -49,8 +68,12 @@ pub(super) fn new_name(target: Target, name: Name) -> Option<&'static str> {
 
 /// Whether the block that holds `name` takes `sibling`.
 pub(super) fn has_sibling(target: Target, name: Name, sibling: &str) -> bool {
+    Name { path: &beside(name, sibling), ..name }.is_in(target.schema)
+}
+
+fn beside<'n>(name: Name<'n>, sibling: &'n str) -> Vec<&'n str> {
     let outer = name.path.split_last().map_or(&[][..], |(_, outer)| outer);
-    Name { path: &[outer, &[sibling]].concat(), ..name }.is_in(target.schema)
+    [outer, &[sibling]].concat()
 }
 
 fn instead(replacement: Option<&str>) -> String {

@@ -149,3 +149,11 @@ fn a_rename_must_suit_every_caller() {
     repository.write("old/main.tf", "");
     assert_eq!(fixed(), main.replace("compute_environment_name", "name"));
 }
+
+#[test]
+fn a_replacement_that_has_gone_too_is_not_named() {
+    let main = "resource \"azurerm_subnet\" \"a\" {\n  enforce_private_link_endpoint_network_policies = true\n}\n";
+    let run = Repository::new(&[("main.tf", main)]).lint(&["--upgrade=azurerm=4"]);
+    run.says("it was removed after azurerm 3");
+    assert!(!run.stdout.contains("policies_enabled"), "{}", run.stdout);
+}
