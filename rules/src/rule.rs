@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use diagnostic::{Needs, RuleInfo, Safety, Severity};
-use schema::Ruleset;
+use diagnostic::{Needs, RuleInfo, Safety, Severity, Subject};
+use schema::{Ruleset, Schemas};
 use serde::de::DeserializeOwned;
 
 use crate::context::Context;
@@ -38,6 +38,9 @@ pub type Check = Box<dyn Fn(&mut Context) + Send + Sync>;
 /// Gives a rule its options, or a message that names the bad one.
 type Build = dyn Fn(&Options) -> Result<Check, String> + Send + Sync;
 
+/// Whether a rule can judge the whole of a module, for one that may not.
+type Covers = dyn Fn(&Schemas, &Subject) -> bool + Send + Sync;
+
 /// What turns a rule on when it is not named. It says nothing else about the rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Preset {
@@ -71,13 +74,14 @@ pub struct Rule {
     pub fix: Option<Safety>,
     /// For a schema rule: whose providers it checks.
     pub schema_ruleset: Option<&'static Ruleset>,
+    pub(crate) covers: Option<Arc<Covers>>,
     build: Arc<Build>,
 }
 
 /// A rule with its options, ready to check any number of modules.
 pub struct Configured {
     pub(crate) info: Arc<RuleInfo>,
-    pub(crate) schema_ruleset: Option<&'static Ruleset>,
+    pub(crate) covers: Option<Arc<Covers>>,
     pub(crate) check: Check,
 }
 
@@ -112,7 +116,7 @@ impl Rule {
             link: String::new(),
             needs,
         };
-        Self { info: Arc::new(info), preset, fix, schema_ruleset: None, build }
+        Self { info: Arc::new(info), preset, fix, schema_ruleset: None, covers: None, build }
     }
 
     pub fn name(&self) -> &str {
@@ -121,8 +125,8 @@ impl Rule {
 
     /// Fails with a message that names the bad option.
     pub fn configure(&self, options: &Options) -> Result<Configured, String> {
-        let (info, schema_ruleset) = (Arc::clone(&self.info), self.schema_ruleset);
-        Ok(Configured { info, schema_ruleset, check: (self.build)(options)? })
+        let (info, covers) = (Arc::clone(&self.info), self.covers.clone());
+        Ok(Configured { info, covers, check: (self.build)(options)? })
     }
 }
 

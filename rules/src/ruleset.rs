@@ -97,11 +97,10 @@ impl Ruleset for BuiltIn {
     }
 
     fn covers(&self, rule: &str, subject: &Subject) -> bool {
-        let Some(Configured { info, schema_ruleset, .. }) = self.enabled(rule) else {
+        let Some(Configured { info, covers, .. }) = self.enabled(rule) else {
             return false;
         };
         let module = subject.view(info.needs.view).module();
-        !module.is_broken()
-            && schema_ruleset.is_none_or(|it| crate::schema::covers(it, &self.schemas, subject))
+        !module.is_broken() && covers.as_ref().is_none_or(|covers| covers(&self.schemas, subject))
     }
 }

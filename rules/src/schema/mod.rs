@@ -59,7 +59,7 @@ fn report(ctx: &mut Context, ruleset: &Ruleset, problem: Problem, extra: Option<
 }
 
 /// Whether the rules of `ruleset` check every version that the module gets of their providers.
-pub(crate) fn covers(ruleset: &Ruleset, schemas: &Schemas, subject: &Subject) -> bool {
+fn covers(ruleset: &Ruleset, schemas: &Schemas, subject: &Subject) -> bool {
     Versions::new(schemas, subject).are_all_known(ruleset)
 }
 

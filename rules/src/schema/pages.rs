@@ -1,9 +1,11 @@
 //! Declares the schema rules. Those of one kind share a page, each with examples of its own.
 
+use std::sync::Arc;
+
 use diagnostic::{Needs, Safety, Severity, View};
 use schema::{OTHER_PROVIDERS, Ruleset};
 
-use super::{BlockCheck, report};
+use super::{BlockCheck, covers, report};
 use crate::mistakes::Problem;
 use crate::rule::{Declaration, Preset, Rule};
 
@@ -61,6 +63,7 @@ impl Pages {
         let check = extra.map(|(check, _)| check);
         let mut rule = Rule::new(&declaration, move |ctx| report(ctx, ruleset, problem, check));
         rule.schema_ruleset = Some(ruleset);
+        rule.covers = Some(Arc::new(move |schemas, subject| covers(ruleset, schemas, subject)));
         rule
     }
 }

@@ -33,9 +33,8 @@ fn fault(ruleset: &Ruleset, provider: &StoredProvider, row: Rename) -> Option<&'
     let Some(new) = holder.members.get(row.new) else {
         return Some("the major version lacks the new name");
     };
-    if provider.major(row.major - 1).is_none() {
-        return None;
-    }
+    // The oldest embedded major version has none before it to compare with.
+    provider.major(row.major - 1)?;
 
     // The blocks around it may have been renamed too.
     let former = |name| {

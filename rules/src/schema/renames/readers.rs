@@ -65,6 +65,7 @@ impl<'a, 'm> Readers<'a, 'm> {
             search.follow_name(address, 0, block.has("for_each"));
             search.look_inside(block);
         }
+        #[expect(clippy::mutable_key_type, reason = "an expression hashes by its place")]
         let mut seen = FxHashSet::default();
         while let Some(holder) = search.pending.pop() {
             if seen.insert(holder) {
