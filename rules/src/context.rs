@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use diagnostic::{Checked, Finding, IdleIgnore, Place, Quota, RuleInfo, Subject};
+use diagnostic::{Checked, Error, Finding, IdleIgnore, Place, Quota, RuleInfo, Subject};
 use hcl::{Expr, File};
 use rlint_sdk::values::nearest;
 use schema::Schemas;
@@ -78,7 +78,11 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub(crate) fn finish(self) -> Checked<'a> {
+    pub(crate) fn finish(mut self) -> Checked<'a> {
+        if let Some(mistakes) = self.schema_mistakes {
+            self.checked.coverage.add(mistakes.coverage);
+            self.checked.errors.extend(mistakes.faults.into_iter().map(Error::new));
+        }
         self.checked
     }
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use diagnostic::{Needs, RuleInfo, Safety, Severity};
+use diagnostic::{Needs, RuleInfo, Safety, Severity, Subject};
+use schema::{Ruleset, Schemas};
 use serde::de::DeserializeOwned;
 
 use crate::context::Context;
@@ -37,6 +38,9 @@ pub type Check = Box<dyn Fn(&mut Context) + Send + Sync>;
 /// Gives a rule its options, or a message that names the bad one.
 type Build = dyn Fn(&WrittenOptions) -> Result<Check, String> + Send + Sync;
 
+/// Whether a rule can judge the whole of a module, for one that may not.
+type Covers = dyn Fn(&Schemas, &Subject) -> bool + Send + Sync;
+
 /// What turns a rule on when it is not named. It says nothing else about the rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Preset {
@@ -45,7 +49,7 @@ pub enum Preset {
     All,
     /// `--strict`.
     Strict,
-    /// `--provider-schema`.
+    /// `--strict` or `--provider-schema`.
     ProviderSchema,
     /// Nothing.
     Named,
@@ -69,14 +73,15 @@ pub struct Rule {
     pub preset: Preset,
     pub fix: Option<Safety>,
     /// For a schema rule: whose providers it checks.
-    pub(crate) schema_ruleset: Option<&'static str>,
+    pub schema_ruleset: Option<&'static Ruleset>,
+    pub(crate) covers: Option<Arc<Covers>>,
     build: Arc<Build>,
 }
 
 /// A rule with its options, ready to check any number of modules.
 pub struct Configured {
     pub(crate) info: Arc<RuleInfo>,
-    pub(crate) schema_ruleset: Option<&'static str>,
+    pub(crate) covers: Option<Arc<Covers>>,
     pub(crate) check: Check,
 }
 
@@ -111,7 +116,7 @@ impl Rule {
             link: String::new(),
             needs,
         };
-        Self { info: Arc::new(info), preset, fix, schema_ruleset: None, build }
+        Self { info: Arc::new(info), preset, fix, schema_ruleset: None, covers: None, build }
     }
 
     pub fn name(&self) -> &str {
@@ -120,8 +125,8 @@ impl Rule {
 
     /// Fails with a message that names the bad option.
     pub fn configure(&self, options: &WrittenOptions) -> Result<Configured, String> {
-        let (info, schema_ruleset) = (Arc::clone(&self.info), self.schema_ruleset);
-        Ok(Configured { info, schema_ruleset, check: (self.build)(options)? })
+        let (info, covers) = (Arc::clone(&self.info), self.covers.clone());
+        Ok(Configured { info, covers, check: (self.build)(options)? })
     }
 }
 
@@ -132,7 +137,7 @@ impl Declaration<'_> {
             Preset::Recommended => "In the presets `recommended` and `all`.",
             Preset::All => "In the preset `all`.",
             Preset::Strict => "Runs with `--strict`, or when named.",
-            Preset::ProviderSchema => "Runs with `--provider-schema`, or when named.",
+            Preset::ProviderSchema => "Runs with `--strict` or `--provider-schema`, or when named.",
             Preset::Named => "In no preset: enable it by name.",
         };
         let fix = match self.fix {

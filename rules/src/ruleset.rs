@@ -87,9 +87,7 @@ impl Ruleset for BuiltIn {
     }
 
     fn check<'a>(&'a self, subject: &Subject<'a>) -> Checked<'a> {
-        let mut checked = self.run(subject, None);
-        checked.errors.extend(self.schemas.faults().map(Error::new));
-        checked
+        self.run(subject, None)
     }
 
     fn check_ignores<'a>(&'a self, subject: &Subject<'a>, idle: &[IdleIgnore<'a>]) -> Checked<'a> {
@@ -97,21 +95,10 @@ impl Ruleset for BuiltIn {
     }
 
     fn covers(&self, rule: &str, subject: &Subject) -> bool {
-        let Some(Configured { info, schema_ruleset, .. }) = self.enabled(rule) else {
+        let Some(Configured { info, covers, .. }) = self.enabled(rule) else {
             return false;
         };
         let module = subject.view(info.needs.view).module();
-        let mut providers = self.schemas.providers();
-        !module.is_broken()
-            && providers.all(|provider| {
-                *schema_ruleset != Some(&provider.ruleset)
-                    || (Schemas::fits(provider, module, subject.sources)
-                        && self.schemas.fits_callers(
-                            provider,
-                            module,
-                            subject.sources,
-                            subject.surroundings,
-                        ))
-            })
+        !module.is_broken() && covers.as_ref().is_none_or(|covers| covers(&self.schemas, subject))
     }
 }

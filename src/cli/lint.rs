@@ -48,6 +48,7 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
             &change.path.to_string_lossy(),
             &change.original,
             &change.text,
+            &change.split_variables,
         ))?;
     }
     Ok(outcome)

@@ -14,9 +14,9 @@ const CONTEXT_LINES: usize = 3;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// The diff of the module's file `name`, without its secrets; empty if the texts are equal.
-pub fn unified_diff(name: &str, old: &str, new: &str) -> String {
+pub fn unified_diff(name: &str, old: &str, new: &str, split_variables: &[String]) -> String {
     let [old, new] = [old, new].map(|text| terraform::parse_file(name, text.to_owned()));
-    let [old, new] = &masked_text([&old, &new]);
+    let [old, new] = &masked_text([&old, &new], split_variables);
     // Only `\n` ends a line for the programs that apply a diff.
     let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let mut hunks = String::new();

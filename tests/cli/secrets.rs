@@ -178,3 +178,14 @@ provider "github" {
     }
     assert!(!shown.contains("Canary4"), "{shown}");
 }
+
+#[test]
+fn an_override_can_make_a_default_secret() {
+    let repository = Repository::new(&[
+        ("main.tf", "variable \"a\" {\n  default = \"Canary47\" // kept\n}\n"),
+        ("override.tf", "variable \"a\" { sensitive = true }"),
+    ]);
+    let run = repository.run(&["--only=terraform_comment_syntax", "--diff"]);
+    let shown = run.stdout + &run.stderr;
+    assert!(shown.contains("# kept") && !shown.contains("Canary47"), "{shown}");
+}

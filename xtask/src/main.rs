@@ -8,6 +8,7 @@ mod docs;
 mod evaluate;
 mod guests;
 mod mistakes;
+mod schemas;
 mod services;
 
 use std::path::{Path, PathBuf};
@@ -24,6 +25,8 @@ enum Task {
     CheckFixes(corpus::Args),
     /// Check that a module's findings do not depend on the path that leads to it
     CheckPaths(corpus::Args),
+    /// Misspell an argument in every resource, and count those that `--strict` finds
+    Coverage(corpus::Args),
     /// Regenerate the cloud rulesets' data from its sources
     Data(data::Args),
     /// Compare the evaluator with `terraform console` on generated expressions
@@ -36,6 +39,8 @@ enum Task {
     Guests(guests::Args),
     /// Plant mistakes in real modules, and count those that Terraform, rlint and tflint find
     Mistakes(mistakes::Args),
+    /// Regenerate the embedded provider schemas from their sources
+    Schemas(schemas::Args),
     /// Regenerate the table of the API that each Google resource type needs
     Services(services::Args),
 }
@@ -45,12 +50,14 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(args) => bench::run(&args),
         Task::CheckFixes(args) => corpus::fixes::run(args),
         Task::CheckPaths(args) => corpus::paths::run(args),
+        Task::Coverage(args) => corpus::coverage::run(args),
         Task::Data(args) => data::run(args),
         Task::Differential(args) => differential::run(args),
         Task::Docs(args) => docs::run(args),
         Task::Evaluate(args) => evaluate::run(args),
         Task::Guests(args) => guests::run(args),
         Task::Mistakes(args) => mistakes::run(args),
+        Task::Schemas(args) => schemas::run(&args),
         Task::Services(args) => services::run(args),
     }
 }

@@ -5,6 +5,7 @@
 //! reaches the user without meeting the policy in [`secrets`].
 
 pub mod carets;
+mod coverage;
 mod diagnostic;
 mod location;
 mod outside;
@@ -15,6 +16,7 @@ mod rule;
 mod ruleset;
 pub mod secrets;
 
+pub use coverage::{Coverage, Gap};
 pub use diagnostic::{Diagnostic, Finding, Fix, Label, Place};
 pub use location::{Excerpt, Location, Position};
 pub use outside::{HIDDEN_NOTE, Outside, PublicTexts};

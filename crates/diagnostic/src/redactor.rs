@@ -27,6 +27,8 @@ pub struct Redactor<'a> {
     pub outside: Option<Outside>,
     /// More that no message may quote, such as the options in a config outside the repository.
     pub hidden_texts: &'a [String],
+    /// The module's [`secrets::split_variables`].
+    pub split_variables: Vec<String>,
     /// Why files have lost the edits of their fixes.
     pub unfixed_notes: Vec<String>,
     /// Whether diagnostics keep their source lines, which only the report for people shows.
@@ -46,6 +48,7 @@ impl<'a> Redactor<'a> {
             hidden_lines: FxHashMap::default(),
             outside: None,
             hidden_texts: &[],
+            split_variables: Vec::new(),
             unfixed_notes: Vec::new(),
             keeps_excerpts: true,
             keeps_subjects: true,
@@ -164,7 +167,9 @@ impl<'a> Redactor<'a> {
     }
 
     fn quote(&mut self, at: hcl::Location<'a>) -> Location {
-        if self.files_of_values.iter().any(|file| file.name() == at.file.name())
+        let is_split = |block| secrets::is_split_variable(block, &self.split_variables);
+        if at.file.body().block_at(at.span.start).is_some_and(is_split)
+            || self.files_of_values.iter().any(|file| file.name() == at.file.name())
             || self.outside.as_mut().is_some_and(|outside| outside.has(at.file))
         {
             return Location::without_excerpt(at);

@@ -7,6 +7,7 @@ use terraform::eval::Evaluator;
 use terraform::{Sources, Surroundings};
 use terragrunt::Unit;
 
+use crate::coverage::Coverage;
 use crate::diagnostic::Finding;
 use crate::quota::Screen;
 use crate::report::Error;
@@ -133,6 +134,7 @@ pub struct Checked<'a> {
     pub notes: Vec<String>,
     /// The names of the rules that exceeded their [`Quota`](crate::Quota).
     pub stopped: Vec<String>,
+    pub coverage: Coverage,
 }
 
 impl Checked<'_> {
@@ -142,6 +144,7 @@ impl Checked<'_> {
         self.errors.append(&mut other.errors);
         self.notes.append(&mut other.notes);
         self.stopped.append(&mut other.stopped);
+        self.coverage.add(other.coverage);
     }
 }
 

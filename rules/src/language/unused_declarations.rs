@@ -84,11 +84,9 @@ fn check(ctx: &mut Context) {
                 let is_safe = safety == Safety::Safe
                     && !stray.may_mean(address)
                     && !may_stop_plan(ctx, address);
-                Some(Box::new(Fix {
-                    safety: if is_safe { Safety::Safe } else { Safety::Unsafe },
-                    edits: vec![delete_item(at.file.at(whole))],
-                    deletes_subject: true,
-                }))
+                let safety = if is_safe { Safety::Safe } else { Safety::Unsafe };
+                let edits = vec![delete_item(at.file.at(whole))];
+                Some(Box::new(Fix { deletes_subject: true, ..Fix::new(safety, edits) }))
             }
             _ => None,
         };

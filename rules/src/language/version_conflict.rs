@@ -179,8 +179,8 @@ fn locked_versions(ctx: &Context) -> BTreeMap<String, (Version, String)> {
     if !is_root || !has_lock || ctx.subject.is_run_by_unit {
         return BTreeMap::new();
     }
-    let text = ctx.subject.sources.text(&join(module.folder(), LOCK_FILE)).unwrap_or_default();
-    let file = File::parse(LOCK_FILE, text);
+    let bytes = ctx.subject.sources.bytes(&join(module.folder(), LOCK_FILE)).unwrap_or_default();
+    let file = File::parse_bytes(LOCK_FILE, bytes);
     let entries = file.body().blocks_named("provider").filter_map(|entry| {
         let text = entry.body().attribute("version")?.value().as_str()?;
         let version = Version::parse(text).filter(|version| version.prerelease.is_none())?;

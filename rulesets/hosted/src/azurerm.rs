@@ -1,16 +1,23 @@
 //! The schema rules for the azurerm provider.
 
-use rules::Preset;
-use rules::schema::{Example, Pages, Problem};
+use rules::schema::{Example, Pages, Problem, Ruleset};
 
 pub(crate) const PAGES: Pages = Pages {
-    ruleset: "azurerm",
-    preset: Preset::Strict,
-    scope: "It needs `plugin \"azurerm\"`, and a provider version that the embedded schema covers.",
+    ruleset: &Ruleset {
+        name: "azurerm",
+        providers: &["hashicorp/azurerm"],
+        renames: include_str!("../renames/azurerm.tsv"),
+    },
+    scope: "It also runs with `--upgrade`. It does not need `plugin \"azurerm\"`, but `enabled = false` there turns it off.",
     examples: &[
         Example {
             problem: Problem::DeprecatedArgument,
-            bad: r#"provider "azurerm" { skip_provider_registration = true }"#,
+            bad: r#"terraform {
+  required_providers {
+    azurerm = { source = "hashicorp/azurerm", version = "~> 4.0" }
+  }
+}
+provider "azurerm" { skip_provider_registration = true }"#,
             good: r#"provider "azurerm" { resource_provider_registrations = "none" }"#,
             extra: None,
         },

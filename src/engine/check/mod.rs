@@ -107,7 +107,7 @@ impl<'e> Checker<'e> {
                 all.append(later);
             }
         }
-        let Checked { mut findings, errors, notes, stopped, .. } = all;
+        let Checked { mut findings, errors, notes, stopped, coverage, .. } = all;
 
         let mut redactor = self.redactor(&prepared, job, &findings);
         let has_text =
@@ -129,6 +129,7 @@ impl<'e> Checker<'e> {
         report.findings = findings.into_iter().map(|it| self.finish(&mut redactor, it)).collect();
         report.findings.shrink_to_fit();
         report.notes.append(&mut redactor.unfixed_notes);
+        report.coverage = coverage;
         // The run's own sort, on one thread, then has little left to do.
         report.sort();
         let claims = claims.into_iter().map(|(key, is_shown, finding)| {
@@ -162,7 +163,7 @@ impl<'e> Checker<'e> {
         if !self.detail.edits
             && let Some(fix) = &mut finding.fix
         {
-            fix.edits = Vec::new();
+            (fix.edits, fix.followers) = Default::default();
         }
         redactor.diagnostic(finding)
     }
@@ -173,6 +174,7 @@ fn redactor<'a>(prepared: &'a Prepared, job: &'a Job) -> Redactor<'a> {
     let mut redactor =
         Redactor::new(&job.module.folder.path, prepared.own_files().collect(), files_of_values);
     redactor.hidden_texts = &job.profile.hidden_texts;
+    redactor.split_variables = diagnostic::secrets::split_variables(&prepared.module);
     redactor
 }
 
@@ -183,7 +185,7 @@ fn load_report<'a>(prepared: &'a Prepared, redactor: &mut Redactor<'a>) -> Repor
         .chain(prepared.module.unread_files_note())
         .collect();
     let errors = prepared.errors.iter().map(|error| redactor.load_error(error));
-    Report { errors: errors.collect(), notes, findings: Vec::new() }
+    Report { errors: errors.collect(), notes, ..Report::default() }
 }
 
 /// Runs the rules across modules on the results of a whole run.

@@ -12,6 +12,8 @@ pub(super) struct Draft {
     /// The text that the first fix was made for.
     pub original: String,
     pub text: String,
+    /// Those of its module whose defaults a diff must not show.
+    pub split_variables: Vec<String>,
     /// Each job that has fixes for it, with the name that its module has for the file.
     pub readers: BTreeSet<(usize, String)>,
 }

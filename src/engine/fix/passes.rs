@@ -36,6 +36,8 @@ pub struct Change {
     pub path: RelativePath,
     pub original: String,
     pub text: String,
+    /// Those of its module whose defaults a diff must not show.
+    pub split_variables: Vec<String>,
 }
 
 pub(crate) struct Outcome {
@@ -147,7 +149,7 @@ impl Fixing {
     /// Gives the index of the draft. Of several modules that share a file, the first has its way,
     /// and the others see the result in the next pass.
     fn accept(&mut self, job: usize, proposal: Proposal) -> usize {
-        let Proposal { name, real, before, after } = proposal;
+        let Proposal { name, real, before, after, split_variables } = proposal;
         let index = *self.by_real_path.entry(real.clone()).or_insert(self.drafts.len());
         if index == self.drafts.len() {
             self.drafts.push(Draft {
@@ -155,6 +157,7 @@ impl Fixing {
                 real,
                 original: before,
                 text: after,
+                split_variables,
                 readers: BTreeSet::new(),
             });
         } else if self.drafts[index].text == before {
@@ -194,6 +197,7 @@ impl Fixing {
                     path: files.relative(&draft.real),
                     original: draft.original.clone(),
                     text: draft.text.clone(),
+                    split_variables: draft.split_variables.clone(),
                 }));
             } else if let Err(failure) = write::write_all(&drafts) {
                 self.modules[job].failure = Some(failure);

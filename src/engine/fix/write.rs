@@ -57,6 +57,7 @@ fn a_file_that_changed_holds_back_its_whole_module() {
 
     let folder = tempfile::tempdir().unwrap();
     let [first, second] = ["a.tf", "b.tf"].map(|name| Draft {
+        split_variables: Vec::new(),
         name: name.into(),
         real: files::FileSystem::at(folder.path()).unwrap().absolute(name.as_ref()),
         original: "old".into(),

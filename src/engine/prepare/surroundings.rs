@@ -152,4 +152,15 @@ impl Surroundings for RepositorySearch<'_> {
         let generations = self.generations(module.folder());
         generations.iter().map(|generation| generation.complete(module)).collect()
     }
+
+    fn units(&self, folder: &Path) -> Vec<RelativePath> {
+        self.units_of(folder)
+    }
+
+    fn completion(&self, unit: &Path, module: &Module) -> Option<Module> {
+        let (_, areas) = self.areas(unit)?;
+        let unit = Unit::open(unit, self.workspace(&areas.last()?.units)).ok()?;
+        let generation = unit.generation();
+        (!generation.files.is_empty()).then(|| generation.complete(module))
+    }
 }

@@ -5,7 +5,8 @@ mod names;
 mod values;
 
 pub(crate) use lines::HiddenLines;
-pub use values::{Secret, in_file, is_withheld_from_plugins, masked_text};
+pub(crate) use values::is_split_variable;
+pub use values::{Secret, in_file, is_withheld_from_plugins, masked_text, split_variables};
 
 /// What is shown in place of a secret.
 pub const MASK: &str = "(sensitive)";

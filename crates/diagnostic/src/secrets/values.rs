@@ -2,6 +2,8 @@
 
 use hcl::{Attribute, Block, Body, Edit, Expr, ExprKind, File, Patch};
 use rustc_hash::FxHashSet;
+use terraform::eval::Variable;
+use terraform::{Kind, Module};
 
 use super::MASK;
 use super::lines::{login_in_url, may_hold_secret};
@@ -173,8 +175,22 @@ impl<'a> Search<'a> {
 /// The end of the name of an argument that providers take only for secrets.
 const WRITE_ONLY: &str = "_wo";
 
+/// The sensitive or ephemeral variables that overrides spread over several files, so that the file
+/// with the default may not show it.
+pub fn split_variables(module: &Module) -> Vec<String> {
+    let is_split = |block: &&terraform::Block| {
+        block.layers().nth(1).is_some() && !Variable(block).marks().is_empty()
+    };
+    module.blocks(Kind::Variable).iter().filter(is_split).map(|it| it.name().to_owned()).collect()
+}
+
+/// Whether `block` is a part of one of those `variables`.
+pub(crate) fn is_split_variable(block: Block, variables: &[String]) -> bool {
+    block.kind() == "variable" && variables.iter().any(|name| block.label(0) == Some(name))
+}
+
 /// The texts of two versions of a file without their secrets. Lines keep their numbers.
-pub fn masked_text(versions: [&File; 2]) -> [String; 2] {
+pub fn masked_text(versions: [&File; 2], split_variables: &[String]) -> [String; 2] {
     let arguments = |file| {
         let blocks = File::body(file).blocks();
         blocks.flat_map(|top| top.body().attributes().map(move |it| (top.label(0), it)))
@@ -187,7 +203,15 @@ pub fn masked_text(versions: [&File; 2]) -> [String; 2] {
         let twins = arguments(file)
             .filter(|(type_name, it)| has_twin.contains(&(*type_name, it.name())))
             .map(|(_, it)| Secret { name: it.name(), value: it.value(), is_certain: false });
-        let literals = in_file(file).into_iter().chain(twins).flat_map(|secret| secret.literals());
+        let split = file.body().blocks().filter(|it| is_split_variable(*it, split_variables));
+        let defaults = split.filter_map(|variable| variable.body().attribute("default"));
+        let defaults =
+            defaults.map(|it| Secret { name: it.name(), value: it.value(), is_certain: false });
+        let literals = in_file(file)
+            .into_iter()
+            .chain(twins)
+            .chain(defaults)
+            .flat_map(|secret| secret.literals());
         let logins = file.expressions().filter(|it| it.as_str().is_some_and(login_in_url));
         let comments =
             file.comments().filter(|it| login_in_url(it.text) || may_hold_secret(it.text));
