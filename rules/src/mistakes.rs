@@ -13,6 +13,7 @@ pub enum Problem {
     MissingArgument,
     DeprecatedArgument,
     InvalidValue,
+    ConflictingArguments,
     UnknownAttribute,
 }
 
@@ -24,6 +25,8 @@ pub(crate) struct Mistake<'a> {
     pub is_secret: bool,
     /// Whether it holds only if the module was read in full.
     pub is_omission: bool,
+    /// Whether it is known not to repeat what a plugin says of the same text.
+    pub is_distinct: bool,
     pub renaming: Option<Box<Renaming<'a>>>,
     /// Made of `renaming` once every version has had its pass.
     pub fix: Option<Box<Fix>>,
@@ -71,6 +74,7 @@ impl<'a> Collector<'a, '_> {
             message,
             is_secret: false,
             is_omission: false,
+            is_distinct: false,
             renaming: None,
             fix: None,
         })

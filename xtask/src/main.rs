@@ -8,8 +8,11 @@ mod docs;
 mod evaluate;
 mod guests;
 mod mistakes;
+mod plugin;
+mod refusals;
 mod schemas;
 mod services;
+mod validators;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -39,10 +42,14 @@ enum Task {
     Guests(guests::Args),
     /// Plant mistakes in real modules, and count those that Terraform, rlint and tflint find
     Mistakes(mistakes::Args),
+    /// Seed values and combinations that the real providers refuse, and count those that rlint finds
+    Refusals(refusals::Args),
     /// Regenerate the embedded provider schemas from their sources
     Schemas(schemas::Args),
     /// Regenerate the table of the API that each Google resource type needs
     Services(services::Args),
+    /// Regenerate the providers' validators by asking the real providers
+    Validators(validators::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -57,8 +64,10 @@ fn main() -> anyhow::Result<()> {
         Task::Evaluate(args) => evaluate::run(args),
         Task::Guests(args) => guests::run(args),
         Task::Mistakes(args) => mistakes::run(args),
+        Task::Refusals(args) => refusals::run(args),
         Task::Schemas(args) => schemas::run(&args),
         Task::Services(args) => services::run(args),
+        Task::Validators(args) => validators::run(args),
     }
 }
 

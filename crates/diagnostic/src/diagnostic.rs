@@ -34,6 +34,8 @@ pub struct Diagnostic<At = Location> {
     pub fixed: bool,
     /// Whether the rule knows of a secret on its lines that their text does not betray.
     pub is_secret: bool,
+    /// It is known to repeat no other ruleset, so it stays even if its rule [gives way](crate::Needs::gives_way).
+    pub is_distinct: bool,
 }
 
 /// Another place that helps to understand a diagnostic.
@@ -87,6 +89,7 @@ impl<At> Diagnostic<At> {
             fix: None,
             fixed: false,
             is_secret: false,
+            is_distinct: false,
         }
     }
 

@@ -71,6 +71,7 @@ impl<'a> Redactor<'a> {
             fix: if can_be_edited { finding.fix } else { None },
             fixed: finding.fixed,
             is_secret: finding.is_secret,
+            is_distinct: finding.is_distinct,
         })
     }
 

@@ -9,9 +9,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use terraform::value::{self, Type};
 
+use crate::validators::{Group, Items, Limit};
+
 /// What a block or an object holds.
 #[derive(Default)]
 pub struct Shape {
+    /// Which members the provider refuses together, and which it needs.
+    pub groups: Vec<Group>,
     pub members: BTreeMap<String, Member>,
     /// Its source cannot vouch that it has no other members.
     pub open: bool,
@@ -35,6 +39,11 @@ pub struct Member {
     /// What a value must convert to. Blocks and nested attributes have none.
     pub ty: Option<Type>,
     pub constraint: Option<Box<Constraint>>,
+    /// What the provider's validator asks of the value, or of each element.
+    pub limit: Option<Box<Limit>>,
+    /// Whether `limit` is that of an earlier major.
+    pub lists_may_have_grown: bool,
+    pub items: Items,
     /// The objects that it is made of.
     pub inner: Option<(Repeat, Shape)>,
 }

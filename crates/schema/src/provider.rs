@@ -8,7 +8,7 @@ use rlint_sdk::schema::{BlockSchema, TypeKind};
 
 use crate::model::Shape;
 use crate::store::{Deprecations, Major, StoredProvider};
-use crate::validators::{self, Release};
+use crate::validators;
 
 /// A schema that the user brings. An error is a message for them.
 pub trait Source: Send + Sync {
@@ -125,9 +125,8 @@ impl Provider {
                 self.checked(major.shape(kind, name, *deprecations))??
             }
         };
-        if let major @ Some(_) = self.validators {
-            let release = Release { address: &self.address, major, is_later: false };
-            self.checked(validators::attach(&mut shape, release, kind, name))?;
+        if let Some(major) = self.validators {
+            self.checked(validators::attach(&mut shape, &self.address, major, kind, name))?;
         }
         Some(shape)
     }

@@ -12,7 +12,7 @@ use schema::{Member, Shape, Syntax};
 
 /// The names that are Terraform's own at the top of a block. A `_` block holds the provider's
 /// arguments of those names.
-const META: &[&str] =
+pub(super) const META: &[&str] =
     &["count", "for_each", "provider", "depends_on", "lifecycle", "connection", "provisioner", "_"];
 const PROVIDER_META: &[&str] = &["alias", "version", "for_each", "_"];
 
@@ -252,7 +252,7 @@ impl<'a> Body<'a, '_, '_> {
     }
 }
 
-fn blocks(count: usize, name: &str) -> String {
+pub(super) fn blocks(count: usize, name: &str) -> String {
     match count {
         1 => format!("one `{name}` block"),
         _ => format!("{count} `{name}` blocks"),

@@ -10,6 +10,12 @@ pub(crate) const PAGES: Pages = Pages {
     scope: "It checks the embedded providers other than the three clouds', and those of `--provider-schema`.",
     examples: &[
         Example {
+            problem: Problem::ConflictingArguments,
+            bad: "resource \"local_file\" \"notes\" { filename = \"notes.txt\" }",
+            good: "resource \"local_file\" \"notes\" {\n  filename = \"notes.txt\"\n  content  = \"hello\"\n}",
+            extra: None,
+        },
+        Example {
             problem: Problem::DeprecatedArgument,
             bad: r#"resource "random_string" "suffix" { number = false }"#,
             good: r#"resource "random_string" "suffix" { numeric = false }"#,

@@ -10,6 +10,7 @@ mod objects;
 mod pages;
 mod reads;
 mod renames;
+mod validators;
 mod values;
 mod versions;
 
@@ -46,13 +47,14 @@ fn report(ctx: &mut Context, ruleset: &Ruleset, problem: Problem, extra: Option<
         }
     }
     let is_own = |it: &mut Mistake| it.problem == problem && it.target.ruleset.name == ruleset.name;
-    for Mistake { target, at, message, is_secret, is_omission, fix, .. } in
+    for Mistake { target, at, message, is_secret, is_omission, is_distinct, fix, .. } in
         mistakes.unreported.extract_if(.., is_own)
     {
         let message = format!("{message} ({})", target.schema.origin);
         let finding =
             if is_omission { ctx.report_omission(at, message) } else { ctx.report(at, message) };
         finding.is_secret = is_secret;
+        finding.is_distinct = is_distinct;
         finding.fix = fix;
     }
     ctx.schema_mistakes = Some(mistakes);
@@ -101,6 +103,7 @@ fn check<'a>(ctx: &Context<'a>, versions: &Versions<'a>, pass: usize) -> Mistake
         let evaluator = ctx.any_input();
         for object in objects.iter() {
             body::check(object, &objects, &evaluator, &mut object.collector(&mut unreported));
+            validators::check(ctx, object, &mut object.collector(&mut unreported));
         }
         reads::check(ctx.model().arguments(), &objects, &mut unreported);
     }

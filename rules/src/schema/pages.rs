@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use diagnostic::{Needs, Safety, Severity, View};
+use diagnostic::{Inputs, Needs, Safety, Severity, View};
 use schema::{OTHER_PROVIDERS, Ruleset};
 
 use super::{BlockCheck, covers, report};
@@ -56,6 +56,11 @@ impl Pages {
             fix: (is_about_names && !ruleset.renames.is_empty()).then_some(Safety::Unsafe),
             needs: Needs {
                 view: View::Completed,
+                inputs: if problem == Problem::InvalidValue {
+                    Inputs::OneValue
+                } else {
+                    Inputs::None
+                },
                 gives_way: problem == Problem::InvalidValue,
                 ..Needs::default()
             },
@@ -97,8 +102,14 @@ fn describe(problem: Problem) -> (&'static str, &'static str) {
         Problem::InvalidValue => (
             "invalid_value",
             "Finds a value that does not fit its argument's type or the provider's limits, and a block too many.\n\n\
-             The limits are the lists, ranges and lengths that the provider itself enforces, at every depth. What another\n\
-             rule of the ruleset reports is not repeated.",
+             The limits are the lists, ranges, lengths, patterns and formats that the provider's [validators](../validators.md)\n\
+             enforce, at every depth. What another rule of the ruleset reports is not repeated.",
+        ),
+        Problem::ConflictingArguments => (
+            "conflicting_arguments",
+            "Finds arguments that the provider refuses together, needs together, or needs one of.\n\n\
+             It looks at every depth. `false` and `\"\"` count as set, and `null` does not. A value that may be `null`, and a\n\
+             `dynamic` block that may be empty, are never reported. [Validators](../validators.md) says what is known.",
         ),
         Problem::UnknownAttribute => (
             "unknown_attribute",

@@ -137,7 +137,7 @@ impl<'a> Parts<'a, '_, '_> {
     }
 }
 
-fn elements<'a, 'v>(
+pub(super) fn elements<'a, 'v>(
     expr: Expr<'a>,
     value: &'v Value,
 ) -> impl Iterator<Item = (Expr<'a>, &'v Value)> {
@@ -152,7 +152,7 @@ fn elements<'a, 'v>(
     items.chain(entries.map(move |(_, it)| (expr, it)))
 }
 
-fn entry<'a>(object: Expr<'a>, key: &str) -> Expr<'a> {
+pub(super) fn entry<'a>(object: Expr<'a>, key: &str) -> Expr<'a> {
     match object.kind() {
         ExprKind::Object(items) => items.get(key).unwrap_or(object),
         _ => object,

@@ -13,6 +13,12 @@ pub(crate) const PAGES: Pages = Pages {
     scope: "It also runs with `--upgrade`. It does not need `plugin \"aws\"`, but `enabled = false` there turns it off.",
     examples: &[
         Example {
+            problem: Problem::ConflictingArguments,
+            bad: "resource \"aws_security_group\" \"web\" {\n  name        = \"web\"\n  name_prefix = \"web-\"\n}",
+            good: "resource \"aws_security_group\" \"web\" { name_prefix = \"web-\" }",
+            extra: None,
+        },
+        Example {
             problem: Problem::DeprecatedArgument,
             bad: r#"resource "aws_s3_bucket" "logs" { acl = "private" }"#,
             good: r#"resource "aws_s3_bucket" "logs" { bucket = "logs" }"#,

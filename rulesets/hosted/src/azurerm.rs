@@ -11,6 +11,12 @@ pub(crate) const PAGES: Pages = Pages {
     scope: "It also runs with `--upgrade`. It does not need `plugin \"azurerm\"`, but `enabled = false` there turns it off.",
     examples: &[
         Example {
+            problem: Problem::ConflictingArguments,
+            bad: "resource \"azurerm_virtual_network\" \"hub\" {}",
+            good: "resource \"azurerm_virtual_network\" \"hub\" { address_space = [\"10.0.0.0/16\"] }",
+            extra: None,
+        },
+        Example {
             problem: Problem::DeprecatedArgument,
             bad: r#"terraform {
   required_providers {

@@ -11,6 +11,12 @@ pub(crate) const PAGES: Pages = Pages {
     scope: "It also runs with `--upgrade`. It does not need `plugin \"google\"`, but `enabled = false` there turns it off.",
     examples: &[
         Example {
+            problem: Problem::ConflictingArguments,
+            bad: "resource \"google_compute_firewall\" \"ssh\" {}",
+            good: "resource \"google_compute_firewall\" \"ssh\" {\n  allow { protocol = \"tcp\" }\n}",
+            extra: None,
+        },
+        Example {
             problem: Problem::DeprecatedArgument,
             bad: r#"resource "google_container_registry" "images" { location = "EU" }"#,
             good: r#"resource "google_artifact_registry_repository" "images" { location = "europe" }"#,
@@ -18,7 +24,7 @@ pub(crate) const PAGES: Pages = Pages {
         },
         Example {
             problem: Problem::InvalidValue,
-            bad: r#"resource "google_compute_network" "main" { routing_mode = "global" }"#,
+            bad: r#"resource "google_compute_network" "main" { routing_mode = "GLOBL" }"#,
             good: r#"resource "google_compute_network" "main" { routing_mode = "GLOBAL" }"#,
             extra: None,
         },

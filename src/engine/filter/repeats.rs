@@ -7,7 +7,7 @@ use diagnostic::{Checked, Finding, Severity};
 /// Drops the findings that [give way](diagnostic::Needs::gives_way) where another ruleset has an
 /// error about the same text. `checked` has one entry for each ruleset.
 pub(crate) fn drop_repeats(checked: &mut [Checked]) {
-    let gives_way = |finding: &Finding| finding.rule.needs.gives_way;
+    let gives_way = |finding: &Finding| finding.rule.needs.gives_way && !finding.is_distinct;
     for own in 0..checked.len() {
         if !checked[own].findings.iter().any(gives_way) {
             continue;

@@ -95,7 +95,7 @@ resource "aws_eks_cluster" "a" {
   name     = "a"
   role_arn = "arn:aws:iam::111122223333:role/a"
   vpc_config {
-    subnet_ids                = []
+    subnet_ids                = ["a"]
     vpc_id                    = var.optional
     cluster_security_group_id = "sg-${var.optional}" #! aws_unknown_argument
   }

@@ -4,6 +4,7 @@ mod bodies;
 mod custom;
 mod reads;
 mod upgrades;
+mod validators;
 mod values;
 mod versions;
 

@@ -33,7 +33,7 @@ resource "azurerm_network_security_group" "a" {
   location            = "westeurope"
   resource_group_name = "a"
   security_rule {
-    access   = "Permit" #! azurerm_invalid_value
+    access   = "Alloww" #! azurerm_invalid_value
     priority = "100"
   }
 }
@@ -87,8 +87,14 @@ variable "region" { default = "us-east-1" }
 provider "aws" { region = "ap-south-1" }
 data "aws_ami" "far" { region = "sa-east-1" }
 data "aws_ami" "anywhere" { region = var.region }
-resource "aws_instance" "a" { ami = data.aws_ami.far.image_id } #! aws_invalid_value
-resource "aws_instance" "b" { ami = data.aws_ami.anywhere.id }
+resource "aws_instance" "a" {
+  instance_type = "t3.micro"
+  ami           = data.aws_ami.far.image_id #! aws_invalid_value
+}
+resource "aws_instance" "b" {
+  instance_type = "t3.micro"
+  ami           = data.aws_ami.anywhere.id
+}
 "#,
     );
 }

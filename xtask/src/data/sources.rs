@@ -42,6 +42,16 @@ impl Sources {
         Ok(self.conda(&package, provider.version)?.join("plugins"))
     }
 
+    /// The program of `provider`, wherever its package puts that.
+    pub fn provider_program(&self, provider: Pin) -> Result<PathBuf> {
+        let package = format!("terraform-provider-{}", provider.name);
+        let prefix = self.conda(&package, provider.version)?;
+        let mut files = ignore::WalkBuilder::new(&prefix).standard_filters(false).build().flatten();
+        let program =
+            files.find(|it| it.file_name().to_string_lossy().starts_with(&format!("{package}_v")));
+        Ok(program.with_context(|| format!("no provider in {}", prefix.display()))?.into_path())
+    }
+
     /// The folder that a PyPI package is unpacked in. Only its data files are read.
     pub fn python(&self, Pin { name, version }: Pin) -> Result<PathBuf> {
         self.install(name, version, |folder| {

@@ -73,6 +73,7 @@ impl Body {
         let fields = self.fields.into_iter();
         let (deprecated, replacement) = status(self.deprecation, first_release);
         Shape {
+            groups: Vec::new(),
             members: fields.map(|(name, it)| (name, it.into_member(first_release))).collect(),
             open: self.open,
             deprecated,

@@ -122,6 +122,11 @@ impl<'a> Configuration<'a> {
         &self.inputs.files
     }
 
+    /// Whether a file, the command line or the environment gives any variable a value.
+    pub fn has_given_values(&self) -> bool {
+        !self.inputs.values.is_empty()
+    }
+
     /// The values in those files that nothing overrides, by name.
     pub fn file_inputs(&self) -> FxHashMap<&str, Attribute<'_>> {
         let inputs = &self.inputs;

@@ -1,0 +1,165 @@
+use super::{check, check_main, requiring};
+use crate::repository::Repository;
+
+#[test]
+fn formats_patterns_lengths_and_counts_are_checked() {
+    check_main(
+        r#"
+resource "aws_lb" "a" {
+  name    = "web_public" #! aws_invalid_value
+  subnets = ["a", "b"]
+}
+resource "aws_security_group" "b" {
+  ingress {
+    cidr_blocks = [
+      "10.0.0.0/16",
+      "10.0.300.0/24", #! aws_invalid_value
+    ]
+  }
+}
+resource "aws_iam_role_policy_attachment" "c" {
+  role       = "reports"
+  policy_arn = "ReadOnlyAccess" #! aws_invalid_value
+}
+resource "google_service_account" "d" { account_id = "ci" } #! google_invalid_value
+resource "google_service_account" "e" { account_id = "ci-bot" }
+resource "azurerm_subnet_route_table_association" "f" {
+  subnet_id      = "/subscriptions/s/resourceGroups/g/providers/Microsoft.Network/virtualNetworks/n" #! azurerm_invalid_value
+  route_table_id = "/subscriptions/s/resourceGroups/g/providers/Microsoft.Network/routeTables/t"
+}
+resource "azurerm_virtual_network" "g" {
+  name                = "g"
+  location            = "westeurope"
+  resource_group_name = "g"
+  address_space       = [] #! azurerm_invalid_value
+}
+resource "tls_cert_request" "h" {
+  private_key_pem = "key"
+  subject {}
+  subject {} #! provider_invalid_value
+}
+resource "aws_vpc" "i" { id = "vpc-1" } #! aws_unknown_argument
+"#,
+    )
+    .says("\"ci\" is not a valid `account_id`; it must have at least 6 characters")
+    .says("/virtualNetworks/…/subnets/…")
+    .says("`address_space` takes at least 1 element, not 0");
+}
+
+#[test]
+fn instances_and_given_values_are_checked_but_not_mere_defaults() {
+    let main = r#"
+variable "block" { default = "none" }
+resource "aws_vpc" "a" {
+  for_each   = toset(["10.0.0.0/16", "10.1", "10.2"])
+  cidr_block = each.key #! aws_invalid_value
+}
+resource "aws_vpc" "b" { cidr_block = var.block } #
+"#;
+    check_main(main);
+    let marked = main.replace("} #\n", "} #! aws_invalid_value\n");
+    check(&[("main.tf", &marked), ("terraform.tfvars", "block = \"10.3\"\n")], &[])
+        .says("\"10.3\"");
+}
+
+#[test]
+fn a_secret_is_not_shown() {
+    let run = check_main(
+        "resource \"aws_vpc\" \"a\" { cidr_block = sensitive(\"hunter2\") } #! aws_invalid_value",
+    );
+    assert!(!run.says("this value is not a valid `cidr_block`").stdout.contains("hunter2"));
+}
+
+#[test]
+fn the_later_of_two_that_conflict_is_reported() {
+    check_main(
+        r#"
+variable "maybe" {}
+resource "aws_security_group" "a" {
+  name_prefix = "a-${var.maybe}"
+  name        = "a" #! aws_conflicting_arguments
+}
+resource "aws_security_group" "b" {
+  name_prefix = var.maybe
+  name        = "b"
+}
+resource "aws_security_group" "c" {
+  name_prefix = null
+  name        = "c"
+}
+resource "aws_autoscaling_group" "d" {
+  min_size = 1
+  max_size = 1
+  launch_template {
+    name = "d"
+    id   = aws_security_group.a.id #! aws_conflicting_arguments
+  }
+}
+"#,
+    )
+    .says("`aws_security_group` takes `name_prefix` or `name`, but not both");
+}
+
+#[test]
+fn what_is_needed_must_certainly_be_absent() {
+    let firewall = |name: &str, mark: &str, rest: &str| {
+        format!(
+            "resource \"google_compute_firewall\" \"{name}\" {{ {mark}\n name = \"a\"\n network = \"a\"\n {rest}\n}}\n"
+        )
+    };
+    let allow = |collection| {
+        format!(
+            "dynamic \"allow\" {{\n for_each = {collection}\n content {{ protocol = \"tcp\" }}\n }}"
+        )
+    };
+    let text = [
+        "variable \"rules\" {}\n".into(),
+        firewall("a", "#! google_conflicting_arguments", ""),
+        firewall("b", "#! google_conflicting_arguments", &allow("[]")),
+        firewall("c", "", &allow("var.rules")),
+        firewall("d", "", "alow {} #! google_unknown_argument"),
+    ];
+    check_main(&text.concat()).says("`google_compute_firewall` needs `allow` or `deny`");
+}
+
+#[test]
+fn json_gets_the_same_checks() {
+    let text = r#"{"resource": {"google_compute_firewall": {
+  "a": {"name": "a", "network": "a", "allow": {"protocol": "tcp"}},
+  "b": {"name": "b", "network": "a", "allow": [{"protocol": "tcp"}],
+        "deny": {"protocol": "tcp"}}
+}}}"#;
+    let repository = Repository::new(&[("main.tf.json", text)]);
+    let run = repository.lint(&["--only=google_conflicting_arguments"]);
+    assert_eq!(run.findings(), ["main.tf.json:4 google_conflicting_arguments"]);
+}
+
+#[test]
+fn a_later_release_gets_only_the_slips() {
+    let main = r#"
+resource "aws_launch_template" "a" {
+  name        = "a"
+  name_prefix = "a-"
+  metadata_options {
+    http_tokens   = "requird" #! aws_invalid_value
+    http_endpoint = "sometimes"
+  }
+}
+"#;
+    check(&[("main.tf", main), ("versions.tf", &requiring("{ version = \"6.999.0\" }"))], &[]);
+}
+
+#[test]
+fn a_plugins_limit_is_not_repeated_but_a_form_that_it_lacks_is_told() {
+    let text = "resource \"aws_iam_role_policy_attachment\" \"a\" {\n  role = \"a\"\n  policy_arn = \"a\"\n}\n\
+                resource \"aws_iam_role\" \"b\" {\n  name = \"b b\"\n  assume_role_policy = \"{}\"\n}\n";
+    let mut found =
+        Repository::new(&[("main.tf", text)]).lint(&["--strict", "--enable-plugin=aws"]).findings();
+    found.retain(|it| it.contains("_invalid_"));
+    found.sort();
+    let length = "main.tf:3 aws_iam_role_policy_attachment_invalid_policy_arn";
+    assert_eq!(
+        found,
+        [length, "main.tf:3 aws_invalid_value", "main.tf:6 aws_iam_role_invalid_name"]
+    );
+}
