@@ -35,7 +35,7 @@ fn self_and_lifecycle_name_the_enclosing_resource() {
         r#"
 resource "aws_vpc" "a" {}
 resource "aws_instance" "b" {
-  launch_template { name = "b" }
+  launch_template { name = "web" }
   provisioner "local-exec" {
     command = self.public_address #! aws_unknown_attribute
   }

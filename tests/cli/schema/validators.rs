@@ -91,7 +91,7 @@ resource "aws_autoscaling_group" "d" {
   min_size = 1
   max_size = 1
   launch_template {
-    name = "d"
+    name = "web"
     id   = aws_security_group.a.id #! aws_conflicting_arguments
   }
 }
