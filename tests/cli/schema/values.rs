@@ -36,8 +36,8 @@ resource "azurerm_network_security_group" "a" {
   location            = "westeurope"
   resource_group_name = "a"
   security_rule {
-    access   = "Permit"
-#              ^^^^^^^^ [azurerm_invalid_value] "Permit" is not a valid `access`; use one of "Allow", "Deny"
+    access   = "Alloww"
+#              ^^^^^^^^ [azurerm_invalid_value] "Alloww" is not a valid `access`
     priority = "100"
   }
 }
@@ -102,9 +102,15 @@ variable "region" { default = "us-east-1" }
 provider "aws" { region = "ap-south-1" }
 data "aws_ami" "far" { region = "sa-east-1" }
 data "aws_ami" "anywhere" { region = var.region }
-resource "aws_instance" "a" { ami = data.aws_ami.far.image_id }
-#                                   ^^^^^^^^^^^^^^^^^^^^^^^^^ [aws_invalid_value] this image is looked up in sa-east-1 and used in ap-south-1, but an image ID holds in one region only
-resource "aws_instance" "b" { ami = data.aws_ami.anywhere.id }
+resource "aws_instance" "a" {
+  instance_type = "t3.micro"
+  ami           = data.aws_ami.far.image_id
+#                 ^^^^^^^^^^^^^^^^^^^^^^^^^ [aws_invalid_value] this image is looked up in sa-east-1 and used in ap-south-1
+}
+resource "aws_instance" "b" {
+  instance_type = "t3.micro"
+  ami           = data.aws_ami.anywhere.id
+}
 "#,
     );
 }
