@@ -90,7 +90,7 @@ fn a_called_module_holds_its_caller_and_its_siblings() {
 
 #[test]
 fn modules_that_call_each_other_keep_their_own_version() {
-    let back = requiring(r#""< 6""#) + "module \"back\" { source = \"../\" }\n";
+    let back = requiring(r#""< 6""#) + "module \"back\" { source = \"../\" }\n# broken\n";
     check(&[("main.tf", CALL), ("next/main.tf", &in_major(&[5])), ("next/b.tf", &back)], &["."]);
 }
 
