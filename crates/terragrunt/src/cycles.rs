@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use hcl::Location;
 use rustc_hash::FxHashMap;
 
-use crate::{Presence, UNIT_FILE, Unit};
+use crate::{Dependency, Presence, UNIT_FILE, Unit};
 
 /// The absolute folders of the units that each unit waits for, as far as a run has asked.
 #[derive(Default)]
@@ -44,7 +44,8 @@ impl Unit<'_> {
         if self.is_template() {
             return Vec::new();
         }
-        let mut paths: Vec<_> = self.dependencies().iter().filter_map(|it| it.awaited()).collect();
+        let mut paths: Vec<_> =
+            self.dependencies().iter().filter_map(Dependency::awaited).collect();
         for (scope, block) in self.blocks("dependencies") {
             let list = scope.setting(block, "paths").filter(|list| !list.is_secret());
             let items = list.as_ref().and_then(|list| list.as_items()).unwrap_or_default();

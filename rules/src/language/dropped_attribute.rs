@@ -82,7 +82,7 @@ fn check_input<'a>(ctx: &mut Context<'a>, variable: Option<&Block>, value: Expr<
                 pending.extend(items.iter().map(|item| (item, &**each)));
             }
             (ExprKind::Tuple(items), Type::Tuple(types)) => {
-                pending.extend(items.iter().zip(&**types))
+                pending.extend(items.iter().zip(&**types));
             }
             (ExprKind::Object(items), Type::Map(each)) => {
                 pending.extend(items.iter().map(|item| (item.value, &**each)));

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use hcl::{Expr, ExprKind};
-use terraform::value::Value;
+use terraform::value::{Number, Value};
 use terraform::{Address, Kind};
 
 /// Calls, and perhaps a resource at the end. It is never empty.
@@ -25,7 +25,7 @@ pub(crate) enum Key {
 
 impl Key {
     pub(crate) fn of(value: &Value) -> Self {
-        let index = value.as_number().and_then(|number| number.to_usize());
+        let index = value.as_number().and_then(Number::to_usize);
         match (value.as_public_str(), index) {
             (Some(name), _) => Self::Name(name.into()),
             (_, Some(index)) if !value.is_secret() => Self::Index(index),

@@ -75,7 +75,9 @@ impl Proposer {
             let findings: Vec<_> = chosen.iter().map(|&index| &*report.findings[index]).collect();
             let after = fixed_text(file, &findings)?;
             if after == file.text() {
-                chosen.into_iter().for_each(|index| report.findings[index].fixed = false);
+                for index in chosen {
+                    report.findings[index].fixed = false;
+                }
             } else {
                 let (name, before) = (file.name().to_owned(), file.text().to_owned());
                 let (real, split_variables) = (paths(workspace, file).1, split_variables(module));

@@ -43,7 +43,7 @@ impl Sources {
     }
 
     /// The program of `provider`, wherever its package puts that.
-    pub fn provider_program(&self, provider: Pin) -> Result<PathBuf> {
+    pub(crate) fn provider_program(&self, provider: Pin) -> Result<PathBuf> {
         let package = format!("terraform-provider-{}", provider.name);
         let prefix = self.conda(&package, provider.version)?;
         let mut files = ignore::WalkBuilder::new(&prefix).standard_filters(false).build().flatten();

@@ -68,7 +68,7 @@ fn keeper<'a>(ctx: &Context<'a>, argument: &Argument<'a>) -> Option<String> {
     Some(format!("this value is ephemeral, and {advice}"))
 }
 
-/// HashiCorp's providers end the names of such arguments in `_wo`. Others need not.
+/// `HashiCorp`'s providers end the names of such arguments in `_wo`. Others need not.
 fn may_be_write_only(module: &Module, top: &Block, argument: &Argument) -> bool {
     let provider = top.provider().and_then(|it| schema::address(module, it.name));
     let follows_convention =

@@ -57,7 +57,7 @@ fn whole(name: &str, value: Expr, form: Form, within: &[Block]) -> Option<String
         },
         // A variable's type is needed to load its module.
         Form::Type if top.kind() != "variable" => {
-            parse_type(value).err().map(|it| it.message.to_string())
+            parse_type(value).err().map(|it| it.message.clone())
         }
         Form::Keyword(words) => {
             let word = value.as_variable().or(value.as_str());
@@ -199,7 +199,8 @@ fn dependency(item: Expr) -> Option<&'static str> {
 
 fn trigger(item: Expr) -> Option<&'static str> {
     let is_managed = |address: &Address| matches!(address, Address::Resource(Kind::Resource, ..));
-    let read: Vec<_> = references(item.descendants()).filter_map(|it| it.address()).collect();
+    let read: Vec<_> =
+        references(item.descendants()).filter_map(terraform::Reference::address).collect();
     (read.is_empty() || !read.iter().all(is_managed))
         .then_some("`replace_triggered_by` takes only managed resources and their attributes")
 }

@@ -22,7 +22,7 @@ pub(super) fn faults(entry: Attribute<'_>) -> Vec<Fault<'_>> {
             faults.extend(items.iter().filter_map(|item| field(name, item.key, item.value)));
         }
         ExprKind::String(text) => {
-            faults.extend(bad_constraint(text).map(|it| (value.location(), it)))
+            faults.extend(bad_constraint(text).map(|it| (value.location(), it)));
         }
         ExprKind::Number(_) | ExprKind::Null | ExprKind::Parens(_) => {}
         _ => {

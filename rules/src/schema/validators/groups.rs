@@ -121,7 +121,7 @@ impl<'a> Holder<'a> {
             Self::Block(block, _) => {
                 let mut names = block
                     .attributes()
-                    .map(|it| it.name())
+                    .map(hcl::Attribute::name)
                     .chain(block.nested().map(|it| it.kind()));
                 names.any(|name| is_strange(name) && (name == "_" || !META.contains(&name)))
             }
