@@ -41,7 +41,9 @@ fn assert_cause(name: &str, contents: impl AsRef<[u8]>, cause: &str) {
 fn a_mark_and_line_ends_change_nothing() {
     let clean = Repository::new(&FILES).lint(&[]).json();
     for (name, text) in FILES {
-        let from_windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        // Terraform refuses the mark in a module's JSON, and a strict rule says so.
+        let mark = if name.ends_with(".tf.json") { "" } else { "\u{feff}" };
+        let from_windows = format!("{mark}{}", text.replace('\n', "\r\n"));
         assert_eq!(lint_with(name, from_windows).json(), clean, "{name}");
         assert_eq!(lint_with(name, text.trim_end()).json(), clean, "{name}");
         let blank = if name.ends_with(".json") { "{}" } else { "" };
