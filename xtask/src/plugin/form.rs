@@ -8,10 +8,10 @@ use serde_json::Value as Json;
 use super::wire::{Message, Packer};
 
 /// An index into [`Form::nodes`].
-pub type Id = usize;
-pub const ROOT: Id = 0;
+pub(crate) type Id = usize;
+pub(crate) const ROOT: Id = 0;
 
-pub struct Form {
+pub(crate) struct Form {
     pub kind: TypeKind,
     pub name: String,
     /// Each comes before its children.
@@ -20,7 +20,7 @@ pub struct Form {
 
 /// The type itself, a block, an argument, or a field of an object.
 #[derive(Default)]
-pub struct Node {
+pub(crate) struct Node {
     pub name: String,
     pub parent: Id,
     pub depth: usize,
@@ -35,7 +35,7 @@ pub struct Node {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Repeat {
+pub(crate) enum Repeat {
     #[default]
     Once,
     List,
@@ -44,7 +44,7 @@ pub enum Repeat {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Element {
+pub(crate) enum Element {
     #[default]
     Object,
     String,
@@ -54,7 +54,7 @@ pub enum Element {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Setting {
+pub(crate) enum Setting {
     /// Anything that has the right type.
     Present,
     /// This string or number, or a collection of it alone.
@@ -64,7 +64,7 @@ pub enum Setting {
 }
 
 /// What is set. A node counts only if its parent is set too.
-pub type Body = BTreeMap<Id, Setting>;
+pub(crate) type Body = BTreeMap<Id, Setting>;
 
 impl Form {
     /// Reads a `Schema.Block`, whose fields differ between the protocols only by `nested_type`.
@@ -144,35 +144,35 @@ impl Form {
         }
     }
 
-    pub fn child(&self, parent: Id, name: &str) -> Option<Id> {
+    pub(crate) fn child(&self, parent: Id, name: &str) -> Option<Id> {
         self.nodes[parent].children.iter().copied().find(|&it| self.nodes[it].name == name)
     }
 
     /// `id`, then the nodes around it, without the root.
-    pub fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
+    pub(crate) fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
         std::iter::successors(Some(id), |&it| Some(self.nodes[it].parent))
             .take_while(|&it| it != ROOT)
     }
 
     /// Whether `inner` is `outer` or lies within it.
-    pub fn holds(&self, outer: Id, inner: Id) -> bool {
+    pub(crate) fn holds(&self, outer: Id, inner: Id) -> bool {
         outer == ROOT || self.lineage(inner).any(|it| it == outer)
     }
 
     /// The dotted names that lead from `outer` to `id`.
-    pub fn path(&self, outer: Id, id: Id) -> String {
+    pub(crate) fn path(&self, outer: Id, id: Id) -> String {
         let steps = self.lineage(id).take_while(|&it| it != outer);
         let mut names: Vec<_> = steps.map(|it| self.nodes[it].name.as_str()).collect();
         names.reverse();
         names.join(".")
     }
 
-    pub fn find(&self, path: &str) -> Option<Id> {
+    pub(crate) fn find(&self, path: &str) -> Option<Id> {
         path.split_terminator('.').try_fold(ROOT, |outer, name| self.child(outer, name))
     }
 
     /// `body`, with all that the schema requires of the blocks in it.
-    pub fn with_required(&self, body: &Body) -> Body {
+    pub(crate) fn with_required(&self, body: &Body) -> Body {
         let mut body = body.clone();
         for (id, node) in self.nodes.iter().enumerate() {
             if node.is_required && (node.parent == ROOT || body.contains_key(&node.parent)) {

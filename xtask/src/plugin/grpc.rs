@@ -19,10 +19,10 @@ const FIRST_WINDOW: usize = 65_535;
 const OWN_WINDOW: u32 = 1 << 30;
 const LARGEST_FRAME: usize = 16_384;
 
-pub trait Socket: Read + Write {}
+pub(crate) trait Socket: Read + Write {}
 impl<T: Read + Write> Socket for T {}
 
-pub struct Connection {
+pub(crate) struct Connection {
     socket: BufReader<Box<dyn Socket>>,
     unsent: Vec<u8>,
     /// The stream that was opened last.
@@ -39,7 +39,7 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn new(socket: Box<dyn Socket>) -> Self {
+    pub(crate) fn new(socket: Box<dyn Socket>) -> Self {
         let mut connection = Self {
             socket: BufReader::with_capacity(1 << 16, socket),
             unsent: b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".to_vec(),
@@ -61,7 +61,7 @@ impl Connection {
     }
 
     /// Starts a call that streams, and drops all that it sends.
-    pub fn drain(&mut self, path: &str) -> io::Result<()> {
+    pub(crate) fn drain(&mut self, path: &str) -> io::Result<()> {
         self.send(&headers(path), &[])?;
         self.answers.clear();
         self.open.clear();
@@ -69,7 +69,11 @@ impl Connection {
     }
 
     /// Makes a few calls at once.
-    pub fn call(&mut self, path: &str, requests: &[Vec<u8>]) -> io::Result<Vec<Option<Vec<u8>>>> {
+    pub(crate) fn call(
+        &mut self,
+        path: &str,
+        requests: &[Vec<u8>],
+    ) -> io::Result<Vec<Option<Vec<u8>>>> {
         let headers = headers(path);
         for request in requests {
             self.send(&headers, request)?;

@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail};
 use rlint_sdk::schema::TypeKind;
 use tempfile::TempDir;
 
-pub use self::form::{Body, Element, Form, Id, ROOT, Repeat, Setting};
+pub(crate) use self::form::{Body, Element, Form, Id, ROOT, Repeat, Setting};
 use self::grpc::{Connection, Socket};
 use self::wire::{Message, field};
 
@@ -25,7 +25,7 @@ const CALLS_AT_ONCE: usize = 16;
 /// After so many crashes, a type is not sent again.
 const MOST_CRASHES: usize = 5;
 
-pub struct Plugin {
+pub(crate) struct Plugin {
     program: PathBuf,
     process: Process,
     /// How often each type has crashed the provider.
@@ -41,7 +41,7 @@ struct Process {
 }
 
 /// An error that the provider reports.
-pub struct Complaint {
+pub(crate) struct Complaint {
     /// As much of its path as the protocol can carry: that ends at a set.
     pub node: Id,
     /// The summary, then the detail on a line of its own.
@@ -49,13 +49,13 @@ pub struct Complaint {
 }
 
 impl Plugin {
-    pub fn start(program: &Path) -> Result<Self> {
+    pub(crate) fn start(program: &Path) -> Result<Self> {
         let process = Process::start(program)?;
         Ok(Self { program: program.into(), process, crashes: BTreeMap::new(), calls: 0 })
     }
 
     /// Its resource, data and ephemeral types.
-    pub fn forms(&mut self) -> Result<Vec<Form>> {
+    pub(crate) fn forms(&mut self) -> Result<Vec<Form>> {
         let protocol = self.process.protocol;
         let method = if protocol == 5 { "GetSchema" } else { "GetProviderSchema" };
         let answer = self.process.call(method, &[Vec::new()])?.pop().flatten();
@@ -73,7 +73,7 @@ impl Plugin {
     }
 
     /// The errors in each body, or `None` where the provider gave no answer.
-    pub fn validate(
+    pub(crate) fn validate(
         &mut self,
         form: &Form,
         bodies: &[Body],

@@ -1,10 +1,10 @@
-//! As much of Protocol Buffers and MessagePack as the plugin protocol's validation calls need.
+//! As much of Protocol Buffers and `MessagePack` as the plugin protocol's validation calls need.
 
 /// A Protocol Buffers message. A malformed one ends early.
 #[derive(Clone, Copy, Default)]
-pub struct Message<'a>(pub &'a [u8]);
+pub(crate) struct Message<'a>(pub &'a [u8]);
 
-impl<'a> Message<'a> {
+impl Message<'_> {
     /// Each field's number, with its integer or its bytes.
     fn fields(self) -> impl Iterator<Item = (u64, u64, Self)> {
         let mut rest = self.0;
@@ -15,19 +15,19 @@ impl<'a> Message<'a> {
         })
     }
 
-    pub fn all(self, number: u64) -> impl Iterator<Item = Self> {
+    pub(crate) fn all(self, number: u64) -> impl Iterator<Item = Self> {
         self.fields().filter(move |field| field.0 == number).map(|field| field.2)
     }
 
-    pub fn get(self, number: u64) -> Self {
+    pub(crate) fn get(self, number: u64) -> Self {
         self.all(number).next().unwrap_or_default()
     }
 
-    pub fn text(self, number: u64) -> String {
+    pub(crate) fn text(self, number: u64) -> String {
         String::from_utf8_lossy(self.get(number).0).into_owned()
     }
 
-    pub fn integer(self, number: u64) -> u64 {
+    pub(crate) fn integer(self, number: u64) -> u64 {
         self.fields().find(|field| field.0 == number).map_or(0, |field| field.1)
     }
 }
@@ -45,7 +45,7 @@ fn read_varint(bytes: &mut &[u8]) -> Option<u64> {
 }
 
 /// A Protocol Buffers field that holds bytes, text or a message.
-pub fn field(number: u8, bytes: &[u8]) -> Vec<u8> {
+pub(crate) fn field(number: u8, bytes: &[u8]) -> Vec<u8> {
     let (mut out, mut length) = (vec![number << 3 | 2], bytes.len());
     while length >= 0x80 {
         out.push(length.to_le_bytes()[0] | 0x80);
@@ -56,34 +56,34 @@ pub fn field(number: u8, bytes: &[u8]) -> Vec<u8> {
     out
 }
 
-/// Writes MessagePack, always in its widest forms.
+/// Writes `MessagePack`, always in its widest forms.
 #[derive(Default)]
-pub struct Packer(pub Vec<u8>);
+pub(crate) struct Packer(pub Vec<u8>);
 
 impl Packer {
-    pub fn null(&mut self) {
+    pub(crate) fn null(&mut self) {
         self.0.push(0xc0);
     }
 
-    pub fn yes(&mut self) {
+    pub(crate) fn yes(&mut self) {
         self.0.push(0xc3);
     }
 
-    pub fn number(&mut self, number: f64) {
+    pub(crate) fn number(&mut self, number: f64) {
         self.0.push(0xcb);
         self.0.extend_from_slice(&number.to_be_bytes());
     }
 
-    pub fn string(&mut self, text: &str) {
+    pub(crate) fn string(&mut self, text: &str) {
         self.header(0xdb, text.len());
         self.0.extend_from_slice(text.as_bytes());
     }
 
-    pub fn array(&mut self, length: usize) {
+    pub(crate) fn array(&mut self, length: usize) {
         self.header(0xdd, length);
     }
 
-    pub fn map(&mut self, length: usize) {
+    pub(crate) fn map(&mut self, length: usize) {
         self.header(0xdf, length);
     }
 

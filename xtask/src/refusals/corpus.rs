@@ -8,14 +8,14 @@ use anyhow::Result;
 use hcl::{Body, Expr, ExprKind, File};
 
 #[derive(Default)]
-pub struct Corpus {
+pub(crate) struct Corpus {
     uses: BTreeMap<String, usize>,
     /// By the name of the argument, and by `TYPE.argument`.
     pub literals: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Corpus {
-    pub fn read(folders: &[PathBuf]) -> Result<Self> {
+    pub(crate) fn read(folders: &[PathBuf]) -> Result<Self> {
         let mut corpus = Self::default();
         for entry in folders.iter().flat_map(ignore::Walk::new) {
             let path = entry?.into_path();
@@ -32,7 +32,7 @@ impl Corpus {
     }
 
     /// The most used first.
-    pub fn types(&self) -> Vec<&str> {
+    pub(crate) fn types(&self) -> Vec<&str> {
         let mut types: Vec<_> = self.uses.keys().map(String::as_str).collect();
         types.sort_by_key(|&name| std::cmp::Reverse(self.uses[name]));
         types
@@ -55,7 +55,7 @@ impl Corpus {
                 }
             }
             ExprKind::Tuple(items) => {
-                items.iter().for_each(|it| self.read_value(type_name, name, it))
+                items.iter().for_each(|it| self.read_value(type_name, name, it));
             }
             _ => {}
         }

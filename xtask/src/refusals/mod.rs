@@ -35,7 +35,7 @@ const COMBINED: &[&str] = &[
 ];
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// The folders of the corpus
     #[arg(required = true)]
     corpus: Vec<PathBuf>,
@@ -58,7 +58,7 @@ struct Case<'a> {
     refusal: Option<String>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     let rlint = crate::rlint_program(args.rlint)?;
     let cache = args.cache.unwrap_or_else(|| crate::root().join("target/data-cache"));
     let sources = Sources { cache: std::path::absolute(cache)? };

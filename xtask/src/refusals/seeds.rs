@@ -8,21 +8,21 @@ use super::corpus::Corpus;
 use crate::plugin::{Body, Element, Form, Id, ROOT, Repeat, Setting};
 
 /// A body before and after one change.
-pub struct Seed {
+pub(crate) struct Seed {
     pub before: Body,
     pub after: Body,
     /// The member that was changed.
     pub node: Id,
 }
 
-pub struct Seeder<'a> {
+pub(crate) struct Seeder<'a> {
     pub random: Rng,
     pub corpus: &'a Corpus,
 }
 
 impl Seeder<'_> {
     /// Sets one argument to a spoilt copy of a value that the corpus gives it.
-    pub fn value(&mut self, form: &Form) -> Option<Seed> {
+    pub(crate) fn value(&mut self, form: &Form) -> Option<Seed> {
         let node = self.leaf(form)?;
         let name = &form.nodes[node].name;
         let mut keys = [format!("{}.{name}", form.name), name.clone()].into_iter();
@@ -42,7 +42,7 @@ impl Seeder<'_> {
     }
 
     /// Adds one optional member to a block that has up to two others, or takes it away.
-    pub fn combination(&mut self, form: &Form) -> Option<Seed> {
+    pub(crate) fn combination(&mut self, form: &Form) -> Option<Seed> {
         let block = form.nodes[self.leaf(form)?].parent;
         let mut optional = settable(form, block);
         optional.retain(|&it| !form.nodes[it].is_required);
@@ -105,7 +105,7 @@ fn with_required(form: &Form, wanted: &[Id]) -> Body {
 }
 
 /// The resource in Terraform's syntax, and the line on which `node` is set.
-pub fn written(form: &Form, label: &str, body: &Body, node: Id) -> (String, usize) {
+pub(crate) fn written(form: &Form, label: &str, body: &Body, node: Id) -> (String, usize) {
     let mut writer = Writer {
         form,
         body,

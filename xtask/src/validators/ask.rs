@@ -14,10 +14,10 @@ const OWN_PATH: &str = "\u{1}";
 /// Further down, the SDK lets a later complaint overwrite the path of an earlier one.
 const DEEPEST_TRUE_PATH: usize = 3;
 
-pub type Question = (Id, Setting);
+pub(crate) type Question = (Id, Setting);
 
 /// The complaints, of which there are none if it is accepted. `None` if the provider did not look.
-pub type Answer = Option<Vec<String>>;
+pub(crate) type Answer = Option<Vec<String>>;
 
 /// One body.
 #[derive(Default)]
@@ -27,7 +27,7 @@ struct Round {
     asked: BTreeMap<Id, usize>,
 }
 
-pub fn ask(
+pub(crate) fn ask(
     plugin: &mut Plugin,
     relations: &Relations,
     questions: &[Question],
@@ -162,7 +162,7 @@ fn without_last(text: &str, value: &str) -> String {
 }
 
 /// `text` without the path of `id`, in either library's notation.
-pub fn anonymous(form: &Form, id: Id, text: &str) -> String {
+pub(crate) fn anonymous(form: &Form, id: Id, text: &str) -> String {
     let mut text = text.to_owned();
     for index in [".0", "[0]"] {
         let mut path = form.nodes[id].name.clone();

@@ -6,14 +6,14 @@ use crate::plugin::{Complaint, Form, Id, ROOT};
 
 /// A rule on which nodes are set.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Relation {
+pub(crate) enum Relation {
     AtMostOne(Vec<Id>),
     /// If the first is set, one of the others must be.
     Needs(Id, Vec<Id>),
 }
 
 #[derive(Default)]
-pub struct Presence {
+pub(crate) struct Presence {
     pub relations: Vec<Relation>,
     /// The SDK goes no further into the node that it complains of. The framework does.
     pub skipped: Option<Id>,
@@ -28,7 +28,7 @@ const ABOUT_PRESENCE: &[&str] = &[
 ];
 
 /// `None` if the complaint is about a value.
-pub fn presence(form: &Form, complaint: &Complaint) -> Option<Presence> {
+pub(crate) fn presence(form: &Form, complaint: &Complaint) -> Option<Presence> {
     if let Some(presence) = complaint.text.lines().find_map(|line| of_sdk(form, line)) {
         return Some(presence);
     }
@@ -133,7 +133,7 @@ fn resolve(form: &Form, path: &str) -> Option<Id> {
 }
 
 /// The framework prints a set's whole element in a path. This puts an index in its place.
-pub fn without_set_elements(text: &str) -> String {
+pub(crate) fn without_set_elements(text: &str) -> String {
     let (mut plain, mut rest) = (String::new(), text);
     while let Some((before, inside)) = rest.split_once("[Value(")
         && let Some((_, after)) = inside.split_once(")]")
@@ -145,12 +145,12 @@ pub fn without_set_elements(text: &str) -> String {
 }
 
 /// Whether the complaint is about the number of elements.
-pub fn is_about_size(text: &str) -> bool {
+pub(crate) fn is_about_size(text: &str) -> bool {
     size_limit(text).is_some()
 }
 
 /// The least and the most elements that a complaint allows.
-pub fn size_limit(text: &str) -> Option<(Option<usize>, Option<usize>)> {
+pub(crate) fn size_limit(text: &str) -> Option<(Option<usize>, Option<usize>)> {
     let number_after = |start: &str| text.split_once(start)?.1.split(' ').next()?.parse().ok();
     let bounds = if text.contains(" item minimum") || text.contains(" item maximum") {
         let bound = number_after("ttribute requires ").or_else(|| number_after(" supports "));

@@ -28,7 +28,11 @@ struct Search<'a, 'p> {
 }
 
 /// Adds the confirmed groups to `record`, and returns all that were seen.
-pub fn find<'a>(plugin: &mut Plugin, form: &'a Form, record: &mut Record) -> Result<Relations<'a>> {
+pub(crate) fn find<'a>(
+    plugin: &mut Plugin,
+    form: &'a Form,
+    record: &mut Record,
+) -> Result<Relations<'a>> {
     let relations = Relations { form, known: BTreeSet::new() };
     let members = relations.members();
     let mut search = Search { plugin, relations, members, partial: BTreeSet::new() };

@@ -13,7 +13,7 @@ use crate::plugin::{Element, Id, Plugin, ROOT, Repeat, Setting};
 const MANY_VALUES: usize = 51;
 const MANY_OBJECTS: usize = 11;
 
-pub fn find(plugin: &mut Plugin, relations: &Relations, record: &mut Record) -> Result<()> {
+pub(crate) fn find(plugin: &mut Plugin, relations: &Relations, record: &mut Record) -> Result<()> {
     let form = relations.form;
     let mut members = relations.members();
     members.retain(|&id| {

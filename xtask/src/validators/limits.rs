@@ -17,12 +17,12 @@ use crate::plugin::{Element, Form, Id, Plugin, ROOT, Repeat, Setting};
 const MOST_VARIANTS: usize = 12;
 
 /// The limits that were learned for each class, in this release or another.
-pub type Lessons = BTreeMap<u64, Vec<Learned>>;
+pub(crate) type Lessons = BTreeMap<u64, Vec<Learned>>;
 
 /// An argument without a confirmed limit: the index of its form, its node, and its class's key.
 type Site = (usize, Id, u64);
 
-pub struct Pass<'a> {
+pub(crate) struct Pass<'a> {
     pub plugin: &'a mut Plugin,
     pub forms: &'a [Form],
     pub literals: &'a Literals,
@@ -31,7 +31,7 @@ pub struct Pass<'a> {
 
 impl Pass<'_> {
     /// Adds the limits to the survey's records.
-    pub fn run(&mut self, survey: &mut Survey) -> Result<()> {
+    pub(crate) fn run(&mut self, survey: &mut Survey) -> Result<()> {
         let known = survey.types.iter().map(|it| it.relations.iter().cloned().collect());
         let relations: Vec<_> =
             self.forms.iter().zip(known).map(|(form, known)| Relations { form, known }).collect();

@@ -19,7 +19,7 @@ const PATTERNS_PER_USE: usize = 5;
 const MOST_USES: usize = 60;
 
 #[derive(Default)]
-pub struct Literals {
+pub(crate) struct Literals {
     /// The longest fixed part of each message, with the places that load it.
     phrases: HashMap<[u8; KEY], HashMap<String, Vec<usize>>>,
     /// In the order of the places that load them.
@@ -28,7 +28,7 @@ pub struct Literals {
 
 impl Literals {
     /// Reads an x86-64 ELF file in which, as Go links it, code and constants keep their distance.
-    pub fn of_program(path: &Path) -> Result<Self> {
+    pub(crate) fn of_program(path: &Path) -> Result<Self> {
         let program = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         let mut literals = Self::default();
         let (mut at, end) = code_of(&program).unwrap_or_default();
@@ -65,7 +65,7 @@ impl Literals {
     }
 
     /// Each pattern with the part of `message` that it is near.
-    pub fn patterns_near(&self, message: &str) -> Vec<(&str, &str)> {
+    pub(crate) fn patterns_near(&self, message: &str) -> Vec<(&str, &str)> {
         let (bytes, mut found, mut done) = (message.as_bytes(), Vec::new(), 0);
         for (start, key) in bytes.windows(KEY).enumerate().take(600) {
             let phrases =

@@ -30,7 +30,7 @@ use crate::data::sources::{Pin, Sources, read_json};
 use crate::plugin::{Plugin, ROOT};
 
 /// The newest release of each major that can be run.
-pub const RELEASES: &[(&str, &[&str])] = &[
+pub(crate) const RELEASES: &[(&str, &[&str])] = &[
     ("hashicorp/archive", &["1.3.0", "2.8.0"]),
     ("hashicorp/aws", &["3.74.1", "4.67.0", "5.100.0", "6.46.0"]),
     ("hashicorp/azuread", &["2.53.1", "3.8.0"]),
@@ -66,7 +66,7 @@ struct Probed {
 }
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Providers or releases, such as `tls` or `aws-6.46.0` [default: all]. A provider's file gets
     /// those and the releases that are in the cache
     only: Vec<String>,
@@ -75,7 +75,7 @@ pub struct Args {
     cache: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     let cache = args.cache.unwrap_or_else(|| crate::root().join("target/data-cache"));
     let sources = Sources { cache: std::path::absolute(cache)? };
     let folder = crate::root().join("crates/schema/data/validators");
@@ -101,7 +101,7 @@ pub fn run(args: Args) -> Result<()> {
     write_index(&folder)
 }
 
-pub fn name_of(address: &str) -> &str {
+pub(crate) fn name_of(address: &str) -> &str {
     address.rsplit('/').next().unwrap_or(address)
 }
 

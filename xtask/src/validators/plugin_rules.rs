@@ -11,7 +11,7 @@ use crate::data::sources::read_text;
 
 /// Marks the forms that the plugin does not check: a name in place of an ARN is a mistake of its
 /// own, even if the plugin finds it too short.
-pub fn mark_forms(provider: &str, records: &mut BTreeMap<String, Record>) -> Result<()> {
+pub(crate) fn mark_forms(provider: &str, records: &mut BTreeMap<String, Record>) -> Result<()> {
     let table = crate::root().join(format!("rulesets/{provider}/data/values.tsv"));
     if !table.exists() {
         return Ok(());

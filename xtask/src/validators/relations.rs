@@ -10,16 +10,16 @@ const HUGE: usize = 1000;
 /// Even an empty body takes one of these about a second.
 const TOO_HUGE: usize = 20_000;
 
-pub type Nodes = BTreeSet<Id>;
+pub(crate) type Nodes = BTreeSet<Id>;
 
-pub struct Relations<'a> {
+pub(crate) struct Relations<'a> {
     pub form: &'a Form,
     pub known: BTreeSet<Relation>,
 }
 
 impl Relations<'_> {
     /// The nodes to probe.
-    pub fn members(&self) -> Vec<Id> {
+    pub(crate) fn members(&self) -> Vec<Id> {
         let nodes = &self.form.nodes;
         let mut members: Vec<_> = (1..nodes.len()).filter(|&id| nodes[id].is_settable).collect();
         if members.len() > TOO_HUGE {
@@ -31,7 +31,7 @@ impl Relations<'_> {
     }
 
     /// The `wanted` nodes, with all that must be set for the provider to look at them.
-    pub fn closure(&self, wanted: &[Id], except: &[Id]) -> Nodes {
+    pub(crate) fn closure(&self, wanted: &[Id], except: &[Id]) -> Nodes {
         let (mut nodes, mut pending) = (Nodes::new(), wanted.to_vec());
         while let Some(id) = pending.pop() {
             if id == ROOT || except.contains(&id) || !nodes.insert(id) {
@@ -52,7 +52,7 @@ impl Relations<'_> {
         nodes
     }
 
-    pub fn exclusions(&self) -> impl Iterator<Item = &[Id]> {
+    pub(crate) fn exclusions(&self) -> impl Iterator<Item = &[Id]> {
         self.known.iter().map_while(|relation| match relation {
             Relation::AtMostOne(members) => Some(&members[..]),
             Relation::Needs(..) => None,
@@ -60,7 +60,7 @@ impl Relations<'_> {
     }
 
     /// Whether setting `added` beside `present` brings a conflict that neither has alone.
-    pub fn clash(&self, present: &Nodes, added: &Nodes) -> bool {
+    pub(crate) fn clash(&self, present: &Nodes, added: &Nodes) -> bool {
         self.exclusions().any(|members| {
             members.iter().any(|it| added.contains(it) && !present.contains(it))
                 && members.iter().any(|it| present.contains(it) && !added.contains(it))
@@ -68,6 +68,6 @@ impl Relations<'_> {
     }
 }
 
-pub fn body_of(nodes: &Nodes) -> Body {
+pub(crate) fn body_of(nodes: &Nodes) -> Body {
     nodes.iter().map(|&id| (id, Setting::Present)).collect()
 }

@@ -13,14 +13,14 @@ use super::{groups, items, learn};
 use crate::plugin::{Element, Form, Id, Plugin, Setting};
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Survey {
+pub(crate) struct Survey {
     /// In the order of the forms.
     pub types: Vec<Surveyed>,
     pub classes: Vec<Class>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Surveyed {
+pub(crate) struct Surveyed {
     /// It has no limits yet.
     pub record: Record,
     pub relations: Vec<Relation>,
@@ -28,7 +28,7 @@ pub struct Surveyed {
 
 /// Arguments that answer junk in the same words, and so probably share a validator.
 #[derive(Serialize, Deserialize)]
-pub struct Class {
+pub(crate) struct Class {
     /// Those words, without the argument's path.
     pub signature: String,
     /// As they were said of the first argument.
@@ -37,7 +37,7 @@ pub struct Class {
     pub sites: Vec<(usize, Id)>,
 }
 
-pub fn run(plugin: &mut Plugin, forms: &[Form]) -> Result<Survey> {
+pub(crate) fn run(plugin: &mut Plugin, forms: &[Form]) -> Result<Survey> {
     let (mut types, mut classes) = (Vec::new(), BTreeMap::<String, Class>::new());
     for (index, form) in forms.iter().enumerate() {
         if index % 200 == 199 {

@@ -8,7 +8,7 @@ use schema::validators::{Group, Limit, Record, Test};
 
 use super::Probed;
 
-pub fn to_next_major(records: &mut BTreeMap<String, Record>, next: &Probed) {
+pub(crate) fn to_next_major(records: &mut BTreeMap<String, Record>, next: &Probed) {
     for (key, record) in records {
         let (Some(later), Some(paths)) = (next.records.get(key), next.paths.get(key)) else {
             continue;

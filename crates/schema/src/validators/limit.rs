@@ -105,6 +105,9 @@ impl Test {
             (Self::MaxLength(most), _, Some(value)) => {
                 format!("its length must be at most {most}, not {}", value.chars().count())
             }
+            (Self::Format(Format::Network), _, Some(value)) if !Format::Cidr.fits(value) => {
+                Self::Format(Format::Cidr).advice(None)
+            }
             _ => format!("it must {}", self.demand()),
         }
     }

@@ -1,6 +1,6 @@
 //! Checks the members that conflict, need each other, or of which one is needed.
 
-use hcl::{Expr, ExprKind, Location};
+use hcl::{Attribute, Expr, ExprKind, Location};
 use schema::validators::Group;
 use schema::{Repeat, Shape, Syntax};
 use terraform::eval::Evaluator;
@@ -121,7 +121,7 @@ impl<'a> Holder<'a> {
             Self::Block(block, _) => {
                 let mut names = block
                     .attributes()
-                    .map(|it| it.name())
+                    .map(Attribute::name)
                     .chain(block.nested().map(|it| it.kind()));
                 names.any(|name| is_strange(name) && (name == "_" || !META.contains(&name)))
             }

@@ -64,7 +64,9 @@ impl<'a> Walk<'a, '_, '_> {
             {
                 let all: Vec<_> = block.nested_named(kind).collect();
                 self.count_blocks(name, &all, member);
-                all.iter().for_each(|nested| self.nested(nested, member, place));
+                for nested in &all {
+                    self.nested(nested, member, place);
+                }
             }
         }
     }

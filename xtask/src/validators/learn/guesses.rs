@@ -48,7 +48,7 @@ pub(super) struct Guesses {
 
 impl Guesses {
     /// Reads the new messages, and tries the values that they suggest.
-    pub fn explore(&mut self, trials: &mut Trials, literals: &Literals) -> Result<()> {
+    pub(crate) fn explore(&mut self, trials: &mut Trials, literals: &Literals) -> Result<()> {
         for _ in 0..MOST_ROUNDS {
             let new = trials.said.iter().filter(|(value, _)| self.done.insert((*value).clone()));
             let said =

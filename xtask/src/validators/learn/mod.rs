@@ -24,24 +24,24 @@ use super::literals::Literals;
 use crate::plugin::Element;
 
 /// Gives the provider's answer to each value.
-pub type Oracle<'a> = dyn FnMut(&[String]) -> Result<Vec<Answer>> + 'a;
+pub(crate) type Oracle<'a> = dyn FnMut(&[String]) -> Result<Vec<Answer>> + 'a;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Learned {
+pub(crate) struct Learned {
     pub limit: Limit,
     /// Values, each with whether it is accepted, that tell if another argument has this limit.
     pub witnesses: Vec<(String, bool)>,
 }
 
 /// Values of which nearly every validator refuses one.
-pub fn junk(element: Element) -> Vec<String> {
+pub(crate) fn junk(element: Element) -> Vec<String> {
     if element == Element::Number {
         return ["-987654", "0", "0.5", "987654321"].map(String::from).into();
     }
     vec![String::new(), "q".into(), "-Z q!_.{\\%".into(), "q".repeat(4200)]
 }
 
-pub fn learn(element: Element, oracle: &mut Oracle, literals: &Literals) -> Result<Learned> {
+pub(crate) fn learn(element: Element, oracle: &mut Oracle, literals: &Literals) -> Result<Learned> {
     let mut trials = Trials { oracle, asked: BTreeSet::new(), said: BTreeMap::new() };
     trials.ask(junk(element))?;
     if element == Element::Number {

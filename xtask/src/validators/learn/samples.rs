@@ -49,7 +49,7 @@ fn write(tree: &Hir, round: usize, random: &mut Rng, text: &mut String) {
         HirKind::Capture(group) => write(&group.sub, round, random, text),
         HirKind::Concat(parts) => parts.iter().for_each(|part| write(part, round, random, text)),
         HirKind::Alternation(options) => {
-            write(&options[random.usize(..options.len())], round, random, text)
+            write(&options[random.usize(..options.len())], round, random, text);
         }
         HirKind::Class(Class::Bytes(_)) | HirKind::Empty | HirKind::Look(_) => {}
     }

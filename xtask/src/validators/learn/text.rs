@@ -193,7 +193,9 @@ impl<'a> Choice<'a> {
             let is_left =
                 |it: &&(&str, Vec<&str>)| !failing.iter().any(|other| std::ptr::eq(*other, *it));
             unexplained.retain(is_left);
-            necessary.iter_mut().for_each(|(_, others)| others.retain(is_left));
+            for (_, others) in &mut necessary {
+                others.retain(is_left);
+            }
         }
         if let Some(count @ 2..) = unexplained.iter().map(|(_, said)| said.len()).min() {
             tests.extend(self.alternatives(count));
