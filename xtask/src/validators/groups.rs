@@ -28,7 +28,7 @@ struct Search<'a, 'p> {
 }
 
 /// Adds the confirmed groups to `record`, and returns all that were seen.
-pub(super) fn find<'a>(
+pub(crate) fn find<'a>(
     plugin: &mut Plugin,
     form: &'a Form,
     record: &mut Record,
