@@ -17,15 +17,25 @@ pub struct PrintableJson<W>(pub W);
 
 impl<W: Write> Write for PrintableJson<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if bytes.iter().all(|&byte| byte <= b'~' && byte != b'#') {
-            self.0.write_all(bytes)?;
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    // serde writes each token apart, so the test is inlined and has no branch.
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if bytes.iter().fold(false, |found, &byte| found | (byte > b'~') | (byte == b'#')) {
+            write_printable(bytes, &mut self.0)
         } else {
-            self.0.write_all(printable_json(&String::from_utf8_lossy(bytes)).as_bytes())?;
+            self.0.write_all(bytes)
         }
-        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
         self.0.flush()
     }
+}
+
+#[cold]
+fn write_printable(bytes: &[u8], out: &mut impl Write) -> io::Result<()> {
+    out.write_all(printable_json(&String::from_utf8_lossy(bytes)).as_bytes())
 }

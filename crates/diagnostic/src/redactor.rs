@@ -74,12 +74,15 @@ impl<'a> Redactor<'a> {
         // Edits are of no use in a file whose text is not all in the tree.
         let can_be_edited = place.is_some_and(|at| at.file.errors().is_empty());
         let labels = finding.labels.into_iter().map(|label| label.map(|at| self.locate(at)));
+        let is_harmless = finding.rule.needs.quotes_only_names && self.hidden_texts.is_empty();
+        let labels = labels.collect();
+        let mask = |text| if is_harmless { text } else { self.mask(text) };
         Box::new(Diagnostic {
             rule: finding.rule,
             severity: finding.severity,
-            labels: labels.collect(),
-            message: self.mask(finding.message),
-            help: finding.help.map(|help| self.mask(help)),
+            labels,
+            message: mask(finding.message),
+            help: finding.help.map(mask),
             location,
             subject: if self.keeps_subjects { subject } else { None },
             fix: if can_be_edited { finding.fix } else { None },

@@ -45,6 +45,8 @@ pub struct Needs {
     pub gives_way: bool,
     /// Whether its findings are dropped in files that Git ignores.
     pub skips_git_ignored: bool,
+    /// Whether its messages hold no value, which spares the search for the module's secrets.
+    pub quotes_only_names: bool,
 }
 
 /// When a rule runs.

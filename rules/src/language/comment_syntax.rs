@@ -15,6 +15,7 @@ rule! {
     name: "terraform_comment_syntax",
     severity: Warning,
     preset: All,
+    needs: { quotes_only_names: true },
     fix: Safe,
 }
 

@@ -19,6 +19,7 @@ rule! {
     name: "terraform_deprecated_interpolation",
     severity: Warning,
     preset: Recommended,
+    needs: { quotes_only_names: true },
     fix: Safe,
 }
 

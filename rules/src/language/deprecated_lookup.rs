@@ -16,6 +16,7 @@ rule! {
     name: "terraform_deprecated_lookup",
     severity: Warning,
     preset: Recommended,
+    needs: { quotes_only_names: true },
     fix: Safe,
 }
 

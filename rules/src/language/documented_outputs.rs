@@ -19,6 +19,7 @@ rule! {
     name: "terraform_documented_outputs",
     severity: Notice,
     preset: All,
+    needs: { quotes_only_names: true },
 }
 
 fn check(ctx: &mut Context) {

@@ -16,6 +16,7 @@ rule! {
     name: "terraform_documented_variables",
     severity: Notice,
     preset: All,
+    needs: { quotes_only_names: true },
 }
 
 fn check(ctx: &mut Context) {

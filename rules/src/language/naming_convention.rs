@@ -37,6 +37,7 @@ rule! {
     name: "terraform_naming_convention",
     severity: Notice,
     preset: All,
+    needs: { quotes_only_names: true },
     options: Conventions,
 }
 

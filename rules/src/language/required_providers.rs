@@ -34,6 +34,7 @@ rule! {
     name: "terraform_required_providers",
     severity: Warning,
     preset: Recommended,
+    needs: { quotes_only_names: true },
     fix: Safe,
     options: Options,
 }

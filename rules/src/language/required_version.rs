@@ -19,7 +19,7 @@ rule! {
     name: "terraform_required_version",
     severity: Warning,
     preset: Recommended,
-    needs: { finds_omissions: true },
+    needs: { finds_omissions: true, quotes_only_names: true },
 }
 
 fn check(ctx: &mut Context) {

@@ -23,6 +23,7 @@ rule! {
     name: "terraform_standard_module_structure",
     severity: Warning,
     preset: All,
+    needs: { quotes_only_names: true },
 }
 
 fn check(ctx: &mut Context) {

@@ -15,6 +15,7 @@ rule! {
     name: "terraform_typed_variables",
     severity: Warning,
     preset: Recommended,
+    needs: { quotes_only_names: true },
 }
 
 fn check(ctx: &mut Context) {

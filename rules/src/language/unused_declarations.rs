@@ -38,7 +38,7 @@ rule! {
     name: "terraform_unused_declarations",
     severity: Warning,
     preset: Recommended,
-    needs: { finds_omissions: true },
+    needs: { finds_omissions: true, quotes_only_names: true },
     fix: Safe,
 }
 

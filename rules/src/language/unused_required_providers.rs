@@ -33,7 +33,7 @@ rule! {
     name: "terraform_unused_required_providers",
     severity: Warning,
     preset: All,
-    needs: { finds_omissions: true },
+    needs: { finds_omissions: true, quotes_only_names: true },
 }
 
 fn check(ctx: &mut Context) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use files::{Fence, FileSystem, join};
 use hcl::{Attribute, File};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{Callee, Loader};
 use super::expansion::MAX_INSTANCES;
@@ -173,12 +173,15 @@ impl<'a> Configuration<'a> {
         let fence = self.fence();
         let tests = self.test_files.get().into_iter().flatten();
         let files = self.var_files().iter().chain(tests).map(|file| PathBuf::from(file.name()));
-        let called = self.called_modules().into_iter().map(|module| module.folder().to_owned());
+        let called = self.called_modules().into_iter().map(|module| module.folder().as_os_str());
+        let called: FxHashSet<_> = called.collect();
         // Some rules read these even where calls are not followed.
-        let local = self.root.module.local_calls().map(|(_, folder)| folder);
+        let follows_calls = self.options.call_modules != CallModules::None;
+        let mut local = self.root.module.local_calls();
         files.chain(self.data_files()).any(|path| !fence.holds_unless_link(&path))
             || !fence.holds_folder(self.root.module.folder())
-            || called.chain(local).any(|folder| !fence.holds_folder(&folder))
+            || called.into_iter().any(|folder| !fence.holds_folder(folder.as_ref()))
+            || (!follows_calls && local.any(|(_, folder)| !fence.holds_folder(&folder)))
     }
 
     /// Whether values in `modules`, which pass them to each other, can come from beyond the fence.
