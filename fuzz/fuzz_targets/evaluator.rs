@@ -21,6 +21,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
                 terraform::eval::display(&evaluator.evaluate(argument.value()));
             }
         }
-        RULES.check(&Subject::alone(evaluator, sources));
+        RULES.check(&Subject::alone(evaluator, sources).strict(&()));
     });
 });

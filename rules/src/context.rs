@@ -9,11 +9,12 @@ use diagnostic::{Checked, Error, Finding, IdleIgnore, Place, Quota, RuleInfo, Su
 use hcl::{Expr, File};
 use rlint_sdk::values::nearest;
 use schema::Schemas;
-use terraform::eval::{AnyInput, Evaluator};
+use terraform::eval::{AnyInput, Evaluator, Mode};
 use terraform::semantic::{ProviderUses, provider_uses};
 use terraform::value::Type;
 use terraform::{Block, Module};
 
+use crate::faults::{Failure, Found};
 use crate::rule::Configured;
 
 pub struct Context<'a> {
@@ -38,6 +39,8 @@ pub struct Context<'a> {
     model: OnceCell<Rc<AnyInput<'a>>>,
     /// What the first schema rule found for the others.
     pub(crate) schema_mistakes: Option<crate::mistakes::Mistakes<'a>>,
+    /// The same for the rules about what fails in a plan.
+    pub(crate) plan_faults: Option<Vec<Found<'a, Failure>>>,
 }
 
 impl<'a> Context<'a> {
@@ -65,6 +68,7 @@ impl<'a> Context<'a> {
             any_input: OnceCell::new(),
             model: OnceCell::new(),
             schema_mistakes: None,
+            plan_faults: None,
         }
     }
 
@@ -162,7 +166,11 @@ impl<'a> Context<'a> {
 
     /// The module with every variable unknown, so that a finding holds for any input.
     pub fn any_input(&self) -> Evaluator<'a> {
-        let root = || self.evaluator.configuration().root_for_any_input();
+        let configuration = self.evaluator.configuration();
+        let root = || match self.subject.schemas {
+            Some(schemas) => configuration.root_in(Mode::AnyInput, schemas),
+            None => configuration.root_for_any_input(),
+        };
         self.any_input.get_or_init(root).clone()
     }
 
@@ -171,9 +179,9 @@ impl<'a> Context<'a> {
         Rc::clone(self.model.get_or_init(|| Rc::new(AnyInput::new(self.any_input()))))
     }
 
-    /// The local module of a call for any input, if it was read in full.
+    /// The module of a call for any input, if it was read in full.
     pub fn whole_callee(&self, call: &Block) -> Option<Evaluator<'a>> {
-        self.any_input().local_callee_of(call).filter(|callee| !callee.module().is_broken())
+        self.any_input().any_called_by(call).filter(|callee| !callee.module().is_broken())
     }
 
     /// "did you mean …?" for a mistyped name.

@@ -5,6 +5,7 @@
 //! that are made at run time, and [`BuiltIn`] runs a selection of them.
 
 mod context;
+mod faults;
 mod language;
 mod mistakes;
 mod registry;

@@ -1,9 +1,13 @@
 //! What one pass over a module finds for all the schema rules.
 
+use std::hash::{Hash, Hasher};
+
 use diagnostic::{Coverage, Fix};
 use hcl::{Edit, File, Location};
 use schema::{Name, Target};
 use terraform::Block;
+
+use crate::faults::Found;
 
 /// Each is one rule for each ruleset.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,6 +36,28 @@ pub(crate) struct Mistake<'a> {
     pub fix: Option<Box<Fix>>,
 }
 
+/// The kind of a mistake in a plan. Several versions of a provider that refuse one value count as one.
+#[derive(Clone, Copy)]
+pub(crate) struct Refusal<'a> {
+    pub target: Target<'a>,
+    pub problem: Problem,
+    pub is_distinct: bool,
+}
+
+impl PartialEq for Refusal<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.problem == other.problem
+    }
+}
+
+impl Eq for Refusal<'_> {}
+
+impl Hash for Refusal<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.problem.hash(hasher);
+    }
+}
+
 /// What mends a mistake with a member that has only changed its name.
 pub(crate) struct Renaming<'a> {
     pub block: &'a Block<'a>,
@@ -47,6 +73,8 @@ pub(crate) struct Renaming<'a> {
 #[derive(Default)]
 pub(crate) struct Mistakes<'a> {
     pub unreported: Vec<Mistake<'a>>,
+    /// Those that only the values of a plan bring out.
+    pub planned: Vec<Found<'a, Refusal<'a>>>,
     /// The blocks that have a schema.
     pub blocks: Vec<(&'a Block<'a>, Target<'a>)>,
     pub coverage: Coverage,

@@ -14,11 +14,15 @@ pub struct BuiltIn {
     /// Those that the config could turn on.
     available: Vec<Arc<RuleInfo>>,
     enabled: Vec<Configured>,
-    schemas: Schemas,
+    schemas: Arc<Schemas>,
 }
 
 impl BuiltIn {
-    pub fn new(available: Vec<Arc<RuleInfo>>, enabled: Vec<Configured>, schemas: Schemas) -> Self {
+    pub fn new(
+        available: Vec<Arc<RuleInfo>>,
+        enabled: Vec<Configured>,
+        schemas: Arc<Schemas>,
+    ) -> Self {
         Self { available, enabled, schemas }
     }
 

@@ -3,12 +3,13 @@
 //! The text is written as [`diagnostic::carets`] describes.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use diagnostic::carets::{Fixture, LineRange, Mark};
 use diagnostic::{Error, Finding, Place, Ruleset, Safety, Subject};
 use files::FileSystem;
 use hcl::{File, Patch};
-use schema::Schemas;
+use schema::{Schemas, Typing};
 use terraform::eval::{Configuration, Environment, EvalOptions};
 use terraform::{Dialect, Sources};
 
@@ -45,7 +46,7 @@ impl Checked {
     fn new(rule: &Rule, options: &serde_json::Value, marked: &str) -> Self {
         let fixture = Fixture::parse(marked.trim_start_matches('\n'));
         let configured = rule.configure(options.as_object().unwrap()).unwrap();
-        let ruleset = BuiltIn::new(Vec::new(), vec![configured], Schemas::default());
+        let ruleset = BuiltIn::new(Vec::new(), vec![configured], Arc::default());
         Self { rule: ruleset, declared_fix: rule.fix, fixture }
     }
 
@@ -61,7 +62,10 @@ impl Checked {
             Configuration::load(&sources, module.clone(), &EvalOptions::default(), &environment);
         let errors = module.errors().iter().chain(configuration.errors());
         self.fixture.assert_load_errors(&errors.map(Error::from).collect::<Vec<_>>());
-        let checked = self.rule.check(&Subject::alone(configuration.root(), &sources));
+        let schemas = Schemas::default();
+        let typing = Typing::new(schemas.chooser(&module, &sources, &()));
+        let checked =
+            self.rule.check(&Subject::alone(configuration.root(), &sources).strict(&typing));
         checked.findings.into_iter().filter_map(describe).collect()
     }
 

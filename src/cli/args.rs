@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, CommandFactory, Parser, ValueHint};
+use terraform::eval::EnvironmentGlob;
 
 use crate::config::{CallModules, Flags};
 use crate::engine::{Targets, fix};
@@ -58,6 +59,9 @@ pub(super) struct Args {
     /// Read variables from this file, relative to each module
     #[arg(long, value_name = "FILE", value_delimiter = ',', help_heading = "Modules")]
     pub var_file: Vec<PathBuf>,
+    /// Check each module once with each file of values that this matches, relative to the module
+    #[arg(long, value_name = "GLOB", value_parser = |glob: &str| EnvironmentGlob::new(glob, true), help_heading = "Modules")]
+    pub environments: Vec<EnvironmentGlob>,
 
     /// The tflint config to use; a relative one is also sought above each module
     #[arg(short, long, value_name = "FILE", value_parser = maybe_empty_path(), value_hint = ValueHint::FilePath, help_heading = "Rules")]
@@ -230,6 +234,7 @@ impl Args {
             ignore_modules: self.ignore_module.clone(),
             var_files: self.var_file.clone(),
             variables: self.var.clone(),
+            environments: self.environments.clone(),
             strict: self.strict,
             provider_schemas: self.provider_schema.clone(),
             upgrades: self.upgrade.clone(),

@@ -50,6 +50,7 @@ pub struct Flags {
     pub ignore_modules: Vec<String>,
     pub var_files: Vec<PathBuf>,
     pub variables: Vec<String>,
+    pub environments: Vec<eval::EnvironmentGlob>,
     pub strict: bool,
     pub provider_schemas: Vec<PathBuf>,
     pub upgrades: Vec<schema::Upgrade>,
@@ -163,6 +164,7 @@ impl Config {
                 }
                 (Some(CallModules::None), _) | (None, Some(false)) => eval::CallModules::None,
             },
+            ..eval::EvalOptions::default()
         }
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use files::{AbsolutePath, Fence, FileSystem};
 use serde::Deserialize;
+use terraform::eval::EnvironmentGlob;
 use toml::Spanned;
 
 use diagnostic::{Error, Location, Severity};
@@ -34,6 +35,7 @@ pub struct Project {
     plugins: BTreeMap<String, PluginTable>,
     pub strict: bool,
     pub opentofu: bool,
+    pub environments: Vec<EnvironmentGlob>,
     /// By rule name, with the place of that name.
     pub severities: BTreeMap<String, (Severity, Location)>,
 }
@@ -52,6 +54,7 @@ struct Document {
     exclude: Vec<Spanned<String>>,
     strict: bool,
     opentofu: bool,
+    environments: Vec<Spanned<String>>,
     severity: BTreeMap<Spanned<String>, Severity>,
     scope: Vec<ScopeTable>,
     plugin: BTreeMap<String, PluginTable>,
@@ -124,7 +127,12 @@ impl Project {
             let location = locate(&source, rule.span());
             (rule.into_inner(), (severity, location))
         });
+        let environments = document.environments.iter().map(|glob| {
+            EnvironmentGlob::new(glob.get_ref(), false)
+                .map_err(|error| invalid((glob.span(), error)))
+        });
         Ok(Self {
+            environments: environments.collect::<Result<_, _>>()?,
             root: root.to_path_buf(),
             path,
             is_outside: false,

@@ -23,7 +23,7 @@ impl<W: Write> Write for PrintableJson<W> {
     // serde writes each token apart, so the test is inlined and has no branch.
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        if bytes.iter().fold(false, |found, &byte| found | (byte > b'~') | (byte == b'#')) {
+        if bytes.iter().fold(false, |found, &byte| found | matches!(byte, b'#' | 0x7f..)) {
             write_printable(bytes, &mut self.0)
         } else {
             self.0.write_all(bytes)

@@ -7,6 +7,7 @@
 pub mod carets;
 mod coverage;
 mod diagnostic;
+mod environments;
 mod location;
 mod outside;
 mod quota;
@@ -18,6 +19,7 @@ pub mod secrets;
 
 pub use coverage::{Coverage, Gap};
 pub use diagnostic::{Diagnostic, Finding, Fix, Label, Place};
+pub use environments::Occurrences;
 pub use location::{Excerpt, Location, Position};
 pub use outside::{HIDDEN_NOTE, Outside, PublicTexts};
 pub use quota::{Quota, Screen};

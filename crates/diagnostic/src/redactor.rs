@@ -6,8 +6,9 @@ use std::path::Path;
 use aho_corasick::{AhoCorasick, MatchKind};
 use files::join;
 use hcl::File;
-use rustc_hash::FxHashMap;
-use terraform::{Address, LoadError};
+use rustc_hash::{FxHashMap, FxHashSet};
+use terraform::eval::Configuration;
+use terraform::{Address, LoadError, Module};
 
 use crate::diagnostic::{Diagnostic, Finding, Place};
 use crate::location::Location;
@@ -19,6 +20,7 @@ pub struct Redactor<'a> {
     folder: &'a Path,
     /// Those whose secrets a message could quote.
     files: Vec<&'a File>,
+    known_files: FxHashSet<*const File>,
     /// A file of values holds secrets, whatever its name.
     files_of_values: Vec<&'a File>,
     quoted_secrets: OnceCell<Option<AhoCorasick>>,
@@ -42,6 +44,7 @@ impl<'a> Redactor<'a> {
     pub fn new(folder: &'a Path, files: Vec<&'a File>, files_of_values: Vec<&'a File>) -> Self {
         Self {
             folder,
+            known_files: files.iter().map(|&file| std::ptr::from_ref(file)).collect(),
             files,
             files_of_values,
             quoted_secrets: OnceCell::new(),
@@ -57,9 +60,19 @@ impl<'a> Redactor<'a> {
 
     /// Adds a file that values pass through, such as one of a called module.
     pub fn add_file(&mut self, file: &'a File) {
-        if !self.files.iter().any(|&known| std::ptr::eq(known, file)) {
+        if self.known_files.insert(file) {
             self.files.push(file);
         }
+    }
+
+    /// Adds the files that a plan of `configuration` takes values from besides the module's own.
+    pub fn add_inputs_of(&mut self, configuration: &'a Configuration) {
+        let mut modules = FxHashSet::default();
+        let called = configuration.called_modules().into_iter();
+        let called = called.filter(|module| modules.insert(std::ptr::from_ref(*module)));
+        let passed = configuration.options().passed.iter().flat_map(|passed| &passed.values);
+        let files = called.flat_map(Module::files).chain(passed.map(|input| &input.place.0));
+        files.for_each(|file| self.add_file(file));
     }
 
     pub fn diagnostic(&mut self, mut finding: Finding<'a>) -> Box<Diagnostic> {

@@ -36,6 +36,8 @@ pub struct Needs {
     pub inputs: Inputs,
     /// Whether it reads Terragrunt files, and so runs on a unit that has no Terraform files.
     pub reads_units: bool,
+    /// Whether it reads the [plans](crate::Subject::plans), with or without `--strict`.
+    pub reads_plans: bool,
     /// Whether it checks called modules too, and reports at the call's arguments.
     pub reads_called_modules: bool,
     /// Whether all that it reports is that something is missing or unused. It does not run on a

@@ -1,10 +1,11 @@
 //! The one way in which rules reach the engine.
 
 use std::ops::BitOr;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use terraform::eval::Evaluator;
-use terraform::{Sources, Surroundings};
+use terraform::eval::{Evaluator, Mode, Schemas, has_automatic_files};
+use terraform::{Kind, Sources, Surroundings};
 use terragrunt::Unit;
 
 use crate::coverage::Coverage;
@@ -55,6 +56,7 @@ pub struct ListedRule {
 pub struct Demands {
     pub completed_module: bool,
     pub unit: bool,
+    pub plans: bool,
     pub idle_ignores: bool,
 }
 
@@ -63,6 +65,7 @@ impl From<Needs> for Demands {
         Self {
             completed_module: needs.view == View::Completed,
             unit: needs.reads_units,
+            plans: needs.reads_plans,
             idle_ignores: matches!(needs.phase, crate::Phase::AfterIgnores),
         }
     }
@@ -75,6 +78,7 @@ impl BitOr for Demands {
         Self {
             completed_module: self.completed_module || other.completed_module,
             unit: self.unit || other.unit,
+            plans: self.plans || other.plans,
             idle_ignores: self.idle_ignores || other.idle_ignores,
         }
     }
@@ -87,6 +91,14 @@ pub struct Subject<'a> {
     pub written: Evaluator<'a>,
     /// Its [completed](View::Completed) form, if that is demanded and differs.
     pub completed: Option<Evaluator<'a>>,
+    /// Its first [plan](Mode::Plan) in each environment, or the one plan outside any. There is none
+    /// unless `--strict` or a rule asks.
+    pub plans: Rc<[Evaluator<'a>]>,
+    /// What a plugin's rules check: the module with its own defaults, or in each environment of
+    /// `--environments`, and then in each Terragrunt unit.
+    pub views: Rc<[Evaluator<'a>]>,
+    /// Set under `--strict`, where values flow through resources and calls for every rule.
+    pub schemas: Option<&'a dyn Schemas>,
     /// The Terragrunt unit in its folder, if that is demanded.
     pub unit: Option<&'a Unit<'a>>,
     /// Whether a unit runs the module, and so decides where its state is.
@@ -103,6 +115,9 @@ impl<'a> Subject<'a> {
     /// A module that has nothing around it.
     pub fn alone(written: Evaluator<'a>, sources: &'a Sources) -> Self {
         Self {
+            plans: Rc::default(),
+            views: Rc::new([written.clone()]),
+            schemas: None,
             written,
             completed: None,
             unit: None,
@@ -112,6 +127,26 @@ impl<'a> Subject<'a> {
             surroundings: &(),
             screen: &(),
         }
+    }
+
+    /// The same as `--strict` has it.
+    pub fn strict(self, schemas: &'a dyn Schemas) -> Self {
+        let root = |mode| Rc::from([self.written.configuration().root_in(mode, schemas)]);
+        let (plans, views) = (root(Mode::Plan), root(Mode::WrittenPlan));
+        Self { plans, views, schemas: Some(schemas), ..self }
+    }
+
+    /// Whether Terraform is run on this module itself. It may search the repository for callers.
+    pub fn is_root(&self) -> bool {
+        let module = self.written.module();
+        let settings = module.settings();
+        let has_values = has_automatic_files(module)
+            || self.plans.iter().any(|plan| !plan.configuration().var_files().is_empty());
+        let looks_like_one = has_values
+            || settings.backend.is_some()
+            || !module.blocks(Kind::Provider).is_empty();
+        self.is_run_by_unit
+            || (looks_like_one && self.surroundings.callers(module.folder()).is_empty())
     }
 
     pub fn view(&self, view: View) -> &Evaluator<'a> {

@@ -6,7 +6,7 @@ use diagnostic::{Finding, Fix, Needs, RuleInfo, Subject};
 use hcl::Edit;
 use rlint_sdk::protocol::{Report, Request};
 use rlint_sdk::{self as sdk, Host};
-use terraform::eval::Evaluator;
+use terraform::eval::{Blame, Evaluator};
 
 use crate::blocks::Shown;
 use crate::files::Files;
@@ -54,33 +54,43 @@ pub fn check<'a, P: Plugin>(plugin: &P, subject: &Subject<'a>) -> Outcome<'a, P:
     }
     let (mut findings, mut errors) = (Findings::new(subject.screen), Vec::new());
     let mut inherited = Inherited::new(subject);
-    subject.written.walk(&mut |module| {
-        if !takes_input(module) {
-            return;
-        }
-        let index = &Index::new(module.module());
-        let addresses: Vec<_> =
-            index.find(plugin.addresses()).into_keys().map(String::from).collect();
-        if addresses.is_empty() {
-            return;
-        }
-        let request = Request::Check { addresses, incomplete: is_incomplete(module) };
-        loop {
-            let (world, shown) = (plugin.world(), Shown::default());
-            let mut session = Session { module, index, world, shown, inherited: &mut inherited };
-            match plugin.check(&request, &mut session) {
-                Ok(report) => {
-                    let problems = take_report(report, &session, &mut findings);
-                    errors.extend(problems.into_iter().map(|it| plugin.error(it)));
-                }
-                Err(error) => errors.push(error),
+    for root in subject.views.iter() {
+        root.walk(&mut |module| {
+            if takes_input(module) {
+                errors.extend(check_instance(plugin, module, &mut inherited, &mut findings));
             }
-            if !inherited.next_round() {
-                break;
+        });
+    }
+    Outcome { stopped: findings.stopped_rules(), findings: findings.finish(&subject.views), errors }
+}
+
+fn check_instance<'a, P: Plugin>(
+    plugin: &P,
+    module: &Evaluator<'a>,
+    inherited: &mut Inherited<'a>,
+    findings: &mut Findings<'a>,
+) -> Vec<P::Error> {
+    let index = &Index::new(module.module());
+    let addresses: Vec<_> = index.find(plugin.addresses()).into_keys().map(String::from).collect();
+    let mut errors = Vec::new();
+    if addresses.is_empty() {
+        return errors;
+    }
+    let request = Request::Check { addresses, incomplete: is_incomplete(module) };
+    loop {
+        let (world, shown) = (plugin.world(), Shown::default());
+        let mut session = Session { module, index, world, shown, inherited };
+        match plugin.check(&request, &mut session) {
+            Ok(report) => {
+                let problems = take_report(report, &session, findings);
+                errors.extend(problems.into_iter().map(|it| plugin.error(it)));
             }
+            Err(error) => errors.push(error),
         }
-    });
-    Outcome { stopped: findings.stopped_rules(), findings: findings.kept, errors }
+        if !inherited.next_round() {
+            return errors;
+        }
+    }
 }
 
 fn take_report<'a>(
@@ -120,7 +130,7 @@ fn place<'a>(
     let location = files.location(reported.range).map_err(blame)?;
     let fix = reported.fix.map(|fix| checked_fix(files, reported.range.file, fix));
     let fix = fix.transpose().map_err(blame)?;
-    let rule = match findings.kept.last() {
+    let rule = match findings.last() {
         Some(last) if last.rule.name == reported.rule && last.severity == reported.severity => {
             Arc::clone(&last.rule)
         }
@@ -135,19 +145,28 @@ fn place<'a>(
     };
     let mut finding = Finding::new(&rule, location.into(), &reported.message);
     finding.is_secret = reported.secret;
-    if session.module.is_root() {
+    let (module, expr) = (session.module, expressions.get(&reported.range).copied());
+    // A plain run says no more than tflint does.
+    let is_explained =
+        module.mode().plans() || module.configuration().options().environment.is_some();
+    let blame = is_explained.then(|| Blame::new(module, location, expr).in_root(module));
+    if module.is_root() {
         // A plugin writes native syntax.
         if !location.file.is_json() {
             finding.fix = fix.map(Box::new);
         }
-        findings.add(finding);
-    } else if let Some(&expr) = expressions.get(&reported.range)
-        && session.module.module().shared(location.file).is_some()
+        findings.add(finding, module, blame.as_ref());
+    } else if let Some(expr) = expr
+        && module.module().shared(location.file).is_some()
     {
-        for trail in session.module.trace(expr) {
+        let mut trails = module.trace(expr);
+        if trails.is_empty() && module.mode().plans() {
+            trails.extend(blame.as_ref().and_then(Blame::through_arguments));
+        }
+        for trail in trails {
             let mut blamed = Finding { location: trail[0].into(), ..finding.clone() };
             blamed.passed_through(&trail);
-            findings.add(blamed);
+            findings.add(blamed, module, blame.as_ref());
         }
     }
     Ok(())

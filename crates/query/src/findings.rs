@@ -2,20 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use diagnostic::{Finding, Quota, Screen};
+use diagnostic::{Finding, Occurrences, Quota, Screen};
 use hcl::{File, Span};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
+use terraform::eval::{Blame, Evaluator};
 
 pub(crate) struct Findings<'a> {
-    pub kept: Vec<Finding<'a>>,
+    kept: Vec<(Finding<'a>, Option<Occurrences<'a>>)>,
     screen: &'a dyn Screen,
     by_rule: BTreeMap<String, OfRule<'a>>,
 }
 
 struct OfRule<'a> {
     quota: Quota<'a>,
-    /// The message and the places of each finding that was kept.
-    seen: FxHashSet<(Box<str>, Places)>,
+    /// The position of each finding that was kept, by its message and places.
+    seen: FxHashMap<(Box<str>, Places), usize>,
 }
 
 type Places = Vec<(*const File, Span)>;
@@ -25,23 +26,56 @@ impl<'a> Findings<'a> {
         Self { kept: Vec::new(), screen, by_rule: BTreeMap::new() }
     }
 
-    /// The repeats that instances of one block give are dropped, and do not count.
-    pub(crate) fn add(&mut self, finding: Finding<'a>) {
-        let first = || OfRule { quota: Quota::new(self.screen), seen: FxHashSet::default() };
+    pub(crate) fn last(&self) -> Option<&Finding<'a>> {
+        self.kept.last().map(|(finding, _)| finding)
+    }
+
+    /// The repeats that instances and environments give are dropped, and do not count. With a
+    /// `blame`, the finding will say where it holds and what it rests on.
+    pub(crate) fn add(
+        &mut self,
+        finding: Finding<'a>,
+        module: &Evaluator<'a>,
+        blame: Option<&Blame<'a>>,
+    ) {
+        let root = module.root_instance();
+        if finding.location.in_file().is_some_and(|at| root.module().is_generated(at.file)) {
+            return;
+        }
+        let first = || OfRule { quota: Quota::new(self.screen), seen: FxHashMap::default() };
         let OfRule { quota, seen } =
             self.by_rule.entry(finding.rule.name.to_string()).or_insert_with(first);
         let places = std::iter::once(&finding.location).chain(finding.callers());
         let places = places.filter_map(|place| place.in_file());
         let places = places.map(|at| (std::ptr::from_ref(at.file), at.span)).collect();
         let identity = (finding.message.clone(), places);
-        if !seen.contains(&identity) && quota.takes(&finding.rule, finding.location) {
-            seen.insert(identity);
-            self.kept.push(finding);
+        let position = match seen.get(&identity) {
+            Some(&position) => position,
+            None if quota.takes(&finding.rule, finding.location) => {
+                seen.insert(identity, self.kept.len());
+                self.kept.push((finding, None));
+                self.kept.len() - 1
+            }
+            None => return,
+        };
+        if let Some(blame) = blame {
+            self.kept[position].1.get_or_insert_default().add(root, blame);
         }
     }
 
     pub(crate) fn stopped_rules(&self) -> Vec<String> {
         let stopped = self.by_rule.iter().filter(|(_, rule)| rule.quota.is_exceeded());
         stopped.map(|(name, _)| name.clone()).collect()
+    }
+
+    /// `roots` are all that were checked.
+    pub(crate) fn finish(self, roots: &[Evaluator]) -> Vec<Finding<'a>> {
+        let described = self.kept.into_iter().map(|(mut finding, occurrences)| {
+            if let Some(occurrences) = occurrences {
+                occurrences.describe(&mut finding, roots);
+            }
+            finding
+        });
+        described.collect()
     }
 }

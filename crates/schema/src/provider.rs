@@ -91,6 +91,12 @@ impl Provider {
         }
     }
 
+    /// Whether what it calls sensitive is so to Terraform. Where no program of the provider could be
+    /// run, that is a guess from the name, which is only good for hiding a value.
+    pub(crate) fn knows_secrets(&self) -> bool {
+        self.major().is_none() || validators::has_any(&self.address)
+    }
+
     /// Why some types could not be checked.
     pub fn fault(&self) -> Option<&str> {
         self.fault.get().map(String::as_str)

@@ -1,6 +1,8 @@
 //! Which rules check which providers.
 
+use rlint_sdk::address_matches;
 use rlint_sdk::schema::TypeKind;
+use terraform::eval::Planned;
 
 use crate::target::Name;
 
@@ -12,10 +14,25 @@ pub struct Ruleset {
     pub providers: &'static [&'static str],
     /// Lines that [`Rename`] describes, and comments that start with `#`.
     pub renames: &'static str,
+    /// The attributes that are not planned as their schemas suggest: the type, with a `*` at its
+    /// end for any rest, then the attribute and what it is. The first row that fits counts.
+    pub plans: &'static [(&'static str, &'static str, Planned)],
 }
 
 /// The rules for the providers that have none of their own, and for the schemas that users give.
-pub static OTHER_PROVIDERS: Ruleset = Ruleset { name: "provider", providers: &[], renames: "" };
+pub static OTHER_PROVIDERS: Ruleset = Ruleset {
+    name: "provider",
+    providers: &[],
+    renames: "",
+    plans: &[
+        ("terraform_data", "id", Planned::PresentAfterApply),
+        ("terraform_data", "output", Planned::AfterApplyLike("input")),
+        ("helm_release", "manifest", Planned::Unseen),
+        ("helm_release", "status", Planned::Unseen),
+        ("time_*", "id", Planned::Unseen),
+        ("time_*", "rfc3339", Planned::Unseen),
+    ],
+};
 
 /// A member that takes the same value under a new name. Its line has these fields between tabs, with
 /// the type as in `aws_vpc`, `data.aws_vpc` or `provider`.
@@ -45,6 +62,12 @@ impl Rename {
 }
 
 impl Ruleset {
+    pub(crate) fn planned(&self, type_name: &str, attribute: &str) -> Option<Planned> {
+        let mut rows = self.plans.iter();
+        let row = rows.find(|row| row.1 == attribute && address_matches(row.0, type_name));
+        row.map(|&(.., planned)| planned)
+    }
+
     pub fn renames(&self) -> impl Iterator<Item = Rename> {
         self.renames.lines().filter_map(Rename::parse)
     }
@@ -70,7 +93,7 @@ impl Ruleset {
 #[test]
 fn renames_are_followed_through_major_versions() {
     let renames = "# Rows\n3\tlake\tinlet.a\tb\n3\tdata.lake\tinlet.b\tx\n4\tlake\tinlet.b\tc\n";
-    let ruleset = Ruleset { name: "test", providers: &[], renames };
+    let ruleset = Ruleset { name: "test", providers: &[], renames, plans: &[] };
     let new_name = |path, major| {
         ruleset.new_name(Name { kind: TypeKind::Resource, type_name: "lake", path }, major)
     };

@@ -92,34 +92,40 @@ impl Schemas {
 }
 
 impl Scope {
-    /// The ruleset that checks the provider at `address`, if it is to.
-    fn ruleset(&self, address: &str, is_given: bool, is_named: bool) -> Option<&'static Ruleset> {
+    /// The ruleset that would check the provider at `address`.
+    fn ruleset(&self, address: &str, is_given: bool) -> (&'static Ruleset, Reach) {
         let mut all = self.rulesets.iter();
         let own = all.clone().find(|(it, _)| !is_given && it.providers.contains(&address));
-        let &(ruleset, reach) = own.or_else(|| all.find(|it| it.0.name == OTHER_PROVIDERS.name))?;
-        (reach == Reach::All || (reach == Reach::Named && is_named)).then_some(ruleset)
+        let found = own.or_else(|| all.find(|it| it.0.name == OTHER_PROVIDERS.name));
+        found.copied().unwrap_or((&OTHER_PROVIDERS, Reach::None))
     }
 }
 
 impl<'a> Chooser<'a> {
     /// As [`Self::exact`], but it does without the callers if they cannot change the major version.
     pub fn quick(&self, address: &str) -> Choice<'a> {
-        self.choose(address, true)
+        self.choose(address, true, false)
     }
 
     pub fn exact(&self, address: &str) -> Choice<'a> {
-        self.choose(address, false)
+        self.choose(address, false, false)
     }
 
-    fn choose(&self, address: &str, may_be_provisional: bool) -> Choice<'a> {
+    /// Either of those, even if no rule is to check the provider.
+    pub(crate) fn for_values(&self, address: &str, may_be_provisional: bool) -> Choice<'a> {
+        self.choose(address, may_be_provisional, true)
+    }
+
+    fn choose(&self, address: &str, may_be_provisional: bool, is_needed: bool) -> Choice<'a> {
         let scope = &self.schemas.scope;
         let upgrade = scope.upgrades.iter().find(|it| it.address == address);
         // A given schema is that of the version which an upgrade leaves behind.
         let given = scope.given.iter().find(|it| upgrade.is_none() && it.address() == address);
         let is_named = given.is_some() || upgrade.is_some();
-        let Some(ruleset) = scope.ruleset(address, given.is_some(), is_named) else {
+        let (ruleset, reach) = scope.ruleset(address, given.is_some());
+        if !(is_needed || reach == Reach::All || (reach == Reach::Named && is_named)) {
             return Choice::default();
-        };
+        }
 
         let mut choice = Choice { ruleset: Some(ruleset), ..Choice::default() };
         match Embedded::find(address) {

@@ -11,6 +11,7 @@ mod fixed;
 mod functions;
 mod generate;
 pub mod grammar;
+mod inputs;
 mod outline;
 mod scope;
 mod settings;

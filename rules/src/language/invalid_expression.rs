@@ -1,19 +1,21 @@
-use terraform::eval::AnyInput;
-use terraform::value::{Data, Type, Value};
-
-use crate::prelude::*;
-use crate::support::{failures, releases};
 use terraform::semantic::guard::{is_caught, may_not_run};
-use terraform::semantic::{Argument, Role};
-use terraform::semantic::{Declaration, Mention, Target, step_after};
+use terraform::semantic::{
+    Argument, Declaration, Mention, Role, Target, is_instance_key, step_after,
+};
+
+use crate::faults::Failure;
+use crate::prelude::*;
+use crate::support::{failures, plan, releases, repetition};
 
 rule! {
-    /// Finds expressions that fail for any input.
+    /// Finds expressions that fail, for any input or in the first plan of an environment.
     ///
-    /// Each variable is an unknown value of its type, so a failure that only a default causes is not
-    /// reported. Nor is one inside `try` or `can`, or in a branch, loop or `dynamic` block that may
-    /// not run. The rule also finds a `count` or `for_each` of the wrong type, and a missing or surplus
-    /// instance key, which on a resource Terraform refuses even there.
+    /// Under `--strict`, [values flow](../evaluation.md#a-first-plan) through resources and modules, so
+    /// the rule finds the third of two instances, or a key that one environment's map lacks. A failure
+    /// that a call causes is reported at the call's argument. Nothing is reported inside `try` or `can`,
+    /// or in a branch, loop or `dynamic` block that may not run. The rule also finds a `count` or
+    /// `for_each` of the wrong type, and a missing or surplus instance key, which on a resource
+    /// Terraform refuses even there.
     ///
     /// ```hcl,bad
     /// variable "database" { type = object({ port = number }) }
@@ -30,7 +32,7 @@ rule! {
     name: "terraform_invalid_expression",
     severity: Error,
     preset: Strict,
-    needs: { view: View::Completed },
+    needs: { view: View::Completed, inputs: Inputs::OneValue },
 }
 
 fn check(ctx: &mut Context) {
@@ -43,65 +45,16 @@ fn check(ctx: &mut Context) {
         {
             ctx.report(at, &error.message);
         }
-        if let Some(message) = bad_repetition(&model, argument) {
+        if let Some(message) = repetition::for_any_input(&model, argument) {
             ctx.report(argument.attribute.value().location(), message);
         }
         for mention in argument.mentions() {
             check_instance_key(ctx, argument, mention);
         }
     }
-}
-
-fn bad_repetition<'a>(model: &AnyInput<'a>, argument: &Argument<'a>) -> Option<String> {
-    let fault = match argument.attribute.name() {
-        "count" => bad_count,
-        "for_each" => bad_for_each,
-        _ => return None,
-    };
-    let kind = argument.site.block.as_ref()?.kind();
-    let is_meta = argument.site.outer.is_none()
-        && matches!(kind, "resource" | "data" | "ephemeral" | "module");
-    if !is_meta {
-        return None;
+    if ctx.subject.schemas.is_some() {
+        plan::report(ctx, Failure::Expression);
     }
-    let value = model.outcome(argument).as_ref().ok()?;
-    fault(value).or_else(|| {
-        // The marks of a computed value can be a guess on the cautious side.
-        let is_variable =
-            matches!(Address::named_by(argument.attribute.value()), Some(Address::Variable(_)));
-        let is_shown = argument.attribute.name() == "for_each";
-        (is_shown && is_variable && !value.marks().is_empty())
-            .then(|| "`for_each` cannot be sensitive or ephemeral: its keys are shown".to_owned())
-    })
-}
-
-fn bad_count(value: &Value) -> Option<String> {
-    let found = match value.convert(&Type::Number) {
-        Ok(count) if !count.is_null() => {
-            if count.as_number()?.to_usize().is_some() {
-                return None;
-            }
-            "this one"
-        }
-        _ => value.describe(),
-    };
-    Some(format!("`count` needs a whole number from zero, not {found}"))
-}
-
-fn bad_for_each(value: &Value) -> Option<String> {
-    let found = match value.data() {
-        Data::Map(_) | Data::Object(_) => return None,
-        Data::Unknown(Type::Any | Type::Map(_) | Type::Object(_) | Type::Set(_)) => return None,
-        Data::Set(items) => {
-            let is_bad = |item: &&Value| item.is_known() && item.as_str().is_none();
-            format!("a set that holds {}", items.iter().find(is_bad)?.describe())
-        }
-        _ if !value.is_null() && value.ty().is_sequence() => {
-            format!("{}; convert it with `toset` or `for`", value.describe())
-        }
-        _ => value.describe().to_owned(),
-    };
-    Some(format!("`for_each` needs a map or a set of strings, not {found}"))
 }
 
 fn check_instance_key<'a>(ctx: &mut Context<'a>, argument: &Argument<'a>, mention: &Mention<'a>) {
@@ -140,15 +93,6 @@ fn check_instance_key<'a>(ctx: &mut Context<'a>, argument: &Argument<'a>, mentio
         let whole = mention.reference.expr().span().max(step.span());
         // What could not be read may override `count` and `for_each`.
         ctx.report_omission(step.file().at(whole), message);
-    }
-}
-
-/// Another key may be the name of an attribute or output.
-fn is_instance_key(key: Expr, is_call: bool) -> bool {
-    match key.kind() {
-        ExprKind::Number(_) => true,
-        ExprKind::String(_) => !is_call,
-        _ => key.source() == "count.index",
     }
 }
 

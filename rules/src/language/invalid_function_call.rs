@@ -6,17 +6,18 @@ use terraform::eval::Error;
 use terraform::value::ErrorKind;
 use terraform::{functions, references};
 
+use crate::faults::Failure;
 use crate::prelude::*;
-use crate::support::{failures, releases};
+use crate::support::{failures, plan, releases};
 use terraform::semantic::guard::{catches, is_caught, is_in_type};
 use terraform::semantic::{Argument, Referent, Role};
 
 rule! {
-    /// Finds function calls that fail for any input.
+    /// Finds function calls that fail, for any input or in the first plan of an environment.
     ///
     /// An unknown function, a wrong number of arguments, and a provider's function without its entry
     /// in `required_providers` are reported in any branch. Other failures are reported where the call
-    /// certainly runs, with each variable an unknown value of its type.
+    /// certainly runs, with the [values](../evaluation.md#a-first-plan) that are known there.
     ///
     /// ```hcl,bad
     /// locals { subnet = cidrsubnet("10.0.0.0/24", 2, 4) }
@@ -32,7 +33,7 @@ rule! {
     name: "terraform_invalid_function_call",
     severity: Error,
     preset: Strict,
-    needs: { view: View::Completed },
+    needs: { view: View::Completed, inputs: Inputs::OneValue },
 }
 
 fn check(ctx: &mut Context) {
@@ -67,6 +68,9 @@ fn check(ctx: &mut Context) {
                 ctx.report(expr.location(), &error.message);
             }
         }
+    }
+    if ctx.subject.schemas.is_some() {
+        plan::report(ctx, Failure::Call);
     }
 }
 

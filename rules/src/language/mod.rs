@@ -10,8 +10,10 @@ mod dropped_attribute;
 mod duplicate_backend_key;
 mod duplicate_declaration;
 mod empty_list_equality;
+mod failed_condition;
 mod format;
 mod hardcoded_secret;
+mod instances_known_after_apply;
 mod invalid_block;
 mod invalid_expression;
 mod invalid_function_call;
@@ -26,6 +28,7 @@ mod naming_convention;
 mod reference_cycle;
 mod required_providers;
 mod required_version;
+mod sensitive_output;
 mod standard_module_structure;
 mod tfvars_undeclared;
 mod typed_variables;
@@ -53,8 +56,10 @@ pub(crate) static RULES: &[&LazyLock<Rule>] = &[
     &duplicate_backend_key::RULE,
     &duplicate_declaration::RULE,
     &empty_list_equality::RULE,
+    &failed_condition::RULE,
     &format::RULE,
     &hardcoded_secret::RULE,
+    &instances_known_after_apply::RULE,
     &invalid_block::RULE,
     &invalid_expression::RULE,
     &invalid_function_call::RULE,
@@ -69,6 +74,7 @@ pub(crate) static RULES: &[&LazyLock<Rule>] = &[
     &reference_cycle::RULE,
     &required_providers::RULE,
     &required_version::RULE,
+    &sensitive_output::RULE,
     &standard_module_structure::RULE,
     &tfvars_undeclared::RULE,
     &typed_variables::RULE,

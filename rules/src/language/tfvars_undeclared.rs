@@ -1,4 +1,7 @@
 use std::cell::LazyCell;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use hcl::File;
 use rustc_hash::FxHashSet;
@@ -11,8 +14,9 @@ rule! {
     ///
     /// Terraform drops such a value, so a misspelt name leaves the default in place. The files are
     /// those that Terraform loads itself and those named by `--var-file` or `varfile`. A symlink, or a
-    /// file outside the module's folder, may serve several modules and is left alone. A variable
-    /// that a test or query file declares counts as declared.
+    /// file outside the module's folder, may serve several modules and is left alone. The file of an
+    /// [environment](../environments.md) may be anywhere, and needs one of the modules that load it to
+    /// declare the name. A variable that a test or query file declares counts as declared.
     ///
     /// ```hcl,bad
     /// variable "instance_type" { default = "small" }
@@ -36,21 +40,57 @@ rule! {
 fn check(ctx: &mut Context) {
     let (module, sources) = (ctx.module, ctx.subject.sources);
     let of_companions = LazyCell::new(|| variables_of_companions(module, sources));
-    for file in ctx.evaluator.configuration().var_files() {
-        if !is_own(ctx, file) {
+    let views = Rc::clone(&ctx.subject.views);
+    let mut seen = FxHashSet::default();
+    let files = views.iter().flat_map(|view| view.configuration().var_files());
+    for file in files.filter(|file| seen.insert(file.name())) {
+        let mut undeclared: Vec<_> = file.body().attributes().collect();
+        undeclared.retain(|value| {
+            module.variable(value.name()).is_none()
+                && of_companions.as_ref().is_some_and(|declared| !declared.contains(value.name()))
+        });
+        if undeclared.is_empty() {
             continue;
         }
-        for value in file.body().attributes() {
+        let loaders = match loaders(ctx, file) {
+            Some(loaders) => loaders,
+            None if is_own(ctx, file) => Vec::new(),
+            None => continue,
+        };
+        let modules = if loaders.len() > 1 {
+            loaders.iter().map(Arc::as_ref).collect()
+        } else {
+            vec![module]
+        };
+        for value in undeclared {
             let name = value.name();
-            if module.variable(name).is_none()
-                && of_companions.as_ref().is_some_and(|declared| !declared.contains(name))
-            {
-                let hint = ctx.hint(name, || Address::Variable(name).siblings(module));
-                let message = format!("the module declares no variable `{name}`");
-                ctx.report(file.at(value.name_span()), message).help(hint);
+            if modules.iter().any(|it| it.is_broken() || it.variable(name).is_some()) {
+                continue;
             }
+            let hint = ctx
+                .hint(name, || modules.iter().flat_map(|it| Address::Variable(name).siblings(it)));
+            let message = match modules.len() {
+                1 => format!("the module declares no variable `{name}`"),
+                _ => format!("no module that loads this file declares a variable `{name}`"),
+            };
+            ctx.report(file.at(value.name_span()), message).help(hint);
         }
     }
+}
+
+/// The modules that have `file` as an environment, if this one is among them and no link hides others.
+fn loaders(ctx: &Context, file: &File) -> Option<Vec<Arc<Module>>> {
+    let (sources, path) = (ctx.subject.sources, Path::new(file.name()));
+    let globs = &ctx.evaluator.configuration().options().environment_globs;
+    let loads =
+        |folder: &Path| globs.iter().any(|glob| glob.matches(sources.files(), folder, path));
+    if !loads(ctx.module.folder()) || sources.files().is_link(path) {
+        return None;
+    }
+    let mut folders = ctx.subject.surroundings.modules(ctx.module.folder());
+    folders.retain(|folder| loads(folder));
+    folders.sort_unstable();
+    Some(folders.iter().filter_map(|folder| sources.module(folder).ok()).collect())
 }
 
 /// `None` if a test or query file cannot be read in full.

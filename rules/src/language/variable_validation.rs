@@ -1,21 +1,26 @@
 use std::cell::RefCell;
 use std::ptr;
+use std::rc::Rc;
 
+use diagnostic::Subject;
 use hcl::{Attribute, Location};
-use rustc_hash::FxHashMap;
-use terraform::eval::{Evaluator, Variable, constant};
+use rustc_hash::{FxHashMap, FxHashSet};
+use terraform::eval::{CallModules, EvalOptions, Evaluator, Mode, Source, Variable, constant};
 use terraform::references;
-use terraform::value::{self, Budget, ErrorKind, Value, text};
-
-use crate::prelude::*;
 use terraform::semantic::Argument;
+use terraform::value::{self, Budget, Value, text};
+
+use crate::faults::{Failure, Fault};
+use crate::prelude::*;
+use crate::support::{plan, validation};
 
 rule! {
     /// Finds values that do not fit their variable's type or fail its `validation`.
     ///
-    /// It checks the arguments of calls to local modules, and the `.tfvars` values that count: those
-    /// that no later file or `--var` overrides. A condition that needs a variable which is not given
-    /// stays undecided. A sensitive value is never shown.
+    /// It checks the arguments of calls, the inputs of Terragrunt units, and the values in files that
+    /// count: those that no later file or `--var` overrides. Under `--strict` it also checks the defaults
+    /// that a call or an [environment](../environments.md) leaves in place. A condition that needs a
+    /// value which is not known stays undecided. A sensitive value is never shown.
     ///
     /// ```hcl,bad
     /// variable "replicas" { type = number }
@@ -33,7 +38,7 @@ rule! {
     name: "terraform_variable_validation",
     severity: Error,
     preset: Strict,
-    needs: { view: View::Completed, inputs: Inputs::OneValue },
+    needs: { view: View::Completed, inputs: Inputs::OneValue, reads_units: true },
 }
 
 /// The values that the variables of one module are given, each with where it is written.
@@ -49,6 +54,14 @@ struct Memory {
     conversions: Memo<value::Result<Value>>,
     /// Only of the variables whose validations read nothing else.
     violations: Memo<Option<String>>,
+    /// The places of the findings so far.
+    reported: RefCell<FxHashSet<(String, Span)>>,
+}
+
+impl Memory {
+    fn is_new(&self, at: Location) -> bool {
+        self.reported.borrow_mut().insert((at.file.name().into(), at.span))
+    }
 }
 
 /// By the addresses of a variable's block and of a collection, which the entry keeps alive.
@@ -78,14 +91,83 @@ impl<T: Clone> Memo<T> {
 
 fn check(ctx: &mut Context) {
     let memory = &Memory::default();
-    let root = ctx.any_input();
-    let values = (root.configuration().file_inputs().into_iter())
-        .filter_map(|(name, input)| Some((name, (input, constant(input.value()).ok()?))));
-    // What could not be read may override a variable.
-    if !ctx.module.is_broken() {
-        Given { memory, module: root.clone(), values: values.collect() }.check(ctx);
+    if ctx.subject.schemas.is_some() {
+        check_plans(ctx, memory);
+        check_unit(ctx);
     }
+    check_files(ctx, memory);
+    check_calls(ctx, memory);
+}
 
+fn check_plans<'a>(ctx: &mut Context<'a>, memory: &Memory) {
+    let plans = Rc::clone(&ctx.subject.plans);
+    let mut all = plan::take(ctx, Failure::Variable);
+    // The root's own are reported at their values, which differ between environments.
+    all.retain(|found| found.fault.blame.trail.len() > 1);
+    all.append(&mut plan::find_in_roots(&plans, &root_faults));
+    for mut found in all {
+        // The message names the variable, so the call's own need no trail.
+        if found.fault.blame.trail.len() == 2 {
+            found.fault.blame.trail.pop();
+        }
+        memory.is_new(found.place());
+        found.describe(ctx.report(found.place(), found.message()), &plans);
+    }
+}
+
+/// Each is placed at its value. Those of a unit's inputs are found when the unit is checked.
+fn root_faults<'a>(root: &Evaluator<'a>) -> Vec<Fault<'a, Failure>> {
+    let mut faults = plan::variable_faults(root);
+    faults.retain_mut(|fault| {
+        let name = fault.blame.variables().next().unwrap_or_default();
+        let source = root.configuration().source_of(name);
+        let default =
+            || Some(root.module().variable(name)?.attribute("default")?.value().location());
+        let value = source.map_or_else(default, Source::location);
+        fault.blame.trail[0] = value.unwrap_or(fault.blame.trail[0]);
+        !matches!(source, Some(Source::Passed(..)))
+    });
+    faults
+}
+
+fn check_unit(ctx: &mut Context) {
+    let Subject { unit: Some(unit), sources, .. } = ctx.subject else {
+        return;
+    };
+    let base = ctx.evaluator.configuration();
+    let written = unit.module_folder().and_then(|folder| sources.module(&folder).ok());
+    let run = written.and_then(|written| unit.environment(&written, base.options()));
+    let Some((module, options)) = run.filter(|(module, _)| !module.is_broken()) else {
+        return;
+    };
+    let options = EvalOptions { call_modules: CallModules::None, ..options };
+    let configuration = base.load_with(sources, module, &options);
+    for fault in plan::variable_faults(&configuration.root_in(Mode::Plan, &())) {
+        let source = fault.blame.variables().find_map(|name| configuration.source_of(name));
+        if let Some(Source::Passed(file, span)) = source
+            && let Some(scope) =
+                unit.scopes().find(|scope| ptr::eq(scope.file(), &raw const **file))
+        {
+            ctx.report(scope.file().at(*span), fault.message).is_secret = fault.blame.is_secret;
+        }
+    }
+}
+
+fn check_files(ctx: &mut Context, memory: &Memory) {
+    // What could not be read may override a variable.
+    if ctx.module.is_broken() {
+        return;
+    }
+    for view in Rc::clone(&ctx.subject.views).iter() {
+        let configuration = view.configuration();
+        let values = (configuration.file_inputs().into_iter())
+            .filter_map(|(name, input)| Some((name, (input, constant(input.value()).ok()?))));
+        Given { memory, module: ctx.any_input(), values: values.collect() }.check(ctx);
+    }
+}
+
+/// `validate` refuses these even in a call that has no instance.
+fn check_calls(ctx: &mut Context, memory: &Memory) {
     if ctx.module.blocks(Kind::Module).is_empty() {
         return;
     }
@@ -118,7 +200,9 @@ impl<'a> Given<'a, '_> {
                 continue;
             };
             let is_secret = value.is_secret() || !variable.marks().is_empty();
-            if let Some(fault) = self.fault(variable, value, is_secret) {
+            if let Some(fault) = self.fault(variable, value, is_secret)
+                && self.memory.is_new(input.value().location())
+            {
                 let message = format!("the value for `{name}` {fault}");
                 ctx.report(input.value().location(), message).is_secret = is_secret;
             }
@@ -127,24 +211,28 @@ impl<'a> Given<'a, '_> {
 
     fn fault(&self, variable: Variable, value: &Value, is_secret: bool) -> Option<String> {
         variable.ty().ok()?;
-        if value.is_null() && !variable.is_nullable() {
-            let fault = "is null, but the variable is not nullable and has no default";
-            return (!variable.0.has("default")).then(|| fault.to_owned());
+        let converted = || self.converted(variable, value);
+        if let Some(misfit) = validation::misfit(variable, value, is_secret, converted) {
+            return Some(misfit);
         }
-        match self.converted(variable, value) {
-            Err(error) if error.kind == ErrorKind::Limit => None,
-            Err(_) if is_secret => Some("does not fit its type".to_owned()),
-            Err(error) => Some(format!("does not fit its type: {error}")),
-            Ok(_) if !value.is_known() => None,
-            Ok(_) => {
-                let validations = || variable.0.blocks_named("validation");
-                let violation = || validations().find_map(|it| self.violation(&it, is_secret));
-                if validations().all(|validation| reads_only(&validation, variable)) {
-                    return self.memory.violations.get_or(variable, value, violation);
-                }
-                violation()
-            }
+        if !value.is_known() || (value.is_null() && !variable.is_nullable()) || converted().is_err()
+        {
+            return None;
         }
+        let validations = || variable.0.blocks_named("validation");
+        let violation = || {
+            validations().find_map(|it| {
+                validation::violation(
+                    &self.module.with("var", self.variables_in(&it)),
+                    &it,
+                    is_secret,
+                )
+            })
+        };
+        if validations().all(|validation| reads_only(&validation, variable)) {
+            return self.memory.violations.get_or(variable, value, violation);
+        }
+        violation()
     }
 
     fn converted(&self, variable: Variable, value: &Value) -> value::Result<Value> {
@@ -152,28 +240,6 @@ impl<'a> Given<'a, '_> {
             Ok(ty) => value.convert_within(&ty, &Budget::default()),
             Err(_) => Ok(Value::UNKNOWN),
         })
-    }
-
-    fn violation(&self, validation: &Block, is_secret: bool) -> Option<String> {
-        let condition = validation.attribute("condition")?.value();
-        let scope = self.module.with("var", self.variables_in(validation));
-        let reason = match scope.evaluate(condition) {
-            Ok(verdict) if verdict.as_bool() != Some(false) => return None,
-            Ok(_) => validation.attribute("error_message").and_then(|message| {
-                let message = scope.value(message.value());
-                let words = message.as_public_str()?;
-                Some(words.split_whitespace().collect::<Vec<_>>().join(" "))
-            }),
-            Err(error) if error.kind == ErrorKind::Invalid && !error.inherited => {
-                // A condition that fails for every value is the module's mistake.
-                let any = self.module.with("var", Value::UNKNOWN);
-                any.evaluate(condition).ok()?;
-                (!is_secret).then_some(error.message)
-            }
-            Err(_) => return None,
-        };
-        let reason = reason.map(|reason| format!(": {reason}"));
-        Some(format!("fails its validation{}", reason.unwrap_or_default()))
     }
 
     /// `var`, as far as `validation` reads it. What is not given is unknown, not its default.

@@ -143,8 +143,7 @@ fn add_demands<'a>(
     for (subject, constraint) in own_constraints(module) {
         demands.entry(subject).or_default().extend(constraint.as_str());
     }
-    for callee in module.blocks(Kind::Module).iter().filter_map(|call| scope.local_callee_of(call))
-    {
+    for callee in module.blocks(Kind::Module).iter().filter_map(|call| scope.any_called_by(call)) {
         add_demands(&callee, demands, seen);
     }
 }

@@ -8,11 +8,15 @@ mod custom;
 mod names;
 mod objects;
 mod pages;
+mod planned;
 mod reads;
 mod renames;
 mod validators;
 mod values;
 mod versions;
+
+use std::iter::successors;
+use std::rc::Rc;
 
 use diagnostic::Subject;
 use hcl::Location;
@@ -29,7 +33,7 @@ use self::objects::Objects;
 use self::versions::Versions;
 use crate::context::Context;
 pub use crate::mistakes::Problem;
-use crate::mistakes::{Collector, Mistake, Mistakes};
+use crate::mistakes::{Collector, Mistake, Mistakes, Refusal};
 
 /// A check of one block that takes knowledge of its cloud. It gives a place and a message.
 pub type BlockCheck = for<'a> fn(&Block<'a>, &Evaluator<'a>) -> Option<(Location<'a>, String)>;
@@ -57,6 +61,16 @@ fn report(ctx: &mut Context, ruleset: &Ruleset, problem: Problem, extra: Option<
         finding.is_distinct = is_distinct;
         finding.fix = fix;
     }
+    let plans = Rc::clone(&ctx.subject.plans);
+    for found in mistakes.planned.extract_if(.., |it| {
+        it.fault.what.problem == problem && it.fault.what.target.ruleset.name == ruleset.name
+    }) {
+        let Refusal { target, is_distinct, .. } = found.fault.what;
+        let finding =
+            ctx.report(found.place(), format!("{} ({})", found.message(), target.schema.origin));
+        finding.is_distinct = is_distinct;
+        found.describe(finding, &plans);
+    }
     ctx.schema_mistakes = Some(mistakes);
 }
 
@@ -73,7 +87,19 @@ fn find<'a>(ctx: &Context<'a>) -> Mistakes<'a> {
         mistakes = check_each(ctx, &versions);
     }
     renames::attach_fixes(&mut mistakes.unreported, ctx, &versions);
-    Mistakes { coverage: versions.coverage(), faults: versions.faults(), ..mistakes }
+    let mut planned = planned::find(ctx);
+    if !planned.is_empty() {
+        let argument = |at| {
+            planned::expression_at(at).and_then(|it| successors(Some(it), |it| it.parent()).last())
+        };
+        let key =
+            |at: Location<'a>| (at.file.name(), argument(at).map_or(at.span, hcl::Expr::span));
+        let errors =
+            mistakes.unreported.iter().filter(|it| it.problem != Problem::DeprecatedArgument);
+        let known: FxHashSet<_> = errors.map(|it| key(it.at)).collect();
+        planned.retain(|found| !known.contains(&key(found.place())));
+    }
+    Mistakes { planned, coverage: versions.coverage(), faults: versions.faults(), ..mistakes }
 }
 
 /// What holds for several versions is worded for the newest.

@@ -56,10 +56,10 @@ impl Pages {
             fix: (is_about_names && !ruleset.renames.is_empty()).then_some(Safety::Unsafe),
             needs: Needs {
                 view: View::Completed,
-                inputs: if problem == Problem::InvalidValue {
-                    Inputs::OneValue
-                } else {
-                    Inputs::None
+                inputs: match problem {
+                    Problem::InvalidValue => Inputs::OneValue,
+                    Problem::MissingArgument | Problem::ConflictingArguments => Inputs::Block,
+                    _ => Inputs::None,
                 },
                 gives_way: problem == Problem::InvalidValue,
                 ..Needs::default()

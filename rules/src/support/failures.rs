@@ -2,8 +2,9 @@
 
 use hcl::{Expr, ExprKind, Location};
 use terraform::eval::{AnyInput, Error};
-use terraform::semantic::{Argument, Mention, Role};
+use terraform::semantic::{Argument, Mention, Referent, Role};
 use terraform::value::ErrorKind;
+use terraform::{Address, Reference};
 
 /// The failure within `argument` itself, unless another mistake explains it.
 pub(crate) fn own<'s, 'a>(
@@ -27,7 +28,7 @@ pub(crate) fn own<'s, 'a>(
 
 /// Whether `expr` only collects literals, whole variables and locals, and attributes of
 /// resources, as most arguments do.
-fn cannot_fail(expr: Expr, argument: &Argument) -> bool {
+pub(crate) fn cannot_fail(expr: Expr, argument: &Argument) -> bool {
     expr.descendants().all(|part| match part.kind() {
         ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) => true,
         ExprKind::Tuple(_) => true,
@@ -36,9 +37,14 @@ fn cannot_fail(expr: Expr, argument: &Argument) -> bool {
         }
         ExprKind::Object(items) => items.iter().all(|item| item.key.as_str().is_some()),
         ExprKind::Variable(root) => {
-            let is_typed = matches!(root, "var" | "local" | "path" | "terraform" | "tofu");
-            let has_more_steps = || part.next_step().and_then(Expr::next_step).is_some();
-            !(argument.site.binds(root) || is_typed && has_more_steps())
+            let last_safe = match Reference::starting_at(part).map(Reference::referent) {
+                Some(Referent::Declaration(Address::Variable(_) | Address::Local(_), named)) => {
+                    Some(named)
+                }
+                Some(Referent::Declaration(_, named)) => named.next_step(),
+                _ => part.next_step(),
+            };
+            !argument.site.binds(root) && last_safe.and_then(Expr::next_step).is_none()
         }
         _ => false,
     })

@@ -9,6 +9,7 @@ pub(crate) const PAGES: Pages = Pages {
         name: "aws",
         providers: &["hashicorp/aws"],
         renames: include_str!("../renames/aws.tsv"),
+        plans: crate::plans::AWS,
     },
     scope: "It also runs with `--upgrade`. It does not need `plugin \"aws\"`, but `enabled = false` there turns it off.",
     examples: &[

@@ -7,6 +7,7 @@ pub(crate) const PAGES: Pages = Pages {
         name: "azurerm",
         providers: &["hashicorp/azurerm"],
         renames: include_str!("../renames/azurerm.tsv"),
+        plans: crate::plans::AZURERM,
     },
     scope: "It also runs with `--upgrade`. It does not need `plugin \"azurerm\"`, but `enabled = false` there turns it off.",
     examples: &[

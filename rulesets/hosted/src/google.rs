@@ -7,6 +7,7 @@ pub(crate) const PAGES: Pages = Pages {
         name: "google",
         providers: &["hashicorp/google", "hashicorp/google-beta"],
         renames: include_str!("../renames/google.tsv"),
+        plans: crate::plans::GOOGLE,
     },
     scope: "It also runs with `--upgrade`. It does not need `plugin \"google\"`, but `enabled = false` there turns it off.",
     examples: &[

@@ -106,8 +106,7 @@ impl<'a> Target<'a> {
     /// The target's `scope`, and the place to evaluate it.
     fn scope(&self, import: &Evaluator<'a>) -> Option<(Expr<'a>, Evaluator<'a>)> {
         let mut calls = self.calls.iter();
-        let module =
-            calls.try_fold(import.top_level(), |caller, name| caller.local_callee(name))?;
+        let module = calls.try_fold(import.top_level(), |caller, name| caller.any_called(name))?;
         let block = (module.module()).block(Kind::Resource, &[self.type_name, self.name])?;
         let instance = self.key.and_then(|key| {
             let key = Some(import.value(key));

@@ -5,6 +5,7 @@ mod azurerm;
 mod google;
 mod image_region;
 mod import_id;
+mod plans;
 #[cfg(test)]
 mod rename_tables;
 

@@ -11,6 +11,7 @@ use diagnostic::{
     Checked, Claim, Diagnostic, Finding, Phase, Redactor, Report, RuleInfo, Severity,
 };
 use terraform::Module;
+use terraform::eval::Configuration;
 use tracing::debug_span;
 
 pub(super) use panics::isolate;
@@ -77,7 +78,8 @@ impl<'e> Checker<'e> {
         let prepared = Prepared::new(workspace, job);
         let filter = Filter::new(job, workspace.files(), self.filter);
         prepared.own_files().for_each(|file| filter.read(file));
-        let subject = prepared.subject(&filter);
+        let typing = prepared.typing(job);
+        let subject = prepared.subject(job, &typing, &filter);
         let rulesets = &job.profile.rulesets;
         let mut checked =
             debug_span!("rules").in_scope(|| variants::check(job, &prepared, &subject));
@@ -154,6 +156,12 @@ impl<'e> Checker<'e> {
         {
             redactor.add_file(place.file);
         }
+        // In a plan, a message may quote what a called module outputs.
+        if job.profile.demands.plans
+            && findings.iter().any(|it| job.profile.may_quote_values(&it.rule))
+        {
+            prepared.configurations().for_each(|it| redactor.add_inputs_of(it));
+        }
         redactor.keeps_excerpts = self.detail.excerpts;
         redactor.keeps_subjects = self.detail.edits;
         redactor
@@ -170,7 +178,8 @@ impl<'e> Checker<'e> {
 }
 
 fn redactor<'a>(prepared: &'a Prepared, job: &'a Job) -> Redactor<'a> {
-    let files_of_values = prepared.written.var_files().iter().map(|file| &**file).collect();
+    let files_of_values = prepared.configurations().flat_map(Configuration::var_files);
+    let files_of_values = files_of_values.map(|file| &**file).collect();
     let mut redactor =
         Redactor::new(&job.module.folder.path, prepared.own_files().collect(), files_of_values);
     redactor.hidden_texts = &job.profile.hidden_texts;
@@ -181,7 +190,7 @@ fn redactor<'a>(prepared: &'a Prepared, job: &'a Job) -> Redactor<'a> {
 /// What reading and evaluating a module has had to say so far.
 fn load_report<'a>(prepared: &'a Prepared, redactor: &mut Redactor<'a>) -> Report {
     let notes = (prepared.written.notes().iter().map(|note| redactor.note(note.clone())))
-        .chain(prepared.written.limits_met())
+        .chain(prepared.configurations().flat_map(Configuration::limits_met))
         .chain(prepared.module.unread_files_note())
         .collect();
     let errors = prepared.errors.iter().map(|error| redactor.load_error(error));
@@ -211,8 +220,9 @@ pub(super) fn evaluate(
     job: &Job,
     expressions: &[String],
 ) -> (Vec<String>, Report) {
-    let prepared = Prepared::alone(workspace, job);
-    let root = prepared.written.root();
+    let prepared = Prepared::new(workspace, job);
+    let typing = prepared.typing(job);
+    let root = prepared.scope(job, &typing);
     let values = expressions.iter().map(|text| terraform::eval::display(&root.evaluate_text(text)));
     let mut values: Vec<_> = values.collect();
     let mut redactor = redactor(&prepared, job);

@@ -16,7 +16,8 @@ pub(super) fn for_report(
     with_blanked_files(workspace, job, real, |blanked| {
         let prepared = Prepared::new(blanked, job);
         let filter = Filter::new(job, workspace.files(), run_filter);
-        let (subject, mut public) = (prepared.subject(&filter), PublicTexts::default());
+        let (typing, mut public) = (prepared.typing(job), PublicTexts::default());
+        let subject = prepared.subject(job, &typing, &filter);
         for checked in super::variants::check(job, &prepared, &subject) {
             let claims = checked.claims.iter().map(|(_, finding)| finding);
             checked.findings.iter().chain(claims).for_each(|finding| public.add_finding(finding));
@@ -37,8 +38,9 @@ pub(super) fn for_values(
     values: &mut [String],
 ) -> Option<Outside> {
     with_blanked_files(workspace, job, real, |blanked| {
-        let prepared = Prepared::alone(blanked, job);
-        let root = prepared.written.root();
+        let prepared = Prepared::new(blanked, job);
+        let typing = prepared.typing(job);
+        let root = prepared.scope(job, &typing);
         for (text, value) in expressions.iter().zip(values) {
             if *value != terraform::eval::display(&root.evaluate_text(text)) {
                 *value = "(from outside the repository)".into();

@@ -19,7 +19,7 @@ use crate::engine::workers::Workers;
 /// area of its own, which only the modules within it ask for. Paths here hold no link.
 pub(super) struct Area {
     pub units: Units,
-    modules: Vec<RelativePath>,
+    pub modules: Vec<RelativePath>,
     skipped: FxHashSet<RelativePath>,
     /// The hidden folders that Git tracks.
     hidden: Vec<RelativePath>,

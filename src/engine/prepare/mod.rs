@@ -6,16 +6,19 @@
 mod area;
 mod callers;
 mod completions;
+mod environments;
 mod surroundings;
 mod tests_elsewhere;
 mod units;
 mod workspace;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use diagnostic::{Screen, Subject};
 use hcl::File;
-use terraform::eval::Configuration;
+use schema::Typing;
+use terraform::eval::{Configuration, Evaluator, Mode};
 use terraform::{LoadError, Module};
 use terragrunt::{Generation, Unit};
 
@@ -30,6 +33,10 @@ pub(super) struct Prepared<'w> {
     completed: Option<Configuration<'w>>,
     /// As the other units complete it, where they declare other things.
     completed_otherwise: Vec<Configuration<'w>>,
+    /// With each file of `--environments`.
+    environments: Vec<Configuration<'w>>,
+    /// As each Terragrunt unit runs it.
+    in_units: Vec<Configuration<'w>>,
     unit: Option<Unit<'w>>,
     is_run_by_unit: bool,
     inherits_providers: bool,
@@ -40,7 +47,7 @@ pub(super) struct Prepared<'w> {
 
 impl<'w> Prepared<'w> {
     /// The module with its inputs and the modules that it calls, and nothing from around it.
-    pub(super) fn alone(workspace: &'w Workspace, job: &Job) -> Self {
+    fn alone(workspace: &'w Workspace, job: &Job) -> Self {
         let (folder, search) = (&job.module.folder, workspace.search(job.module.dialect));
         let module = search.sources.listed_module(&folder.path, &folder.files);
         let written = workspace.load(job, Arc::clone(&module));
@@ -50,6 +57,8 @@ impl<'w> Prepared<'w> {
             written,
             completed: None,
             completed_otherwise: Vec::new(),
+            environments: Vec::new(),
+            in_units: Vec::new(),
             unit: None,
             is_run_by_unit: false,
             inherits_providers: !job.module.is_root,
@@ -72,21 +81,59 @@ impl<'w> Prepared<'w> {
                 prepared.unit = prepared.search.unit(folder, &mut prepared.errors);
             }
         }
+        let (mut module, search) = (Arc::clone(&prepared.module), prepared.search);
         if demands.completed_module && has_files {
             prepared.is_run_by_unit = !prepared.search.units_of(&folder.path).is_empty();
             let generations = prepared.search.generations(&folder.path);
             if !generations.iter().all(Generation::is_empty) {
                 let modules = completions::distinct(&prepared.module, &generations);
-                let mut loaded = modules.into_iter().map(|it| workspace.load(job, Arc::new(it)));
+                let modules: Vec<_> = modules.into_iter().map(Arc::new).collect();
+                module = modules.first().cloned().unwrap_or(module);
+                let mut loaded = modules.into_iter().map(|it| workspace.load(job, it));
                 prepared.completed = loaded.next();
                 prepared.completed_otherwise = loaded.collect();
             }
         }
+        if has_files {
+            prepared.environments = environments::of_files(&prepared.written, &module, search);
+            let faults = prepared.environments.iter().flat_map(Configuration::errors);
+            let is_of_values = |error: &&LoadError| {
+                error.place.as_ref().is_none_or(|(file, _)| !module.is_generated(file))
+            };
+            prepared.errors.extend(faults.filter(is_of_values).cloned());
+        }
+        if demands.plans && has_files {
+            prepared.in_units = environments::of_units(&prepared.written, &prepared.module, search);
+        }
         prepared
     }
 
-    pub(super) fn subject<'a>(&'a self, screen: &'a dyn Screen) -> Subject<'a> {
+    /// The types of the resources in the module and beneath it.
+    pub(super) fn typing<'a>(&'a self, job: &'a Job) -> Typing<'a> {
+        Typing::new(job.profile.schemas.chooser(&self.module, self.search.sources, &self.search))
+    }
+
+    pub(super) fn subject<'a>(
+        &'a self,
+        job: &Job,
+        typing: &'a Typing,
+        screen: &'a dyn Screen,
+    ) -> Subject<'a> {
+        let profile = &job.profile;
+        let mut planned: Vec<_> = self.environments.iter().chain(&self.in_units).collect();
+        if !profile.demands.plans {
+            planned.clear();
+        } else if planned.is_empty() {
+            planned.push(self.completed.as_ref().unwrap_or(&self.written));
+        }
+        let own = self.environments.is_empty().then_some(&self.written);
+        let units = self.in_units.iter().filter(|_| profile.is_strict);
+        let mode = if profile.is_strict { Mode::WrittenPlan } else { Mode::Written };
+        let viewed = own.into_iter().chain(&self.environments).chain(units);
         Subject {
+            plans: planned.into_iter().map(|it| it.root_in(Mode::Plan, typing)).collect(),
+            views: viewed.map(|it| it.root_in(mode, typing)).collect(),
+            schemas: profile.is_strict.then_some(typing),
             written: self.written.root(),
             completed: self.completed.as_ref().map(Configuration::root),
             unit: self.unit.as_ref(),
@@ -104,16 +151,33 @@ impl<'w> Prepared<'w> {
         subject: &Subject<'a>,
     ) -> impl Iterator<Item = Subject<'a>> {
         let others = self.completed_otherwise.iter();
-        others.map(|other| Subject { completed: Some(other.root()), ..subject.clone() })
+        // Each unit has a plan of its own, which is checked once.
+        others.map(|other| Subject {
+            completed: Some(other.root()),
+            plans: Rc::default(),
+            ..subject.clone()
+        })
     }
 
     /// Whether a file that was read so far may be outside the repository.
     pub(super) fn may_read_outside(&self) -> bool {
-        self.completed
-            .iter()
-            .chain(&self.completed_otherwise)
-            .chain([&self.written])
-            .any(Configuration::may_read_outside)
+        self.configurations().any(Configuration::may_read_outside)
+    }
+
+    /// The module in all its forms and environments.
+    pub(super) fn configurations(&self) -> impl Iterator<Item = &Configuration<'w>> {
+        let completed = self.completed.iter().chain(&self.completed_otherwise);
+        [&self.written].into_iter().chain(completed).chain(&self.environments).chain(&self.in_units)
+    }
+
+    /// Where `--eval` evaluates: in the module's environment if it has just one.
+    pub(super) fn scope<'a>(&'a self, job: &Job, typing: &'a Typing) -> Evaluator<'a> {
+        let subject = self.subject(job, typing, &());
+        match (job.profile.is_strict, &subject.plans[..], &subject.views[..]) {
+            (true, [only], _) | (false, _, [only]) => only.clone(),
+            (true, ..) => self.written.root_in(Mode::Plan, typing),
+            (false, ..) => subject.written,
+        }
     }
 
     /// The files of the module, then those of its unit.

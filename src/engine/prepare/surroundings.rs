@@ -52,26 +52,31 @@ impl<'w> RepositorySearch<'w> {
         areas.iter().flat_map(|area| area.units.running(&real)).cloned().collect()
     }
 
+    /// Those units.
+    pub(super) fn opened_units(self, folder: &Path) -> impl Iterator<Item = Unit<'w>> + use<'w> {
+        let mut units = Vec::new();
+        if let Some((real, areas)) = self.areas(folder) {
+            for area in &areas {
+                let running = area.units.running(&real).iter();
+                units.extend(running.map(|unit| (unit.clone(), self.workspace(&area.units))));
+            }
+        }
+        units.into_iter().filter_map(|(unit, workspace)| Unit::open(&unit, workspace).ok())
+    }
+
     /// What each of those units writes into the module, without repeats.
     pub(crate) fn generations(self, folder: &Path) -> Vec<Generation> {
-        let Some((real, areas)) = self.areas(folder) else {
+        let Some((real, _)) = self.areas(folder) else {
             return Vec::new();
         };
         let (mut generations, mut seen) = (Vec::new(), FxHashSet::default());
-        for units in areas.iter().map(|area| &area.units) {
-            let workspace = self.workspace(units);
-            for unit in
-                units.running(&real).iter().filter_map(|it| Unit::open(it, workspace.clone()).ok())
-            {
-                let generation = unit.generation();
-                let files = generation
-                    .files
-                    .iter()
-                    .map(|it| (it.name.clone(), it.text.clone(), it.replaces));
-                let left_out = generation.left_out.clone();
-                if seen.insert((files.collect::<Vec<_>>(), left_out, generation.has_unknown_text)) {
-                    generations.push(generation.clone());
-                }
+        for unit in self.opened_units(folder) {
+            let generation = unit.generation();
+            let files =
+                generation.files.iter().map(|it| (it.name.clone(), it.text.clone(), it.replaces));
+            let left_out = generation.left_out.clone();
+            if seen.insert((files.collect::<Vec<_>>(), left_out, generation.has_unknown_text)) {
+                generations.push(generation.clone());
             }
         }
         // Unless they are its whole module, the files beside a unit's are a part of one.
@@ -138,6 +143,11 @@ impl Surroundings for RepositorySearch<'_> {
         let callers = self.find_callers(folder);
         known().insert(key, Arc::clone(&callers));
         callers
+    }
+
+    fn modules(&self, folder: &Path) -> Vec<RelativePath> {
+        let areas = self.areas(folder).map(|(_, areas)| areas).unwrap_or_default();
+        areas.iter().flat_map(|area| &area.modules).cloned().collect()
     }
 
     fn calls<'m>(&self, caller: &'m Module, folder: &Path) -> Vec<&'m Block<'m>> {

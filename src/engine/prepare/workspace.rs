@@ -66,6 +66,7 @@ impl Workspace {
         for Job { module, profile } in jobs {
             let demands = profile.demands;
             let is_needed = demands.completed_module
+                || demands.plans
                 || (demands.unit && module.folder.terragrunt_file().is_some());
             if is_needed
                 && let Some((_, repository)) = self.files().locate(&module.folder.path)

@@ -1,6 +1,7 @@
 //! Gives each module its config, and makes of each config the rulesets that check it.
 
 mod catalogue;
+mod environments;
 mod job;
 mod notes;
 mod plan;

@@ -8,10 +8,10 @@ use files::{AbsolutePath, FileSystem, RelativePath};
 use terraform::Dialect;
 
 use super::job::{Assignment, Job};
-use super::notes;
 use super::profiles::Profiles;
 use super::rule_names::check_rule_flags;
 use super::setup::Setup;
+use super::{environments, notes};
 use crate::config::{Choice, Lookup};
 use crate::engine::discover::{Content, Discovery, Folder, Targets, discover};
 use crate::engine::workers::Workers;
@@ -73,6 +73,10 @@ impl<'p> Planner<'p> {
         // Neighbours call the same modules, which are then still in the cache.
         plan.jobs
             .sort_by(|a, b| a.module.folder.path.as_os_str().cmp(b.module.folder.path.as_os_str()));
+        // An editor's run has only one of the modules that the globs are for.
+        if !matches!(self.targets, Targets::Module(_)) {
+            plan.report.errors.extend(environments::unmatched(&plan.jobs, self.files, workers));
+        }
         let profiles = self.profiles.resolved();
         plan.report.notes.extend(profiles.iter().flat_map(|profile| profile.notes.clone()));
         plan.report.notes.extend(notes::no_rule_enabled(&profiles));

@@ -3,8 +3,10 @@
 use std::ops::BitOr;
 use std::sync::Arc;
 
-use diagnostic::{Demands, Error, HIDDEN_NOTE, Ruleset};
+use diagnostic::{Demands, Error, HIDDEN_NOTE, Inputs, RuleInfo, Ruleset};
 use rules::{BuiltIn, Registry};
+use schema::Schemas;
+use terraform::eval::EvalOptions;
 
 use super::job::Assignment;
 use super::rule_names::RuleNames;
@@ -14,11 +16,14 @@ use crate::plugin::{Configured, Host, OptionProblem, Plugin, RuleSettings, Setti
 
 pub struct Profile {
     pub config: Arc<Config>,
-    pub evaluation: terraform::eval::EvalOptions,
+    pub evaluation: EvalOptions,
     /// The built-in rules, then each plugin.
     pub rulesets: Vec<Box<dyn Ruleset>>,
     /// Those of all the rulesets.
     pub demands: Demands,
+    /// Whether values flow through resources and calls for every rule.
+    pub is_strict: bool,
+    pub schemas: Arc<Schemas>,
     pub plugins: Vec<Arc<Plugin>>,
     /// Why enabled plugins did not load. The other rules run without them.
     pub failures: Vec<Error>,
@@ -55,14 +60,24 @@ impl Profile {
         let third_party = plugins.iter().filter(|plugin| {
             specs.iter().any(|spec| spec.name == plugin.name() && !spec.is_official())
         });
-        let mut rulesets: Vec<Box<dyn Ruleset>> =
-            vec![Box::new(built_in(setup, &config, module, third_party)?)];
+        let (built_in, schemas) = built_in(setup, &config, module, third_party)?;
+        let mut rulesets: Vec<Box<dyn Ruleset>> = vec![Box::new(built_in)];
         rulesets.extend(configured.into_iter().map(|plugin| Box::new(plugin) as Box<dyn Ruleset>));
 
+        let is_strict = is_strict(module, &setup.flags);
+        let of_mode = Demands { plans: is_strict, ..Demands::default() };
+        let demands = rulesets.iter().map(|it| it.demands()).fold(of_mode, BitOr::bitor);
+        let of_project = module.project.iter().flat_map(|project| &project.environments);
         let mut profile = Self {
-            evaluation: config.evaluation(&setup.flags, module.is_config_outside),
+            evaluation: EvalOptions {
+                reads_installed: demands.plans,
+                environment_globs: of_project.chain(&setup.flags.environments).cloned().collect(),
+                ..config.evaluation(&setup.flags, module.is_config_outside)
+            },
             hidden_texts: Vec::new(),
-            demands: rulesets.iter().map(|it| it.demands()).fold(Demands::default(), BitOr::bitor),
+            demands,
+            is_strict,
+            schemas,
             registry: Arc::clone(&setup.registry),
             config,
             rulesets,
@@ -83,6 +98,10 @@ impl Profile {
         }
         Ok(profile)
     }
+
+    pub(crate) fn may_quote_values(&self, rule: &RuleInfo) -> bool {
+        rule.needs.inputs != Inputs::None || !self.is_built_in(&rule.name)
+    }
 }
 
 pub(super) fn is_strict(module: &Assignment, flags: &Flags) -> bool {
@@ -94,7 +113,7 @@ fn built_in<'p>(
     config: &Config,
     module: &Assignment,
     third_party: impl Iterator<Item = &'p Arc<Plugin>>,
-) -> Result<BuiltIn, Error> {
+) -> Result<(BuiltIn, Arc<Schemas>), Error> {
     let Setup { registry, flags, providers, .. } = setup;
     let is_strict = is_strict(module, flags);
     let chosen = config.built_in_rules(registry, flags, is_strict)?;
@@ -105,10 +124,11 @@ fn built_in<'p>(
             .configure(&config.options_for(name))
             .map_err(|problem| config.option_error(name, &problem))
     });
-    let schemas = providers.select(registry, &chosen, is_strict, third_party);
+    let schemas = Arc::new(providers.select(registry, &chosen, is_strict, third_party));
     let available =
         config.available_rules(registry, flags).map(|entry| Arc::clone(&entry.rule.info));
-    Ok(BuiltIn::new(available.collect(), enabled.collect::<Result<_, _>>()?, schemas))
+    let enabled = enabled.collect::<Result<_, _>>()?;
+    Ok((BuiltIn::new(available.collect(), enabled, Arc::clone(&schemas)), schemas))
 }
 
 fn start_plugin(

@@ -41,6 +41,11 @@ pub(crate) fn attach(
     })
 }
 
+/// Whether a program of the provider at `address` was probed.
+pub(crate) fn has_any(address: &str) -> bool {
+    PACKS.iter().any(|it| it.0 == address)
+}
+
 fn attach_from(bytes: &[u8], shape: &mut Shape, major: u64, key: &str) -> Option<()> {
     let pack = Pack::open(bytes)?;
     // A major that could not be run keeps the validators of the one before.

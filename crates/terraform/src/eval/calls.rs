@@ -9,7 +9,8 @@ use files::{folder_in_words, join};
 use hcl::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{CallModules, EvalOptions, Evaluator, check_variables};
+use super::installed::{Installed, read_manifest};
+use super::{CallModules, EvalOptions, Evaluator, Mode, check_variables};
 use crate::module::is_local;
 use crate::{Block, Kind, LoadError, Module, Sources, local_folder};
 
@@ -25,18 +26,21 @@ pub(super) struct Callee {
     /// One for each `module` block. Set while loading, when an evaluator already borrows this.
     calls: Vec<OnceCell<Callee>>,
     is_ignored: bool,
-    /// Whether every call that leads here has a local source.
-    pub is_local: bool,
+    /// Whether `call_module_type` covers it. Any other is loaded for its values alone, so its
+    /// faults are no errors of the run.
+    is_asked_for: bool,
+    /// Whether each call that leads here is local, or finds its source and version installed.
+    pub is_current: bool,
 }
 
 impl Callee {
     pub(super) fn new(module: Arc<Module>, path: PathBuf) -> Self {
         let calls = module.blocks(Kind::Module).iter().map(|_| OnceCell::new()).collect();
-        Self { module, path, calls, is_ignored: false, is_local: true }
+        Self { module, path, calls, is_ignored: false, is_asked_for: true, is_current: true }
     }
 
     /// What one of this module's own `module` blocks leads to, if that is to be looked into.
-    pub(super) fn followed_by<'a>(&'a self, call: &'a Block<'a>) -> Option<&'a Callee> {
+    pub(super) fn reached_by<'a>(&'a self, call: &'a Block<'a>) -> Option<&'a Callee> {
         let at = self.module.blocks(Kind::Module).element_offset(call)?;
         self.calls[at].get().filter(|callee| !callee.is_ignored)
     }
@@ -46,10 +50,11 @@ impl Callee {
         self.calls.iter().filter_map(OnceCell::get)
     }
 
-    /// The calls to look into.
-    pub(super) fn followed(&self) -> impl Iterator<Item = (&Block<'_>, &Callee)> {
+    /// The calls whose modules are checked.
+    pub(super) fn followed(&self, mode: Mode) -> impl Iterator<Item = (&Block<'_>, &Callee)> {
         let calls = self.module.blocks(Kind::Module).iter();
-        calls.filter_map(|call| Some((call, self.followed_by(call)?)))
+        (calls.filter_map(|call| Some((call, self.reached_by(call)?))))
+            .filter(move |(_, callee)| callee.is_asked_for || mode.plans())
     }
 }
 
@@ -57,12 +62,14 @@ pub(super) struct Loader<'a> {
     sources: &'a Sources,
     options: &'a EvalOptions,
     root: &'a Evaluator<'a>,
-    /// The folder of each installed module by its call path, once a remote call needs it.
-    manifest: Option<FxHashMap<String, PathBuf>>,
+    /// Each installed module by its call path, once a remote call needs it.
+    manifest: Option<FxHashMap<String, Installed>>,
     checked_folders: FxHashSet<PathBuf>,
     /// A call in a shared module is met once for each of its callers.
     faulted_calls: FxHashSet<(String, Span)>,
     call_count: usize,
+    /// The calls in modules that were not asked for.
+    extra_count: usize,
     /// A cycle through links shows only as this, and each turn reads its modules again.
     is_too_deep: bool,
     errors: Vec<LoadError>,
@@ -84,6 +91,7 @@ impl<'a> Loader<'a> {
             checked_folders: FxHashSet::default(),
             faulted_calls: FxHashSet::default(),
             call_count: 0,
+            extra_count: 0,
             is_too_deep: false,
             errors: Vec::new(),
             notes: Vec::new(),
@@ -91,7 +99,7 @@ impl<'a> Loader<'a> {
         if options.call_modules != CallModules::None {
             loader.load_calls(root);
         }
-        if loader.call_count > MAX_CALLS {
+        if loader.call_count.max(loader.extra_count) > MAX_CALLS {
             let folder = folder_in_words(root.module().folder());
             loader.notes.push(format!(
                 "Only the first {MAX_CALLS} module calls beneath {folder} are followed."
@@ -103,11 +111,13 @@ impl<'a> Loader<'a> {
     fn load_calls(&mut self, caller: &Evaluator) {
         let slots = &caller.callee().calls;
         for (call, slot) in caller.module().blocks(Kind::Module).iter().zip(slots) {
-            self.call_count += 1;
-            if self.call_count > MAX_CALLS || (self.is_too_deep && !caller.is_root()) {
+            let is_asked_for = caller.callee().is_asked_for;
+            let count = if is_asked_for { &mut self.call_count } else { &mut self.extra_count };
+            *count += 1;
+            if *count > MAX_CALLS || (self.is_too_deep && !caller.is_root()) {
                 return;
             }
-            if !caller.is_root() && is_computed(call) {
+            if !caller.is_root() && is_asked_for && is_computed(call) {
                 caller.configuration().has_computed_inner_call.set(true);
             }
             if let Some(callee) = self.load_call(caller, call) {
@@ -122,8 +132,23 @@ impl<'a> Loader<'a> {
     fn load_call(&mut self, caller: &Evaluator, call: &Block) -> Option<Callee> {
         let source = caller.value(call.attribute("source")?.value());
         let source = source.as_public_str()?;
-        let path = self.locate(caller, call, source)?;
+        let is_asked_for = caller.callee().is_asked_for
+            && (is_local(source) || self.options.call_modules != CallModules::Local);
+        let (path, is_current) = self.locate(caller, call, source, is_asked_for)?;
         let folder = join(self.root.module().folder(), &path);
+        let is_ignored = caller.is_root() && self.options.ignored_modules.contains(source);
+        let is_current = is_current && caller.callee().is_current;
+        let callee = |module, path| Callee {
+            is_ignored,
+            is_asked_for,
+            is_current,
+            ..Callee::new(module, path)
+        };
+        if !is_asked_for {
+            let is_endless = caller.lineage().count() > MAX_NESTING;
+            let module = self.read_module(&folder, &path).ok().filter(|_| !is_endless)?;
+            return Some(callee(module, path));
+        }
         if caller
             .lineage()
             .any(|above| above.callee().path == path || above.module().folder() == folder)
@@ -156,12 +181,7 @@ impl<'a> Loader<'a> {
             self.errors.extend_from_slice(module.errors());
             self.errors.extend(check_variables(&module));
         }
-        let is_ignored = caller.is_root() && self.options.ignored_modules.contains(source);
-        Some(Callee {
-            is_ignored,
-            is_local: caller.callee().is_local && is_local(source),
-            ..Callee::new(module, path)
-        })
+        Some(callee(module, path))
     }
 
     /// The module in `folder`, which is `path` from the root. If the root was named by a link, only
@@ -174,46 +194,52 @@ impl<'a> Loader<'a> {
         })
     }
 
-    /// The folder of a call's module, from the root module.
-    fn locate(&mut self, caller: &Evaluator, call: &Block, source: &str) -> Option<PathBuf> {
+    /// The folder of a call's module, from the root module, and whether Terraform would use that.
+    fn locate(
+        &mut self,
+        caller: &Evaluator,
+        call: &Block,
+        source: &str,
+        is_asked_for: bool,
+    ) -> Option<(PathBuf, bool)> {
         if let Some(folder) = local_folder(&caller.callee().path, source) {
-            return Some(folder);
+            return Some((folder, true));
         }
-        if self.options.call_modules == CallModules::Local {
+        if !is_asked_for && !self.options.reads_installed {
             return None;
         }
         if self.manifest.is_none() {
-            self.manifest = Some(self.read_manifest());
+            self.manifest = Some(self.read_manifest(is_asked_for));
         }
-        let installed = self.manifest.as_ref()?.get(&call_path(caller, call)).cloned();
-        installed.or_else(|| self.not_installed(caller, call))
+        let Some(installed) = self.manifest.as_ref()?.get(&call_path(caller, call)) else {
+            return if is_asked_for { self.not_installed(caller, call) } else { None };
+        };
+        let version = call.attribute("version").map(|version| caller.value(version.value()));
+        let version = version.as_ref().map(|version| version.as_str().unwrap_or("unknown"));
+        let is_current = self.options.reads_installed && installed.serves(source, version);
+        (is_asked_for || is_current).then(|| (installed.folder.clone(), is_current))
     }
 
-    fn read_manifest(&mut self) -> FxHashMap<String, PathBuf> {
-        let in_data_folder =
-            self.root.configuration().environment.data_path("modules/modules.json");
+    fn read_manifest(&mut self, is_asked_for: bool) -> FxHashMap<String, Installed> {
+        let configuration = self.root.configuration();
+        let in_data_folder = configuration.environment.data_path("modules/modules.json");
         let path = join(self.root.module().folder(), in_data_folder);
         let Ok(text) = self.sources.text(&path) else {
             return FxHashMap::default();
         };
-        let manifest =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_else(|cause| {
-                let detail = format!(
-                    "Cannot read {}: {cause}. Run `terraform init` to write it again.",
-                    path.display()
-                );
+        configuration.has_read_manifest.set(true);
+        read_manifest(&text).unwrap_or_else(|cause| {
+            let detail = format!(
+                "Cannot read {}: {cause}. Run `terraform init` to write it again.",
+                path.display()
+            );
+            if is_asked_for {
                 self.errors.push(LoadError::unlocated("Invalid module manifest", detail));
-                serde_json::Value::Null
-            });
-        let records = manifest["Modules"].as_array().into_iter().flatten();
-        records
-            .filter_map(|record| {
-                Some((
-                    record["Key"].as_str()?.to_owned(),
-                    join(Path::new("."), record["Dir"].as_str()?),
-                ))
-            })
-            .collect()
+            } else {
+                self.notes.push(detail);
+            }
+            FxHashMap::default()
+        })
     }
 
     fn not_installed<T>(&mut self, caller: &Evaluator, call: &Block) -> Option<T> {

@@ -11,14 +11,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::calls::{Callee, Loader};
 use super::expansion::MAX_INSTANCES;
 use super::inputs::Inputs;
-use super::{CallModules, Environment, EvalOptions, Evaluator, Work, check_variables};
-use crate::value::{Budget, PaidFor, Value};
+use super::meter::Meter;
+use super::{
+    CallModules, Environment, EvalOptions, Evaluator, Mode, Schemas, Source, check_variables,
+};
+use crate::value::Value;
 use crate::{LoadError, Module, Sources, read_text};
-
-/// What all the expressions of a configuration may spend together.
-const TOTAL_BUDGET: usize = 8 * Budget::DEFAULT;
-/// What each may still spend after that, so that plain values stay known.
-const LAST_BUDGET: usize = 8 << 10;
 
 /// Everything that values in a root module depend on. It belongs to one thread.
 pub struct Configuration<'a> {
@@ -31,10 +29,10 @@ pub struct Configuration<'a> {
     notes: Vec<String>,
     pub(super) has_computed_inner_call: Cell<bool>,
     pub(super) has_too_many_instances: Cell<bool>,
+    pub(super) has_read_manifest: Cell<bool>,
     workspace: OnceCell<Value>,
     test_files: OnceCell<Vec<Arc<File>>>,
-    unspent: Cell<usize>,
-    paid_for: PaidFor,
+    meters: [Meter; 2],
 }
 
 impl<'a> Configuration<'a> {
@@ -59,10 +57,10 @@ impl<'a> Configuration<'a> {
             notes: Vec::new(),
             has_computed_inner_call: Cell::new(false),
             has_too_many_instances: Cell::new(false),
+            has_read_manifest: Cell::new(false),
             workspace: OnceCell::new(),
             test_files: OnceCell::new(),
-            unspent: Cell::new(TOTAL_BUDGET),
-            paid_for: PaidFor::default(),
+            meters: Default::default(),
         };
         let (errors, notes) = Loader::run(sources, options, &configuration.root());
         configuration.errors.extend(errors);
@@ -73,7 +71,12 @@ impl<'a> Configuration<'a> {
     /// Another module of the run, with this one's environment and sources of values. No call of it is followed.
     pub fn load_beside(&self, sources: &Sources, module: Arc<Module>) -> Self {
         let options = EvalOptions { call_modules: CallModules::None, ..self.options.clone() };
-        Self::load(sources, module, &options, self.environment)
+        self.load_with(sources, module, &options)
+    }
+
+    /// The same with other options.
+    pub fn load_with(&self, sources: &Sources, module: Arc<Module>, options: &EvalOptions) -> Self {
+        Self::load(sources, module, options, self.environment)
     }
 
     /// Faults in variables, values and calls, and all faults of the called modules.
@@ -95,8 +98,7 @@ impl<'a> Configuration<'a> {
                 "Only the first {MAX_INSTANCES} instances of a block beneath {folder} are checked."
             )
         });
-        // From here on, an expression gets less than its full share.
-        let work = (self.unspent.get() < Budget::DEFAULT).then(|| {
+        let work = self.meters.iter().any(Meter::is_low).then(|| {
             format!("The module in {folder} has reached the limit on work; large values and later instances may not be checked.")
         });
         instances.into_iter().chain(work)
@@ -124,9 +126,13 @@ impl<'a> Configuration<'a> {
         &self.inputs.files
     }
 
-    /// Whether a file, the command line or the environment gives any variable a value.
-    pub fn has_given_values(&self) -> bool {
-        !self.inputs.values.is_empty()
+    /// What gives a variable of the root its value, if anything does.
+    pub fn source_of(&self, variable: &str) -> Option<&Source> {
+        self.inputs.values.get(variable).map(|(_, source)| source)
+    }
+
+    pub fn options(&self) -> &EvalOptions {
+        &self.options
     }
 
     /// The values in those files that nothing overrides, by name.
@@ -151,13 +157,18 @@ impl<'a> Configuration<'a> {
 
     /// The root module with its inputs. Keep it, or clones of it: they share what was evaluated.
     pub fn root(&self) -> Evaluator<'_> {
-        Evaluator::root(self, false)
+        Evaluator::root(self, Mode::Written, None)
+    }
+
+    /// The same in any mode. Resources have the types of `schemas`.
+    pub fn root_in<'s>(&'s self, mode: Mode, schemas: &'s dyn Schemas) -> Evaluator<'s> {
+        Evaluator::root(self, mode, (mode != Mode::Written).then_some(schemas))
     }
 
     /// The root module for any input: each variable is an unknown value of its declared type, and
     /// the workspace and the working folder are unknown too.
     pub fn root_for_any_input(&self) -> Evaluator<'_> {
-        Evaluator::root(self, true)
+        Evaluator::root(self, Mode::AnyInput, None)
     }
 
     /// What tells the files that reports may quote from the others.
@@ -205,7 +216,8 @@ impl<'a> Configuration<'a> {
     /// The files in Terraform's data folder that may have been read.
     fn data_files(&self) -> impl Iterator<Item = PathBuf> {
         let follows_remote =
-            matches!(self.options.call_modules, CallModules::All | CallModules::Installed);
+            matches!(self.options.call_modules, CallModules::All | CallModules::Installed)
+                || self.has_read_manifest.get();
         let manifest = follows_remote.then_some("modules/modules.json");
         let workspace = self.workspace.get().map(|_| "environment");
         manifest.into_iter().chain(workspace).map(|name| self.data_file(name))
@@ -232,18 +244,8 @@ impl<'a> Configuration<'a> {
         })
     }
 
-    /// Runs one evaluation on its share of the total budget.
-    pub(super) fn metered<T>(&self, run: impl FnOnce(&Work) -> T) -> T {
-        let share = self.unspent.get().clamp(LAST_BUDGET, Budget::DEFAULT);
-        let work = Work::new(Budget::sharing(share, &self.paid_for));
-        let result = run(&work);
-        self.spend(share - work.budget().remaining());
-        result
-    }
-
-    /// Takes `cost` off the total budget, and says whether anything is left.
-    pub(super) fn spend(&self, cost: usize) -> bool {
-        self.unspent.set(self.unspent.get().saturating_sub(cost));
-        self.unspent.get() > 0
+    /// A plan has its own, so that it takes nothing from the rules that run without one.
+    pub(super) fn meter(&self, mode: Mode) -> &Meter {
+        &self.meters[usize::from(mode == Mode::Plan)]
     }
 }

@@ -5,18 +5,22 @@ use std::rc::Rc;
 use hcl::{Expr, File};
 
 use super::calls::Callee;
-use super::names::Memo;
-use super::{Configuration, Error, Result};
+use super::error::At;
+use super::meter::Meter;
+use super::state::State;
+use super::{Configuration, Error, Mode, Result, Schemas, Work};
 use crate::semantic::ModuleInstance;
 use crate::value::{self, Value};
 use crate::{Block, Kind, Module, ProviderRef};
 
 /// Evaluates expressions in one instance of a module, and perhaps in one instance of a block.
-/// It is cheap to clone, and clones share the locals and variables that were evaluated.
+/// It is cheap to clone, and clones share what was evaluated.
 #[derive(Clone)]
 pub struct Evaluator<'a> {
     pub(super) instance: Rc<Instance<'a>>,
-    innermost: Option<Rc<Binding<'a>>>,
+    pub(super) innermost: Option<Rc<Binding<'a>>>,
+    /// Whether it stands for any instance of a block in this module, of which there may be none.
+    pub(super) may_be_absent: bool,
 }
 
 pub(super) struct Instance<'a> {
@@ -24,50 +28,84 @@ pub(super) struct Instance<'a> {
     callee: &'a Callee,
     /// The instance of the call that made this one, and its block.
     caller: Option<(Evaluator<'a>, &'a Block<'a>)>,
-    pub for_any_input: bool,
-    pub variables: Memo,
-    pub locals: Memo,
+    mode: Mode,
+    /// Without them, resources and calls are wholly unknown.
+    pub schemas: Option<&'a dyn Schemas>,
+    /// Whether every variable is unseen, whatever it is given.
+    pub is_alone: bool,
+    pub state: Rc<State>,
 }
 
 /// `count`, `each`, or the iterator of a `dynamic` block.
-struct Binding<'a> {
+pub(super) struct Binding<'a> {
     name: &'a str,
     value: Value,
     outer: Option<Rc<Binding<'a>>>,
 }
 
+impl<'a> From<Instance<'a>> for Evaluator<'a> {
+    fn from(instance: Instance<'a>) -> Self {
+        Self { instance: Rc::new(instance), innermost: None, may_be_absent: false }
+    }
+}
+
 impl<'a> Evaluator<'a> {
-    pub(super) fn root(configuration: &'a Configuration<'a>, for_any_input: bool) -> Self {
-        let (variables, locals) = Default::default();
-        let instance = Instance {
-            configuration,
-            callee: &configuration.root,
-            caller: None,
-            for_any_input,
-            variables,
-            locals,
-        };
-        Self { instance: Rc::new(instance), innermost: None }
+    pub(super) fn root(
+        configuration: &'a Configuration<'a>,
+        mode: Mode,
+        schemas: Option<&'a dyn Schemas>,
+    ) -> Self {
+        let (callee, is_alone) = (&configuration.root, mode == Mode::AnyInput);
+        let state = Rc::default();
+        Instance { configuration, callee, caller: None, mode, schemas, is_alone, state }.into()
     }
 
     /// The module instance that `call` makes, where `self` is an instance of that block.
     pub(super) fn enter(self, call: &'a Block<'a>, callee: &'a Callee) -> Self {
-        let (variables, locals) = Default::default();
-        let Instance { configuration, for_any_input, .. } = *self.instance;
-        let instance = Instance {
-            configuration,
-            callee,
-            caller: Some((self, call)),
-            for_any_input,
-            variables,
-            locals,
+        let Instance { configuration, mode, schemas, .. } = *self.instance;
+        let state = if mode.plans() {
+            let mut calls = self.instance.state.calls.borrow_mut();
+            Rc::clone(calls.entry((call.into(), self.key(call))).or_default())
+        } else {
+            Rc::default()
         };
-        Self { instance: Rc::new(instance), innermost: None }
+        let caller = Some((self, call));
+        Instance { configuration, callee, caller, mode, schemas, is_alone: false, state }.into()
+    }
+
+    /// The same module with every variable unseen. What fails there is the module's own mistake.
+    #[must_use]
+    pub fn alone(&self, mode: Mode) -> Self {
+        let Instance { configuration, callee, schemas, .. } = *self.instance;
+        let (caller, state) = (self.instance.caller.clone(), Rc::default());
+        Instance { configuration, callee, caller, mode, schemas, is_alone: true, state }.into()
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.instance.mode
+    }
+
+    pub(super) fn meter(&self) -> &'a Meter {
+        self.configuration().meter(self.mode())
     }
 
     /// The value of an expression of this module.
     pub fn evaluate(&self, expr: Expr) -> Result<Value> {
-        self.configuration().metered(|work| work.evaluate(expr, self))
+        self.meter().run(|work| work.evaluate(expr, self))
+    }
+
+    /// Evaluates a named value that `at` reads. In a plan, chains of those are long.
+    pub(super) fn apart(
+        &self,
+        at: Expr,
+        work: &Work,
+        evaluate: impl FnOnce(&Work) -> Result<Value>,
+    ) -> Result<Value> {
+        if !self.mode().plans() {
+            return evaluate(work);
+        }
+        let too_long = || Err(value::Error::limit("too many values wait for each other")).at(at);
+        self.meter().run_apart(work, evaluate).unwrap_or_else(too_long)
     }
 
     /// The same, but what fails is unknown.
@@ -90,13 +128,13 @@ impl<'a> Evaluator<'a> {
     #[must_use]
     pub fn with(&self, name: &'a str, value: Value) -> Self {
         let binding = Binding { name, value, outer: self.innermost.clone() };
-        Self { instance: Rc::clone(&self.instance), innermost: Some(Rc::new(binding)) }
+        Self { innermost: Some(Rc::new(binding)), ..self.clone() }
     }
 
     /// The module instance itself, outside any block.
     #[must_use]
     pub fn top_level(&self) -> Self {
-        Self { instance: Rc::clone(&self.instance), innermost: None }
+        Self { instance: Rc::clone(&self.instance), innermost: None, may_be_absent: false }
     }
 
     /// Whether [`Self::with`] or an instance gave `name` a value.
@@ -131,18 +169,23 @@ impl<'a> Evaluator<'a> {
         self.instance.caller.as_ref().map(|(evaluator, call)| (evaluator, *call))
     }
 
-    /// Any one instance of the local module that the call `name` makes, if it is followed and has
-    /// files. An empty folder is likely a submodule that is not checked out.
-    pub fn local_callee(&self, name: &str) -> Option<Self> {
+    /// The module instance that `call` makes, where `self` is an instance of that block, if it is
+    /// the one that Terraform would run. An empty folder is likely a submodule that is not checked out.
+    pub fn called(&self, call: &'a Block<'a>) -> Option<Self> {
+        let callee = self.callee().reached_by(call)?;
+        (callee.is_current && !callee.module.files().is_empty())
+            .then(|| self.clone().enter(call, callee))
+    }
+
+    /// Any one instance of the module that the call `name` makes.
+    pub fn any_called(&self, name: &str) -> Option<Self> {
         let call = self.module().block(Kind::Module, &[name])?;
-        let callee = self.callee().followed_by(call)?;
-        (callee.is_local && !callee.module.files().is_empty())
-            .then(|| self.top_level().unexpanded(call).enter(call, callee))
+        self.top_level().unexpanded(call).called(call)
     }
 
     /// The same by the call's block. Of blocks that share a name, only the last has one.
-    pub fn local_callee_of(&self, call: &Block) -> Option<Self> {
-        let callee = self.local_callee(call.name())?;
+    pub fn any_called_by(&self, call: &Block) -> Option<Self> {
+        let callee = self.any_called(call.name())?;
         (callee.caller()?.1.header() == call.header()).then_some(callee)
     }
 
@@ -155,6 +198,11 @@ impl<'a> Evaluator<'a> {
     /// are not the real ones.
     pub fn is_blanked(&self) -> bool {
         self.configuration().files.is_blanking()
+    }
+
+    /// The root module's instance.
+    pub fn root_instance(&self) -> &Self {
+        self.lineage().last().unwrap_or(self)
     }
 
     /// This module instance, its caller, and so on up to the root.
@@ -186,7 +234,7 @@ impl<'a> ModuleInstance<'a> for Evaluator<'a> {
         self.module()
     }
 
-    fn local_callee(&self, name: &str) -> Option<Self> {
-        self.local_callee(name)
+    fn any_called(&self, name: &str) -> Option<Self> {
+        self.any_called(name)
     }
 }

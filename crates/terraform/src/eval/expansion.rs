@@ -1,6 +1,6 @@
 //! The instances that `count`, `for_each`, `dynamic` and module calls make.
 
-use super::Evaluator;
+use super::{Evaluator, Expansion};
 use crate::semantic::Binding;
 use crate::value::{Data, Number, Type, Value};
 use crate::{Block, Nested, references};
@@ -9,14 +9,17 @@ use crate::{Block, Nested, references};
 pub(super) const MAX_INSTANCES: usize = 1_000;
 /// What an instance takes from the configuration's budget, for the checks that it will get.
 /// Once that is spent, a block has its first instance only.
-const INSTANCE_COST: usize = 4 << 10;
+pub(super) const INSTANCE_COST: usize = 4 << 10;
 
 impl<'a> Evaluator<'a> {
     /// The instances of a resource, data source or module call, with `count` or `each` bound.
     ///
-    /// There are none if their number is zero, unknown or invalid, and the first stands for all if
-    /// the block does not tell them apart.
+    /// The first stands for all if the block does not tell them apart. There are none if their
+    /// number is zero or invalid. If it is unknown, a plan has one with an unknown key.
     pub fn instances(&self, block: &Block) -> Vec<Self> {
+        if self.mode().plans() && matches!(self.expansion(block), Expansion::Unknown) {
+            return vec![Self { may_be_absent: true, ..self.unexpanded(block) }];
+        }
         let most = |name| {
             if mentions(block, name) { usize::MAX } else { 1 }
         };
@@ -57,7 +60,8 @@ impl<'a> Evaluator<'a> {
             Binding::Iterator(_) => iterator(Value::UNKNOWN, Value::UNKNOWN),
             Binding::Object(_) => Value::UNKNOWN,
         };
-        self.with(binding.name(), value)
+        let may_be_absent = self.may_be_absent || !matches!(binding, Binding::Object(_));
+        Self { may_be_absent, ..self.with(binding.name(), value) }
     }
 
     /// The block that holds the arguments of `nested`, and the place to evaluate it for each block
@@ -98,13 +102,16 @@ impl<'a> Evaluator<'a> {
         Some(blocks)
     }
 
-    fn bind_each(&self, name: &'a str, mut values: impl Iterator<Item = Value>) -> Vec<Self> {
-        let configuration = self.configuration();
+    pub(super) fn bind_each(
+        &self,
+        name: &'a str,
+        mut values: impl Iterator<Item = Value>,
+    ) -> Vec<Self> {
         let affordable = (values.by_ref().take(MAX_INSTANCES).enumerate())
-            .take_while(|(index, _)| configuration.spend(INSTANCE_COST) || *index == 0);
+            .take_while(|(index, _)| self.meter().spend(INSTANCE_COST) || *index == 0);
         let instances: Vec<_> = affordable.map(|(_, value)| self.with(name, value)).collect();
         if instances.len() == MAX_INSTANCES && values.next().is_some() {
-            configuration.has_too_many_instances.set(true);
+            self.configuration().has_too_many_instances.set(true);
         }
         instances
     }
@@ -113,9 +120,9 @@ impl<'a> Evaluator<'a> {
     /// A child's variables are evaluated only when something reads them.
     pub fn walk(&self, visit: &mut dyn FnMut(&Evaluator<'a>)) {
         visit(self);
-        for (call, callee) in self.callee().followed() {
+        for (call, callee) in self.callee().followed(self.mode()) {
             for instance in self.instances(call) {
-                if self.configuration().spend(INSTANCE_COST) || self.is_root() {
+                if self.meter().spend(INSTANCE_COST) || self.is_root() {
                     instance.enter(call, callee).walk(visit);
                 }
             }
@@ -129,7 +136,7 @@ fn mentions(block: &Block, name: &str) -> bool {
         .any(|layer| references(layer.body().expressions()).any(|reference| reference.root == name))
 }
 
-fn count_object(index: Value) -> Value {
+pub(super) fn count_object(index: Value) -> Value {
     Value::object([("index".into(), index)])
 }
 
@@ -138,7 +145,7 @@ fn iterator(key: Value, value: Value) -> Value {
 }
 
 /// The value of `each`, or of a `dynamic` block's iterator, for every element of a collection.
-fn iterators(collection: &Value) -> impl Iterator<Item = Value> {
+pub(super) fn iterators(collection: &Value) -> impl Iterator<Item = Value> {
     let keys_are_known =
         !matches!(collection.data(), Data::Set(_)) || collection.known_len().is_some();
     let pairs = if keys_are_known { collection.pairs() } else { None };

@@ -1,43 +1,14 @@
 //! What the names of the Terraform language mean in a module instance.
 
-use std::cell::RefCell;
 use std::path::Path;
 
 use hcl::{Attribute, Expr, ExprKind};
-use rustc_hash::FxHashMap;
 
-use super::error::At;
 use super::scope::bad_reference;
-use super::{Evaluator, Result, Scope, Variable, Work};
+use super::{Evaluator, Mode, Result, Scope, Variable, Work};
 use crate::functions::Folder;
 use crate::semantic::{Address, Reference, Referent};
-use crate::value::{self, ErrorKind, Marks, Type, Value};
-
-/// The values of variables or locals by name. `None` is one that is being evaluated.
-#[derive(Default)]
-pub(super) struct Memo(RefCell<FxHashMap<Box<str>, Option<Result<Value>>>>);
-
-impl Memo {
-    fn get_or(
-        &self,
-        name: &str,
-        at: Expr,
-        evaluate: impl FnOnce() -> Result<Value>,
-    ) -> Result<Value> {
-        if let Some(entry) = self.0.borrow().get(name) {
-            let cycle = || {
-                value::Error::new(ErrorKind::Cycle, format!("`{}` depends on itself", at.source()))
-            };
-            return entry.clone().unwrap_or_else(|| Err(cycle()).at(at));
-        }
-        self.0.borrow_mut().insert(name.into(), None);
-        let result = evaluate().map_err(super::Error::inherit);
-        if let Some(entry) = self.0.borrow_mut().get_mut(name) {
-            *entry = Some(result.clone());
-        }
-        result
-    }
-}
+use crate::value::{Marks, Type, Value};
 
 impl Scope for Evaluator<'_> {
     fn name(&self, root: &str, at: Expr) -> Result<Value> {
@@ -64,7 +35,7 @@ impl Scope for Evaluator<'_> {
             Referent::Declaration(Address::Variable(name), _) => self.variable(name, at, work),
             Referent::Declaration(Address::Local(name), _) => self.local(name, at, work),
             Referent::Declaration(address, named) if named == at => {
-                self.object(address, at).map(Ok)
+                self.declared(address, at, work).map(Ok)
             }
             // What is evaluated here is only the start of the address.
             _ if root == "ephemeral" => Some(Ok(Value::UNKNOWN.marked(Marks::EPHEMERAL))),
@@ -77,7 +48,7 @@ impl Scope for Evaluator<'_> {
             }
             Referent::Path(name) => Some(Ok(self.path(name))),
             Referent::Run("applying") => Some(Ok(Value::from(false).marked(Marks::EPHEMERAL))),
-            Referent::Run("workspace") if self.instance.for_any_input => {
+            Referent::Run("workspace") if self.mode().is_cautious() => {
                 Some(Ok(Value::unknown(Type::String)))
             }
             Referent::Run("workspace") => Some(Ok(self.configuration().workspace().clone())),
@@ -93,13 +64,23 @@ impl Scope for Evaluator<'_> {
         }))
     }
 
+    fn typed_member(&self, root: Expr, at: Expr, work: &Work) -> Option<Value> {
+        let reference = Reference::starting_at(root).filter(|it| !self.binds(it.root))?;
+        self.instance.schemas?;
+        Some(self.object(reference.address()?.find_block(self.module())?, at, work))
+    }
+
+    fn plans(&self) -> bool {
+        self.mode().plans()
+    }
+
     fn folder(&self) -> Option<Folder<'_>> {
         let configuration = self.configuration();
         Some(Folder { files: &configuration.files, path: configuration.root.module.folder() })
     }
 
     fn is_for_any_checkout(&self) -> bool {
-        self.instance.for_any_input
+        self.mode().is_cautious()
     }
 }
 
@@ -107,53 +88,70 @@ impl Evaluator<'_> {
     /// The value of a definition that [`Module::local`](crate::Module::local) gave, shared with
     /// all that read it. Its error is marked as inherited even if it is the local's own.
     pub fn evaluate_local(&self, local: Attribute) -> Result<Value> {
-        let value =
-            self.configuration().metered(|work| self.local(local.name(), local.value(), work));
+        let value = self.meter().run(|work| self.local(local.name(), local.value(), work));
         value.unwrap_or(Ok(Value::UNKNOWN))
     }
 
     fn local(&self, name: &str, at: Expr, work: &Work) -> Option<Result<Value>> {
         let local = self.module().local(name)?;
-        Some(
-            self.instance
-                .locals
-                .get_or(name, at, || work.evaluate(local.value(), &self.top_level())),
-        )
+        let evaluate = |work: &Work| work.evaluate(local.value(), &self.top_level());
+        Some(self.instance.state.locals.get_or(name, at, || self.apart(at, work, evaluate)))
     }
 
     fn variable(&self, name: &str, at: Expr, work: &Work) -> Option<Result<Value>> {
         let variable = Variable(self.module().variable(name)?);
-        Some(
-            self.instance
-                .variables
-                .get_or(name, at, || variable.value(self.input(name, work)?, work.budget())),
-        )
+        let evaluate = |work: &Work| variable.value(self.input(name, work)?, work.budget());
+        Some(self.instance.state.variables.get_or(name, at, || self.apart(at, work, evaluate)))
     }
 
-    /// What the caller, or for the root the user, gives a variable.
+    /// The value of one of this module's variables, in its type.
+    pub fn variable_value(&self, variable: Variable) -> Result<Value> {
+        let Some(at) = variable.0.attributes().next().map(Attribute::value) else {
+            return Ok(self.given(variable.0.name())?.unwrap_or(Value::UNKNOWN));
+        };
+        let value = self.meter().run(|work| self.variable(variable.0.name(), at, work));
+        value.unwrap_or(Ok(Value::UNKNOWN))
+    }
+
+    /// What the caller, or for the root the user, gives a variable. `None` leaves it its default.
+    pub fn given(&self, variable: &str) -> Result<Option<Value>> {
+        self.meter().run(|work| self.input(variable, work))
+    }
+
     fn input(&self, name: &str, work: &Work) -> Result<Option<Value>> {
-        let inputs = &self.configuration().inputs;
-        match self.caller() {
-            Some((caller, call)) => match call.input(name) {
-                Some(argument) => work.evaluate(argument.value(), caller).map(Some),
-                // The argument may be among what could not be parsed.
-                None => Ok(caller.module().is_broken().then_some(Value::UNKNOWN)),
-            },
-            None if self.instance.for_any_input || inputs.is_incomplete => Ok(Some(Value::UNKNOWN)),
-            None => Ok(inputs.values.get(name).cloned()),
+        if self.instance.is_alone {
+            return Ok(Some(Value::UNKNOWN));
         }
+        let Some((caller, call)) = self.caller() else {
+            return Ok(self.configuration().inputs.get(name, self.mode() == Mode::Plan));
+        };
+        let Some(argument) = call.input(name).map(Attribute::value) else {
+            // The argument may be among what could not be parsed.
+            return Ok(caller.module().is_broken().then_some(Value::UNKNOWN));
+        };
+        let evaluate = || work.evaluate(argument, caller);
+        if !self.mode().plans() {
+            return evaluate().map(Some);
+        }
+        // A failure is the caller's own, and leaves the rest of the module to be checked.
+        let given = self.instance.state.inputs.get_or(name, argument, evaluate);
+        Ok(Some(given.unwrap_or(Value::UNKNOWN)))
     }
 
-    /// A resource or a call, whose attributes are known only once Terraform runs.
-    fn object(&self, address: Address, at: Expr) -> Option<Value> {
-        (self.treats_undeclared_as_unknown(at) || address.find(self.module()).is_some())
-            .then_some(Value::UNKNOWN)
+    /// A resource or a call.
+    fn declared(&self, address: Address, at: Expr, work: &Work) -> Option<Value> {
+        let is_lenient = self.treats_undeclared_as_unknown(at);
+        if is_lenient && self.instance.schemas.is_none() {
+            return Some(Value::UNKNOWN);
+        }
+        let object = address.find_block(self.module()).map(|block| self.object(block, at, work));
+        object.or(is_lenient.then_some(Value::UNKNOWN))
     }
 
     /// To tflint an undeclared resource or module is unknown too, and what is beside it in a
     /// collection stays known. Only the strict rules and `--eval` are told of the mistake.
     fn treats_undeclared_as_unknown(&self, at: Expr) -> bool {
-        !self.instance.for_any_input && self.module().shared(at.file()).is_some()
+        !self.mode().is_cautious() && self.module().shared(at.file()).is_some()
     }
 
     fn path(&self, name: &str) -> Value {
@@ -162,7 +160,7 @@ impl Evaluator<'_> {
         match name {
             "module" => text(&self.callee().path),
             "root" => ".".into(),
-            _ if self.instance.for_any_input => Value::unknown(Type::String),
+            _ if self.mode().is_cautious() => Value::unknown(Type::String),
             _ => text(&self.configuration().environment.working_folder),
         }
     }

@@ -3,6 +3,12 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use hcl::{File, Span};
+
+use super::EnvironmentGlob;
+use crate::value::Value;
 
 /// The working folder and the environment variables that Terraform reads. One serves a whole run.
 #[derive(Clone, Default)]
@@ -55,6 +61,29 @@ pub struct EvalOptions {
     pub call_modules: CallModules,
     /// The sources of the root's calls that are loaded but not looked into.
     pub ignored_modules: BTreeSet<String>,
+    /// Whether a remote module is looked into if the call's source and version are installed.
+    pub reads_installed: bool,
+    pub environment_globs: Arc<[EnvironmentGlob]>,
+    /// What findings call this set of inputs, if the module is checked with several.
+    pub environment: Option<Arc<str>>,
+    pub passed: Option<Arc<PassedInputs>>,
+}
+
+/// What a tool such as Terragrunt gives Terraform as `TF_VAR_` variables.
+#[derive(Default)]
+pub struct PassedInputs {
+    pub values: Vec<PassedInput>,
+    /// Whether other variables may be set too, so that no default counts.
+    pub may_set_others: bool,
+    /// Whether files that were not read may override them all.
+    pub may_be_overridden: bool,
+}
+
+pub struct PassedInput {
+    pub name: String,
+    /// Before it is written as text.
+    pub value: Value,
+    pub place: (Arc<File>, Span),
 }
 
 /// Which module calls are followed.

@@ -24,6 +24,16 @@ pub trait Scope {
         None
     }
 
+    /// The value of `at`, which is `root.type.name`, for a `root` such as `data`.
+    fn typed_member(&self, _root: Expr, _at: Expr, _work: &Work) -> Option<Value> {
+        None
+    }
+
+    /// Whether unknown values are to have what a plan knows of them.
+    fn plans(&self) -> bool {
+        false
+    }
+
     /// The folder that functions read files from. Without one, no function may be called.
     fn folder(&self) -> Option<Folder<'_>>;
 
@@ -43,11 +53,21 @@ pub trait Scope {
 pub struct Work {
     budget: Budget,
     depth: Cell<usize>,
+    /// What was left of the budget when it was last settled.
+    settled: Cell<usize>,
 }
 
 impl Work {
     pub fn new(budget: Budget) -> Self {
-        Self { budget, depth: Cell::new(0) }
+        Self { settled: Cell::new(budget.remaining()), budget, depth: Cell::new(0) }
+    }
+
+    /// Gives what was spent since the last time, and cuts what is left to `most`.
+    pub(super) fn settle(&self, most: usize) -> usize {
+        let spent = self.settled.get().saturating_sub(self.budget.remaining());
+        self.budget.cut_to(most);
+        self.settled.set(self.budget.remaining());
+        spent
     }
 
     pub fn budget(&self) -> &Budget {

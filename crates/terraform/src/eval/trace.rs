@@ -7,9 +7,9 @@ use super::Evaluator;
 use crate::{Address, Reference, references};
 
 /// What following one local costs, besides its text.
-const STEP_COST: usize = 128;
+pub(super) const STEP_COST: usize = 128;
 /// How many locals are still followed once the configuration's budget is spent.
-const FREE_STEPS: usize = 16;
+pub(super) const FREE_STEPS: usize = 16;
 
 impl<'a> Evaluator<'a> {
     /// One trail for each argument of the root's call that `expr` reads, directly or through
@@ -43,9 +43,7 @@ impl<'a> Evaluator<'a> {
         let (mut pending, mut seen) = (vec![expr], FxHashSet::default());
         while let Some(expr) = pending.pop() {
             // Each of many findings may lead through the same long chain of locals.
-            if !self.configuration().spend(expr.source().len() + STEP_COST)
-                && seen.len() > FREE_STEPS
-            {
+            if !self.meter().spend(expr.source().len() + STEP_COST) && seen.len() > FREE_STEPS {
                 break;
             }
             for reference in references(expr.descendants()) {
@@ -66,7 +64,7 @@ impl<'a> Evaluator<'a> {
 
     /// The part of a local's definition that a reference such as `local.node.size` selects.
     /// What the other parts read has nothing to do with the value.
-    fn part_of_local(&self, name: &str, reference: Reference<'a>) -> Option<Expr<'a>> {
+    pub(super) fn part_of_local(&self, name: &str, reference: Reference<'a>) -> Option<Expr<'a>> {
         let mut part = self.module().local(name)?.value();
         for step in reference.prefixes().skip(2) {
             let selected = match (part.without_parens().kind(), step.kind()) {

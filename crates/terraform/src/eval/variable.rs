@@ -4,7 +4,7 @@ use hcl::{Expr, ExprKind};
 
 use super::error::At;
 use super::{Error, Result, constant, parse_type};
-use crate::value::{Budget, ErrorKind, Marks, Type, Value};
+use crate::value::{Budget, ErrorKind, Insight, Marks, Type, Value};
 use crate::{Block, Kind, LoadError, Module};
 
 /// A view of a `variable` block. Each part is read when it is asked for.
@@ -56,6 +56,11 @@ impl<'a> Variable<'a> {
     pub fn value(self, input: Option<Value>, budget: &Budget) -> Result<Value> {
         let ty = self.ty()?;
         let value = match input.filter(|input| !input.is_null() || self.is_nullable()) {
+            // Terraform may conclude that it is not null.
+            Some(input) if input.awaited().is_some() && !self.is_nullable() => {
+                let converted = input.convert(&ty).unwrap_or(Value::UNKNOWN);
+                converted.following(&input, Insight::Presence).marked(input.marks())
+            }
             Some(input) => input.convert_within(&ty, budget).map_err(|error| {
                 let place =
                     format_args!("the value of `var.{}` does not fit its type", self.0.name());

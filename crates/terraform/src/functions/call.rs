@@ -34,11 +34,17 @@ impl Function {
         } else {
             Err(self.misshapen(&call).unwrap_or(Failure::Inexact))
         };
-        match outcome {
-            Ok(result) => Ok(result.marked(lifted_marks)),
-            Err(Failure::Inexact) => Ok(Value::unknown(self.returns.ty()).marked(lifted_marks)),
-            Err(Failure::Error(error)) => Err(error.within(format_args!("`{}`", self.name()))),
+        let mut result = match outcome {
+            Ok(result) => result,
+            Err(Failure::Inexact) => Value::unknown(self.returns.ty()),
+            Err(Failure::Error(error)) => {
+                return Err(error.within(format_args!("`{}`", self.name())));
+            }
+        };
+        if !result.is_known() && context.plans() {
+            result = self.explain(&call.args, result);
         }
+        Ok(result.marked(lifted_marks))
     }
 
     /// The failure that the type of an unknown argument already shows.

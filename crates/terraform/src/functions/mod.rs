@@ -28,6 +28,7 @@ mod signature;
 mod strings;
 mod tfvars;
 mod types;
+mod waiting;
 mod yaml;
 
 use std::collections::BTreeMap;
@@ -50,6 +51,11 @@ mod prelude {
 /// What functions need from the evaluator.
 pub trait Context {
     fn budget(&self) -> &Budget;
+
+    /// Whether an unknown result is to say what a plan knows of it.
+    fn plans(&self) -> bool {
+        false
+    }
 
     /// The folder that relative paths start from: the root module's.
     fn folder(&self) -> Folder<'_>;

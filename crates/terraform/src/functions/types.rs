@@ -23,5 +23,8 @@ fn convert(call: &Call, to: Type) -> Outcome {
     call.charge(call.args[0].weight())?;
     let converted = call.args[0].convert(&to)?;
     // Terraform forgets the element type of an unknown argument.
-    Ok(if converted.is_known() { converted } else { Value::unknown(to).marked(converted.marks()) })
+    if converted.is_known() {
+        return Ok(converted);
+    }
+    Ok(Value::unknown(to).marked(converted.marks()).with_history_of(&converted))
 }

@@ -19,7 +19,7 @@ pub trait ModuleInstance<'a>: Sized {
     fn module(&self) -> &'a Module;
 
     /// The local module that its call `name` leads to, if that is followed.
-    fn local_callee(&self, name: &str) -> Option<Self>;
+    fn any_called(&self, name: &str) -> Option<Self>;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -158,7 +158,7 @@ impl<'a, Instance: ModuleInstance<'a>> Graph<'a, Instance> {
     fn trace_output(&mut self, index: NodeIndex, callees: &mut Callees<'a, Instance>) {
         if let node @ Node::Call(call, Part::Output(output)) = self.edges[index]
             && self.traced_outputs.insert(index)
-            && let Some(callee) = self.instance.local_callee(call)
+            && let Some(callee) = self.instance.any_called(call)
         {
             for variable in callees.variables_behind(callee, output).iter() {
                 self.add(node, Node::Call(call, Part::Input(variable)));

@@ -20,7 +20,7 @@ pub use arguments::{Argument, Model, Role};
 pub use graph::{Graph, ModuleInstance, Node, Part};
 pub use mentions::{Mention, Target, mentions};
 pub use providers::{ProviderUses, provider_uses};
-pub use reference::{Reference, attribute_name, references, root_of, step_after};
+pub use reference::{Reference, attribute_name, is_instance_key, references, root_of, step_after};
 pub use referent::Referent;
 pub use site::{Binding, Site};
 pub use uses::Uses;

@@ -103,3 +103,12 @@ pub fn root_of(mut expr: Expr<'_>) -> Expr<'_> {
     }
     expr
 }
+
+/// Whether `key` picks an instance of a resource or call. Another may name an attribute or output.
+pub fn is_instance_key(key: Expr, is_call: bool) -> bool {
+    match key.kind() {
+        ExprKind::Number(_) => true,
+        ExprKind::String(_) => !is_call,
+        _ => key.source() == "count.index",
+    }
+}

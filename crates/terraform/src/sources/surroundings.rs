@@ -12,7 +12,10 @@ pub trait Surroundings {
     /// The folders of the modules with a [local call](Module::local_calls) of the one in `folder`.
     fn callers(&self, folder: &Path) -> Arc<[RelativePath]>;
 
-    /// Those calls in one of the callers.
+    /// The folders of all the modules that a search from `folder` finds.
+    fn modules(&self, folder: &Path) -> Vec<RelativePath>;
+
+    /// The calls of the module in `folder` in one of its callers.
     fn calls<'m>(&self, caller: &'m Module, folder: &Path) -> Vec<&'m Block<'m>>;
 
     /// `module` as each tool that runs it, such as a Terragrunt unit, hands it to Terraform.
@@ -29,6 +32,10 @@ pub trait Surroundings {
 impl Surroundings for () {
     fn callers(&self, _: &Path) -> Arc<[RelativePath]> {
         Arc::default()
+    }
+
+    fn modules(&self, _: &Path) -> Vec<RelativePath> {
+        Vec::new()
     }
 
     fn calls<'m>(&self, _: &'m Module, _: &Path) -> Vec<&'m Block<'m>> {

@@ -42,6 +42,10 @@ impl Budget {
         self.remaining.get()
     }
 
+    pub(crate) fn cut_to(&self, most: usize) {
+        self.remaining.set(self.remaining.get().min(most));
+    }
+
     /// Spends `bytes`, or fails and spends nothing.
     pub fn charge(&self, bytes: usize) -> Result<()> {
         let remaining = self.remaining.get().checked_sub(bytes);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Budget, Data, Marks, Text, Type, Value};
+use super::{Budget, Data, History, Marks, Text, Type, Value};
 
 /// The elements of a list, set or tuple.
 pub type Items = Collection<Vec<Value>>;
@@ -15,7 +15,7 @@ pub type Entries = Collection<BTreeMap<Text, Value>>;
 #[derive(Clone, Debug)]
 pub struct Collection<Contents>(Arc<Shared<Contents>>);
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 struct Shared<Contents> {
     element: Type,
     summary: Summary,
@@ -54,19 +54,24 @@ impl<Contents> Deref for Collection<Contents> {
 
 impl<Contents: PartialEq> PartialEq for Collection<Contents> {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.0.element == other.0.element && self.0.contents == other.0.contents)
     }
 }
 
 /// Facts about a value and all its parts. They are kept with each collection, because parts are
 /// shared: forty locals that each repeat the last twice would take a walk of 2⁴⁰ steps.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Summary {
     pub weight: usize,
     pub depth: u16,
     pub marks: Marks,
     pub has_unknown: bool,
     pub has_null: bool,
+    pub has_unseen: bool,
+    /// Whether a part is known after apply.
+    pub has_awaiting: bool,
+    pub has_history: bool,
 }
 
 impl Summary {
@@ -76,11 +81,14 @@ impl Summary {
         marks: Marks::NONE,
         has_unknown: false,
         has_null: false,
+        has_unseen: false,
+        has_awaiting: false,
+        has_history: false,
     };
 
     pub(super) fn of(value: &Value) -> Self {
-        let summary = match &value.data {
-            Data::Unknown(ty) => Self { has_unknown: true, ..Self::of_type(ty) },
+        let mut summary = match &value.data {
+            Data::Unknown(ty) => Self { has_unknown: true, has_unseen: true, ..Self::of_type(ty) },
             Data::Null(ty) => Self { has_null: true, ..Self::of_type(ty) },
             Data::Bool(_) => Self::LEAF,
             Data::Number(number) => {
@@ -90,7 +98,23 @@ impl Summary {
             Data::List(items) | Data::Set(items) | Data::Tuple(items) => items.0.summary,
             Data::Map(entries) | Data::Object(entries) => entries.0.summary,
         };
+        if let Some(history) = &value.history {
+            summary.add(history);
+        }
         Self { marks: summary.marks | value.marks, ..summary }
+    }
+
+    fn add(&mut self, history: &History) {
+        self.has_history |= history.origin.is_some() || history.awaited.is_some();
+        if history.awaited.is_some() {
+            (self.has_awaiting, self.has_unseen) = (true, false);
+        }
+        if let Some(sketch) = &history.sketch {
+            let parts = Self::of(sketch.parts());
+            self.weight = self.weight.saturating_add(parts.weight);
+            self.depth = self.depth.max(parts.depth.saturating_add(1));
+            self.has_history |= parts.has_history;
+        }
     }
 
     /// A value without parts still weighs what its type does, which can double just as well.
@@ -115,5 +139,8 @@ impl Summary {
         self.marks |= part.marks;
         self.has_unknown |= part.has_unknown;
         self.has_null |= part.has_null;
+        self.has_unseen |= part.has_unseen;
+        self.has_awaiting |= part.has_awaiting;
+        self.has_history |= part.has_history;
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Attribute, Budget, Data, Error, Number, Result, Text, Type, Value, unify};
+use super::{Attribute, Budget, Data, Error, Insight, Number, Result, Text, Type, Value, unify};
 
 impl Value {
     /// [`Value::convert`], paid for. Defaults can make the result far larger than the value.
@@ -51,7 +51,8 @@ impl Value {
                 }
             },
             (Data::Set(_), Type::List(_)) if self.known_len().is_none() => {
-                Value::unknown(self.ty()).convert(to)?
+                let list = Value::unknown(self.ty()).convert(to)?;
+                list.following(self.awaiting_part().unwrap_or(self), Insight::Bounds)
             }
             (
                 Data::List(items) | Data::Set(items) | Data::Tuple(items),
@@ -88,7 +89,7 @@ impl Value {
                 )));
             }
         };
-        Ok(converted.marked(self.marks))
+        Ok(converted.marked(self.marks).with_history_of(self))
     }
 }
 

@@ -100,7 +100,8 @@ impl Value {
             Data::Tuple(tuple) => Data::Tuple(items(tuple)),
             Data::Set(set) => {
                 return Self::set(set.element_type().clone(), set.iter().map(replace))
-                    .marked(self.marks);
+                    .marked(self.marks)
+                    .with_history_of(self);
             }
             Data::Map(entries) | Data::Object(entries) => {
                 let replaced = entries.iter().map(|(key, value)| (key.clone(), replace(value)));
@@ -113,6 +114,6 @@ impl Value {
             }
             other => other.clone(),
         };
-        Self { data, marks: self.marks }
+        Self { data, marks: self.marks, history: self.history.clone() }
     }
 }

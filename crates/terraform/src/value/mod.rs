@@ -8,6 +8,7 @@ mod collection;
 mod convert;
 mod equality;
 mod error;
+mod history;
 mod json;
 mod marks;
 mod number;
@@ -26,6 +27,8 @@ pub(crate) use budget::PaidFor;
 use collection::Summary;
 pub use collection::{Collection, Entries, Items};
 pub use error::{Error, ErrorKind, Result};
+use history::History;
+pub use history::{Insight, Origin, Sketch};
 pub use json::write_json_string;
 pub use marks::Marks;
 pub use number::{Decimal, Number};
@@ -49,10 +52,17 @@ fn normalized(string: &str) -> Cow<'_, str> {
 }
 
 /// A Terraform value. `==` compares structure, types and marks; [`Value::equals`] is Terraform's.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Value {
     data: Data,
     marks: Marks,
+    history: Option<Arc<History>>,
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        self.marks == other.marks && self.data == other.data
+    }
 }
 
 /// What a value holds, apart from its own marks.
@@ -78,7 +88,7 @@ impl Value {
     pub const NULL: Self = Self::new(Data::Null(Type::Any));
 
     const fn new(data: Data) -> Self {
-        Self { data, marks: Marks::NONE }
+        Self { data, marks: Marks::NONE, history: None }
     }
 
     pub fn unknown(ty: Type) -> Self {

@@ -141,7 +141,7 @@ fn once_the_work_is_done_a_finding_is_traced_only_through_few_locals() {
     let workspace = Workspace::new("module \"m\" {\n source = \"./m\"\n x = 1\n}");
     workspace.file("m/main.tf", &locals).load(|configuration| {
         let root = configuration.root();
-        let called = root.local_callee("m").unwrap();
+        let called = root.any_called("m").unwrap();
         let trails = |name| called.trace(called.module().local(name).unwrap().value()).len();
         assert_eq!(trails("v100"), 1);
 

@@ -61,6 +61,6 @@ fn configured_provider<'a>(scope: &Evaluator<'a>) -> Option<&'a str> {
     let own = module.blocks(Kind::Provider).iter().find(|provider| provider.configures());
     own.map(Block::name).or_else(|| {
         let mut calls = module.blocks(Kind::Module).iter();
-        calls.find_map(|call| configured_provider(&scope.local_callee_of(call)?))
+        calls.find_map(|call| configured_provider(&scope.any_called_by(call)?))
     })
 }

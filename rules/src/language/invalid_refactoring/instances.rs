@@ -57,7 +57,7 @@ impl<'a> Instances<'a> {
                 }
             }
             if !is_last {
-                scope = scope.local_callee_of(block)?;
+                scope = scope.any_called_by(block)?;
             }
         }
         is_certain.then_some(true)

@@ -64,7 +64,7 @@ pub(super) fn check<'a>(ctx: &mut Context<'a>, instances: &mut Instances<'a>) {
 fn add_moves_beneath<'a>(scope: &Evaluator<'a>, prefix: &[Step<'a>], moves: &mut Vec<Move<'a>>) {
     let calls = scope.module().blocks(Kind::Module).iter();
     for call in calls.filter(|call| !call.has("count") && !call.has("for_each")) {
-        if let Some(callee) = scope.local_callee_of(call) {
+        if let Some(callee) = scope.any_called_by(call) {
             let prefix =
                 [prefix, &[Step { address: Address::Call(call.name()), key: None }]].concat();
             let blocks = callee.module().blocks(Kind::Moved).iter();

@@ -3,10 +3,11 @@
 mod groups;
 mod limits;
 
-use hcl::{Attribute, Location};
+use hcl::{Attribute, Expr, Location};
 use schema::validators::Items;
 use schema::{Member, Shape, Syntax};
 use terraform::eval::Evaluator;
+use terraform::value::Value;
 use terraform::{Block, Nested};
 
 use self::groups::Holder;
@@ -21,15 +22,34 @@ const MOST_COMPARED: usize = 200;
 
 pub(super) fn check<'a>(ctx: &Context<'a>, object: &Object<'a>, collector: &mut Collector<'a, '_>) {
     let (block, any_input) = (object.block, ctx.any_input());
-    // Without values of its own a module is its callers', and a default may be a mere placeholder.
-    let mut instances = if ctx.evaluator.configuration().has_given_values() {
-        ctx.evaluator.instances(block)
-    } else {
-        any_input.instances(block)
-    };
+    let mut instances = any_input.instances(block);
     instances.truncate(MOST_INSTANCES);
     let place = Place { any: any_input.unexpanded(block), instances };
     Walk { collector }.block(block.type_name(), block, object.shape, &place);
+}
+
+/// Checks which members one instance of a block has together.
+pub(super) fn check_groups<'a>(
+    name: &str,
+    block: &Block<'a>,
+    shape: &Shape,
+    scope: &Evaluator<'a>,
+    collector: &mut Collector<'a, '_>,
+) {
+    if !shape.groups.is_empty() {
+        Walk { collector }.groups(name, &Holder::Block(block.clone(), scope.clone()), shape);
+    }
+}
+
+/// Checks one `value` of `expr`, which is not null.
+pub(super) fn check_value<'a>(
+    name: &str,
+    member: &Member,
+    expr: Expr<'a>,
+    value: &Value,
+    collector: &mut Collector<'a, '_>,
+) {
+    Walk { collector }.value(name, member, expr, value);
 }
 
 /// Where a block's expressions are evaluated.

@@ -1,11 +1,11 @@
 //! Names, attributes, indexes and splats.
 
-use hcl::Expr;
+use hcl::{Expr, ExprKind};
 
 use super::Interpreter;
 use crate::eval::error::At;
 use crate::eval::{Error, Result};
-use crate::value::{self, Data, Items, Marks, Type, Value};
+use crate::value::{self, Data, Insight, Items, Marks, Sketch, Type, Value};
 
 impl<'e> Interpreter<'_, 'e> {
     fn loop_name(&self, name: &str) -> Option<&Value> {
@@ -23,13 +23,23 @@ impl<'e> Interpreter<'_, 'e> {
         {
             return member;
         }
+        if let ExprKind::GetAttr { base: root, .. } = base.kind()
+            && let Some(keyword @ ("data" | "resource")) = root.as_variable()
+            && self.loop_name(keyword).is_none()
+            && let Some(member) = self.scope.typed_member(root, expr, self.work)
+        {
+            return Ok(member);
+        }
         let base = self.evaluate(base)?;
-        Ok(entry(&base, name, Marks::NONE).at(expr)?.marked(base.marks()))
+        let part = entry(&base, name, Marks::NONE).at(expr)?;
+        Ok(part_of(&base, || Some(name.to_owned()), part).marked(base.marks()))
     }
 
     pub(super) fn index(&mut self, expr: Expr, base: Expr<'e>, key: Expr<'e>) -> Result<Value> {
         let (base, key) = (self.evaluate(base)?, self.evaluate(key)?);
         let element = self.element(&base, &key).at(expr)?;
+        let step = || Some(key.convert(&Type::String).ok()?.as_public_str()?.to_owned());
+        let element = part_of(&base, step, element).following(&key, Insight::None);
         Ok(element.marked(base.marks() | key.marks()))
     }
 
@@ -45,7 +55,7 @@ impl<'e> Interpreter<'_, 'e> {
                 }
             }
             Data::Unknown(Type::Any) => {
-                self.require(key, &Type::Any, "a key").map(|_| Value::UNKNOWN)
+                self.require(key, &Type::Any, "a key").map(|_| some_element(base))
             }
             // Terraform looks no further while it does not know the key's type.
             _ if !base.is_null() && matches!(key.data(), Data::Unknown(Type::Any)) => {
@@ -69,9 +79,22 @@ impl<'e> Interpreter<'_, 'e> {
             }
             Data::Null(_) => Value::tuple([]),
             Data::Unknown(Type::List(element) | Type::Set(element)) => {
-                Value::unknown(Type::list(self.splat_type(element, each)?))
+                let mut list = Value::unknown(Type::list(self.splat_type(element, each)?));
+                if let Some(Sketch::Elements(any)) = value.sketch() {
+                    // There may be no element for this to fail on.
+                    let items = std::slice::from_ref(any);
+                    let result = self.strictly(|this| this.splat_items(items, each, Marks::NONE));
+                    if let Ok(mut elements) = result {
+                        list = list.sketched(Sketch::Elements(elements.remove(0)));
+                    }
+                }
+                list.following(&value, Insight::Bounds)
             }
             Data::Unknown(_) => Value::UNKNOWN,
+            // Its unseen elements may be equal, or come in another order.
+            Data::Set(_) if value.known_len().is_none() && self.scope.plans() => {
+                Value::unknown(Type::list(Type::Any))
+            }
             Data::Tuple(items) => {
                 match self.strictly(|this| this.splat_items(items, each, value.marks())) {
                     Ok(results) => Value::tuple(results),
@@ -121,8 +144,20 @@ impl<'e> Interpreter<'_, 'e> {
     }
 }
 
+/// Gives the `part` of an unknown `whole` its history. `step` is its name or index.
+fn part_of(whole: &Value, step: impl FnOnce() -> Option<String>, part: Value) -> Value {
+    if whole.is_known() || !whole.has_history() {
+        return part;
+    }
+    let origin = whole.origin().and_then(|origin| Some(origin.part(&step()?)));
+    part.with_origin(origin).following(whole, Insight::None)
+}
+
 /// The element at a key that is not known.
 fn some_element(collection: &Value) -> Value {
+    if let Some(Sketch::Elements(any)) = collection.sketch() {
+        return any.clone();
+    }
     Value::unknown(match collection.data() {
         Data::List(items) => items.element_type().clone(),
         Data::Map(entries) => entries.element_type().clone(),

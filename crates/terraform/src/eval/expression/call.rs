@@ -8,7 +8,7 @@ use crate::eval::error::At;
 use crate::eval::{Error, Result, parse_type};
 use crate::functions::{self, Function};
 use crate::references;
-use crate::value::{Data, ErrorKind, Type, Value};
+use crate::value::{Data, ErrorKind, Insight, Type, Value};
 
 impl<'e> Interpreter<'_, 'e> {
     pub(super) fn call(&mut self, expr: Expr, call: Call<'e>) -> Result<Value> {
@@ -100,8 +100,12 @@ impl<'e> Interpreter<'_, 'e> {
     fn first_success(&mut self, expr: Expr, arguments: Exprs<'e>) -> Result<Value> {
         let mut last_failure = String::new();
         for argument in arguments.iter() {
+            let unseen_before = self.unseen_results;
             match self.strictly(|this| this.evaluate(argument)) {
                 Ok(value) if value.is_wholly_known() => return Ok(value),
+                Ok(value) if self.scope.plans() => {
+                    return Ok(tried(argument, value, self.unseen_results == unseen_before));
+                }
                 Ok(_) => return Ok(Value::UNKNOWN),
                 Err(error) if self.may_yet_succeed(&error) => return Ok(Value::UNKNOWN),
                 Err(error) if error.is_catchable() => last_failure = error.message,
@@ -129,9 +133,15 @@ impl<'e> Interpreter<'_, 'e> {
 
     /// `can`.
     fn succeeds(&mut self, _: Expr, arguments: Exprs<'e>) -> Result<Value> {
+        let unseen_before = self.unseen_results;
         match self.strictly(|this| this.each(arguments)) {
             Ok(values) if values.iter().all(Value::is_wholly_known) => Ok(true.into()),
-            Ok(_) => Ok(Value::unknown(Type::Bool)),
+            Ok(values) => {
+                let is_certain = self.unseen_results == unseen_before;
+                let cause = values.iter().find_map(Value::awaiting_part).filter(|_| is_certain);
+                let unknown = Value::unknown(Type::Bool);
+                Ok(unknown.following(cause.unwrap_or(&Value::UNKNOWN), Insight::Presence))
+            }
             Err(error) if self.may_yet_succeed(&error) => Ok(Value::unknown(Type::Bool)),
             Err(error) if error.is_catchable() => Ok(false.into()),
             Err(error) => Err(error),
@@ -157,6 +167,17 @@ impl<'e> Interpreter<'_, 'e> {
             .map(|converted| converted.marked(marks))
             .map_err(|error| error.within("`convert`"))
             .at(expr)
+    }
+}
+
+/// What a plan makes of the partly unknown `value` of an argument of `try`, which `is_certain` if
+/// no unseen value could make it fail.
+fn tried(argument: Expr, value: Value, is_certain: bool) -> Value {
+    let unknown = Value::UNKNOWN.with_origin(value.origin().cloned());
+    match value.awaiting_part() {
+        Some(cause) if is_certain => unknown.following(cause, Insight::None).marked(value.marks()),
+        None if is_certain && is_reference(argument) => value,
+        _ => unknown,
     }
 }
 

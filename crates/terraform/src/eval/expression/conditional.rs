@@ -1,9 +1,9 @@
 //! `condition ? then : otherwise`, whose result has a type that fits both branches.
 
-use hcl::Expr;
+use hcl::{Expr, ExprKind};
 
-use super::Interpreter;
 use super::failure::Attempt;
+use super::{Interpreter, waiting};
 use crate::eval::error::At;
 use crate::eval::{Error, Result};
 use crate::value::{Data, Type, Value, unify};
@@ -35,12 +35,24 @@ impl<'e> Interpreter<'_, 'e> {
                 ));
             }
         };
+        let may_become_set = self.scope.plans()
+            && match condition.as_bool() {
+                Some(true) => may_become_set(first, &otherwise, branches[1]),
+                Some(false) => may_become_set(second, &then, branches[0]),
+                None => false,
+            };
         let (chosen, other) = match condition.as_bool() {
             Some(true) => (self.commit(then)?, otherwise.value),
             Some(false) => (self.commit(otherwise)?, then.value),
             None if first.is_null() && second.is_null() => (then.value, otherwise.value),
-            None => return Ok(Value::unknown(ty).marked(marks)),
+            None => {
+                let result = waiting::choice(&condition, [first, second], Value::unknown(ty));
+                return Ok(result.marked(marks));
+            }
         };
+        if may_become_set {
+            return Ok(Value::UNKNOWN.marked(marks));
+        }
         if converts_twice(&chosen, &other, &ty) {
             return Ok(Value::unknown(ty).marked(marks));
         }
@@ -56,6 +68,15 @@ fn common_type(first: &Value, second: &Value) -> Option<Type> {
         (Type::Any, _) | (_, Type::Any) => Some(Type::Any),
         (first, second) => unify([&first, &second]),
     }
+}
+
+/// Whether the other branch is unseen and may be a set, to which a chosen tuple would be converted.
+fn may_become_set(chosen: &Value, other: &Attempt, written: Expr) -> bool {
+    matches!(chosen.data(), Data::Tuple(_))
+        && other.failure.is_none()
+        && other.value.is_unseen()
+        && other.value.ty() == Type::Any
+        && !matches!(written.without_parens().kind(), ExprKind::For(_) | ExprKind::Splat { .. })
 }
 
 /// Terraform knows the types of resources' attributes, and with those the results may well fit.

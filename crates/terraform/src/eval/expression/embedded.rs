@@ -27,6 +27,10 @@ impl functions::Context for Host<'_> {
         self.work.budget()
     }
 
+    fn plans(&self) -> bool {
+        self.scope.plans()
+    }
+
     fn folder(&self) -> Folder<'_> {
         self.folder
     }
@@ -102,6 +106,10 @@ impl Scope for TemplateScope<'_> {
 
     fn folder(&self) -> Option<Folder<'_>> {
         self.outer.folder()
+    }
+
+    fn plans(&self) -> bool {
+        self.outer.plans()
     }
 
     fn is_for_any_checkout(&self) -> bool {

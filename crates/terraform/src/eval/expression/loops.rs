@@ -4,25 +4,31 @@ use std::collections::BTreeMap;
 
 use hcl::{Expr, For};
 
-use super::{Interpreter, Joined};
+use super::Interpreter;
 use crate::eval::{Error, Result};
-use crate::value::{Data, Marks, Text, Type, Value};
+use crate::value::{Data, Insight, Marks, Text, Type, Value};
 
 /// What a loop's collection, conditions and keys say about its result as a whole.
 #[derive(Clone)]
-struct Extent {
+pub(super) struct Extent {
     marks: Marks,
-    is_known: bool,
+    /// One of those that is unknown; one that is known after apply if there is any.
+    unknown: Option<Value>,
 }
 
 impl Extent {
     fn include(&mut self, value: &Value) {
         self.marks |= value.marks();
-        self.is_known &= value.is_known();
+        if !value.is_known() && self.unknown.as_ref().is_none_or(Value::is_unseen) {
+            self.unknown = Some(value.clone());
+        }
     }
 
-    fn apply(self, result: Value) -> Value {
-        if self.is_known { result } else { Value::UNKNOWN }.marked(self.marks)
+    /// `result`, or an unknown value of type `ty`.
+    pub(super) fn apply(self, result: Value, ty: Type) -> Value {
+        let insight = if ty == Type::String { Insight::Bounds } else { Insight::Presence };
+        let unknown = |cause| Value::unknown(ty).following(&cause, insight);
+        self.unknown.map_or(result, unknown).marked(self.marks)
     }
 }
 
@@ -36,7 +42,7 @@ impl<'e> Interpreter<'_, 'e> {
             items.push(this.evaluate(looped.value())?);
             Ok(())
         })?;
-        Ok(extent.apply(Value::tuple(items)))
+        Ok(extent.apply(Value::tuple(items), Type::Any))
     }
 
     fn object_for(&mut self, looped: For<'e>, key_expr: Expr<'e>) -> Result<Value> {
@@ -60,27 +66,22 @@ impl<'e> Interpreter<'_, 'e> {
         let entry = |(key, mut group): (Text, Vec<Value>)| {
             (key, if looped.groups() { Value::tuple(group) } else { group.remove(0) })
         };
-        Ok(extent.apply(Value::object(groups.into_iter().map(entry))))
-    }
-
-    pub(super) fn template_for(&mut self, looped: For<'e>) -> Result<Value> {
-        let mut joined = Joined::default();
-        let extent = self.iterate(looped, &mut |this, _| {
-            joined.push(&this.primitive(looped.value(), &Type::String, "a part of a template")?);
-            Ok(())
-        })?;
-        joined.is_unknown |= !extent.is_known;
-        Ok(joined.finish().marked(extent.marks))
+        Ok(extent.apply(Value::object(groups.into_iter().map(entry)), Type::Any))
     }
 
     /// Runs `body` for each element that passes the loop's condition, with the loop's names bound.
-    fn iterate(
+    pub(super) fn iterate(
         &mut self,
         looped: For<'e>,
         body: &mut dyn FnMut(&mut Self, &mut Extent) -> Result<()>,
     ) -> Result<Extent> {
         let collection = self.evaluate(looped.collection())?;
-        let mut extent = Extent { marks: collection.marks(), is_known: collection.is_known() };
+        let mut extent = Extent { marks: Marks::NONE, unknown: None };
+        extent.include(&collection);
+        // Its unseen elements may be equal, or come in another order.
+        if collection.known_len().is_none() && collection.has_unseen() && self.scope.plans() {
+            extent.include(&Value::UNKNOWN);
+        }
         let Some(pairs) = collection.pairs() else {
             return match collection.data() {
                 Data::Unknown(ty) if !ty.is_primitive() => Ok(extent),

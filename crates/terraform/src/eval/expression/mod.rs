@@ -7,13 +7,15 @@ mod embedded;
 mod failure;
 mod loops;
 mod operators;
+mod template;
+mod waiting;
 
 use hcl::{Expr, ExprKind, Exprs, ObjectItems};
 
 use super::error::At;
 use super::{Error, Result, Scope, Work};
 use crate::references;
-use crate::value::{self, Budget, Marks, Number, Type, Value};
+use crate::value::{self, Budget, Insight, Number, Type, Value};
 
 /// Code that walks a value recurses, so deeper ones are not built.
 const MAX_VALUE_DEPTH: usize = 256;
@@ -28,6 +30,8 @@ pub(super) struct Interpreter<'s, 'e> {
     in_template: bool,
     /// The first failure, while evaluation goes on around it.
     failure: Option<Error>,
+    /// How many results so far were unseen. What succeeded with one may fail once it is known.
+    unseen_results: usize,
 }
 
 impl<'s, 'e> Interpreter<'s, 'e> {
@@ -39,6 +43,7 @@ impl<'s, 'e> Interpreter<'s, 'e> {
             splat_item: Value::UNKNOWN,
             in_template: false,
             failure: None,
+            unseen_results: 0,
         }
     }
 
@@ -52,6 +57,7 @@ impl<'s, 'e> Interpreter<'s, 'e> {
         if value.weight() > Budget::DEFAULT || value.depth() > MAX_VALUE_DEPTH {
             return Err(value::Error::limit("the value is too large to evaluate")).at(expr);
         }
+        self.unseen_results += usize::from(value.is_unseen());
         Ok(value)
     }
 
@@ -122,27 +128,9 @@ impl<'s, 'e> Interpreter<'s, 'e> {
         value.convert(ty).map_err(|error| error.within(format_args!("as {role}")))
     }
 
-    fn template(&mut self, parts: Exprs<'e>) -> Result<Value> {
-        let mut joined = Joined::default();
-        for part in parts.iter() {
-            match part.as_str() {
-                Some(text) => {
-                    self.charge(text.len(), part)?;
-                    joined.text.push_str(text);
-                }
-                None => joined.push(&self.primitive_once_known(
-                    part,
-                    &Type::String,
-                    "a part of a template",
-                )?),
-            }
-        }
-        Ok(joined.finish())
-    }
-
     fn object(&mut self, items: ObjectItems<'e>) -> Result<Value> {
         let mut entries = Vec::with_capacity(items.len());
-        let mut marks = Marks::NONE;
+        let mut unknown = Value::UNKNOWN;
         for item in items.iter() {
             if is_ambiguous(item.key) {
                 return Err(Error::invalid(
@@ -152,11 +140,11 @@ impl<'s, 'e> Interpreter<'s, 'e> {
             }
             let key = self.primitive(item.key, &Type::String, "a key")?;
             let value = self.evaluate(item.value)?;
-            marks |= key.marks();
+            unknown = unknown.marked(key.marks()).following(&key, Insight::Presence);
             entries.extend(key.as_text().map(|key| (key.clone(), value)));
         }
         let keys_are_known = entries.len() == items.len();
-        Ok(if keys_are_known { Value::object(entries) } else { Value::UNKNOWN }.marked(marks))
+        Ok(if keys_are_known { Value::object(entries).marked(unknown.marks()) } else { unknown })
     }
 }
 
@@ -164,25 +152,4 @@ impl<'s, 'e> Interpreter<'s, 'e> {
 fn is_ambiguous(key: Expr) -> bool {
     matches!(key.kind(), ExprKind::GetAttr { .. } | ExprKind::Index { .. })
         && references(key.descendants()).any(|reference| reference.expr() == key)
-}
-
-/// The text of a template so far.
-#[derive(Default)]
-struct Joined {
-    text: String,
-    marks: Marks,
-    is_unknown: bool,
-}
-
-impl Joined {
-    fn push(&mut self, part: &Value) {
-        self.marks |= part.marks();
-        self.is_unknown |= !part.is_known();
-        self.text.push_str(part.as_str().unwrap_or_default());
-    }
-
-    fn finish(self) -> Value {
-        if self.is_unknown { Value::unknown(Type::String) } else { self.text.into() }
-            .marked(self.marks)
-    }
 }

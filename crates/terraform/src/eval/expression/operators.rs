@@ -3,11 +3,11 @@
 use hcl::{BinaryOp, Expr, ExprKind, UnaryOp};
 use smallvec::SmallVec;
 
-use super::Interpreter;
 use super::failure::Attempt;
+use super::{Interpreter, waiting};
 use crate::eval::error::At;
 use crate::eval::{Error, Result};
-use crate::value::{self, Number, Type, Value};
+use crate::value::{self, Insight, Number, Type, Value};
 
 const OPERAND: &str = "an operand";
 
@@ -19,7 +19,9 @@ impl<'e> Interpreter<'_, 'e> {
             UnaryOp::Not => value.as_bool().map(|value| Value::from(!value)),
             UnaryOp::Negate => value.as_number().map(|number| number.negate().into()),
         };
-        Ok(result.unwrap_or(Value::unknown(ty)).marked(value.marks()))
+        let unknown =
+            || Value::unknown(ty).following(&value, value.insight().max(Insight::Presence));
+        Ok(result.unwrap_or_else(unknown).marked(value.marks()))
     }
 
     /// A chain such as `a + b + c` may be of any length, so its left side is not recursed into.
@@ -60,14 +62,16 @@ impl<'e> Interpreter<'_, 'e> {
         let right = self.evaluate(rhs)?;
         let result = if matches!(op, BinaryOp::Eq | BinaryOp::NotEq) {
             self.charge(left.weight() + right.weight(), expr)?;
-            left.equals(&right).map(|equal| Value::from(equal == (op == BinaryOp::Eq)))
+            let equal = left.equals(&right).or_else(|| waiting::equals_by_presence(left, &right));
+            equal.map(|equal| Value::from(equal == (op == BinaryOp::Eq)))
         } else {
             let left = self.require(left, &Type::Number, OPERAND).at(lhs)?;
             let right = self.require(&right, &Type::Number, OPERAND).at(rhs)?;
             let numbers = left.as_number().zip(right.as_number());
             numbers.map(|(left, right)| calculate(op, left, right)).transpose().at(expr)?
         };
-        let result = result.unwrap_or_else(|| Value::unknown(result_type(op)));
+        let unknown = || waiting::operation(op, left, &right, Value::unknown(result_type(op)));
+        let result = result.unwrap_or_else(unknown);
         Ok(result.marked(left.deep_marks() | right.deep_marks()))
     }
 
@@ -91,7 +95,7 @@ impl<'e> Interpreter<'_, 'e> {
             decisive.into()
         } else if !left.is_known() || !right.is_known() {
             self.commit(if left.is_known() { second } else { first })?;
-            Value::unknown(Type::Bool)
+            waiting::logic(&left, &right, Value::unknown(Type::Bool))
         } else if left.is_null() || right.is_null() {
             return Err(Error::invalid(
                 if left.is_null() { lhs } else { rhs },

@@ -1,0 +1,45 @@
+//! Whether a value suits its variable. Each fault is a phrase that follows the value's name.
+
+use terraform::Block;
+use terraform::eval::{Evaluator, Variable};
+use terraform::value::{self, ErrorKind, Value};
+
+/// `converted` gives `value` in the variable's type.
+pub(crate) fn misfit(
+    variable: Variable,
+    value: &Value,
+    is_secret: bool,
+    converted: impl FnOnce() -> value::Result<Value>,
+) -> Option<String> {
+    if value.is_null() && !variable.is_nullable() {
+        let fault = "is null, but the variable is not nullable and has no default";
+        return (!variable.0.has("default")).then(|| fault.to_owned());
+    }
+    match converted().err().filter(|error| error.kind != ErrorKind::Limit)? {
+        _ if is_secret => Some("does not fit its type".to_owned()),
+        error => Some(format!("does not fit its type: {error}")),
+    }
+}
+
+/// Judges one `validation` block, where `scope` has the variables' values.
+pub(crate) fn violation(scope: &Evaluator, validation: &Block, is_secret: bool) -> Option<String> {
+    let condition = validation.attribute("condition")?.value();
+    let reason = match scope.evaluate(condition) {
+        Ok(verdict) if verdict.as_bool() != Some(false) => return None,
+        Ok(_) => error_message(scope, validation),
+        Err(error) if error.kind == ErrorKind::Invalid && !error.inherited => {
+            // A condition that fails for every value is the module's mistake.
+            scope.with("var", Value::UNKNOWN).evaluate(condition).ok()?;
+            (!is_secret).then_some(error.message)
+        }
+        Err(_) => return None,
+    };
+    let reason = reason.map(|reason| format!(": {reason}"));
+    Some(format!("fails its validation{}", reason.unwrap_or_default()))
+}
+
+/// The `error_message` of a block with a condition, on one line, if it may be shown.
+pub(crate) fn error_message(scope: &Evaluator, block: &Block) -> Option<String> {
+    let message = scope.value(block.attribute("error_message")?.value());
+    Some(message.as_public_str()?.split_whitespace().collect::<Vec<_>>().join(" "))
+}
