@@ -142,9 +142,8 @@ impl<'a> Subject<'a> {
         let settings = module.settings();
         let has_values = has_automatic_files(module)
             || self.plans.iter().any(|plan| !plan.configuration().var_files().is_empty());
-        let looks_like_one = has_values
-            || settings.backend.is_some()
-            || !module.blocks(Kind::Provider).is_empty();
+        let looks_like_one =
+            has_values || settings.backend.is_some() || !module.blocks(Kind::Provider).is_empty();
         self.is_run_by_unit
             || (looks_like_one && self.surroundings.callers(module.folder()).is_empty())
     }

@@ -1,11 +1,13 @@
 use terraform::eval::Variable;
-use terraform::{Module, is_override};
+use terraform::{Module, is_override, local_folder};
 
 use crate::context::did_you_mean;
 use crate::prelude::*;
 
 rule! {
-    /// Finds arguments that a local module does not take, and variables that its call leaves unset.
+    /// Finds arguments that a module does not take, and variables that its call leaves unset.
+    ///
+    /// It looks into local modules, and under `--strict` into [installed ones](../evaluation.md#module-calls).
     ///
     /// ```hcl,bad
     /// module "app" {
@@ -48,6 +50,9 @@ fn check_call<'a>(ctx: &mut Context<'a>, call: &Block<'a>, callee: &Module) {
     if is_plain && !reports_unset {
         return;
     }
+    let source = call.attribute("source").and_then(|source| ctx.text(source.value()));
+    let is_local =
+        source.is_some_and(|source| local_folder(ctx.module.folder(), &source).is_some());
     let mut unset: Vec<_> = (callee.blocks(Kind::Variable).iter())
         .filter(|variable| !inputs.contains_key(variable.name()))
         .collect();
@@ -61,9 +66,13 @@ fn check_call<'a>(ctx: &mut Context<'a>, call: &Block<'a>, callee: &Module) {
         if callee.variable(name).is_some() || is_override(input.file().name()) {
             continue;
         }
-        // A misspelt name is one mistake, so the variable that was meant does not count as unset.
         let meant = ctx.nearest(name, || unset.iter().map(|variable| variable.name()));
-        let meant = unset.extract_if(.., |it| Some(it.name()) == meant).next();
+        let meant = unset.iter().copied().find(|it| Some(it.name()) == meant);
+        // A misspelt name is one mistake, so the variable that was meant does not count as unset.
+        // In a remote module, the near name may as well be another version's.
+        if is_local {
+            unset.retain(|it| meant.is_none_or(|meant| meant.name() != it.name()));
+        }
         let message = format!("module `{module}` has no variable `{name}`");
         ctx.report(input.location(), message)
             .help(meant.map(Block::name).map(did_you_mean))

@@ -11,7 +11,7 @@ rule! {
     /// Finds references to what is not declared.
     ///
     /// That includes `count`, `each` and `self` where they do not exist, and an output that a local
-    /// module lacks. `try` and `can` excuse only the last, since Terraform resolves names before it
+    /// or installed module lacks. `try` and `can` excuse only the last, since Terraform resolves names before it
     /// evaluates anything. In test files, the assertions of runs without a `module` block are checked.
     ///
     /// The content of a `dynamic` block is checked too. `terraform validate` may pass a mistake there,

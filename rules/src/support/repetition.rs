@@ -1,5 +1,6 @@
 //! The values that `count` and `for_each` take.
 
+use hcl::ExprKind;
 use terraform::eval::AnyInput;
 use terraform::semantic::Argument;
 use terraform::value::{Data, Type, Value};
@@ -24,7 +25,18 @@ pub(crate) fn fault(argument: &Argument, value: &Value) -> Option<String> {
     match (argument.attribute.name(), holder(argument)?) {
         ("for_each", "dynamic" | "import") => bad_collection(value),
         ("count", _) if is_meta(argument) => bad_count(value),
-        ("for_each", _) if is_meta(argument) => bad_for_each(value),
+        ("for_each", _) if is_meta(argument) => {
+            // These give a list or tuple, whatever they go through.
+            let is_sequence = match argument.attribute.value().without_parens().kind() {
+                ExprKind::For(looped) => looped.key().is_none(),
+                kind => matches!(kind, ExprKind::Splat { .. }),
+            };
+            bad_for_each(&if is_sequence && !value.is_known() {
+                Value::tuple([])
+            } else {
+                value.clone()
+            })
+        }
         _ => None,
     }
 }
