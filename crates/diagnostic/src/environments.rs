@@ -1,9 +1,10 @@
 //! One finding for a mistake that several environments share.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use hcl::Location;
-use terraform::eval::{Blame, Evaluator, Mode};
+use terraform::eval::{Blame, Evaluator};
 
 use crate::diagnostic::{Finding, Label};
 
@@ -13,21 +14,26 @@ const MOST_NAMED: usize = 20;
 /// Where one mistake was met.
 #[derive(Clone, Default)]
 pub struct Occurrences<'a> {
-    environments: Vec<Arc<str>>,
+    environments: BTreeSet<Arc<str>>,
     /// Whether it was met outside any named environment too.
     is_general: bool,
+    /// Whether a plain run has it too, and it must keep its words.
+    is_plain: bool,
     /// The values in files of values and units that it reads.
     sources: Vec<Location<'a>>,
     default: Option<&'a str>,
 }
 
 impl<'a> Occurrences<'a> {
-    /// `blame` has been lifted to `root`. One environment's are added before the next one's.
+    /// Notes that a run without `--strict` and `--environments` has it.
+    pub fn add_plain(&mut self) {
+        (self.is_general, self.is_plain) = (true, true);
+    }
+
+    /// `blame` has been lifted to `root`.
     pub fn add(&mut self, root: &Evaluator<'a>, blame: &Blame<'a>) {
         match &root.configuration().options().environment {
-            Some(name) if self.environments.last() == Some(name) => return,
-            Some(name) => self.environments.push(Arc::clone(name)),
-            None if self.is_general => return,
+            Some(name) => _ = self.environments.insert(Arc::clone(name)),
             None => self.is_general = true,
         }
         for source in blame.sources(root) {
@@ -35,20 +41,19 @@ impl<'a> Occurrences<'a> {
                 self.sources.push(source);
             }
         }
-        // A finding that a plain run has too keeps its words.
-        if !self.is_general || root.mode() == Mode::Plan {
-            self.default = self.default.or(blame.default(root));
-        }
+        self.default = self.default.or(blame.default(root)).filter(|_| !self.is_plain);
     }
 
     /// Says in `finding` which of the environments of `roots` have it, and what it rests on.
     pub fn describe(&self, finding: &mut Finding<'a>, roots: &[Evaluator]) {
-        let is_named = |root: &&Evaluator| root.configuration().options().environment.is_some();
+        let mut names =
+            roots.iter().filter_map(|it| it.configuration().options().environment.as_ref());
         let count = self.environments.len();
-        let is_in_some = !self.is_general && count < roots.iter().filter(is_named).count();
+        let is_in_some = !self.is_general && names.any(|name| !self.environments.contains(name));
         let environments = is_in_some.then(|| {
             let more = (count > MOST_NAMED).then(|| format!(" and {} more", count - MOST_NAMED));
-            let names = self.environments[..count.min(MOST_NAMED)].join(", ");
+            let names =
+                Vec::from_iter(self.environments.iter().take(MOST_NAMED).cloned()).join(", ");
             format!("this holds in {names}{}", more.unwrap_or_default())
         });
         let default = self.default.map(|name| format!("it rests on the default of `{name}`"));

@@ -94,8 +94,8 @@ pub struct Subject<'a> {
     /// Its first [plan](Mode::Plan) in each environment, or the one plan outside any. There is none
     /// unless `--strict` or a rule asks.
     pub plans: Rc<[Evaluator<'a>]>,
-    /// What a plugin's rules check: the module with its own defaults, or in each environment of
-    /// `--environments`, and then in each Terragrunt unit.
+    /// What a plugin's rules check: the module as tflint sees it, in each environment of
+    /// `--environments` if it has any. Under `--strict`, the plans follow.
     pub views: Rc<[Evaluator<'a>]>,
     /// Set under `--strict`, where values flow through resources and calls for every rule.
     pub schemas: Option<&'a dyn Schemas>,
@@ -131,9 +131,9 @@ impl<'a> Subject<'a> {
 
     /// The same as `--strict` has it.
     pub fn strict(self, schemas: &'a dyn Schemas) -> Self {
-        let root = |mode| Rc::from([self.written.configuration().root_in(mode, schemas)]);
-        let (plans, views) = (root(Mode::Plan), root(Mode::WrittenPlan));
-        Self { plans, views, schemas: Some(schemas), ..self }
+        let plan = self.written.configuration().root_in(Mode::Plan, schemas);
+        let views = Rc::new([self.written.clone(), plan.clone()]);
+        Self { plans: Rc::new([plan]), views, schemas: Some(schemas), ..self }
     }
 
     /// Whether Terraform is run on this module itself. It may search the repository for callers.

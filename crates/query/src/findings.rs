@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use terraform::eval::{Blame, Evaluator};
 
 pub(crate) struct Findings<'a> {
-    kept: Vec<(Finding<'a>, Option<Occurrences<'a>>)>,
+    kept: Vec<(Finding<'a>, Occurrences<'a>)>,
     screen: &'a dyn Screen,
     by_rule: BTreeMap<String, OfRule<'a>>,
 }
@@ -53,13 +53,14 @@ impl<'a> Findings<'a> {
             Some(&position) => position,
             None if quota.takes(&finding.rule, finding.location) => {
                 seen.insert(identity, self.kept.len());
-                self.kept.push((finding, None));
+                self.kept.push((finding, Occurrences::default()));
                 self.kept.len() - 1
             }
             None => return,
         };
-        if let Some(blame) = blame {
-            self.kept[position].1.get_or_insert_default().add(root, blame);
+        match blame {
+            Some(blame) => self.kept[position].1.add(root, blame),
+            None => self.kept[position].1.add_plain(),
         }
     }
 
@@ -71,9 +72,7 @@ impl<'a> Findings<'a> {
     /// `roots` are all that were checked.
     pub(crate) fn finish(self, roots: &[Evaluator]) -> Vec<Finding<'a>> {
         let described = self.kept.into_iter().map(|(mut finding, occurrences)| {
-            if let Some(occurrences) = occurrences {
-                occurrences.describe(&mut finding, roots);
-            }
+            occurrences.describe(&mut finding, roots);
             finding
         });
         described.collect()

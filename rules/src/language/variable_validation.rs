@@ -158,7 +158,7 @@ fn check_files(ctx: &mut Context, memory: &Memory) {
     if ctx.module.is_broken() {
         return;
     }
-    for view in Rc::clone(&ctx.subject.views).iter() {
+    for view in Rc::clone(&ctx.subject.views).iter().filter(|view| !view.mode().plans()) {
         let configuration = view.configuration();
         let values = (configuration.file_inputs().into_iter())
             .filter_map(|(name, input)| Some((name, (input, constant(input.value()).ok()?))));

@@ -126,15 +126,15 @@ impl<'w> Prepared<'w> {
         } else if planned.is_empty() {
             planned.push(self.completed.as_ref().unwrap_or(&self.written));
         }
-        let own = self.environments.is_empty().then_some(&self.written);
-        let units = self.in_units.iter().filter(|_| profile.is_strict);
-        let mode = if profile.is_strict { Mode::WrittenPlan } else { Mode::Written };
-        let viewed = own.into_iter().chain(&self.environments).chain(units);
+        let plans: Rc<[_]> = planned.iter().map(|it| it.root_in(Mode::Plan, typing)).collect();
+        let written = self.written.root();
+        let own = self.environments.is_empty().then(|| written.clone());
+        let views = own.into_iter().chain(self.environments.iter().map(Configuration::root));
         Subject {
-            plans: planned.into_iter().map(|it| it.root_in(Mode::Plan, typing)).collect(),
-            views: viewed.map(|it| it.root_in(mode, typing)).collect(),
+            views: views.chain(plans.iter().filter(|_| profile.is_strict).cloned()).collect(),
+            plans,
             schemas: profile.is_strict.then_some(typing),
-            written: self.written.root(),
+            written,
             completed: self.completed.as_ref().map(Configuration::root),
             unit: self.unit.as_ref(),
             is_run_by_unit: self.is_run_by_unit,

@@ -16,7 +16,7 @@ pub struct Blame<'a> {
     leads: Vec<(&'a str, Vec<Location<'a>>)>,
     /// Whether the value itself, and not only its block's existence, came through each call so far.
     is_passed: bool,
-    /// A variable further down whose default it rests on.
+    /// A variable further down whose default it rests on, where it read no argument.
     default: Option<&'a str>,
 }
 
@@ -87,9 +87,7 @@ impl<'a> Blame<'a> {
                 || self.variables().filter_map(variable).any(|it| !it.marks().is_empty()),
             leads: Vec::new(),
             is_passed: false,
-            default: self.default.or(self.variables().find(|name| {
-                call.input(name).is_none() && variable(name).is_some_and(|it| it.0.has("default"))
-            })),
+            default: self.default,
         };
         let argument = |(name, trail): &(&str, Vec<Location<'a>>)| {
             let value = call.input(name).map(Attribute::value)?;
@@ -100,6 +98,9 @@ impl<'a> Blame<'a> {
         if let Some((_, first)) = arguments.first() {
             lifted.trail.clone_from(first);
             lifted.is_passed = self.is_passed;
+        } else {
+            let has_default = |name| variable(name).is_some_and(|it| it.0.has("default"));
+            lifted.default = self.variables().find(|name| has_default(*name)).or(self.default);
         }
         for (value, trail) in &arguments {
             lifted.follow(caller, *value, trail);
@@ -111,6 +112,13 @@ impl<'a> Blame<'a> {
     #[must_use]
     pub fn in_root(self, module: &Evaluator<'a>) -> Self {
         module.lineage().fold(self, |blame, callee| blame.lifted(callee))
+    }
+
+    /// Whether the trail starts at an argument of a call, rather than at the mistake or a header.
+    pub fn is_at_argument(&self) -> bool {
+        let place = self.trail[0];
+        let call = place.file.body().block_at(place.span.start).filter(|_| self.trail.len() > 1);
+        call.is_some_and(|call| call.header() != place)
     }
 
     /// The trail, if it starts at an argument that the value is made of.

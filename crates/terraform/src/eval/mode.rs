@@ -4,8 +4,6 @@
 pub enum Mode {
     /// As tflint: variables have their inputs or defaults, and resources and calls are unknown.
     Written,
-    /// The same inputs, and values flow through resources and calls as in [`Self::Plan`].
-    WrittenPlan,
     /// What holds for any input: the root's variables, the workspace and the checkout are unknown.
     AnyInput,
     /// A first plan, with no state. Outside an environment, a variable's default does not count.
@@ -15,11 +13,11 @@ pub enum Mode {
 impl Mode {
     /// Whether a resource is its instances, and a call its outputs.
     pub fn plans(self) -> bool {
-        matches!(self, Self::WrittenPlan | Self::Plan)
+        self == Self::Plan
     }
 
     /// Whether only what the repository's files settle is known.
     pub fn is_cautious(self) -> bool {
-        matches!(self, Self::AnyInput | Self::Plan)
+        self != Self::Written
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use hcl::{Attribute, Expr, ExprKind};
 
 use super::scope::bad_reference;
-use super::{Evaluator, Mode, Result, Scope, Variable, Work};
+use super::{Evaluator, Result, Scope, Variable, Work};
 use crate::functions::Folder;
 use crate::semantic::{Address, Reference, Referent};
 use crate::value::{Marks, Type, Value};
@@ -123,7 +123,7 @@ impl Evaluator<'_> {
             return Ok(Some(Value::UNKNOWN));
         }
         let Some((caller, call)) = self.caller() else {
-            return Ok(self.configuration().inputs.get(name, self.mode() == Mode::Plan));
+            return Ok(self.configuration().inputs.get(name, self.mode().plans()));
         };
         let Some(argument) = call.input(name).map(Attribute::value) else {
             // The argument may be among what could not be parsed.
@@ -140,12 +140,10 @@ impl Evaluator<'_> {
 
     /// A resource or a call.
     fn declared(&self, address: Address, at: Expr, work: &Work) -> Option<Value> {
-        let is_lenient = self.treats_undeclared_as_unknown(at);
-        if is_lenient && self.instance.schemas.is_none() {
+        if self.treats_undeclared_as_unknown(at) {
             return Some(Value::UNKNOWN);
         }
-        let object = address.find_block(self.module()).map(|block| self.object(block, at, work));
-        object.or(is_lenient.then_some(Value::UNKNOWN))
+        Some(self.object(address.find_block(self.module())?, at, work))
     }
 
     /// To tflint an undeclared resource or module is unknown too, and what is beside it in a

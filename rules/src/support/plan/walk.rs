@@ -50,7 +50,10 @@ fn merge<'a, What: Copy + Eq + Hash>(
             if plan.module().is_generated(fault.blame.trail[0].file) {
                 continue;
             }
-            let at = *positions.entry(identity(&fault)).or_insert(all.len());
+            let (what, [first, last]) = identity(&fault);
+            // One bad argument is one mistake, however much fails because of it.
+            let last = if fault.blame.is_at_argument() { first } else { last };
+            let at = *positions.entry((what, first, last)).or_insert(all.len());
             if at == all.len() {
                 all.push(Found { fault: fault.clone(), occurrences: Occurrences::default() });
             }
