@@ -22,7 +22,7 @@ pub use ruleset::BuiltIn;
 
 /// What a rule's file needs.
 pub mod prelude {
-    pub use diagnostic::{Inputs, Needs, Phase, Safety, Severity, View};
+    pub use diagnostic::{Anchor, Inputs, Needs, Phase, Safety, Severity, View};
     pub use hcl::{Edit, Expr, ExprKind, Span};
     pub use terraform::{Address, Block, Kind};
 

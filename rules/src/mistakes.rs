@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use diagnostic::{Coverage, Fix};
+use diagnostic::{Anchor, Coverage, Fix};
 use hcl::{Edit, File, Location};
 use schema::{Name, Target};
 use terraform::Block;
@@ -26,6 +26,9 @@ pub(crate) struct Mistake<'a> {
     pub problem: Problem,
     pub at: Location<'a>,
     pub message: String,
+    pub anchor: Anchor,
+    /// For its identity, where its place does not tell what it is about.
+    pub name: Option<String>,
     pub is_secret: bool,
     /// Whether it holds only if the module was read in full.
     pub is_omission: bool,
@@ -55,6 +58,13 @@ impl Eq for Refusal<'_> {}
 impl Hash for Refusal<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.problem.hash(hasher);
+    }
+}
+
+impl Mistake<'_> {
+    pub(crate) fn naming(&mut self, name: impl Into<String>) -> &mut Self {
+        self.name = Some(name.into());
+        self
     }
 }
 
@@ -100,6 +110,8 @@ impl<'a> Collector<'a, '_> {
             problem,
             at,
             message,
+            anchor: Anchor::default(),
+            name: None,
             is_secret: false,
             is_omission: false,
             is_distinct: false,

@@ -4,12 +4,14 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
+use clap::builder::{
+    NonEmptyStringValueParser, OsStringValueParser, PossibleValuesParser, TypedValueParser,
+};
 use clap::{ArgGroup, CommandFactory, Parser, ValueHint};
 use terraform::eval::EnvironmentGlob;
 
 use crate::config::{CallModules, Flags};
-use crate::engine::{Targets, fix};
+use crate::engine::{KnownOptions, Reporting, Targets, fix};
 use crate::output::Format;
 use diagnostic::{Safety, Severity};
 use files::FileSystem;
@@ -38,6 +40,9 @@ pub(super) struct Args {
     /// Report only on the files of each module that match this name or glob
     #[arg(long, value_name = "GLOB", help_heading = "Modules")]
     pub filter: Vec<String>,
+    /// Also take as paths the files whose deletion is staged, beneath this folder [default: .]
+    #[arg(long, value_name = "DIR", num_args = 0..=1, require_equals = true, default_missing_value = ".", help_heading = "Modules")]
+    pub deleted: Option<PathBuf>,
     /// Read x.tofu in place of x.tf where both exist
     #[arg(long, help_heading = "Modules")]
     pub opentofu: bool,
@@ -107,12 +112,21 @@ pub(super) struct Args {
     #[arg(long, help_heading = "Fixes")]
     pub diff: bool,
 
+    #[command(flatten)]
+    pub only_new: OnlyNew,
+
     /// The format of the report on standard output
     #[arg(short, long, help_heading = "Report")]
     pub format: Option<Format>,
     /// Also write a report to a file; repeat it for more
     #[arg(long, value_name = "FORMAT=PATH", value_parser = report_file, help_heading = "Report")]
     pub output: Vec<ReportFile>,
+    /// Print the number of findings of each rule, and how much was checked
+    #[arg(long, help_heading = "Report")]
+    pub statistics: bool,
+    /// Leave out the findings that are less severe than this
+    #[arg(long, value_name = "SEVERITY", value_parser = severity(), help_heading = "Report")]
+    pub show: Option<Severity>,
     /// Exit with 0 even if there are findings
     #[arg(long, help_heading = "Report")]
     pub force: bool,
@@ -177,6 +191,23 @@ pub(super) struct Args {
     pub version: bool,
 }
 
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub(super) struct OnlyNew {
+    /// Leave out the findings that this file lists
+    #[arg(long, value_name = "FILE", help_heading = "Only what is new")]
+    baseline: Option<PathBuf>,
+    /// Accept the findings that are there, by listing them in this file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["prune_baseline", "new_since", "fix", "diff", "command"], help_heading = "Only what is new")]
+    write_baseline: Option<PathBuf>,
+    /// Remove from the baseline the entries that no longer match
+    #[arg(long, conflicts_with_all = ["diff", "command"], help_heading = "Only what is new")]
+    prune_baseline: bool,
+    /// Leave out the findings that the merge base of this Git revision and HEAD has
+    #[arg(long, value_name = "REVISION", value_parser = NonEmptyStringValueParser::new(), help_heading = "Only what is new")]
+    new_since: Option<String>,
+}
+
 /// One `--output`.
 #[derive(Clone, Debug)]
 pub(super) struct ReportFile {
@@ -199,7 +230,7 @@ impl Args {
     }
 
     pub(super) fn targets(&self) -> Targets {
-        match (self.paths.is_empty(), self.recursive) {
+        match (self.paths.is_empty() && self.deleted.is_none(), self.recursive) {
             (false, _) => Targets::Paths(self.paths.clone()),
             (true, true) => Targets::Recursive,
             (true, false) => Targets::Folder,
@@ -209,11 +240,30 @@ impl Args {
     /// How to fix, if at all.
     pub(super) fn fixing(&self) -> Option<fix::FixOptions> {
         let folder = self.chdir.clone().unwrap_or_default();
-        (self.fix || self.diff).then(|| fix::FixOptions {
+        // Only the files among the arguments are fixed, and a deleted one cannot be.
+        let has_files = !self.paths.is_empty() || self.deleted.is_none();
+        ((self.fix || self.diff) && has_files).then(|| fix::FixOptions {
             least_safe: if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe },
             within: self.paths.iter().map(|path| folder.join(path)).collect(),
             previews: self.diff,
         })
+    }
+
+    pub(super) fn reporting(&self) -> Reporting {
+        let OnlyNew { baseline, write_baseline, prune_baseline, new_since } = &self.only_new;
+        let mut formats = self.output.iter().map(|file| file.format).chain(self.format);
+        Reporting {
+            least_shown: self.show,
+            known: KnownOptions {
+                baseline: baseline.clone(),
+                write: write_baseline.clone(),
+                prunes: *prune_baseline,
+                revision: new_since.clone(),
+            },
+            deleted_in: self.deleted.clone(),
+            has_identities: formats.any(|format| format == Format::Sarif),
+            has_statistics: self.statistics,
+        }
     }
 
     /// The flags that change what a config says.

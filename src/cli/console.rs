@@ -6,7 +6,7 @@ use std::env;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use super::Status;
-use crate::output::{Format, printable, printable_diff, printable_line};
+use crate::output::{Format, printable, printable_diff, printable_line, write_statistics};
 use diagnostic::{Error, Report};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -16,11 +16,13 @@ pub(super) struct Console {
     pub format: Format,
     /// What the flags ask for, if anything.
     color: Option<bool>,
+    /// Whether counts stand in for the findings.
+    has_statistics: bool,
 }
 
 impl Console {
     pub(super) fn new(format: Format, color: Option<bool>) -> Self {
-        Self { format, color }
+        Self { format, color, has_statistics: false }
     }
 
     pub(super) fn with_format(self, format: Format) -> Self {
@@ -48,14 +50,18 @@ impl Console {
         self.print(|out| out.write_all(diff.as_bytes()))
     }
 
+    pub(super) fn with_statistics(self, has_statistics: bool) -> Self {
+        Self { has_statistics, ..self }
+    }
+
     /// Prints a report, and tells whether it or the printing had errors.
     pub(super) fn report(self, report: &Report) -> Status {
         self.notes(&report.notes);
         let color = self.colors(io::stdout());
-        let printed = to_stdout(|out| self.format.write(report, color, out));
+        let printed = to_stdout(|out| self.write(report, color, out));
 
         let color = self.colors(io::stderr());
-        to_stderr(|out| self.format.write_other_errors(report, color, out));
+        to_stderr(|out| self.write_other_errors(report, color, out));
         match printed {
             Ok(()) if report.errors.is_empty() => Status::Clean,
             Ok(()) => Status::Error,
@@ -71,10 +77,29 @@ impl Console {
         self.notes(&report.notes);
         let color = self.colors(io::stderr());
         to_stderr(|out| {
-            self.format.write(report, color, out)?;
-            self.format.write_other_errors(report, color, out)
+            self.write(report, color, out)?;
+            self.write_other_errors(report, color, out)
         });
         if report.errors.is_empty() { Status::Clean } else { Status::Error }
+    }
+
+    fn write(self, report: &Report, color: bool, out: &mut impl Write) -> io::Result<()> {
+        if self.has_statistics {
+            write_statistics(report, self.format, out)
+        } else {
+            self.format.write(report, color, out)
+        }
+    }
+
+    /// Statistics have no place for any error.
+    fn write_other_errors(
+        self,
+        report: &Report,
+        color: bool,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let format = if self.has_statistics { Format::Default } else { self.format };
+        format.write_other_errors(report, color, out)
     }
 
     pub(super) fn notes(self, notes: impl IntoIterator<Item = impl AsRef<str>>) {

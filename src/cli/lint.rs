@@ -1,20 +1,23 @@
 //! The main command: lints the modules and writes the reports.
 
+use std::io::Write;
 use std::mem;
 
 use diagnostic::Error;
 
 use super::{Args, Console, Status, log, report_files};
-use crate::engine::{Outcome, Purpose, Request};
+use crate::engine::{BaselineUpdate, Outcome, Purpose, Request};
 use crate::output::{Format, unified_diff};
 
 pub(super) fn run(args: &Args, console: Console) -> Status {
     let mut outcome = lint(args, console).unwrap_or_else(Outcome::from);
     let _span = tracing::debug_span!("report").entered();
+    write_baselines(args, &mut outcome);
     let lost = report_files::write_all(args, &outcome.report);
     outcome.report.errors.extend(lost);
 
     let console = console.with_format(args.format.or(outcome.format).unwrap_or_default());
+    let console = console.with_statistics(args.statistics);
     let report = &outcome.report;
     let mut status = if args.diff { console.report_aside(report) } else { console.report(report) };
     if status == Status::Clean && has_failed(args, &outcome) {
@@ -40,7 +43,7 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
     });
     mem::forget(engine);
     console.notes(&outcome.explanation);
-    if args.unsafe_fixes && args.fixing().is_none() {
+    if args.unsafe_fixes && !args.fix && !args.diff {
         console.notes(["--unsafe-fixes does nothing without --fix or --diff"]);
     }
     for change in &outcome.changes {
@@ -52,6 +55,18 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
         ))?;
     }
     Ok(outcome)
+}
+
+fn write_baselines(args: &Args, Outcome { baseline_updates, report, .. }: &mut Outcome) {
+    for BaselineUpdate { path, text, note } in baseline_updates.drain(..) {
+        match report_files::replace(&path, args, |file| file.write_all(text.as_bytes())) {
+            Ok(()) => report.notes.push(note),
+            Err(cause) => {
+                report.left_out.clear();
+                report.errors.push(Error::io("write the baseline", &path, &cause));
+            }
+        }
+    }
 }
 
 /// Whether a finding calls for exit status 2.

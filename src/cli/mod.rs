@@ -91,6 +91,7 @@ fn options(args: &Args) -> Result<EngineOptions, Error> {
         max_workers: args.max_workers,
         max_findings: max_findings()?,
         native_plugins: args.native_plugin.clone(),
+        reporting: args.reporting(),
     })
 }
 

@@ -40,13 +40,21 @@ pub(super) fn write_all(args: &Args, report: &Report) -> Vec<Error> {
 }
 
 fn write(file: &ReportFile, args: &Args, report: &Report) -> io::Result<()> {
-    let render = |target: &mut File| {
+    replace(&file.path, args, |target| {
         let mut out = BufWriter::new(target);
         file.format.write(report, false, &mut out)?;
         file.format.write_other_errors(report, false, &mut out)?;
         out.flush()
-    };
-    let path = match destination(&file.path, args)? {
+    })
+}
+
+/// Has `render` fill the file, through no link that leads out of the repository.
+pub(super) fn replace(
+    path: &Path,
+    args: &Args,
+    render: impl Fn(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
+    let path = match destination(path, args)? {
         Destination::Stream(path) => return render(&mut File::options().append(true).open(path)?),
         Destination::File(path) => path,
     };
@@ -55,7 +63,7 @@ fn write(file: &ReportFile, args: &Args, report: &Report) -> io::Result<()> {
         // A rename would replace even a read-only file.
         File::options().write(true).open(&path)?;
     }
-    match staging::stage_with(&path, render).and_then(|copy| copy.persist(&path)) {
+    match staging::stage_with(&path, &render).and_then(|copy| copy.persist(&path)) {
         Err(cause) if forbids_replacing(&cause) => render(&mut File::create(&path)?),
         result => result,
     }

@@ -14,6 +14,11 @@ use diagnostic::{Error, Location};
 
 const DEFAULT_NAMES: [&str; 2] = [".tflint.hcl", ".tflint.json"];
 
+/// Whether rlint finds a file of this name by itself, for the modules beneath it.
+pub fn is_settings_file(name: &OsStr) -> bool {
+    name == project::FILE_NAME || DEFAULT_NAMES.iter().any(|&default| name == default)
+}
+
 /// Tells whether a folder has an entry of some name.
 type Listing<'a> = &'a dyn Fn(&OsStr) -> bool;
 

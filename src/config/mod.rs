@@ -6,6 +6,7 @@ mod path_patterns;
 mod project;
 mod read;
 mod selection;
+mod severities;
 mod text;
 mod value;
 
@@ -20,8 +21,8 @@ use terraform::eval;
 
 use crate::output::Format;
 use diagnostic::{Error, Location};
-pub use lookup::{Choice, Lookup, Reason};
-pub use project::Project;
+pub use lookup::{Choice, Lookup, Reason, is_settings_file};
+pub use project::{FILE_NAME as PROJECT_FILE, Project};
 pub use text::read_stream;
 use text::{decode, read_bytes, read_text};
 

@@ -38,7 +38,12 @@ impl PathPatterns {
 
     /// The position of the last pattern that matches `path`.
     pub(super) fn last_match(&self, path: &Path) -> Option<usize> {
-        self.index.candidates(path).find(|&position| self.patterns[position].matches(path))
+        self.matches(path).next()
+    }
+
+    /// The positions of all that match, the last first.
+    pub(super) fn matches(&self, path: &Path) -> impl Iterator<Item = usize> {
+        self.index.candidates(path).filter(move |&position| self.patterns[position].matches(path))
     }
 }
 

@@ -13,8 +13,9 @@ use toml::Spanned;
 use diagnostic::{Error, Location, Severity};
 
 use super::path_patterns::PathPatterns;
+use super::severities::{self, Severities};
 
-pub(super) const FILE_NAME: &str = "rlint.toml";
+pub const FILE_NAME: &str = "rlint.toml";
 
 #[derive(Debug)]
 pub struct Project {
@@ -28,7 +29,7 @@ pub struct Project {
     outer: Option<Arc<Project>>,
     exclude: PathPatterns,
     scopes: Vec<Scope>,
-    /// The patterns of all the scopes, in order.
+    /// The patterns of the scopes that have a config, in order.
     scope_paths: PathPatterns,
     /// The scope that each of those belongs to.
     scope_of_path: Vec<usize>,
@@ -36,8 +37,8 @@ pub struct Project {
     pub strict: bool,
     pub opentofu: bool,
     pub environments: Vec<EnvironmentGlob>,
-    /// By rule name, with the place of that name.
-    pub severities: BTreeMap<String, (Severity, Location)>,
+    pub severities: Severities,
+    baseline: Option<AbsolutePath>,
 }
 
 #[derive(Debug)]
@@ -55,7 +56,8 @@ struct Document {
     strict: bool,
     opentofu: bool,
     environments: Vec<Spanned<String>>,
-    severity: BTreeMap<Spanned<String>, Severity>,
+    baseline: Option<PathBuf>,
+    severity: severities::Table,
     scope: Vec<ScopeTable>,
     plugin: BTreeMap<String, PluginTable>,
 }
@@ -69,8 +71,9 @@ struct PluginTable {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ScopeTable {
-    paths: Vec<Spanned<String>>,
-    config: Spanned<PathBuf>,
+    paths: Spanned<Vec<Spanned<String>>>,
+    config: Option<Spanned<PathBuf>>,
+    severity: Option<severities::Table>,
 }
 
 impl Project {
@@ -107,10 +110,17 @@ impl Project {
         let invalid = |(span, error): (_, globset::Error)| {
             Error::at(locate(&source, span), "Invalid glob", error.to_string())
         };
-        let (scope_of_path, scope_paths): (Vec<_>, Vec<_>) = (document.scope.iter().enumerate())
-            .flat_map(|(index, scope)| scope.paths.iter().map(move |path| (index, path)))
+        let is_idle = |scope: &&ScopeTable| scope.config.is_none() && scope.severity.is_none();
+        if let Some(idle) = document.scope.iter().find(is_idle) {
+            let (at, summary) =
+                (locate(&source, idle.paths.span()), format!("Invalid {FILE_NAME}"));
+            return Err(Error::at(at, summary, "A scope needs a `config`, a `severity` or both."));
+        }
+        let configs = document.scope.iter().filter_map(|it| Some((&it.paths, it.config.as_ref()?)));
+        let (scope_of_path, scope_paths): (Vec<_>, Vec<_>) = (configs.clone().enumerate())
+            .flat_map(|(index, (paths, _))| paths.get_ref().iter().map(move |path| (index, path)))
             .unzip();
-        let scopes = document.scope.iter().map(|ScopeTable { config, .. }| {
+        let scopes = configs.map(|(_, config)| {
             let span = config.span();
             let config = files.absolute(&root.join(config.get_ref()));
             if !files.is_file(&config) {
@@ -123,10 +133,9 @@ impl Project {
                 Location::without_excerpt(source.at(hcl::Span::new(span.start, span.end)));
             Ok(Scope { config, is_outside, location })
         });
-        let severities = document.severity.into_iter().map(|(rule, severity)| {
-            let location = locate(&source, rule.span());
-            (rule.into_inner(), (severity, location))
-        });
+        let tables = (document.scope.iter())
+            .filter_map(|it| Some((&it.paths.get_ref()[..], it.severity.as_ref()?)));
+        let severities = Severities::new(&document.severity, tables, |span| locate(&source, span));
         let environments = document.environments.iter().map(|glob| {
             EnvironmentGlob::new(glob.get_ref(), false)
                 .map_err(|error| invalid((glob.span(), error)))
@@ -144,7 +153,8 @@ impl Project {
             plugins: document.plugin,
             strict: document.strict,
             opentofu: document.opentofu,
-            severities: severities.collect(),
+            severities: severities.map_err(invalid)?,
+            baseline: document.baseline.map(|path| files.absolute(&root.join(path))),
         })
     }
 
@@ -158,7 +168,18 @@ impl Project {
             || self.outer.iter().any(|outer| outer.excludes(file))
     }
 
-    /// The last scope that matches one of a module's files.
+    /// That of a rule's findings in `file`, or `None` if the rule is off there.
+    pub fn severity(&self, rule: &str, usual: Severity, file: &AbsolutePath) -> Option<Severity> {
+        self.severities.of(rule, usual, file.strip_prefix(&self.root).ok())
+    }
+
+    /// Its own and that of the project around it, each with the project that names it.
+    pub fn baselines(&self) -> impl Iterator<Item = (&Self, &AbsolutePath)> {
+        let projects = [self].into_iter().chain(self.outer.as_deref());
+        projects.filter_map(|project| Some((project, project.baseline.as_ref()?)))
+    }
+
+    /// The last scope with a config that matches one of a module's files.
     pub(super) fn scope(&self, files: impl Iterator<Item = AbsolutePath>) -> Option<&Scope> {
         let last = files.filter_map(|file| self.last_match(&self.scope_paths, &file)).max()?;
         Some(&self.scopes[self.scope_of_path[last]])

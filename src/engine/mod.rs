@@ -6,12 +6,16 @@
 //! 4. `check` runs each rule once, and has `filter` and the redactor decide what is shown.
 //! 5. `fix` repeats the last two in memory until no fix is left.
 //!
-//! A step uses only those before it, and a module's result depends on nothing but its `Job`.
+//! A step uses only those before it, and a module's result depends on nothing but its `Job`. Two
+//! more folders are built on those steps: `arguments` finds the modules that read a shared file,
+//! and `known` gathers the findings that are not new.
 
+mod arguments;
 mod check;
 mod discover;
 mod filter;
 pub mod fix;
+mod known;
 mod prepare;
 mod settings;
 mod workers;
@@ -34,10 +38,12 @@ use check::{Checker, Detail};
 use discover::GitIgnores;
 pub use discover::Targets;
 pub use filter::{FILE_MARKER, LINE_MARKER, MAX_FINDINGS_VARIABLE};
-use filter::{FilePatterns, FindingLimits, RunFilter, RunFindings};
+use filter::{FilePatterns, FindingLimits, Known, RunFilter, RunFindings};
+pub use known::{BaselineUpdate, KnownOptions};
+use known::{Comparison, Run};
 use prepare::Workspace;
 pub use settings::Profile;
-use settings::{Job, Planner, Setup};
+use settings::{Planner, Setup};
 pub use workers::STACK_SIZE;
 use workers::Workers;
 
@@ -55,6 +61,20 @@ pub struct EngineOptions {
     pub max_findings: Option<NonZeroUsize>,
     /// Libraries that stand for the plugins of their names.
     pub native_plugins: Vec<PathBuf>,
+    pub reporting: Reporting,
+}
+
+/// What a report holds.
+#[derive(Clone, Default)]
+pub struct Reporting {
+    /// The least severity that is reported, if not all are.
+    pub least_shown: Option<Severity>,
+    pub known: KnownOptions,
+    /// The folder whose staged deletions count as path arguments.
+    pub deleted_in: Option<PathBuf>,
+    /// Whether a format that shows identities is asked for, other than by the configs.
+    pub has_identities: bool,
+    pub has_statistics: bool,
 }
 
 /// What one run is to do.
@@ -89,6 +109,9 @@ pub struct Outcome {
     /// What a preview of the fixes would write.
     pub changes: Vec<fix::Change>,
     pub paths_read: BTreeSet<AbsolutePath>,
+    /// The baselines that apply, whether or not they could be read.
+    pub baselines: Vec<AbsolutePath>,
+    pub baseline_updates: Vec<BaselineUpdate>,
     /// The parsed modules, which a process that is about to end need not free.
     _workspace: Option<Workspace>,
 }
@@ -99,11 +122,13 @@ impl From<Error> for Outcome {
     }
 }
 
-/// It keeps the loaded plugins between runs, and nothing that it has read.
+/// It keeps the loaded plugins between runs, and reads every file again.
 pub struct Engine {
     setup: Setup,
     file_patterns: FilePatterns,
     limits: FindingLimits,
+    reporting: Reporting,
+    baselines: known::Parsed,
     workers: Workers,
     cloud: Arc<Cloud>,
 }
@@ -130,13 +155,15 @@ impl Engine {
             max_workers,
             max_findings,
             native_plugins,
+            reporting,
         } = options;
         let cloud = Arc::<Cloud>::default();
         let mut setup = Setup::new(files, &folder, config, flags, registry, &cloud)?;
         native_plugins.iter().try_for_each(|library| setup.load_native_plugin(library))?;
         let file_patterns = FilePatterns::new(&filter)?;
         let limits = FindingLimits::new(max_findings);
-        Ok(Self { setup, file_patterns, limits, workers: Workers::new(max_workers), cloud })
+        let (baselines, workers) = (known::Parsed::default(), Workers::new(max_workers));
+        Ok(Self { setup, file_patterns, limits, reporting, baselines, workers, cloud })
     }
 
     pub fn files(&self) -> &FileSystem {
@@ -148,7 +175,13 @@ impl Engine {
         if matches!(request.purpose, Purpose::Editor) {
             files = files.recording();
         }
-        let mut plan = self.planner(&files, &request.targets).plan(&self.workers);
+        let Self { setup, workers, reporting, .. } = self;
+        let mut workspace = Workspace::new(files.clone());
+        let deleted_in = reporting.deleted_in.as_deref();
+        let arguments =
+            arguments::resolve(&request.targets, deleted_in, setup, &workspace, workers);
+        let mut plan = self.planner(&files, &arguments.targets).plan(workers);
+        plan.report.append(arguments.report);
         let mut outcome = Outcome { format: plan.format, ..Outcome::default() };
         if request.explains_configs {
             outcome.explanation = plan.explain().collect();
@@ -157,22 +190,43 @@ impl Engine {
             return Outcome { report: error.into(), ..outcome };
         }
 
-        let mut workspace = Workspace::new(files);
-        workspace.search_ahead(&plan.jobs, &self.workers);
-        let filter = RunFilter {
+        let mut filter = RunFilter {
             file_patterns: self.file_patterns.for_one_run(),
             git_ignores: GitIgnores::default(),
             limit: self.limits.of_rule,
+            least_shown: reporting.least_shown.unwrap_or(Severity::Notice),
+            known: Known::default(),
         };
+        let named = known::named(&reporting.known, setup, &files, &plan.jobs);
+        outcome.baselines = named.iter().map(|it| it.path.clone()).collect();
+        let (targets, absent, limit) =
+            (&request.targets, &arguments.absent[..], self.limits.of_run);
+        let run = Run {
+            setup,
+            workers,
+            files: &files,
+            targets,
+            absent,
+            limit,
+            jobs: &plan.jobs,
+            filter: &filter,
+        };
+        let (comparison, known) = match Comparison::start(
+            &reporting.known,
+            &named,
+            &self.baselines,
+            &run,
+            &mut plan.report,
+        ) {
+            Ok(started) => started,
+            Err(error) => return Outcome { report: error.into(), ..outcome },
+        };
+        filter.known = known;
+
+        workspace.search_ahead(&plan.jobs, workers);
         let findings = RunFindings::new(self.limits.of_run);
-        let checker = Checker::new(
-            &filter,
-            Detail {
-                excerpts: (request.wants_excerpts)(plan.format),
-                edits: !matches!(request.purpose, Purpose::Report),
-            },
-        );
-        let mut results = if let Purpose::Fix(options) = &request.purpose {
+        let checker = Checker::new(&filter, self.detail(request, plan.format, &filter.known));
+        let results = if let Purpose::Fix(options) = &request.purpose {
             let fixed = fix::run(&mut workspace, &checker, &self.workers, &plan.jobs, options);
             outcome.changes = fixed.changes;
             fixed.results
@@ -185,31 +239,46 @@ impl Engine {
                 result
             })
         };
-        check::compare_across_modules(&mut results);
 
         outcome.report = plan.report;
         // An editor's run has only one of the modules that the patterns are for.
         if !plan.jobs.is_empty() && !matches!(request.purpose, Purpose::Editor) {
             outcome.report.notes.extend(filter.file_patterns.notes());
         }
-        for (index, (Job { profile, .. }, mut result)) in
-            plan.jobs.into_iter().zip(results).enumerate()
-        {
-            result.hand_over(index, &findings);
-            outcome.modules.push((profile, result.worst));
-            outcome.report.append(result.report);
-        }
-        outcome.report.append(findings.into_report());
         // They are the run's, since modules share their requests.
         let cloud::Problems { errors, notes } = self.cloud.problems();
         outcome.report.errors.extend(errors.into_iter().map(Error::new));
         outcome.report.notes.extend(notes);
-        outcome.report.notes.extend(outcome.report.coverage.notes());
-        outcome.report.sort();
+        let mut modules = check::gather(results, findings, &mut outcome.report);
+        let run = Run {
+            setup,
+            workers,
+            files: &files,
+            targets,
+            absent,
+            limit,
+            jobs: &plan.jobs,
+            filter: &filter,
+        };
+        outcome.baseline_updates = comparison.finish(&run, &mut modules, &mut outcome.report);
+        let worst = modules.iter().map(|module| module.worst);
+        outcome.modules = plan.jobs.into_iter().map(|job| job.profile).zip(worst).collect();
         Outcome {
             paths_read: workspace.files().paths_read(),
             _workspace: Some(workspace),
             ..outcome
+        }
+    }
+
+    /// `format` is the one that the configs ask for.
+    fn detail(&self, request: &Request, format: Option<Format>, known: &Known) -> Detail {
+        let Reporting { has_identities, has_statistics, .. } = self.reporting;
+        Detail {
+            excerpts: (request.wants_excerpts)(format),
+            edits: !matches!(request.purpose, Purpose::Report),
+            identities: has_identities || format == Some(Format::Sarif) || !known.is_empty(),
+            inventory: has_statistics || !known.is_empty(),
+            link_names: matches!(request.targets, Targets::Module(_)),
         }
     }
 
@@ -256,12 +325,7 @@ impl Engine {
     }
 
     fn files_for(&self, targets: &Targets, unsaved: &[(&Path, &str)]) -> FileSystem {
-        let Setup { files, folder, .. } = &self.setup;
-        let mut given = vec![folder.clone()];
-        if let Targets::Paths(paths) = targets {
-            given.extend(paths.iter().map(|path| folder.join(path)));
-        }
-        let mut files = files.with_given_folders(given.iter().map(|path| &**path));
+        let mut files = self.setup.files_for(self.files(), targets);
         for &(path, text) in unsaved {
             files.set_text(path, text);
         }

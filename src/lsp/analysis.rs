@@ -40,7 +40,7 @@ impl Analysis {
         encoding: Encoding,
     ) -> Self {
         let texts = read_texts(&linted, workspace);
-        let Linted { report, profile, paths_read } = linted;
+        let Linted { report, profile, paths_read, .. } = linted;
         let files = Files::new(&texts, workspace, encoding);
         let mut problems = BTreeMap::<_, Vec<_>>::new();
         let mut add = |path: &Path, diagnostic, finding| {

@@ -96,10 +96,21 @@ pub(super) fn offer(client: &Client) -> InitializeResult {
 
 /// Asks the editor to report changes on disk.
 pub(super) fn watch_files() -> io::Result<()> {
+    watch("files", &WATCHED)
+}
+
+/// A baseline may have any name.
+pub(super) fn watch_baseline(name: &str) -> io::Result<()> {
+    let pattern = format!("**/{}", name.replace(['[', ']', '{', '}', '*'], "?"));
+    watch(&format!("baseline {name}"), &[&pattern])
+}
+
+fn watch(id: &str, globs: &[&str]) -> io::Result<()> {
+    let watchers: Vec<_> = globs.iter().map(|glob| json!({"globPattern": glob})).collect();
     let registration = json!({
-        "id": "files",
+        "id": id,
         "method": DidChangeWatchedFiles::METHOD,
-        "registerOptions": {"watchers": WATCHED.map(|glob| json!({"globPattern": glob}))},
+        "registerOptions": {"watchers": watchers},
     });
     let params = json!({"registrations": [registration]});
     transport::request(RegisterCapability::METHOD, params)

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::analysis::Analysis;
-use super::capabilities::Client;
+use super::capabilities::{self, Client};
 use super::document::{Document, module_of};
 use super::params::{ChangeParams, DocumentParams, OpenParams, WatchedFilesParams};
 use super::publisher::{Analyses, Publisher};
@@ -33,6 +33,8 @@ pub(super) struct Session {
     edited_modules: BTreeSet<PathBuf>,
     /// Modules to lint after a [`PAUSE`].
     stale_modules: BTreeSet<PathBuf>,
+    /// The names of the baselines whose changes the editor has been asked to report.
+    watched_baselines: BTreeSet<String>,
 }
 
 impl Session {
@@ -49,6 +51,7 @@ impl Session {
             publisher: Publisher::default(),
             edited_modules: BTreeSet::new(),
             stale_modules: BTreeSet::new(),
+            watched_baselines: BTreeSet::new(),
         })
     }
 
@@ -147,6 +150,11 @@ impl Session {
                 continue;
             }
             let linted = self.workspace.lint(&folder);
+            for name in linted.baselines.iter().filter_map(|path| path.file_name()?.to_str()) {
+                if self.client.watches_files && self.watched_baselines.insert(name.to_owned()) {
+                    capabilities::watch_baseline(name)?;
+                }
+            }
             let analysis = Analysis::new(linted, &folder, &self.workspace, self.client.encoding);
             self.analyses.insert(folder, analysis);
         }

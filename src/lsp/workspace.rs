@@ -23,6 +23,7 @@ pub(super) struct Linted {
     /// None if it was not linted: it is excluded or empty, or its config is broken.
     pub profile: Option<Arc<Profile>>,
     pub paths_read: BTreeSet<AbsolutePath>,
+    pub baselines: Vec<AbsolutePath>,
 }
 
 impl Workspace {
@@ -55,11 +56,13 @@ impl Workspace {
     }
 
     pub(super) fn lint(&self, folder: &Path) -> Linted {
-        let Outcome { report, modules, paths_read, .. } = self.run(folder, Purpose::Editor);
+        let Outcome { report, modules, paths_read, baselines, .. } =
+            self.run(folder, Purpose::Editor);
         Linted {
             report,
             profile: modules.into_iter().next().map(|(profile, _)| profile),
             paths_read,
+            baselines,
         }
     }
 

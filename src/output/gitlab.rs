@@ -5,9 +5,8 @@ use std::io::{self, Write};
 use rustc_hash::FxHashMap;
 use serde::Serializer;
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
-use super::error_name;
+use super::{error_name, fingerprint};
 use diagnostic::{Report, Severity};
 
 pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
@@ -31,20 +30,16 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         let line = location.map_or(1, |at| at.start.line.max(1));
         let repeat: &mut u32 = repeats.entry((check, path, message.clone())).or_default();
         *repeat += 1;
+        // GitLab compares branches by fingerprint, so it leaves out the line: moved code is not new.
+        let fingerprint = fingerprint::hash(&[check, path, &message, &repeat.to_string()]);
         json!({
             "description": message,
             "check_name": check,
-            "fingerprint": fingerprint(&[check, path, &message, &repeat.to_string()]),
+            "fingerprint": fingerprint,
             "severity": severity,
             "location": {"path": path, "lines": {"begin": line}},
         })
     });
     serde_json::Serializer::new(&mut *out).collect_seq(entries)?;
     writeln!(out)
-}
-
-/// GitLab compares branches by fingerprint, so it leaves out the line: moved code is not new.
-fn fingerprint(parts: &[&str]) -> String {
-    let digest = Sha256::digest(parts.join("\0"));
-    digest[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -4,6 +4,7 @@ mod checkstyle;
 mod compact;
 mod diff;
 mod excerpt;
+mod fingerprint;
 mod github;
 mod gitlab;
 mod json;
@@ -11,6 +12,8 @@ mod json_text;
 mod junit;
 mod markdown;
 mod sarif;
+mod statistics;
+mod summary;
 mod terminal;
 mod text;
 mod xml;
@@ -23,6 +26,8 @@ use diagnostic::{Report, Severity};
 pub use diff::{printable_diff, unified_diff};
 pub use json_text::{PrintableJson, printable_json};
 pub use markdown::plain_text;
+pub use statistics::write_statistics;
+pub use summary::counted;
 pub use text::{printable, printable_line};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -42,7 +47,7 @@ impl Format {
     /// Writes the report. Only the default format has colour.
     pub fn write(self, report: &Report, color: bool, out: &mut impl Write) -> io::Result<()> {
         match self {
-            Self::Default => terminal::write_findings(&report.findings, color, out),
+            Self::Default => terminal::write_findings(report, color, out),
             Self::Json => json::write(report, &mut PrintableJson(out)),
             Self::Checkstyle => checkstyle::write(report, out),
             Self::Junit => junit::write(report, out),

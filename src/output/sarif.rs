@@ -8,8 +8,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use super::fingerprint::Fingerprints;
 use super::{error_name, name, plain_text};
-use diagnostic::{Error, Location, Report, RuleInfo, Severity};
+use diagnostic::{Error, Identity, Location, Report, RuleInfo, Severity};
 use files::FileSystem;
 
 const SCHEMA: &str = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/main/sarif-2.1/schema/sarif-schema-2.1.0.json";
@@ -49,6 +50,7 @@ struct Entry<'a> {
     severity: Severity,
     message: Cow<'a, str>,
     location: &'a Location,
+    identity: Option<&'a Identity>,
 }
 
 pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
@@ -58,6 +60,7 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         severity: finding.severity,
         message: finding.text(),
         location: &finding.location,
+        identity: finding.identity.as_deref(),
     });
     let errors = report.errors.iter().filter_map(|error| {
         Some(Entry {
@@ -66,6 +69,7 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
             severity: Severity::Error,
             message: Cow::from(&error.message),
             location: place_in_file(error)?,
+            identity: error.place.as_ref()?.identity.as_deref(),
         })
     });
     let errors = Run { invocations: vec![invocation(report)], ..run("rlint-errors", errors) };
@@ -145,13 +149,16 @@ fn describe_error(summary: &str) -> Value {
 }
 
 fn results<S: Serializer>(entries: &[(usize, Entry)], serializer: S) -> Result<S::Ok, S::Error> {
+    let mut fingerprints = Fingerprints::default();
     serializer.collect_seq(entries.iter().map(|(index, entry)| {
+        let fingerprint = fingerprints.next(entry.id, entry.location, entry.identity);
         json!({
             "ruleId": entry.id,
             "ruleIndex": index,
             "level": if entry.severity == Severity::Notice { "note" } else { name(entry.severity) },
             "message": message(&entry.message),
             "locations": [{"physicalLocation": physical_location(entry)}],
+            "partialFingerprints": {"rlintIdentity/v1": fingerprint},
         })
     }))
 }

@@ -9,15 +9,12 @@ use codespan_reporting::files::{self, Files, SimpleFile};
 use codespan_reporting::term::termcolor::Ansi;
 use codespan_reporting::term::{self, Config};
 
-use super::{excerpt, name, printable};
-use diagnostic::{Diagnostic, Error, Location, Safety, Severity};
+use super::summary::{self, fix_state};
+use super::{excerpt, printable};
+use diagnostic::{Error, Location, Report, Severity};
 
-pub(super) fn write_findings(
-    findings: &[Box<Diagnostic>],
-    color: bool,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    for finding in findings {
+pub(super) fn write_findings(report: &Report, color: bool, out: &mut impl Write) -> io::Result<()> {
+    for finding in &report.findings {
         let severity = match finding.severity {
             Severity::Error => snippet::Severity::Error,
             Severity::Warning => snippet::Severity::Warning,
@@ -38,11 +35,12 @@ pub(super) fn write_findings(
         }
         emit(snippet, Some(&finding.location), color, out)?;
     }
-    if findings.is_empty() {
-        Ok(())
-    } else {
-        writeln!(out, "{}. `rlint --explain RULE` tells more.", summary(findings))
+    if !summary::is_due(report) {
+        return Ok(());
     }
+    let advice =
+        if report.findings.is_empty() { "" } else { " `rlint --explain RULE` tells more." };
+    writeln!(out, "{}.{advice}", summary::line(report))
 }
 
 pub(super) fn write_errors<'a>(
@@ -59,43 +57,6 @@ pub(super) fn write_errors<'a>(
         emit(snippet, place.as_ref().map(|place| &place.location), color, out)?;
     }
     Ok(())
-}
-
-const FIXED: &str = "fixed";
-const FIXABLE: &str = "fixable with --fix";
-const UNSAFELY_FIXABLE: &str = "fixable with --fix --unsafe-fixes";
-
-fn fix_state(finding: &Diagnostic) -> Option<&'static str> {
-    finding.fix.as_ref().map(|fix| match fix.safety {
-        _ if finding.fixed => FIXED,
-        Safety::Safe => FIXABLE,
-        Safety::Unsafe => UNSAFELY_FIXABLE,
-    })
-}
-
-/// For example `3 findings in 2 files: 1 error, 2 warnings; 1 fixed`.
-fn summary(findings: &[Box<Diagnostic>]) -> String {
-    let count = |number: usize, noun: &str| {
-        format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-    };
-    let files = findings.chunk_by(|a, b| a.location.file == b.location.file).count();
-    let severities: Vec<_> = [Severity::Error, Severity::Warning, Severity::Notice]
-        .into_iter()
-        .filter_map(|severity| {
-            let number = findings.iter().filter(|finding| finding.severity == severity).count();
-            (number > 0).then(|| count(number, name(severity)))
-        })
-        .collect();
-    let fixes: String = [FIXED, FIXABLE, UNSAFELY_FIXABLE]
-        .into_iter()
-        .filter_map(|state| {
-            let number =
-                findings.iter().filter(|finding| fix_state(finding) == Some(state)).count();
-            (number > 0).then(|| format!("; {number} {state}"))
-        })
-        .collect();
-    let (findings, files) = (count(findings.len(), "finding"), count(files, "file"));
-    format!("{findings} in {files}: {}{fixes}", severities.join(", "))
 }
 
 fn place(location: &Location) -> String {

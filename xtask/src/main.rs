@@ -26,6 +26,8 @@ enum Task {
     Bench(bench::Args),
     /// Check that fixing real repositories brings no new error
     CheckFixes(corpus::Args),
+    /// Check that a baseline and `--new-since` hide all old findings, and no new one
+    CheckNew(corpus::only_new::Args),
     /// Check that a module's findings do not depend on the path that leads to it
     CheckPaths(corpus::Args),
     /// Misspell an argument in every resource, and count those that `--strict` finds
@@ -56,6 +58,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(args) => bench::run(&args),
         Task::CheckFixes(args) => corpus::fixes::run(args),
+        Task::CheckNew(args) => corpus::only_new::run(args),
         Task::CheckPaths(args) => corpus::paths::run(args),
         Task::Coverage(args) => corpus::coverage::run(args),
         Task::Data(args) => data::run(args),

@@ -9,6 +9,7 @@ use rlint_sdk::{Safety, Severity};
 use terraform::Address;
 use terraform::semantic::AddressOf;
 
+use crate::identity::{Anchor, Identity};
 use crate::location::Location;
 use crate::rule::RuleInfo;
 
@@ -28,10 +29,14 @@ pub struct Diagnostic<At = Location> {
     pub location: At,
     /// The declaration that it is about, which stays the same when lines move.
     pub subject: Option<Box<AddressOf<Box<str>>>>,
+    /// A rule may give a part of it. The redactor completes it if the run has use for it.
+    pub identity: Option<Box<Identity>>,
     pub labels: Box<[Label<At>]>,
     pub fix: Option<Box<Fix>>,
     /// Whether this run wrote the fix.
     pub fixed: bool,
+    /// Whether a baseline or an earlier revision has it, so that it is neither reported nor fixed.
+    pub is_known: bool,
     /// Whether the rule knows of a secret on its lines that their text does not betray.
     pub is_secret: bool,
     /// It is known to repeat no other ruleset, so it stays even if its rule [gives way](crate::Needs::gives_way).
@@ -85,9 +90,11 @@ impl<At> Diagnostic<At> {
             help: None,
             location,
             subject: None,
+            identity: None,
             labels: Box::default(),
             fix: None,
             fixed: false,
+            is_known: false,
             is_secret: false,
             is_distinct: false,
         }
@@ -121,6 +128,19 @@ impl<'a> Finding<'a> {
         self
     }
 
+    /// Adds a name to its identity, such as that of the argument which its block lacks. Baselines
+    /// store the name, so it must be no value.
+    pub fn naming(&mut self, name: impl Into<String>) -> &mut Self {
+        self.identity.get_or_insert_default().name = name.into();
+        self
+    }
+
+    /// For a finding whose place is one of several that the rule could have picked.
+    pub fn anchored(&mut self, anchor: Anchor) -> &mut Self {
+        self.identity.get_or_insert_default().anchor = anchor;
+        self
+    }
+
     /// Attaches a fix, if there are edits that make one.
     pub fn fix(&mut self, safety: Safety, edits: Option<Vec<Edit>>) {
         self.fix = edits.map(|edits| Box::new(Fix::new(safety, edits)));
@@ -133,8 +153,8 @@ impl<'a> Finding<'a> {
 }
 
 impl Diagnostic {
-    /// What tells it from the others of its module wherever its lines move.
-    pub fn identity(&self) -> (&str, &str, Option<Address<'_>>, &str) {
+    /// What tells it from the others of its module while fixes move its lines.
+    pub fn signature(&self) -> (&str, &str, Option<Address<'_>>, &str) {
         let subject = self.subject.as_deref().map(AddressOf::borrowed);
         (&self.location.file, &self.rule.name, subject, &self.message)
     }

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::path::Path;
+use std::sync::Arc;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use files::join;
@@ -11,6 +12,7 @@ use terraform::eval::Configuration;
 use terraform::{Address, LoadError, Module};
 
 use crate::diagnostic::{Diagnostic, Finding, Place};
+use crate::identity::Identity;
 use crate::location::Location;
 use crate::outside::Outside;
 use crate::report::Error;
@@ -37,6 +39,8 @@ pub struct Redactor<'a> {
     pub keeps_excerpts: bool,
     /// Whether each diagnostic gets a subject, which no report format has.
     pub keeps_subjects: bool,
+    /// Whether each diagnostic and each error in a file gets its identity.
+    pub keeps_identities: bool,
 }
 
 impl<'a> Redactor<'a> {
@@ -55,6 +59,7 @@ impl<'a> Redactor<'a> {
             unfixed_notes: Vec::new(),
             keeps_excerpts: true,
             keeps_subjects: true,
+            keeps_identities: false,
         }
     }
 
@@ -87,6 +92,7 @@ impl<'a> Redactor<'a> {
             Some(at) if self.keeps_excerpts && !finding.is_secret => self.quote(at),
             _ => self.locate(finding.location),
         };
+        let identity = self.identify(finding.identity, &location.file, place);
         // Edits are of no use in a file whose text is not all in the tree.
         let can_be_edited = place.is_some_and(|at| at.file.errors().is_empty());
         let labels = finding.labels.into_iter().map(|label| label.map(|at| self.locate(at)));
@@ -101,11 +107,35 @@ impl<'a> Redactor<'a> {
             help: finding.help.map(mask),
             location,
             subject: if self.keeps_subjects { subject } else { None },
+            identity,
             fix: if can_be_edited { finding.fix } else { None },
             fixed: finding.fixed,
+            is_known: false,
             is_secret: finding.is_secret,
             is_distinct: finding.is_distinct,
         })
+    }
+
+    /// Completes what a rule has `given` of an identity.
+    fn identify(
+        &mut self,
+        given: Option<Box<Identity>>,
+        file: &Arc<str>,
+        place: Option<hcl::Location>,
+    ) -> Option<Box<Identity>> {
+        if !self.keeps_identities {
+            return None;
+        }
+        let mut identity = given.unwrap_or_default();
+        identity.file = Arc::clone(file);
+        if let Some(at) = place {
+            if self.outside.as_mut().is_some_and(|outside| outside.has(at.file)) {
+                identity.locate_outside(at);
+            } else {
+                identity.locate(at);
+            }
+        }
+        Some(identity)
     }
 
     /// Takes the fix from a finding whose file must not be written.
@@ -131,7 +161,12 @@ impl<'a> Redactor<'a> {
         let file = error.place.as_ref().map(|(file, _)| &**file);
         let error = match &error.place {
             Some((file, span)) => {
-                Error::at(self.quote(file.at(*span)), error.summary, &error.detail)
+                let at = file.at(*span);
+                let mut error = Error::at(self.quote(at), error.summary, &error.detail);
+                if let Some(place) = &mut error.place {
+                    place.identity = self.identify(None, &place.location.file, Some(at));
+                }
+                error
             }
             None => error.into(),
         };

@@ -7,6 +7,7 @@ use terraform::LoadError;
 
 use crate::coverage::Coverage;
 use crate::diagnostic::Diagnostic;
+use crate::identity::Identity;
 use crate::location::Location;
 use crate::outside::HIDDEN_ERROR;
 
@@ -22,6 +23,8 @@ pub struct Error {
 pub struct ErrorPlace {
     pub location: Location,
     pub summary: String,
+    /// Without one, its file and its summary identify it.
+    pub identity: Option<Box<Identity>>,
 }
 
 impl Error {
@@ -36,7 +39,7 @@ impl Error {
     }
 
     pub fn at(location: Location, summary: impl Into<String>, message: impl Into<String>) -> Self {
-        let place = ErrorPlace { location, summary: summary.into() };
+        let place = ErrorPlace { location, summary: summary.into(), identity: None };
         Self { place: Some(Box::new(place)), message: message.into() }
     }
 
@@ -81,6 +84,30 @@ pub struct Report {
     /// Remarks for standard error, which change no exit status.
     pub notes: Vec<String>,
     pub coverage: Coverage,
+    pub extent: Extent,
+    /// What is not reported because it is not new.
+    pub left_out: Vec<LeftOut>,
+    /// Whether a rule or the run stopped at its limit on findings.
+    pub is_capped: bool,
+}
+
+/// How much a run checked.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    pub modules: usize,
+    /// These two are counted only for statistics.
+    pub files: usize,
+    /// Resource, data and ephemeral blocks.
+    pub resources: usize,
+}
+
+/// What one baseline or revision already has.
+#[derive(Debug)]
+pub struct LeftOut {
+    /// The baseline's path, or the revision as the user wrote it.
+    pub origin: String,
+    pub findings: usize,
+    pub errors: usize,
 }
 
 impl Report {
@@ -89,6 +116,7 @@ impl Report {
         self.errors.append(&mut other.errors);
         self.notes.append(&mut other.notes);
         self.coverage.add(other.coverage);
+        self.is_capped |= other.is_capped;
     }
 
     /// Puts everything in report order and drops repeats, such as one broken module with many

@@ -10,6 +10,7 @@ use terragrunt::Unit;
 
 use crate::coverage::Coverage;
 use crate::diagnostic::Finding;
+use crate::linked::{LinkedFiles, SharedUses};
 use crate::quota::Screen;
 use crate::report::Error;
 use crate::rule::{Needs, RuleInfo, View};
@@ -107,6 +108,8 @@ pub struct Subject<'a> {
     pub inherits_providers: bool,
     pub sources: &'a Sources,
     pub surroundings: &'a dyn Surroundings,
+    /// Set under `--strict`. Otherwise, as in tflint, each module has its linked files to itself.
+    pub linked_files: Option<&'a dyn LinkedFiles>,
     /// For each rule's [`Quota`](crate::Quota).
     pub screen: &'a dyn Screen,
 }
@@ -125,6 +128,7 @@ impl<'a> Subject<'a> {
             inherits_providers: false,
             sources,
             surroundings: &(),
+            linked_files: None,
             screen: &(),
         }
     }
@@ -146,6 +150,11 @@ impl<'a> Subject<'a> {
             has_values || settings.backend.is_some() || !module.blocks(Kind::Provider).is_empty();
         self.is_run_by_unit
             || (looks_like_one && self.surroundings.callers(module.folder()).is_empty())
+    }
+
+    /// What the modules that share `file` through links use, if any do.
+    pub fn shared_uses(&self, file: &hcl::File) -> Option<Arc<SharedUses>> {
+        self.linked_files?.uses(file)
     }
 
     pub fn view(&self, view: View) -> &Evaluator<'a> {

@@ -24,6 +24,8 @@ pub struct FileSystem {
     unsaved: Arc<Unsaved>,
     repositories: Arc<Finder>,
     record: Option<Arc<Mutex<BTreeSet<AbsolutePath>>>>,
+    /// Whether the record must hold even what a cache could have answered.
+    is_tracing: bool,
     has_read_link_out: Arc<AtomicBool>,
     blanking: Option<Arc<Blanking>>,
 }
@@ -57,9 +59,20 @@ impl FileSystem {
             unsaved: Arc::default(),
             repositories,
             record: None,
+            is_tracing: false,
             has_read_link_out: Arc::default(),
             blanking: None,
         }
+    }
+
+    pub fn store(&self) -> Arc<dyn Store> {
+        Arc::clone(&self.store)
+    }
+
+    /// Other saved files under the same unsaved texts. Follow it with [`Self::with_given_folders`].
+    #[must_use]
+    pub fn with_store(&self, store: Arc<dyn Store>) -> Self {
+        Self { unsaved: Arc::clone(&self.unsaved), ..Self::new(self.start.to_path_buf(), store) }
     }
 
     /// The same files for a run that was given `folders`, which may stand for a [`Repository`].
@@ -110,6 +123,16 @@ impl FileSystem {
     #[must_use]
     pub fn recording(&self) -> Self {
         Self { record: Some(Arc::default()), ..self.clone() }
+    }
+
+    /// The same for finding all that one module reads, so that it takes nothing from other modules.
+    #[must_use]
+    pub fn tracing(&self) -> Self {
+        Self { is_tracing: true, ..self.recording() }
+    }
+
+    pub fn is_tracing(&self) -> bool {
+        self.is_tracing
     }
 
     /// The files and folders that this and its clones have looked at, or looked for.

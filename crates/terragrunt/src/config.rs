@@ -123,7 +123,8 @@ impl<'a> Reader<'a> {
 
     fn load(&self, path: &Path) -> Result<Part, LoadError> {
         // A check with blanked files must neither see the real ones nor leave its own for others.
-        if join(path, "..") == self.unit_folder || self.disk.workspace.files().is_blanking() {
+        let files = self.disk.workspace.files();
+        if join(path, "..") == self.unit_folder || files.is_blanking() || files.is_tracing() {
             return Ok(Part::new(self.disk.parse(path)?, path));
         }
         let shared =

@@ -108,6 +108,7 @@ fn check_input<'a>(ctx: &mut Context<'a>, variable: Option<&Block>, value: Expr<
                         variable.name()
                     );
                     ctx.report(item.key.location(), message)
+                        .naming(key)
                         .help(meant.map(did_you_mean))
                         .is_secret = is_secret;
                 }

@@ -48,11 +48,12 @@ fn check(ctx: &mut Context) {
 
     let settings = (module.settings().blocks.iter()).flat_map(|it| it.body().blocks());
     let settings = settings.filter_map(|it| match it.kind() {
-        "backend" | "cloud" => Some(("a backend", it.header())),
-        "required_providers" => Some(("`required_providers`", it.header())),
+        "backend" | "cloud" => Some(("backend", it.header())),
+        "required_providers" => Some(("required_providers", it.header())),
         _ => None,
     });
-    report_repeats(ctx, settings, str::to_owned);
+    let describe = |kind| if kind == "backend" { "a backend".into() } else { format!("`{kind}`") };
+    report_repeats(ctx, settings, describe);
 }
 
 fn describe(address: Address) -> String {
@@ -69,7 +70,7 @@ fn describe(address: Address) -> String {
     }
 }
 
-fn report_repeats<'a, Key: Copy + Eq + Hash>(
+fn report_repeats<'a, Key: Copy + Eq + Hash + ToString>(
     ctx: &mut Context<'a>,
     declarations: impl Iterator<Item = (Key, Location<'a>)>,
     describe: impl Fn(Key) -> String,
@@ -91,12 +92,14 @@ fn report_repeats<'a, Key: Copy + Eq + Hash>(
         let file = first.file.name().rsplit(std::path::is_separator).next();
         let file = file.unwrap_or_default();
         let message = format!("{} is already declared", describe(key));
-        if module.is_generated(first.file) {
-            ctx.report(at, format!("{message} in {file}, which Terragrunt generates"));
+        let finding = if module.is_generated(first.file) {
+            ctx.report(at, format!("{message} in {file}, which Terragrunt generates"))
         } else {
             let finding = ctx.report(at, format!("{message} at {file}:{}", first.start().line));
             finding.labels = Box::new([Label::Earlier(first.into())]);
-        }
+            finding
+        };
+        finding.anchored(Anchor::Module).naming(key.to_string());
     }
 }
 

@@ -37,7 +37,9 @@ fn check(ctx: &mut Context) {
         let start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let end = before.len() + after.lines().next().map_or(0, str::len);
         let message = "this file is not formatted as `terraform fmt` would, from this line on";
-        ctx.report(file.at(Span::new(start, end)), message).fix(Safety::Safe, Some(edits));
+        ctx.report(file.at(Span::new(start, end)), message)
+            .anchored(Anchor::File)
+            .fix(Safety::Safe, Some(edits));
     }
 }
 

@@ -83,7 +83,7 @@ fn check_call<'a>(ctx: &mut Context<'a>, call: &Block<'a>, callee: &Module) {
     }
     for variable in unset.iter().filter(|variable| !variable.has("default")) {
         let message = format!("module `{module}` needs a value for `{}`", variable.name());
-        ctx.report_omission(call.header(), message);
+        ctx.report_omission(call.header(), message).naming(variable.name());
     }
 }
 

@@ -44,8 +44,8 @@ fn check(ctx: &mut Context) {
         });
         members.dedup();
         let names: Vec<_> = members.iter().map(|(_, name)| name.as_str()).collect();
-        if let Some((first, _)) = members.first() {
-            ctx.report(*first, message(&names));
+        if let (Some((first, _)), Some(&least)) = (members.first(), names.iter().min()) {
+            ctx.report(*first, message(&names)).anchored(Anchor::Module).naming(least);
         }
     }
 }

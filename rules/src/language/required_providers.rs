@@ -59,7 +59,9 @@ fn check(ctx: &mut Context, options: &Options) {
         match module.settings().required_provider(name) {
             Some(entry) => check_entry(ctx, entry, options),
             None => {
-                ctx.report_omission(used_at, format!("provider `{name}` is not in `required_providers`; add its source and version"));
+                ctx.report_omission(used_at, format!("provider `{name}` is not in `required_providers`; add its source and version"))
+                    .anchored(Anchor::Module)
+                    .naming(name);
             }
         }
     }
@@ -81,6 +83,7 @@ fn check_entry<'a>(ctx: &mut Context<'a>, entry: Attribute<'a>, options: &Option
             let source = items.get("source");
             if source.is_none() && options.source != Some(Switch(false)) {
                 ctx.report(value.location(), format!("provider `{name}` has no `source`; add one"))
+                    .naming("source")
                     .fix(Safety::Safe, can_fix.then(|| vec![add_source(entry, items)]));
             }
             let is_built_in = source
@@ -93,7 +96,8 @@ fn check_entry<'a>(ctx: &mut Context<'a>, entry: Attribute<'a>, options: &Option
                 ctx.report(
                     value.location(),
                     format!("provider `{name}` has no `version`; add a constraint"),
-                );
+                )
+                .naming("version");
             }
         }
         _ => {}

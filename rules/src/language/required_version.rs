@@ -35,7 +35,8 @@ fn check(ctx: &mut Context) {
         Some(block) => block.header().into(),
         None => file().map_or(ABSENT, |file| file.at(Span::default()).into()),
     };
-    ctx.report(place, "this module has no `required_version`; set one in a `terraform` block");
+    ctx.report(place, "this module has no `required_version`; set one in a `terraform` block")
+        .anchored(Anchor::Module);
 }
 
 const NOWHERE: Position = Position { line: 0, column: 0 };

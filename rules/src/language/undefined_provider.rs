@@ -102,7 +102,7 @@ fn check_alias<'a>(ctx: &mut Context<'a>, expr: Expr<'a>, declared: &Declaration
     {
         let hint = ctx.hint(alias, || aliases.iter().copied());
         let message = format!("the provider configuration `{used}` is not declared");
-        ctx.report(expr.location(), message).help(hint);
+        ctx.report(expr.location(), message).naming(used.to_string()).help(hint);
     }
 }
 
@@ -133,7 +133,7 @@ fn check_passed<'a>(ctx: &mut Context<'a>, call: &'a Block<'a>) {
         let is_passed = call.passed_providers().any(|(name, _)| name == needed);
         if !is_passed && callee.provider(needed).is_none() {
             let message = format!("module `{}` needs `{needed}` in `providers`", call.name());
-            ctx.report(call.header(), message);
+            ctx.report(call.header(), message).naming(needed.to_string());
         }
     }
 }

@@ -55,7 +55,8 @@ fn check_mention<'a>(ctx: &mut Context<'a>, mention: &Mention<'a>, is_evaluated:
         Target::Undeclared(address) => {
             let hint = ctx.hint(address.name(), || address.siblings(ctx.module));
             let message = format!("`{}` is not declared", mention.name.source());
-            ctx.report_omission(mention.reference.expr().location(), message).help(hint);
+            let at = mention.reference.expr().location();
+            ctx.report_omission(at, message).naming(address.to_string()).help(hint);
             return;
         }
         Target::OutOfPlace => match root {
@@ -84,7 +85,9 @@ fn check_output<'a>(ctx: &mut Context<'a>, address: Expr<'a>, call: &Block) {
     {
         let hint = ctx.hint(name, || Address::Output(name).siblings(callee));
         let message = format!("module `{}` has no output `{name}`", call.name());
-        ctx.report(at.file().at(address.span().to(at.span())), message).help(hint);
+        ctx.report(at.file().at(address.span().to(at.span())), message)
+            .naming(format!("{}.{name}", Address::Call(call.name())))
+            .help(hint);
     }
 }
 

@@ -63,8 +63,13 @@ fn check(ctx: &mut Context) {
     let (module, sources) = (ctx.module, ctx.subject.sources);
     let uses = Uses::of(ctx.files());
     // A repeated declaration is reported once.
-    let unused: FxHashMap<_, _> =
+    let mut unused: FxHashMap<_, _> =
         declarations(module).filter(|(address, _)| !uses.contains(*address)).collect();
+    let mut shared = FxHashMap::default();
+    unused.retain(|&address, Declaration { at, .. }| {
+        let uses = shared.entry(at.file.name()).or_insert_with(|| ctx.subject.shared_uses(at.file));
+        !uses.as_ref().is_some_and(|uses| uses.has(address))
+    });
 
     let readers = LazyCell::new(|| {
         let companions: Result<Vec<_>, _> = sources.companions(module).into_iter().collect();

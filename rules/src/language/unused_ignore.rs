@@ -40,6 +40,7 @@ fn check(ctx: &mut Context) {
         if let Some(needs) = idle.needs {
             if !depends_on_inputs(ctx, &idle, needs.inputs) {
                 ctx.report_omission(idle.comment, format!("`{name}` finds nothing here"))
+                    .naming(name)
                     .help(Some("remove it from the comment"));
             }
         } else if let Some(meant) = misspelt_rule(ctx, name) {

@@ -45,6 +45,9 @@ fn check(ctx: &mut Context) {
     for provider in module.blocks(Kind::Action).iter().filter_map(Block::provider) {
         unused.remove(provider.name);
     }
+    unused.retain(|name, entry| {
+        !ctx.subject.shared_uses(entry.file()).is_some_and(|uses| uses.has_provider(name))
+    });
 
     if unused.is_empty() {
         return;

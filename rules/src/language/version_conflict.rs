@@ -91,7 +91,7 @@ impl<'a> Accepted<'a> {
             } else {
                 format!("no version of {subject} meets {}", list(texts))
             };
-            ctx.report(at, message);
+            ctx.report(at, message).anchored(Anchor::Module).naming(subject);
             return;
         }
         *earlier = both;
@@ -103,6 +103,8 @@ impl<'a> Accepted<'a> {
                 at,
                 format!("{origin} needs {subject} {wanted}, but {LOCK_FILE} has {text}"),
             )
+            .anchored(Anchor::Module)
+            .naming(&subject)
             .help(Some("run `terraform init -upgrade`"));
             self.locked.remove(&subject);
         }

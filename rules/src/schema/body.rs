@@ -254,7 +254,10 @@ impl<'a> Body<'a, '_, '_> {
                 _ => format!("a value for `{name}`"),
             };
             let message = format!("`{}` needs {needed}", self.name);
-            self.collector.add(Problem::MissingArgument, header, message).is_omission = true;
+            self.collector
+                .add(Problem::MissingArgument, header, message)
+                .naming(name)
+                .is_omission = true;
         }
     }
 }

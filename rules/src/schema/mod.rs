@@ -51,12 +51,25 @@ fn report(ctx: &mut Context, ruleset: &Ruleset, problem: Problem, extra: Option<
         }
     }
     let is_own = |it: &mut Mistake| it.problem == problem && it.target.ruleset.name == ruleset.name;
-    for Mistake { target, at, message, is_secret, is_omission, is_distinct, fix, .. } in
-        mistakes.unreported.extract_if(.., is_own)
+    for Mistake {
+        target,
+        at,
+        message,
+        anchor,
+        name,
+        is_secret,
+        is_omission,
+        is_distinct,
+        fix,
+        ..
+    } in mistakes.unreported.extract_if(.., is_own)
     {
         let message = format!("{message} ({})", target.schema.origin);
         let finding =
             if is_omission { ctx.report_omission(at, message) } else { ctx.report(at, message) };
+        if let Some(name) = name {
+            finding.anchored(anchor).naming(name);
+        }
         finding.is_secret = is_secret;
         finding.is_distinct = is_distinct;
         finding.fix = fix;

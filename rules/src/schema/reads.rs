@@ -83,7 +83,7 @@ fn read<'a>(
                 let advice = names::deprecated(object.target, object.member(&path), replacement);
                 let message = format!("`{name}` of `{}` is deprecated{advice}", cursor.name);
                 let at = between(root, expr);
-                collector.add(Problem::DeprecatedArgument, at, message).renaming =
+                collector.add(Problem::DeprecatedArgument, at, message).naming(name).renaming =
                     renames::renaming(object, &path, None);
                 return;
             }
@@ -254,7 +254,7 @@ impl<'a> Cursor<'a> {
         let known = self.shape.members.keys().map(String::as_str);
         if let Some(unknown) = names::unknown(object.target, object.member(path), known) {
             let message = format!("`{}` has no attribute `{name}`{}", self.name, unknown.advice);
-            collector.add(Problem::UnknownAttribute, at, message).renaming =
+            collector.add(Problem::UnknownAttribute, at, message).naming(name).renaming =
                 renames::renaming(object, path, None);
         }
     }

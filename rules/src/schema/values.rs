@@ -9,7 +9,7 @@ use terraform::value::{Data, ErrorKind, Type, Value};
 
 use super::objects::Objects;
 use super::reads;
-use crate::mistakes::{Collector, Problem};
+use crate::mistakes::{Collector, Mistake, Problem};
 use schema::{Member, Repeat, Shape};
 
 /// The value for any input, in which a resource's attribute has the type that its schema gives.
@@ -101,7 +101,7 @@ impl<'a> Parts<'a, '_, '_> {
                 Some(value) => self.member(field, member, entry(expr, field), value),
                 None if member.least > 0 => {
                     let message = format!("`{name}` needs a value for `{field}`");
-                    self.add(Problem::MissingArgument, expr, message);
+                    self.add(Problem::MissingArgument, expr, message).naming(field);
                 }
                 None => {}
             }
@@ -132,8 +132,10 @@ impl<'a> Parts<'a, '_, '_> {
         }
     }
 
-    fn add(&mut self, problem: Problem, expr: Expr<'a>, message: String) {
-        self.collector.add(problem, expr.location(), message).is_secret = self.is_secret;
+    fn add(&mut self, problem: Problem, expr: Expr<'a>, message: String) -> &mut Mistake<'a> {
+        let mistake = self.collector.add(problem, expr.location(), message);
+        mistake.is_secret = self.is_secret;
+        mistake
     }
 }
 

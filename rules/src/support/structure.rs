@@ -11,6 +11,9 @@ pub(crate) trait Visitor<'a> {
 
     fn refuse(&mut self, at: Location<'a>, message: String, help: Option<String>);
 
+    /// The block of this header needs an argument or a block of that name.
+    fn lack(&mut self, header: Location<'a>, name: &str, message: String);
+
     /// An argument that the grammar allows, within these blocks.
     fn argument(&mut self, _: Attribute<'a>, _: Form, _: &[Block<'a>]) {}
 
@@ -152,13 +155,13 @@ impl<'a, 'v, V: Visitor<'a>> Walk<'a, 'v, V> {
         for argument in grammar.arguments.iter().filter(|argument| argument.is_required) {
             if body.attribute(argument.name).is_none() && !meant.contains(&argument.name) {
                 let message = format!("{} needs the argument `{}`", self.place(), argument.name);
-                self.visitor.refuse(header, message, None);
+                self.visitor.lack(header, argument.name, message);
             }
         }
         for block in grammar.blocks.iter().filter(|block| block.is_required) {
             if body.blocks_named(block.name).next().is_none() && !meant.contains(&block.name) {
                 let message = format!("{} needs the block `{}`", self.place(), block.name);
-                self.visitor.refuse(header, message, None);
+                self.visitor.lack(header, block.name, message);
             }
         }
     }

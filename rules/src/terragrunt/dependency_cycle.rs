@@ -45,5 +45,5 @@ fn check(ctx: &mut Context) {
     let way =
         if names.is_empty() { String::new() } else { format!(" through {}", names.join(", ")) };
     let own = folder_in_words(&unit.folder());
-    ctx.report(header, format!("the unit in {own} depends on itself{way}"));
+    ctx.report(header, format!("the unit in {own} depends on itself{way}")).anchored(Anchor::File);
 }

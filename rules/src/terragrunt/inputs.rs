@@ -45,7 +45,8 @@ fn check(ctx: &mut Context) {
             ctx.report(
                 key.location(),
                 format!("the module in {folder} has no variable `{name}`; {advice}"),
-            );
+            )
+            .naming(name);
         }
     }
 }

@@ -64,4 +64,8 @@ impl<'a> Visitor<'a> for Checker<'a, '_> {
     fn refuse(&mut self, at: Location<'a>, message: String, help: Option<String>) {
         self.0.claim(String::new(), at, message).help(help);
     }
+
+    fn lack(&mut self, header: Location<'a>, name: &str, message: String) {
+        self.0.claim(String::new(), header, message).naming(name);
+    }
 }

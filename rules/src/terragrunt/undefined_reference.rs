@@ -53,8 +53,19 @@ fn check(ctx: &mut Context) {
         found.extend(missing_outputs(unit));
     }
     for (at, message) in found {
-        ctx.claim(String::new(), at.location(), message);
+        ctx.claim(String::new(), at.location(), message).naming(names_in(at));
     }
+}
+
+/// Such as `local.zone`, without any key.
+fn names_in(reference: Expr) -> String {
+    let names = reference.descendants().filter_map(|step| match step.kind() {
+        ExprKind::GetAttr { name, .. } => Some(name),
+        // A word alone may be a password that lacks its quotes.
+        ExprKind::Variable(name) if step != reference => Some(name),
+        _ => None,
+    });
+    Vec::from_iter(names).join(".")
 }
 
 fn undeclared(unit: &Unit, scope: FileScope, reference: Reference) -> Option<String> {

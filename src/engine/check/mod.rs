@@ -1,5 +1,8 @@
 //! Runs each rule once on one module, and then the rules across modules.
 
+mod conclude;
+mod gather;
+mod inventory;
 mod outside;
 mod panics;
 mod variants;
@@ -14,33 +17,44 @@ use terraform::Module;
 use terraform::eval::Configuration;
 use tracing::debug_span;
 
+pub(super) use gather::{Examined, gather};
 pub(super) use panics::isolate;
 
-use super::filter::{self, Filter, FindingLimits, RunFilter, RunFindings};
+use super::filter::{self, Filter, FindingLimits, RealNames, RunFilter, RunFindings};
 use super::prepare::{Prepared, Workspace};
 use super::settings::Job;
+use inventory::Inventory;
 
 /// What diagnostics keep besides what every report has. It adds up over a large repository.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Detail {
     pub excerpts: bool,
     /// The edits of fixes, and the subjects that those concern.
     pub edits: bool,
+    pub identities: bool,
+    pub inventory: bool,
+    /// Whether a finding stays under the name of a link, which is the file that an editor has open.
+    pub link_names: bool,
 }
 
 /// What outlives a module's syntax trees.
 #[derive(Default)]
 pub(super) struct ModuleResult {
     pub report: Report,
-    /// The severity of the worst finding that was handed over.
+    /// The severity of the worst new finding that was handed over.
     pub worst: Option<Severity>,
     claims: Vec<(Arc<RuleInfo>, Claim)>,
+    real_names: RealNames,
+    inventory: Option<Box<Inventory>>,
 }
 
 impl ModuleResult {
     /// Gives its findings to the run, whose `index`th module it is.
     pub(super) fn hand_over(&mut self, index: usize, run: &RunFindings) {
-        self.worst = self.report.findings.iter().map(|it| it.severity).max().max(self.worst);
+        let Report { findings, errors, .. } = &mut self.report;
+        self.real_names.rename_locations(findings, errors);
+        let new = findings.iter().filter(|it| !it.is_known);
+        self.worst = new.map(|it| it.severity).max().max(self.worst);
         run.take_from(index, &mut self.report);
     }
 }
@@ -123,7 +137,7 @@ impl<'e> Checker<'e> {
         if let Some(outside) = &mut redactor.outside {
             report.notes.extend(outside::take_findings_on_values(&mut findings, outside, job));
         }
-        report.errors.extend_from_slice(&job.profile.failures);
+        report.is_capped = !stopped.is_empty();
         let note = |rule: &String| {
             FindingLimits::note_on_rule(self.filter.limit, rule, &job.module.folder.path)
         };
@@ -139,10 +153,10 @@ impl<'e> Checker<'e> {
             let diagnostic = is_shown.then(|| self.finish(&mut redactor, finding));
             (rule, Claim { module, key, diagnostic })
         });
-        (
-            ModuleResult { report, worst: None, claims: claims.collect() },
-            Arc::clone(&prepared.module),
-        )
+        let mut result =
+            ModuleResult { report, claims: claims.collect(), ..ModuleResult::default() };
+        result.conclude(self, workspace.files(), job, &prepared, &filter);
+        (result, Arc::clone(&prepared.module))
     }
 
     fn redactor<'a>(
@@ -164,6 +178,7 @@ impl<'e> Checker<'e> {
         }
         redactor.keeps_excerpts = self.detail.excerpts;
         redactor.keeps_subjects = self.detail.edits;
+        redactor.keeps_identities = self.detail.identities;
         redactor
     }
 
@@ -198,7 +213,7 @@ fn load_report<'a>(prepared: &'a Prepared, redactor: &mut Redactor<'a>) -> Repor
 }
 
 /// Runs the rules across modules on the results of a whole run.
-pub(super) fn compare_across_modules(results: &mut [ModuleResult]) {
+fn compare_across_modules(results: &mut [ModuleResult]) {
     let _span = debug_span!("rules across modules").entered();
     let mut by_rule = BTreeMap::<_, (_, Vec<_>)>::new();
     for (rule, claim) in results.iter_mut().flat_map(|result| &mut result.claims) {

@@ -11,6 +11,8 @@ pub(crate) struct Folder {
     pub path: RelativePath,
     /// Sorted. A link counts as a file.
     pub files: Vec<OsString>,
+    /// Those of them that are links, in no order.
+    pub links: Vec<OsString>,
     /// Sorted.
     pub subfolders: Vec<OsString>,
 }
@@ -26,15 +28,18 @@ pub(crate) enum Content {
 
 impl Folder {
     pub(crate) fn read(file_system: &FileSystem, path: &RelativePath) -> Result<Self, Error> {
-        let (mut files, mut subfolders) = (Vec::new(), Vec::new());
+        let (mut files, mut links, mut subfolders) = (Vec::new(), Vec::new(), Vec::new());
         for entry in file_system.list(path).map_err(|error| Error::io("read", path, &error))? {
+            if entry.kind == Kind::Link {
+                links.push(entry.name.clone());
+            }
             let names = if entry.kind == Kind::Folder { &mut subfolders } else { &mut files };
             names.push(entry.name);
         }
         files.sort_unstable();
         files.shrink_to_fit();
         subfolders.sort_unstable();
-        Ok(Self { path: path.clone(), files, subfolders })
+        Ok(Self { path: path.clone(), files, links, subfolders })
     }
 
     pub(crate) fn has(&self, name: &OsStr) -> bool {

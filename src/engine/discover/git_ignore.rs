@@ -91,6 +91,15 @@ pub(crate) struct GitIgnores(Mutex<FxHashMap<AbsolutePath, Option<IgnoreRules>>>
 
 impl GitIgnores {
     pub(crate) fn cover(&self, files: &FileSystem, file: &AbsolutePath) -> bool {
+        self.cover_entry(files, file, false)
+    }
+
+    pub(crate) fn cover_entry(
+        &self,
+        files: &FileSystem,
+        file: &AbsolutePath,
+        is_folder: bool,
+    ) -> bool {
         let (Some((folder, repository)), Some(name)) =
             (files.locate(&file.folder()), file.file_name())
         else {
@@ -98,7 +107,7 @@ impl GitIgnores {
         };
         repository.is_checkout
             && (self.rules_in(files, &folder, &repository.root))
-                .is_none_or(|rules| rules.ignores(&folder.join(name), false))
+                .is_none_or(|rules| rules.ignores(&folder.join(name), is_folder))
     }
 
     fn rules_in(

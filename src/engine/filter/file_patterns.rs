@@ -39,6 +39,15 @@ pub(crate) struct FileMatches<'e> {
 }
 
 impl FileMatches<'_> {
+    /// The same patterns, as if they had matched nothing so far.
+    pub(super) fn afresh(&self) -> Self {
+        self.patterns.for_one_run()
+    }
+
+    pub(crate) fn keep_all(&self) -> bool {
+        self.patterns.names.is_empty()
+    }
+
     /// A name may be that of an absent file, but a glob matches only files that exist.
     pub(super) fn keep(&self, folder: &Folder, file: &Path) -> bool {
         let FilePatterns { names, globs } = self.patterns;

@@ -62,4 +62,5 @@ fn is_checked_only_here(file: &File, subject: &Subject) -> bool {
     });
     (is_unit_file || (is_own(file, subject) && is_kept()))
         && !subject.sources.files().is_link(file.name().as_ref())
+        && subject.shared_uses(file).is_none()
 }

@@ -69,6 +69,7 @@ impl RunFindings {
         }
         let mut report = Report::default();
         if !kept.cut_rules.is_empty() {
+            report.is_capped = true;
             let (limit, rules) = (self.limit, Vec::from_iter(kept.cut_rules).join(", "));
             report.notes.push(format!(
                 "the report stops after {limit} findings, and leaves out more of {rules}; \

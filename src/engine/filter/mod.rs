@@ -3,22 +3,28 @@
 mod annotations;
 mod file_patterns;
 mod idle;
+mod known;
 mod limits;
+mod linked;
 mod repeats;
+mod tally;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use diagnostic::{Error, Finding, Place, RuleInfo, Screen};
-use files::FileSystem;
+use diagnostic::{Error, Finding, Place, RuleInfo, Screen, Severity};
+use files::{AbsolutePath, FileSystem};
 use hcl::File;
 
 pub use annotations::{FILE_MARKER, LINE_MARKER};
 pub(super) use file_patterns::{FileMatches, FilePatterns};
 pub(super) use idle::idle_ignores;
+pub(super) use known::{Known, Origin, Subtracted};
 pub use limits::MAX_FINDINGS_VARIABLE;
 pub(super) use limits::{FindingLimits, RunFindings};
+pub(super) use linked::{RealNames, SharedNames};
 pub(super) use repeats::drop_repeats;
+pub(super) use tally::{Counted, Key, Tally, in_real_folder, place};
 
 use super::discover::GitIgnores;
 use super::settings::Job;
@@ -37,6 +43,33 @@ pub(super) struct RunFilter<'e> {
     pub git_ignores: GitIgnores,
     /// On the findings of one rule in one module.
     pub limit: usize,
+    /// The least severity that is reported.
+    pub least_shown: Severity,
+    pub known: Known,
+}
+
+impl RunFilter<'_> {
+    /// The same for another tree, in which nothing is known.
+    pub(super) fn for_other_files(&self) -> Self {
+        let (git_ignores, known) = Default::default();
+        Self { file_patterns: self.file_patterns.afresh(), git_ignores, known, ..*self }
+    }
+
+    /// That of a rule's findings in `file`, or `None` if they are not reported there.
+    pub(super) fn severity(
+        &self,
+        job: &Job,
+        rule: &str,
+        usual: Severity,
+        file: &AbsolutePath,
+    ) -> Option<Severity> {
+        let severity = match &job.module.project {
+            Some(project) if project.excludes(file) => None,
+            Some(project) => project.severity(rule, usual, file),
+            None => Some(usual),
+        };
+        severity.filter(|&severity| severity >= self.least_shown)
+    }
 }
 
 impl<'a> Filter<'a> {
@@ -58,21 +91,22 @@ impl<'a> Filter<'a> {
 
     /// Refuses what is ignored, filtered out or excluded, and gives the rest the project's severity.
     pub(super) fn admits(&self, finding: &mut Finding) -> bool {
-        if let Some(project) = &self.job.module.project
-            && let Some((severity, _)) = project.severities.get(&*finding.rule.name)
-        {
-            finding.severity = *severity;
-        }
-        self.shows(&finding.rule, finding.location)
-    }
-}
-
-impl Screen for Filter<'_> {
-    fn limit(&self) -> usize {
-        self.run.limit
+        let severity = self.severity(&finding.rule, finding.severity, finding.location);
+        severity.inspect(|&severity| finding.severity = severity).is_some()
     }
 
-    fn shows(&self, rule: &RuleInfo, place: Place) -> bool {
+    /// Whether neither `--filter` nor `exclude` drops the findings in `file`.
+    pub(super) fn reports_on(&self, file: &Path) -> bool {
+        self.run.file_patterns.keep(&self.job.module.folder, file) && !self.excludes(file)
+    }
+
+    pub(super) fn excludes(&self, file: &Path) -> bool {
+        let project = self.job.module.project.as_ref();
+        project.is_some_and(|project| project.excludes(&self.files.absolute(file)))
+    }
+
+    /// `None` if the finding is hidden.
+    fn severity(&self, rule: &RuleInfo, usual: Severity, place: Place) -> Option<Severity> {
         let Job { module, profile } = self.job;
         let absent: PathBuf;
         let file = match place {
@@ -81,7 +115,7 @@ impl Screen for Filter<'_> {
                     || profile.config.rules.get(&*rule.name).is_none_or(|block| block.ignorable);
                 // Annotations come first, since they note that they were of use.
                 if self.annotations.borrow_mut().cover(&rule.name, at) && is_ignorable() {
-                    return false;
+                    return None;
                 }
                 Path::new(at.file.name())
             }
@@ -91,9 +125,24 @@ impl Screen for Filter<'_> {
             }
         };
         let absolute = || self.files.absolute(file);
-        self.run.file_patterns.keep(&module.folder, file)
-            && !(rule.needs.skips_git_ignored
-                && self.run.git_ignores.cover(self.files, &absolute()))
-            && !module.project.as_ref().is_some_and(|project| project.excludes(&absolute()))
+        if !self.run.file_patterns.keep(&module.folder, file)
+            || (rule.needs.skips_git_ignored && self.run.git_ignores.cover(self.files, &absolute()))
+        {
+            return None;
+        }
+        if module.project.is_none() {
+            return (usual >= self.run.least_shown).then_some(usual);
+        }
+        self.run.severity(self.job, &rule.name, usual, &absolute())
+    }
+}
+
+impl Screen for Filter<'_> {
+    fn limit(&self) -> usize {
+        self.run.limit
+    }
+
+    fn shows(&self, rule: &RuleInfo, place: Place) -> bool {
+        self.severity(rule, rule.severity, place).is_some()
     }
 }

@@ -119,10 +119,10 @@ impl Progress {
             return;
         };
         let mut later = later.report;
-        let known: FxHashSet<_> = report.findings.iter().map(|it| it.identity()).collect();
+        let known: FxHashSet<_> = report.findings.iter().map(|it| it.signature()).collect();
         later
             .findings
-            .retain(|it| it.fixed && !options.previews && !known.contains(&it.identity()));
+            .retain(|it| it.fixed && !options.previews && !known.contains(&it.signature()));
         report.findings.append(&mut later.findings);
         self.later_errors = Some(later.errors);
     }

@@ -40,8 +40,9 @@ impl Proposer {
         module: &Module,
         report: &mut Report,
     ) -> Result<Vec<Proposal>, Error> {
-        let is_wanted =
-            |it: &Diagnostic| it.fix.as_ref().is_some_and(|fix| fix.safety <= self.least_safe);
+        let is_wanted = |it: &Diagnostic| {
+            !it.is_known && it.fix.as_ref().is_some_and(|fix| fix.safety <= self.least_safe)
+        };
         let mut known = BTreeMap::new();
         let mut touched = BTreeMap::<&str, (&File, Vec<usize>)>::new();
         for (index, finding) in report.findings.iter_mut().enumerate().filter(|it| is_wanted(it.1))

@@ -10,6 +10,7 @@ use terraform::{Companion, Dialect, Sources};
 use terragrunt::{SharedFiles, Workspace};
 
 use super::callers::Callers;
+use super::linked::Links;
 use super::tests_elsewhere::TestsElsewhere;
 use super::units::Units;
 use crate::engine::discover::{CACHES, Content, walk_tracked};
@@ -19,6 +20,7 @@ use crate::engine::workers::Workers;
 /// area of its own, which only the modules within it ask for. Paths here hold no link.
 pub(super) struct Area {
     pub units: Units,
+    pub links: Links,
     pub modules: Vec<RelativePath>,
     skipped: FxHashSet<RelativePath>,
     /// The hidden folders that Git tracks.
@@ -32,7 +34,8 @@ impl Area {
     fn search(workspace: Workspace, root: &RelativePath, workers: &Workers) -> Self {
         let _span = tracing::debug_span!("search for units", root = ?&**root).entered();
         // The run reports what cannot be read only if it was asked to lint that.
-        let found = walk_tracked(workspace.sources.files(), root, workers);
+        let files = workspace.sources.files();
+        let found = walk_tracked(files, root, workers);
         let folders = found.folders.iter();
         let units = Units::survey(workspace, folders, workers);
         let test_files = found.folders.iter().flat_map(|(folder, _)| {
@@ -40,9 +43,11 @@ impl Area {
             folder.files.iter().filter(is_test).map(|name| folder.path.join(name))
         });
         let test_files = test_files.collect();
+        let links = Links::among(files, &found.folders);
         let modules = found.folders.into_iter().filter(|(_, content)| *content == Content::Module);
         Self {
             units,
+            links,
             modules: modules.map(|(folder, _)| folder.path).collect(),
             skipped: found.skipped.into_iter().collect(),
             hidden: found.hidden,

@@ -7,6 +7,8 @@ mod area;
 mod callers;
 mod completions;
 mod environments;
+mod linked;
+mod reads;
 mod surroundings;
 mod tests_elsewhere;
 mod units;
@@ -22,6 +24,7 @@ use terraform::eval::{Configuration, Evaluator, Mode};
 use terraform::{LoadError, Module};
 use terragrunt::{Generation, Unit};
 
+pub(super) use reads::paths_read_by;
 pub(super) use surroundings::RepositorySearch;
 pub(super) use workspace::Workspace;
 
@@ -40,6 +43,7 @@ pub(super) struct Prepared<'w> {
     unit: Option<Unit<'w>>,
     is_run_by_unit: bool,
     inherits_providers: bool,
+    is_strict: bool,
     search: RepositorySearch<'w>,
     /// The faults in all the files that were read.
     pub errors: Vec<LoadError>,
@@ -62,6 +66,7 @@ impl<'w> Prepared<'w> {
             unit: None,
             is_run_by_unit: false,
             inherits_providers: !job.module.is_root,
+            is_strict: job.profile.is_strict,
             search,
         }
     }
@@ -141,6 +146,7 @@ impl<'w> Prepared<'w> {
             inherits_providers: self.inherits_providers,
             sources: self.search.sources,
             surroundings: &self.search,
+            linked_files: if self.is_strict { Some(&self.search) } else { None },
             screen,
         }
     }

@@ -90,7 +90,7 @@ impl<'w> RepositorySearch<'w> {
         self.areas.workspace(self.sources, Some(units))
     }
 
-    fn areas(self, folder: &Path) -> Option<(RelativePath, Vec<Searched>)> {
+    pub(super) fn areas(self, folder: &Path) -> Option<(RelativePath, Vec<Searched>)> {
         // A worker that waited for other workers here could be handed a module that waits for it.
         self.areas.of(self.searched, folder, &Workers::this_thread())
     }

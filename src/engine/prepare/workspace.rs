@@ -17,7 +17,7 @@ pub(crate) struct Workspace {
     terraform: Sources,
     opentofu: Sources,
     areas: Arc<Areas>,
-    /// Set if the files are blanked. What is sought in `areas` is the whole run's, so it needs these.
+    /// Set if the files are blanked or traced. What is sought in `areas` is the whole run's, so it needs these.
     unblanked: Option<Box<Self>>,
 }
 
@@ -35,6 +35,15 @@ impl Workspace {
     /// The same files, with those beyond `fence` [blanked](terraform::blank).
     pub(crate) fn blanking(&self, fence: Fence) -> Self {
         let files = self.files().blanking(move |path| !fence.holds(path), terraform::blank);
+        self.seen_through(files)
+    }
+
+    /// The same files, for finding out which of them one module reads.
+    pub(super) fn tracing(&self) -> Self {
+        self.seen_through(self.files().tracing())
+    }
+
+    fn seen_through(&self, files: FileSystem) -> Self {
         let unblanked = Some(Box::new(Self::new(self.files().clone())));
         Self { areas: Arc::clone(&self.areas), unblanked, ..Self::new(files) }
     }
@@ -76,6 +85,12 @@ impl Workspace {
                 searched = Some(repository);
             }
         }
+    }
+
+    /// Whether the `terragrunt.hcl` in `folder` is run, and not only there to be included.
+    pub(crate) fn has_unit_in(&self, folder: &Path, workers: &Workers) -> bool {
+        let areas = self.areas.of(&self.terraform, folder, workers);
+        areas.is_some_and(|(real, areas)| areas.last().is_some_and(|area| area.units.has(&real)))
     }
 
     pub(super) fn load(&self, job: &Job, module: Arc<Module>) -> Configuration<'_> {

@@ -19,6 +19,9 @@ impl Profile {
         for ruleset in &self.rulesets {
             listed.extend(ruleset.rules(None)?.into_iter().filter(|rule| !rule.is_retired));
         }
+        for listed in &mut listed {
+            listed.is_enabled &= !self.rules_off.iter().any(|name| *name == listed.rule.name);
+        }
         listed.sort_by(|a, b| a.rule.name.cmp(&b.rule.name));
         Ok(listed)
     }
@@ -34,6 +37,14 @@ impl Profile {
             }
         }
         Ok(None)
+    }
+
+    /// The rule of that name, if it runs. One that is retired counts, since it will never find more.
+    pub(crate) fn running_rule(&self, name: &str) -> Option<Arc<RuleInfo>> {
+        let names = [name.to_owned()];
+        let mut listed =
+            self.rulesets.iter().flat_map(|it| it.rules(Some(&names)).unwrap_or_default());
+        listed.find(|it| it.is_enabled || it.is_retired).map(|it| it.rule)
     }
 
     /// A rule's page, in Markdown. Official rulesets count whether or not they are enabled.

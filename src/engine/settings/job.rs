@@ -10,12 +10,14 @@ use super::profile::Profile;
 use crate::config::{Choice, Project};
 use crate::engine::discover::Folder;
 
+#[derive(Clone)]
 pub(crate) struct Job {
     pub module: Assignment,
     pub profile: Arc<Profile>,
 }
 
 /// A module and the settings files that apply to it.
+#[derive(Clone)]
 pub(crate) struct Assignment {
     pub folder: Folder,
     pub project: Option<Arc<Project>>,

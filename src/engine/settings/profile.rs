@@ -21,9 +21,11 @@ pub struct Profile {
     pub rulesets: Vec<Box<dyn Ruleset>>,
     /// Those of all the rulesets.
     pub demands: Demands,
-    /// Whether values flow through resources and calls for every rule.
+    /// Whether values flow through resources and calls for every rule, and linked files are shared.
     pub is_strict: bool,
     pub schemas: Arc<Schemas>,
+    /// The rules whose findings `rlint.toml` drops in every file.
+    pub(super) rules_off: Vec<String>,
     pub plugins: Vec<Arc<Plugin>>,
     /// Why enabled plugins did not load. The other rules run without them.
     pub failures: Vec<Error>,
@@ -57,6 +59,12 @@ impl Profile {
         let plugins: Vec<_> = configured.iter().map(|it| Arc::clone(it.plugin())).collect();
         let mut notes = config.notes.clone();
         notes.extend(configured.iter().flat_map(|plugin| plugin.notes.iter().cloned()));
+        let severities = module.project.iter().map(|project| &project.severities);
+        let rules_off: Vec<_> = severities.flat_map(|it| it.off_everywhere()).cloned().collect();
+        let asked = setup.flags.only.iter().chain(&setup.flags.enable_rules);
+        notes.extend(asked.filter(|rule| rules_off.contains(rule)).map(|rule| {
+            format!("{rule} reports nothing where its severity in rlint.toml is \"off\"")
+        }));
         let third_party = plugins.iter().filter(|plugin| {
             specs.iter().any(|spec| spec.name == plugin.name() && !spec.is_official())
         });
@@ -78,6 +86,7 @@ impl Profile {
             demands,
             is_strict,
             schemas,
+            rules_off,
             registry: Arc::clone(&setup.registry),
             config,
             rulesets,

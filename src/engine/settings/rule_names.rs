@@ -68,12 +68,12 @@ impl<'a> RuleNames<'a> {
     /// A project spans configs, so a name may be from a plugin that this one does not enable. It is
     /// refused only if it starts with the name of an enabled plugin, or with a misspelling of one.
     pub(super) fn check_project(&self, project: &Project) -> Result<(), Error> {
-        for name in &self.judge(project.severities.keys())?.unknown {
+        for name in &self.judge(project.severities.named.keys())?.unknown {
             let prefix = name.split('_').next().unwrap_or(name);
             if prefix == name
                 || suggest::nearest(prefix, self.plugin_names.iter().copied()).is_some()
             {
-                let (_, location) = &project.severities[name];
+                let location = &project.severities.named[name];
                 return Err(Error::at(location.clone(), SUMMARY, self.complaint(name)?));
             }
         }

@@ -11,6 +11,7 @@ use rules::Registry;
 use super::providers::Providers;
 use super::var_pipes;
 use crate::config::Flags;
+use crate::engine::discover::Targets;
 use crate::plugin::{CloudPolicy, Host};
 
 pub(crate) struct Setup {
@@ -48,6 +49,15 @@ impl Setup {
         }
         let providers = Providers::read(&files, &flags, &registry, &folder)?;
         Ok(Self { files, folder, config, flags, registry: Arc::new(registry), host, providers })
+    }
+
+    /// `files` for a run on `targets`.
+    pub(crate) fn files_for(&self, files: &FileSystem, targets: &Targets) -> FileSystem {
+        let mut given = vec![self.folder.clone()];
+        if let Targets::Paths(paths) = targets {
+            given.extend(paths.iter().map(|path| self.folder.join(path)));
+        }
+        files.with_given_folders(given.iter().map(|path| &**path))
     }
 
     pub(crate) fn load_native_plugin(&mut self, library: &Path) -> Result<(), Error> {

@@ -32,6 +32,7 @@ pub(super) enum Generated {
     IgnorePatterns,
     SharedMap,
     Scopes,
+    KnownFindings,
 }
 
 /// Paths and their texts.
@@ -72,6 +73,7 @@ impl Generated {
             Self::IgnorePatterns => ignore_patterns(size),
             Self::SharedMap => shared_map(size),
             Self::Scopes => scopes(size),
+            Self::KnownFindings => known_findings(size),
         }
     }
 }
@@ -116,6 +118,22 @@ fn plugin_pattern(length: usize) -> Files {
 }
 
 /// The last row names an absent module, which shows that the table was read.
+/// Modules of 100 variables without a type, and a baseline that lists them all.
+fn known_findings(size: usize) -> Files {
+    let variables = each(100, |n| format!("variable \"setting_{n}\" {{}}\n"));
+    let paths: Vec<_> =
+        (0..size.div_ceil(100)).map(|n| format!("envs/m{n}/variables.tf")).collect();
+    let entries = paths.iter().flat_map(|path| {
+        (0..100).map(move |n| {
+            let block = format!("var.setting_{n}");
+            serde_json::json!({"path": path, "rule": "terraform_typed_variables", "block": block})
+        })
+    });
+    let baseline = serde_json::json!({"version": 1, "entries": Vec::from_iter(entries)});
+    let modules = paths.into_iter().map(|path| (path, variables.clone()));
+    modules.chain([("known.json".into(), baseline.to_string())]).collect()
+}
+
 fn shared_table(count: usize) -> Files {
     let rows = each(count, |n| {
         let module = if n + 1 == count { "absent" } else { "app" };

@@ -11,7 +11,8 @@ use tempfile::TempDir;
 
 use super::Args;
 use super::generate::Generated;
-use crate::corpus::{ALL_RULES, is_module_file};
+use crate::corpus::fixes::copy_repository;
+use crate::corpus::{ALL_RULES, commit_all, is_module_file};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Input {
@@ -19,6 +20,8 @@ pub(super) enum Input {
     Corpus,
     /// One folder with this many copies of their Terraform files.
     Copies(usize),
+    /// A copy of each with one commit, after which every `n`th Terraform file has changed.
+    Committed(usize),
     /// Their module with the most text.
     LargestModule,
     /// A copy of the module that the user named.
@@ -54,7 +57,7 @@ impl<'a> Inputs<'a> {
     /// Whether the arguments give what `input` is made from.
     pub(super) fn has(&self, input: Input) -> bool {
         match input {
-            Input::Corpus | Input::Copies(_) | Input::LargestModule => {
+            Input::Corpus | Input::Copies(_) | Input::Committed(_) | Input::LargestModule => {
                 !self.args.folders.is_empty()
             }
             Input::Module => self.args.module.is_some(),
@@ -69,6 +72,7 @@ impl<'a> Inputs<'a> {
         match input {
             Input::Corpus => return Ok(self.args.folders.clone()),
             Input::LargestModule => return Ok(vec![largest_module(&self.args.folders)?]),
+            Input::Committed(step) => return self.committed_copies(&folder, step),
             _ if folder.exists() => {}
             Input::Copies(count) => self.write_copies(&folder, count)?,
             Input::Module => self.copy_module(&folder)?,
@@ -96,6 +100,21 @@ impl<'a> Inputs<'a> {
             }
         }
         Ok(())
+    }
+
+    fn committed_copies(&self, root: &Path, step: usize) -> Result<Vec<PathBuf>> {
+        let copy = |(index, folder): (usize, &PathBuf)| {
+            let copy = root.join(index.to_string());
+            if !copy.exists() {
+                copy_repository(&folder.canonicalize()?, &copy)?;
+                commit_all(&copy)?;
+                for file in terraform_files(&copy).step_by(step) {
+                    write(&file, &[fs::read(&file)?, b"\n".into()].concat())?;
+                }
+            }
+            Ok(copy)
+        };
+        self.args.folders.iter().enumerate().map(copy).collect()
     }
 
     fn copy_module(&self, copy: &Path) -> Result<()> {

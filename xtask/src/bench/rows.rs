@@ -4,7 +4,7 @@ use std::slice;
 
 use super::generate::Generated;
 use super::inputs::Input;
-use super::table::Ratio::{self, Memory, Speed, Time};
+use super::table::Ratio::{self, AddedTime, Memory, Speed, Time};
 use super::work::{Program, Work};
 
 /// Starts the name of each row whose input is built to be slow.
@@ -57,6 +57,7 @@ impl Rows<'_> {
         let mut groups = vec![self.corpus()];
         groups.extend(single_modules().map(|row| vec![row]));
         groups.extend([vec![self.editor()], self.copies(), self.declarations()]);
+        groups.extend(self.only_new());
         groups.extend(self.slow_inputs().map(|work| vec![Row::Bounded(work)]));
         groups.extend(self.growing_inputs());
         groups
@@ -117,6 +118,31 @@ impl Rows<'_> {
         let count = self.size(1000);
         let (large, small) = (work("A module of", 10 * count), work("one of", count));
         [Time, Memory].map(|ratio| compared(&large, &small, ratio, Some(12.0))).into()
+    }
+
+    fn only_new(&self) -> Vec<Vec<Row>> {
+        let since = |name: &str, flags: &[&str], step| {
+            let work = |name, more: &[&str]| {
+                rlint(name, &[&[".", self.all_rules], flags, more].concat(), Input::Committed(step))
+            };
+            let name = format!("Only what is new: `--new-since`, {name}");
+            let ours = work(&name, &["--new-since=HEAD"]).expecting(r#"{"issues":[],"errors":[]}"#);
+            vec![compared(&ours, &work("a plain run", &[]), Time, Some(2.5))]
+        };
+        let size = self.size(100_000);
+        // Neither run writes its findings, which would favour the one that has none left.
+        let work = |name: &str, more: &[&str]| {
+            let flags = [".", "--only=terraform_typed_variables", "--statistics"];
+            rlint(name, &[&flags, more].concat(), Input::Generated(Generated::KnownFindings, size))
+        };
+        let name = format!("Only what is new: a baseline of {} entries", with_commas(size));
+        let known = work(&name, &["--baseline=known.json"]).expecting(r#""rules":[]"#);
+        vec![
+            since("one file in 20 changed", &[], 20),
+            since("every file changed", &[], 1),
+            since("`--strict`, one file in 20 changed", &[STRICT], 20),
+            vec![compared(&known, &work("no baseline", &[]), AddedTime, Some(200.0))],
+        ]
     }
 
     /// `N` in the name stands for the size.

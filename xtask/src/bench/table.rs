@@ -17,6 +17,8 @@ pub(super) enum Ratio {
     Speed,
     Time,
     Memory,
+    /// The difference in milliseconds, and no multiple.
+    AddedTime,
 }
 
 /// A work's name, and how it fared.
@@ -49,13 +51,17 @@ impl Table {
             Ratio::Speed => (theirs.time.div_duration_f64(ours.time), "as fast"),
             Ratio::Time => (ours.time.div_duration_f64(theirs.time), "as long"),
             Ratio::Memory => (ours.memory as f64 / theirs.memory as f64, "the memory"),
+            Ratio::AddedTime => ((ours.time.as_secs_f64() - theirs.time.as_secs_f64()) * 1e3, ""),
         };
         let (target, is_met) = match (target, ratio) {
             (None, _) => (String::new(), true),
             (Some(target), Ratio::Speed) => (format!("at least {target}"), times >= target),
             (Some(target), _) => (format!("at most {target}"), times <= target),
         };
-        let result = format!("{times:.*} times {unit}", usize::from(times < 20.0));
+        let result = match ratio {
+            Ratio::AddedTime => format!("{times:.0} ms more"),
+            _ => format!("{times:.*} times {unit}", usize::from(times < 20.0)),
+        };
         self.print(&[&cells[..], &[&result]].concat(), &target, is_met);
     }
 

@@ -62,7 +62,7 @@ fn fix_copy(repository: &Path, linter: &Linter, flags: &[&str]) -> Result<Outcom
 }
 
 /// No link leads out of the copy, so no fix can reach the original. `.git` is left empty.
-pub(super) fn copy_repository(original: &Path, copy: &Path) -> Result<()> {
+pub(crate) fn copy_repository(original: &Path, copy: &Path) -> Result<()> {
     let mut walk = WalkBuilder::new(original);
     walk.standard_filters(false);
     walk.filter_entry(|entry| !entry.path().parent().is_some_and(|it| it.ends_with(".git")));

@@ -2,6 +2,7 @@
 
 pub(crate) mod coverage;
 pub(crate) mod fixes;
+pub(crate) mod only_new;
 pub(crate) mod paths;
 mod report;
 
@@ -50,6 +51,22 @@ pub(crate) fn is_module_file(name: &OsStr) -> bool {
     let name = name.to_string_lossy();
     let extensions = [".tf", ".tf.json", ".tofu", ".tofu.json"];
     !name.starts_with('.') && extensions.iter().any(|extension| name.ends_with(extension))
+}
+
+/// Makes a [copy](fixes::copy_repository) a repository of one commit, with its objects packed.
+pub(crate) fn commit_all(copy: &Path) -> Result<()> {
+    let settings = ["user.name=xtask", "user.email=xtask@example.com", "gc.auto=0"];
+    if copy.join(".git").is_file() {
+        fs::remove_file(copy.join(".git"))?;
+    }
+    for step in ["init -q", "add --all", "commit -q -m first", "repack -a -d -q"] {
+        let mut git = Command::new("git");
+        git.args(settings.iter().flat_map(|setting| ["-c", setting])).args(step.split(' '));
+        git.envs([("GIT_CONFIG_GLOBAL", "/dev/null"), ("GIT_CONFIG_NOSYSTEM", "1")]);
+        let output = git.current_dir(copy).output().context("cannot run git")?;
+        ensure!(output.status.success(), "git {step}: {}", String::from_utf8_lossy(&output.stderr));
+    }
+    Ok(())
 }
 
 /// rlint with one choice of rules.

@@ -90,6 +90,12 @@ impl<'a> Visitor<'a> for Checker<'a, '_> {
         }
     }
 
+    fn lack(&mut self, header: Location<'a>, name: &str, message: String) {
+        if !is_told_elsewhere(self.ctx, header) {
+            self.ctx.report(header, message).naming(name);
+        }
+    }
+
     fn argument(&mut self, attribute: Attribute<'a>, form: Form, within: &[hcl::Block<'a>]) {
         for (at, message) in forms::faults(self.ctx.module, attribute, form, within) {
             self.ctx.report(at, message);
@@ -98,7 +104,8 @@ impl<'a> Visitor<'a> for Checker<'a, '_> {
 
     fn block(&mut self, within: &[hcl::Block<'a>], listed: &grammar::Block) -> bool {
         for (at, message) in combinations::faults(self.ctx, within, listed, self.is_override) {
-            self.ctx.report(at, message);
+            // Of two arguments that exclude each other, the later is reported.
+            self.ctx.report(at, message).anchored(Anchor::Block);
         }
         // Only a provisioner makes Terraform read a resource's connection.
         !matches!(within, [resource, inner] if inner.kind() == "connection"

@@ -95,7 +95,8 @@ fn check_imports<'a>(ctx: &mut Context<'a>, instances: &mut Instances<'a>) {
                 break;
             }
             if is_certain && target.is_known() && !imported.insert(target.clone()) {
-                ctx.report(import.header(), format!("`{target}` is imported twice"));
+                ctx.report(import.header(), format!("`{target}` is imported twice"))
+                    .anchored(Anchor::Module);
                 break;
             }
         }

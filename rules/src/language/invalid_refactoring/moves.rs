@@ -52,7 +52,10 @@ pub(super) fn check<'a>(ctx: &mut Context<'a>, instances: &mut Instances<'a>) {
         } else if instances.has(from, statement.from.1) == Some(true) {
             Some(format!("`{from}` is moved, but it is still declared"))
         } else {
-            earlier.add(statement)
+            if let Some(clash) = earlier.add(statement) {
+                ctx.report(statement.block.header(), clash).anchored(Anchor::Module);
+            }
+            None
         };
         if let Some(fault) = fault {
             ctx.report(statement.block.header(), fault);

@@ -1,5 +1,6 @@
 //! Checks the members that conflict, need each other, or of which one is needed.
 
+use diagnostic::Anchor;
 use hcl::{Attribute, Expr, ExprKind, Location};
 use schema::validators::Group;
 use schema::{Repeat, Shape, Syntax};
@@ -8,7 +9,7 @@ use terraform::value::Value;
 use terraform::{Address, Block, Kind};
 
 use super::Walk;
-use crate::mistakes::Problem;
+use crate::mistakes::{Mistake, Problem};
 use crate::schema::body::META;
 use crate::schema::values::{elements, entry};
 
@@ -49,7 +50,11 @@ impl<'a> Walk<'a, '_, '_> {
                     refused.push(later);
                     let message =
                         format!("`{name}` takes `{}` or `{later}`, but not both", set[0].1);
-                    self.report(at, message, false, is_sensitive(shape, later));
+                    if let Some(mistake) = self.report(at, message) {
+                        // Which of the two is the later must not matter.
+                        mistake.anchor = Anchor::Block;
+                        mistake.naming(set[0].1.min(later)).is_secret = is_sensitive(shape, later);
+                    }
                 }
             }
         }
@@ -66,20 +71,24 @@ impl<'a> Walk<'a, '_, '_> {
                 && !holder.has_stranger(shape)
             {
                 missing.push(one_of);
-                self.report(holder.header(), need(name, when.as_deref(), one_of), true, false);
+                let message = need(name, when.as_deref(), one_of);
+                if let Some(mistake) = self.report(holder.header(), message) {
+                    mistake.name = one_of.iter().min().cloned();
+                    mistake.is_omission = true;
+                }
             }
         }
     }
 
-    fn report(&mut self, at: Location<'a>, message: String, is_omission: bool, is_secret: bool) {
+    fn report(&mut self, at: Location<'a>, message: String) -> Option<&mut Mistake<'a>> {
         let mut earlier = self.collector.mistakes.iter().rev().take(super::MOST_COMPARED);
         // Each instance of an object may have the same mistake.
-        if !earlier.any(|it| {
+        if earlier.any(|it| {
             it.at.span == at.span && it.at.file.name() == at.file.name() && it.message == message
         }) {
-            let mistake = self.collector.add(Problem::ConflictingArguments, at, message);
-            (mistake.is_omission, mistake.is_secret) = (is_omission, is_secret);
+            return None;
         }
+        Some(self.collector.add(Problem::ConflictingArguments, at, message))
     }
 }
 
