@@ -4,14 +4,13 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::builder::{
-    NonEmptyStringValueParser, OsStringValueParser, PossibleValuesParser, TypedValueParser,
-};
+use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, CommandFactory, Parser, ValueHint};
 use terraform::eval::EnvironmentGlob;
 
+use super::only_new::OnlyNew;
 use crate::config::{CallModules, Flags};
-use crate::engine::{KnownOptions, Reporting, Targets, fix};
+use crate::engine::{Reporting, Targets, fix};
 use crate::output::Format;
 use diagnostic::{Safety, Severity};
 use files::FileSystem;
@@ -191,23 +190,6 @@ pub(super) struct Args {
     pub version: bool,
 }
 
-#[derive(Debug, clap::Args)]
-#[group(skip)]
-pub(super) struct OnlyNew {
-    /// Leave out the findings that this file lists
-    #[arg(long, value_name = "FILE", help_heading = "Only what is new")]
-    baseline: Option<PathBuf>,
-    /// Accept the findings that are there, by listing them in this file
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["prune_baseline", "new_since", "fix", "diff", "command"], help_heading = "Only what is new")]
-    write_baseline: Option<PathBuf>,
-    /// Remove from the baseline the entries that no longer match
-    #[arg(long, conflicts_with_all = ["diff", "command"], help_heading = "Only what is new")]
-    prune_baseline: bool,
-    /// Leave out the findings that the merge base of this Git revision and HEAD has
-    #[arg(long, value_name = "REVISION", value_parser = NonEmptyStringValueParser::new(), help_heading = "Only what is new")]
-    new_since: Option<String>,
-}
-
 /// One `--output`.
 #[derive(Clone, Debug)]
 pub(super) struct ReportFile {
@@ -250,16 +232,10 @@ impl Args {
     }
 
     pub(super) fn reporting(&self) -> Reporting {
-        let OnlyNew { baseline, write_baseline, prune_baseline, new_since } = &self.only_new;
         let mut formats = self.output.iter().map(|file| file.format).chain(self.format);
         Reporting {
             least_shown: self.show,
-            known: KnownOptions {
-                baseline: baseline.clone(),
-                write: write_baseline.clone(),
-                prunes: *prune_baseline,
-                revision: new_since.clone(),
-            },
+            known: self.only_new.options(),
             deleted_in: self.deleted.clone(),
             has_identities: formats.any(|format| format == Format::Sarif),
             has_statistics: self.statistics,

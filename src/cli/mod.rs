@@ -6,6 +6,7 @@ mod describe;
 mod lint;
 mod log;
 mod maintain;
+mod only_new;
 mod report_files;
 
 use std::ffi::OsString;

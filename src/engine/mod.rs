@@ -17,6 +17,7 @@ mod filter;
 pub mod fix;
 mod known;
 mod prepare;
+mod reporting;
 mod settings;
 mod workers;
 
@@ -34,14 +35,15 @@ use tracing::debug_span;
 use crate::config::Flags;
 use crate::output::Format;
 use crate::plugin::Spec;
-use check::{Checker, Detail};
+use check::Checker;
 use discover::GitIgnores;
 pub use discover::Targets;
 pub use filter::{FILE_MARKER, LINE_MARKER, MAX_FINDINGS_VARIABLE};
-use filter::{FilePatterns, FindingLimits, Known, RunFilter, RunFindings};
+use filter::{FilePatterns, FindingLimits, RunFilter, RunFindings};
 pub use known::{BaselineUpdate, KnownOptions};
 use known::{Comparison, Run};
 use prepare::Workspace;
+pub use reporting::Reporting;
 pub use settings::Profile;
 use settings::{Planner, Setup};
 pub use workers::STACK_SIZE;
@@ -62,19 +64,6 @@ pub struct EngineOptions {
     /// Libraries that stand for the plugins of their names.
     pub native_plugins: Vec<PathBuf>,
     pub reporting: Reporting,
-}
-
-/// What a report holds.
-#[derive(Clone, Default)]
-pub struct Reporting {
-    /// The least severity that is reported, if not all are.
-    pub least_shown: Option<Severity>,
-    pub known: KnownOptions,
-    /// The folder whose staged deletions count as path arguments.
-    pub deleted_in: Option<PathBuf>,
-    /// Whether a format that shows identities is asked for, other than by the configs.
-    pub has_identities: bool,
-    pub has_statistics: bool,
 }
 
 /// What one run is to do.
@@ -190,42 +179,33 @@ impl Engine {
             return Outcome { report: error.into(), ..outcome };
         }
 
-        let mut filter = RunFilter {
+        let filter = RunFilter {
             file_patterns: self.file_patterns.for_one_run(),
             git_ignores: GitIgnores::default(),
             limit: self.limits.of_rule,
             least_shown: reporting.least_shown.unwrap_or(Severity::Notice),
-            known: Known::default(),
         };
-        let named = known::named(&reporting.known, setup, &files, &plan.jobs);
-        outcome.baselines = named.iter().map(|it| it.path.clone()).collect();
-        let (targets, absent, limit) =
-            (&request.targets, &arguments.absent[..], self.limits.of_run);
         let run = Run {
+            options: &reporting.known,
             setup,
             workers,
             files: &files,
-            targets,
-            absent,
-            limit,
-            jobs: &plan.jobs,
+            targets: &request.targets,
+            absent: &arguments.absent,
             filter: &filter,
+            limit: self.limits.of_run,
         };
-        let (comparison, known) = match Comparison::start(
-            &reporting.known,
-            &named,
-            &self.baselines,
-            &run,
-            &mut plan.report,
-        ) {
-            Ok(started) => started,
+        let named = known::named(&run, &plan.jobs);
+        outcome.baselines = named.iter().map(|it| it.path.clone()).collect();
+        let comparison = match Comparison::start(&run, &named, &self.baselines, &mut plan) {
+            Ok(comparison) => comparison,
             Err(error) => return Outcome { report: error.into(), ..outcome },
         };
-        filter.known = known;
 
         workspace.search_ahead(&plan.jobs, workers);
         let findings = RunFindings::new(self.limits.of_run);
-        let checker = Checker::new(&filter, self.detail(request, plan.format, &filter.known));
+        let detail = reporting.detail(request, plan.format, &comparison.known);
+        let checker = Checker::new(&filter, &comparison.known, detail);
         let results = if let Purpose::Fix(options) = &request.purpose {
             let fixed = fix::run(&mut workspace, &checker, &self.workers, &plan.jobs, options);
             outcome.changes = fixed.changes;
@@ -250,35 +230,13 @@ impl Engine {
         outcome.report.errors.extend(errors.into_iter().map(Error::new));
         outcome.report.notes.extend(notes);
         let mut modules = check::gather(results, findings, &mut outcome.report);
-        let run = Run {
-            setup,
-            workers,
-            files: &files,
-            targets,
-            absent,
-            limit,
-            jobs: &plan.jobs,
-            filter: &filter,
-        };
-        outcome.baseline_updates = comparison.finish(&run, &mut modules, &mut outcome.report);
+        outcome.baseline_updates = comparison.finish(&plan.jobs, &mut modules, &mut outcome.report);
         let worst = modules.iter().map(|module| module.worst);
         outcome.modules = plan.jobs.into_iter().map(|job| job.profile).zip(worst).collect();
         Outcome {
             paths_read: workspace.files().paths_read(),
             _workspace: Some(workspace),
             ..outcome
-        }
-    }
-
-    /// `format` is the one that the configs ask for.
-    fn detail(&self, request: &Request, format: Option<Format>, known: &Known) -> Detail {
-        let Reporting { has_identities, has_statistics, .. } = self.reporting;
-        Detail {
-            excerpts: (request.wants_excerpts)(format),
-            edits: !matches!(request.purpose, Purpose::Report),
-            identities: has_identities || format == Some(Format::Sarif) || !known.is_empty(),
-            inventory: has_statistics || !known.is_empty(),
-            link_names: matches!(request.targets, Targets::Module(_)),
         }
     }
 

@@ -106,8 +106,9 @@ fn the_manual_covers_every_flag() {
         (repository.run(&["--man"]).stdout, repository.run(&["--completions=bash"]).stdout);
     let help = repository.run(&["-h"]).stdout;
     let flags = help.lines().filter(|line| line.trim_start().starts_with('-'));
-    let flags: Vec<_> =
-        flags.filter_map(|line| line.split(' ').find(|word| word.starts_with("--"))).collect();
+    let flags: Vec<_> = flags
+        .filter_map(|line| line.split([' ', '[']).find(|word| word.starts_with("--")))
+        .collect();
     assert!(flags.contains(&"--recursive"));
     for flag in flags {
         assert!(man.contains(&flag.replace('-', "\\-")) && completions.contains(flag), "{flag}");

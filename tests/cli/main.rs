@@ -20,10 +20,13 @@ mod git_ignores;
 mod hostile_text;
 mod language;
 mod limits;
+#[cfg(unix)]
+mod linked_files;
 mod lookup;
 mod marked;
 mod messages;
 mod odd_input;
+mod only_new;
 #[cfg(unix)]
 mod outside;
 mod packaging;
@@ -38,10 +41,12 @@ mod sarif;
 mod saved_files;
 mod schema;
 mod secrets;
+mod severities;
 mod shared_module;
 #[cfg(unix)]
 mod signals;
 mod state;
+mod statistics;
 mod strict;
 mod terragrunt;
 mod unused_ignores;

@@ -1,6 +1,7 @@
 //! The language server, as an editor drives it.
 
 mod actions;
+mod baseline;
 mod clients;
 mod configs;
 mod deep_check;

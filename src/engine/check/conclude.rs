@@ -50,7 +50,7 @@ impl ModuleResult {
                 claim.diagnostic.take_if(|finding| !keeps(finding));
             }
         }
-        let known = &checker.filter.known;
+        let known = checker.known;
         known.mark(files, &mut report.findings);
         // One by one, since those that will not hold must not count.
         for (_, claim) in &mut self.claims {

@@ -20,7 +20,7 @@ use tracing::debug_span;
 pub(super) use gather::{Examined, gather};
 pub(super) use panics::isolate;
 
-use super::filter::{self, Filter, FindingLimits, RealNames, RunFilter, RunFindings};
+use super::filter::{self, Filter, FindingLimits, Known, RealNames, RunFilter, RunFindings};
 use super::prepare::{Prepared, Workspace};
 use super::settings::Job;
 use inventory::Inventory;
@@ -68,12 +68,13 @@ impl From<diagnostic::Error> for ModuleResult {
 /// Checks the modules of one run, from any number of threads.
 pub(super) struct Checker<'e> {
     filter: &'e RunFilter<'e>,
+    known: &'e Known,
     detail: Detail,
 }
 
 impl<'e> Checker<'e> {
-    pub(super) fn new(filter: &'e RunFilter<'e>, detail: Detail) -> Self {
-        Self { filter, detail }
+    pub(super) fn new(filter: &'e RunFilter<'e>, known: &'e Known, detail: Detail) -> Self {
+        Self { filter, known, detail }
     }
 
     /// A panic is an error of that module alone.

@@ -66,7 +66,7 @@ fn follow_arguments(
         match files.target(&path) {
             Ok((Kind::Folder, _)) => found.append(walk_tracked(files, &path, workers)),
             Ok(_) => folders_of_files.push(path.folder()),
-            Err(error) => found.errors.push(Error::io("read", &path, &error)),
+            Err(error) => found.errors.push((path.clone(), Error::io("read", &path, &error))),
         }
     }
     folders_of_files.sort_unstable();
@@ -85,13 +85,13 @@ fn follow_arguments(
 
 fn read_folders(files: &FileSystem, paths: &[RelativePath], workers: &Workers) -> Discovery {
     let mut found = Discovery::default();
-    for read in workers.map(paths, |path| Folder::read(files, path)) {
+    for (path, read) in paths.iter().zip(workers.map(paths, |path| Folder::read(files, path))) {
         match read {
             Ok(folder) => {
                 let content = folder.content(|_| true);
                 found.folders.push((folder, content));
             }
-            Err(error) => found.errors.push(error),
+            Err(error) => found.errors.push((path.clone(), error)),
         }
     }
     found

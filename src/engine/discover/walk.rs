@@ -17,7 +17,8 @@ pub(crate) struct Discovery {
     pub skipped: Vec<RelativePath>,
     /// Those of them that are only hidden.
     pub hidden: Vec<RelativePath>,
-    pub errors: Vec<Error>,
+    /// Each with the path that could not be read.
+    pub errors: Vec<(RelativePath, Error)>,
 }
 
 impl Discovery {
@@ -26,12 +27,6 @@ impl Discovery {
         self.skipped.append(&mut other.skipped);
         self.hidden.append(&mut other.hidden);
         self.errors.append(&mut other.errors);
-    }
-}
-
-impl From<Error> for Discovery {
-    fn from(error: Error) -> Self {
-        Self { errors: vec![error], ..Self::default() }
     }
 }
 
@@ -65,7 +60,9 @@ impl Walk<'_> {
     ) -> Discovery {
         let folder = match Folder::read(self.files, path) {
             Ok(folder) => folder,
-            Err(error) => return error.into(),
+            Err(error) => {
+                return Discovery { errors: vec![(path.clone(), error)], ..Discovery::default() };
+            }
         };
         let tracked = tracked.map(|(real, outer)| {
             (outer.enter(self.files, &real, |name| folder.has(name.as_ref())), real)

@@ -45,14 +45,13 @@ pub(super) struct RunFilter<'e> {
     pub limit: usize,
     /// The least severity that is reported.
     pub least_shown: Severity,
-    pub known: Known,
 }
 
 impl RunFilter<'_> {
-    /// The same for another tree, in which nothing is known.
+    /// The same for another tree.
     pub(super) fn for_other_files(&self) -> Self {
-        let (git_ignores, known) = Default::default();
-        Self { file_patterns: self.file_patterns.afresh(), git_ignores, known, ..*self }
+        let git_ignores = GitIgnores::default();
+        Self { file_patterns: self.file_patterns.afresh(), git_ignores, ..*self }
     }
 
     /// That of a rule's findings in `file`, or `None` if they are not reported there.

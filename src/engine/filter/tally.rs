@@ -30,6 +30,10 @@ impl Tally {
         self.0.get(place).and_then(|counts| counts.get(key)).copied().unwrap_or(0)
     }
 
+    pub(crate) fn total(&self) -> usize {
+        self.iter().map(|(.., count)| count as usize).sum()
+    }
+
     /// In no order, but with the keys of one place together.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str, u32)> {
         self.0.iter().flat_map(|(place, counts)| {

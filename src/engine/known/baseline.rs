@@ -8,10 +8,10 @@ use diagnostic::Error;
 use files::{AbsolutePath, Fence, FileSystem};
 use rustc_hash::FxHashMap;
 
-use super::{KnownOptions, format};
+use super::{Run, format};
 use crate::config::Lookup;
 use crate::engine::filter::{Tally, in_real_folder};
-use crate::engine::settings::{Job, Setup};
+use crate::engine::settings::Job;
 
 /// Several times the size of one with as many findings as a run keeps.
 const MAX_BYTES: usize = 256 << 20;
@@ -25,12 +25,7 @@ pub(crate) struct Named {
 }
 
 /// Those that the flags name, or else the `rlint.toml` of the working folder and of each module.
-pub(crate) fn named(
-    options: &KnownOptions,
-    setup: &Setup,
-    files: &FileSystem,
-    jobs: &[Job],
-) -> Vec<Named> {
+pub(crate) fn named(&Run { options, setup, files, .. }: &Run, jobs: &[Job]) -> Vec<Named> {
     if let Some(path) = options.write.as_ref().or(options.baseline.as_ref()) {
         return vec![Named { path: files.absolute(&setup.folder.join(path)), project: None }];
     }

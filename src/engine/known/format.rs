@@ -18,8 +18,7 @@ struct Document<'a> {
     entries: Vec<Entry<'a>>,
 }
 
-/// The fields are in the order by which entries are sorted.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct Entry<'a> {
     #[serde(borrow)]
@@ -98,7 +97,7 @@ fn other_version(version: u64) -> String {
 
 /// `home` starts in the real folder of the file.
 pub(super) fn write(tally: &Tally, home: &FileSystem) -> String {
-    let (mut entries, mut last) = (Vec::new(), (None, String::new()));
+    let (mut lines, mut last) = (Vec::new(), (None, String::new()));
     for (place, key, count) in tally.iter().filter(|&(.., count)| count > 0) {
         if last.0.replace(place) != Some(place) {
             last.1 = home.relative(Path::new(place)).to_string_lossy().replace(MAIN_SEPARATOR, "/");
@@ -108,21 +107,19 @@ pub(super) fn write(tally: &Tally, home: &FileSystem) -> String {
         }
         let Key { is_error, kind, block, argument, name } = Key::parse(key);
         let (error, rule) = if is_error { (kind, "") } else { ("", kind) };
-        entries.push(Entry {
-            path: last.1.clone().into(),
+        let entry = Entry {
+            path: last.1.as_str().into(),
             error: error.into(),
             rule: rule.into(),
             block: block.into(),
             argument: argument.into(),
             name: name.into(),
             count: (count > 1).then_some(count),
-        });
+        };
+        lines.push(serde_json::to_string(&entry).expect("an entry has only texts and a number"));
     }
-    entries.sort_unstable();
-    let mut text = format!("{{\n  \"version\": {VERSION},\n  \"entries\": [");
-    for (index, entry) in entries.iter().enumerate() {
-        text.push_str(if index == 0 { "\n    " } else { ",\n    " });
-        text.push_str(&serde_json::to_string(entry).expect("an entry has only texts and a number"));
-    }
-    text + "\n  ]\n}\n"
+    lines.sort_unstable();
+    let indent = if lines.is_empty() { "" } else { "\n    " };
+    let entries = lines.join(",\n    ");
+    format!("{{\n  \"version\": {VERSION},\n  \"entries\": [{indent}{entries}\n  ]\n}}\n")
 }

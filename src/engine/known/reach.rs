@@ -14,11 +14,12 @@ use super::Run;
 use crate::engine::check::Examined;
 use crate::engine::discover::Targets;
 use crate::engine::filter::{Key, Tally, in_real_folder};
-use crate::engine::settings::Profile;
+use crate::engine::settings::{Job, Profile};
 
 /// Modules are given by their index in the run. Paths hold no link in their folders.
 pub(super) struct Reach<'r> {
     run: &'r Run<'r>,
+    jobs: &'r [Job],
     modules: &'r [Examined],
     baseline: &'r Tally,
     /// Whether a module's errors may have kept it from findings that the baseline rightly has.
@@ -51,6 +52,7 @@ enum Judges {
 impl<'r> Reach<'r> {
     pub(super) fn new(
         run: &'r Run<'r>,
+        jobs: &'r [Job],
         modules: &'r [Examined],
         baseline: &'r Tally,
         doubts_errors: bool,
@@ -72,10 +74,11 @@ impl<'r> Reach<'r> {
                 by_file.entry(in_real_folder(files, Path::new(&**name))).or_default().push(index);
             }
         }
-        let by_folder = run.jobs.iter().map(|job| real(&job.module.folder.path)).zip(0..).collect();
+        let by_folder = jobs.iter().map(|job| real(&job.module.folder.path)).zip(0..).collect();
         let (listings, running, whole_rules, last) = Default::default();
         Self {
             run,
+            jobs,
             modules,
             baseline,
             doubts_errors,
@@ -157,13 +160,13 @@ impl<'r> Reach<'r> {
     }
 
     fn would_find(&mut self, module: usize, place: &str, key: Key) -> bool {
-        if self.doubts_errors && self.modules[module].has_errors {
+        if !self.is_reliable(module) {
             return false;
         }
         if key.is_error {
             return true;
         }
-        let job = &self.run.jobs[module];
+        let job = &self.jobs[module];
         let running = self.running.entry((Arc::as_ptr(&job.profile), key.kind.to_owned()));
         let Some(rule) = running.or_insert_with(|| job.profile.running_rule(key.kind)).clone()
         else {
@@ -174,14 +177,22 @@ impl<'r> Reach<'r> {
             && (!matches!(rule.needs.phase, Phase::AcrossModules(_)) || self.has_all_of(key.kind))
     }
 
-    /// A finding about two modules is missed by a run that has only one of them.
+    /// A finding about two modules is missed by a run that checks only one of them.
     fn has_all_of(&mut self, rule: &str) -> bool {
         if let Some(&is_whole) = self.whole_rules.get(rule) {
             return is_whole;
         }
-        let mut entries = self.baseline.iter().filter(|(_, key, _)| Key::parse(key).kind == rule);
-        let is_whole = entries.all(|(place, ..)| self.is_within(place));
+        let baseline = self.baseline;
+        let mut entries = baseline.iter().filter(|(_, key, _)| Key::parse(key).kind == rule);
+        let is_whole = entries.all(|(place, ..)| match self.judges(place) {
+            Judges::Modules(modules) => modules.iter().any(|&module| self.is_reliable(module)),
+            Judges::Anyone => true,
+        });
         self.whole_rules.insert(rule.to_owned(), is_whole);
         is_whole
+    }
+
+    fn is_reliable(&self, module: usize) -> bool {
+        !(self.doubts_errors && self.modules[module].has_errors)
     }
 }

@@ -14,19 +14,24 @@ use crate::engine::arguments::is_read_by_modules;
 use crate::engine::check::{Checker, Detail, gather};
 use crate::engine::discover::{CACHES, Folder, GitIgnores};
 use crate::engine::filter::{
-    Counted, MAX_FINDINGS_VARIABLE, RunFindings, Tally, in_real_folder, place,
+    Counted, Known, MAX_FINDINGS_VARIABLE, RunFindings, Tally, in_real_folder, place,
 };
 use crate::engine::prepare::Workspace;
 use crate::engine::settings::Job;
 
 /// What the merge base of `revision` and `HEAD` has, by today's paths.
-pub(super) fn tally(run: &Run, revision: &str, notes: &mut Vec<String>) -> Result<Tally, Error> {
+pub(super) fn tally(
+    run: &Run,
+    jobs: &[Job],
+    revision: &str,
+    notes: &mut Vec<String>,
+) -> Result<Tally, Error> {
     let _span = tracing::debug_span!("lint the merge base").entered();
     let failed =
         |failure: &Failure| Error::new(format!("Cannot compare with `{revision}`. {failure}"));
-    let snapshot = Arc::new(snapshot(run, revision).map_err(|failure| failed(&failure))?);
+    let snapshot = Arc::new(snapshot(run, jobs, revision).map_err(|failure| failed(&failure))?);
     let files = run.setup.files_for(&run.setup.files.with_store(snapshot.clone()), run.targets);
-    let report = lint(run, &jobs(run, &snapshot, &files), files.clone());
+    let report = lint(run, &old_jobs(run, jobs, &snapshot, &files), files.clone());
     if let Some(failure) = snapshot.failure() {
         return Err(failed(failure));
     }
@@ -45,7 +50,7 @@ pub(super) fn tally(run: &Run, revision: &str, notes: &mut Vec<String>) -> Resul
     Ok(Moves::new(&snapshot, run.files).tally(&report, &files))
 }
 
-fn snapshot(run: &Run, revision: &str) -> Result<Snapshot, Failure> {
+fn snapshot(run: &Run, jobs: &[Job], revision: &str) -> Result<Snapshot, Failure> {
     let _span = tracing::debug_span!("read the tree").entered();
     let (today, ignores) = (run.files.saved(), GitIgnores::default());
     let is_ignored = Box::new(move |path: &Path, is_folder| {
@@ -54,11 +59,11 @@ fn snapshot(run: &Run, revision: &str) -> Result<Snapshot, Failure> {
     });
     let mut snapshot =
         Snapshot::new(run.files, Selection { is_code: is_read_by_modules, is_ignored });
-    for root in checkouts(run)? {
+    for root in checkouts(run, jobs)? {
         snapshot.add_checkout(&root, revision)?;
     }
     // A file of values that today's settings name is one of those settings.
-    for Job { module, profile } in run.jobs {
+    for Job { module, profile } in jobs {
         for path in &profile.evaluation.var_files {
             snapshot.keep(&in_real_folder(run.files, &module.folder.path.join(path)));
         }
@@ -67,11 +72,11 @@ fn snapshot(run: &Run, revision: &str) -> Result<Snapshot, Failure> {
 }
 
 /// The tops of those that hold the modules, outermost first.
-fn checkouts(run: &Run) -> Result<BTreeSet<AbsolutePath>, Failure> {
+fn checkouts(run: &Run, jobs: &[Job]) -> Result<BTreeSet<AbsolutePath>, Failure> {
     let working = run.files.locate(&run.setup.folder).filter(|(_, it)| it.is_checkout);
-    let folders = run.jobs.iter().map(|job| &job.module.folder.path);
+    let folders = jobs.iter().map(|job| &job.module.folder.path);
     let mut roots = BTreeSet::new();
-    for folder in folders.chain(run.jobs.is_empty().then_some(&run.setup.folder)) {
+    for folder in folders.chain(jobs.is_empty().then_some(&run.setup.folder)) {
         let Some((real, repository)) = run.files.locate(folder).filter(|(_, it)| it.is_checkout)
         else {
             return Err(format!(
@@ -89,13 +94,13 @@ fn checkouts(run: &Run) -> Result<BTreeSet<AbsolutePath>, Failure> {
 }
 
 /// Each of today's modules in the old tree, and each folder that a file has moved from into one.
-fn jobs(run: &Run, snapshot: &Snapshot, old: &FileSystem) -> Vec<Job> {
+fn old_jobs(run: &Run, jobs: &[Job], snapshot: &Snapshot, old: &FileSystem) -> Vec<Job> {
     let real =
         |job: &Job| run.files.locate(&job.module.folder.path).map(|(real, _)| PathBuf::from(real));
     let by_folder: FxHashMap<_, _> =
-        run.jobs.iter().filter_map(|job| Some((real(job)?, job))).collect();
+        jobs.iter().filter_map(|job| Some((real(job)?, job))).collect();
     let mut folders: Vec<_> =
-        run.jobs.iter().map(|job| (job.module.folder.path.clone(), job)).collect();
+        jobs.iter().map(|job| (job.module.folder.path.clone(), job)).collect();
     let mut seen = FxHashSet::default();
     for (from, to) in BTreeMap::from_iter(&snapshot.renames) {
         if let Some((from, to)) = from.parent().zip(to.parent())
@@ -121,8 +126,8 @@ fn jobs(run: &Run, snapshot: &Snapshot, old: &FileSystem) -> Vec<Job> {
 fn lint(run: &Run, jobs: &[Job], files: FileSystem) -> Report {
     let workspace = Workspace::new(files);
     workspace.search_ahead(jobs, run.workers);
-    let filter = run.filter.for_other_files();
-    let checker = Checker::new(&filter, Detail { identities: true, ..Detail::default() });
+    let (filter, nothing) = (run.filter.for_other_files(), Known::default());
+    let checker = Checker::new(&filter, &nothing, Detail { identities: true, ..Detail::default() });
     let findings = RunFindings::new(run.limit);
     let results = run.workers.map(jobs.iter().enumerate(), |(index, job)| {
         let mut result = checker.check(&workspace, job);

@@ -13,7 +13,7 @@ mod setup;
 mod var_pipes;
 
 pub(super) use job::Job;
-pub(super) use plan::Planner;
+pub(super) use plan::{Plan, Planner};
 pub use profile::Profile;
 pub(super) use rule_names::check_rule_flags;
 pub(super) use setup::Setup;

@@ -147,7 +147,8 @@ impl<'p> Planner<'p> {
 
     /// The modules to lint. What is left out goes to `plan`.
     fn assign_all(&mut self, found: Discovery, plan: &mut Plan) -> Vec<Assignment> {
-        plan.report.errors = found.errors;
+        let errors = found.errors.into_iter().filter(|(path, _)| !self.is_excluded(path));
+        plan.report.errors = errors.map(|(_, error)| error).collect();
         let mut found_nothing = plan.report.errors.is_empty();
         let mut found_units = false;
         let mut modules = Vec::new();
@@ -179,6 +180,13 @@ impl<'p> Planner<'p> {
             plan.report.notes.extend(notes::all_excluded(self.targets));
         }
         modules
+    }
+
+    /// A path that does not exist is a mistake in the arguments, wherever it is.
+    fn is_excluded(&mut self, path: &RelativePath) -> bool {
+        let path = self.files.absolute(path);
+        let project = self.lookup.project(&path.folder()).ok().flatten();
+        self.files.has_entry(&path) && project.is_some_and(|project| project.excludes(&path))
     }
 
     /// Whether the folder's settings enable a rule that has use for its `terragrunt.hcl`.

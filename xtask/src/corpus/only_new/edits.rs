@@ -70,7 +70,8 @@ pub(super) fn with_comments(file: &File) -> String {
 
 pub(super) fn with_blocks_reversed(file: &File) -> String {
     let (head, blocks, rest) = pieces(file);
-    let ended = |block: &&str| format!("{}\n", block.strip_suffix('\n').unwrap_or(block));
+    let ended =
+        |block: &&str| format!("{}\n", block.strip_suffix('\n').unwrap_or(block.trim_end()));
     [head, &blocks.iter().rev().map(ended).collect::<String>(), rest].concat()
 }
 

@@ -17,6 +17,7 @@ const BASELINE: &str = ".rlint-baseline.json";
 const WAYS: [&str; 2] = ["--baseline=.rlint-baseline.json", "--new-since=HEAD"];
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub(crate) struct Args {
     #[command(flatten)]
     corpus: super::Args,
