@@ -59,6 +59,9 @@ impl Checkout {
     /// The commit at which `HEAD` and `revision` part.
     pub(crate) fn merge_base(&self, revision: &str) -> Result<ObjectId, Failure> {
         const DEEPEN: &str = "This clone is shallow; run `git fetch --unshallow`.";
+        if revision.contains("..") {
+            return Err("It is a range; name one branch, tag or commit.".into());
+        }
         self.with(|repository| {
             let is_shallow = repository.is_shallow().unwrap_or(false);
             let head = repository.head_id().map_err(|_| {
@@ -148,7 +151,7 @@ fn index_path(repository: &Repository) -> PathBuf {
 
 /// A clone of one branch gets another only if the command says where to keep it.
 fn fetch_command(repository: &Repository, revision: &str) -> String {
-    let name = revision.split(['~', '^', '@']).next().unwrap_or(revision);
+    let name = revision.split(['~', '^', '@', ':']).next().unwrap_or(revision);
     let is_remote = |remote: &str| {
         remote == "origin"
             || repository.remote_names().iter().any(|it| it.as_bytes() == remote.as_bytes())

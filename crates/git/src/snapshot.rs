@@ -39,6 +39,8 @@ pub struct Snapshot {
     /// The files that only the index has. They are new even if a pattern ignores them.
     pub(crate) added: FxHashSet<OsString>,
     pub(crate) kept: FxHashSet<OsString>,
+    /// Where the untracked files are of a folder that is no longer on disk.
+    pub(crate) moved_folders: FxHashMap<OsString, PathBuf>,
     /// Whether a folder that the commit lacks holds anything that is taken as it is today.
     pub(crate) remnants: Mutex<FxHashMap<OsString, bool>>,
     pub(crate) failure: OnceLock<Failure>,
@@ -75,6 +77,7 @@ impl Snapshot {
             nodes: FxHashMap::default(),
             added: FxHashSet::default(),
             kept: FxHashSet::default(),
+            moved_folders: FxHashMap::default(),
             remnants: Mutex::default(),
             failure: OnceLock::new(),
             submodules: Vec::new(),
@@ -114,14 +117,17 @@ impl Snapshot {
             if entry.is_file() && (self.selection.is_code)(&path) && !checkout.is_staged(name) {
                 deleted.push(Candidate { path: path.clone(), id: entry.id });
             }
-            self.add_entry(checkout, entry, path)?;
+            self.add_entry(checkout, entry, path);
         }
-        let mut added = Vec::new();
+        let (mut added, mut added_submodules) = (Vec::new(), Vec::new());
         for entry in checkout.index.entries() {
             let path = checkout.path_of(entry.path(&checkout.index));
+            let is_new = !self.nodes.contains_key(path.as_os_str());
             if entry.mode.is_submodule() {
+                added_submodules
+                    .extend(is_new.then(|| Candidate { path: path.clone(), id: entry.id }));
                 self.submodules.push(path);
-            } else if !self.nodes.contains_key(path.as_os_str())
+            } else if is_new
                 && self.added.insert(path.clone().into())
                 && (self.selection.is_code)(&path)
                 && !entry.flags.contains(Flags::INTENT_TO_ADD)
@@ -130,20 +136,32 @@ impl Snapshot {
             }
         }
         let found = renames::find(deleted, added, &|id| checkout.blob(id))?;
-        self.renames.extend(found.pairs);
+        found.pairs.into_iter().for_each(|(from, to)| self.add_rename(from, to));
         self.may_lack_renames |= found.is_incomplete;
+
+        for entry in entries.iter().filter(|entry| entry.kind == EntryKind::Commit) {
+            let (name, root) = (entry.name.as_bstr(), checkout.path_of(entry.name.as_bstr()));
+            let moved =
+                added_submodules.iter().find(|it| it.id == entry.id && !checkout.is_staged(name));
+            self.add_submodule(&root, moved.map_or(&root, |it| &it.path), entry.id)?;
+        }
         Ok(())
     }
 
-    fn add_entry(
-        &mut self,
-        checkout: &Arc<Checkout>,
-        entry: &TreeEntry,
-        path: PathBuf,
-    ) -> Result<(), Failure> {
+    fn add_rename(&mut self, from: PathBuf, to: PathBuf) {
+        if let Some((old, new)) = from.parent().zip(to.parent())
+            && !self.moved_folders.contains_key(old.as_os_str())
+            && self.today.kind(old).is_err()
+        {
+            self.moved_folders.insert(old.into(), new.to_owned());
+        }
+        self.renames.insert(from, to);
+    }
+
+    fn add_entry(&mut self, checkout: &Arc<Checkout>, entry: &TreeEntry, path: PathBuf) {
         // Today's patterns say what is ignored in both trees.
         if path.ends_with(IGNORE_FILE) {
-            return Ok(());
+            return;
         }
         let blob = || Blob {
             checkout: Arc::clone(checkout),
@@ -152,42 +170,52 @@ impl Snapshot {
             unchanged_size: OnceLock::new(),
         };
         let (kind, node) = match entry.kind {
-            EntryKind::Tree => (Kind::Folder, Node::Folder(Vec::new())),
+            EntryKind::Tree | EntryKind::Commit => (Kind::Folder, Node::Folder(Vec::new())),
             EntryKind::Blob | EntryKind::BlobExecutable => (Kind::File, Node::File(blob())),
             EntryKind::Link => (Kind::Link, Node::Link(blob())),
-            EntryKind::Commit if self.today.kind(&path).is_err() => return Ok(()),
-            EntryKind::Commit => (Kind::Folder, Node::Today),
         };
         if let (Some(folder), Some(name)) = (path.parent(), path.file_name())
             && let Some(Node::Folder(entries)) = self.nodes.get_mut(folder.as_os_str())
         {
             entries.push(Entry { name: name.to_owned(), kind });
         }
-        self.nodes.insert(path.clone().into(), node);
-        if entry.kind == EntryKind::Commit { self.add_submodule(&path, entry.id) } else { Ok(()) }
+        self.nodes.insert(path.into(), node);
     }
 
-    fn add_submodule(&mut self, root: &Path, commit: ObjectId) -> Result<(), Failure> {
+    /// It was at `root`, and is checked out at `today`. If it is not, it is an empty folder.
+    fn add_submodule(
+        &mut self,
+        root: &Path,
+        today: &Path,
+        commit: ObjectId,
+    ) -> Result<(), Failure> {
         // Through a link, it could be the checkout itself.
-        let is_checked_out = self.today.kind(&root.join(GIT_FOLDER)).is_ok()
-            && self.today.real_path(root).is_ok_and(|real| real == root);
+        let is_checked_out = self.today.kind(&today.join(GIT_FOLDER)).is_ok()
+            && self.today.real_path(today).is_ok_and(|real| real == today);
         if !is_checked_out {
             return Ok(());
         }
-        let checkout = Checkout::open(root)?;
-        let matters = |entry: &gix::index::Entry| {
-            entry.mode.is_submodule()
-                || (self.selection.is_code)(&checkout.path_of(entry.path(&checkout.index)))
-        };
-        if !checkout.index.entries().iter().any(matters) {
+        let mut checkout = Checkout::open(today)?;
+        let names = checkout.index.entries().iter().map(|it| (it.path(&checkout.index), it.mode));
+        let code: Vec<_> = (names.map(|(name, mode)| (name.to_path_lossy().into_owned(), mode)))
+            .filter(|(path, mode)| mode.is_submodule() || (self.selection.is_code)(path))
+            .collect();
+        if code.is_empty() {
+            self.nodes.insert(root.into(), Node::Today);
             return Ok(());
         }
         if !checkout.with(|repository| repository.has_object(commit)) {
-            let root = root.display();
+            let today = today.display();
             return Err(format!(
-                "The submodule in {root} lacks the commit that it was at; run \
-                 `git -C {root} fetch origin {commit}`."
+                "The submodule in {today} lacks the commit that it was at; run \
+                 `git -C {today} fetch origin {commit}`."
             ));
+        }
+        if root != today {
+            root.clone_into(&mut checkout.root);
+            for (path, _) in code {
+                self.add_rename(root.join(&path), today.join(&path));
+            }
         }
         self.add_commit(&Arc::new(checkout), commit)
     }

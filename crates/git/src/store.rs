@@ -1,5 +1,6 @@
 //! Reads a snapshot as the disk is read.
 
+use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::PoisonError;
@@ -42,8 +43,10 @@ impl Snapshot {
             (None, Some(Component::Normal(name))) => {
                 let (folder, around) = self.resolve(steps.as_path(), true, links)?;
                 let real = folder.join(name);
-                let source = self.look(&real, around)?;
-                (real, source)
+                match self.moved_along(&folder, name) {
+                    Some(moved) => (moved, Source::Today),
+                    None => self.look(&real, around).map(|source| (real, source))?,
+                }
             }
             (None, Some(Component::ParentDir)) => {
                 let (folder, _) = self.resolve(steps.as_path(), true, links)?;
@@ -71,6 +74,14 @@ impl Snapshot {
             Node::Today => Source::Today,
             node => Source::Commit(node),
         })
+    }
+
+    /// Today's path of an ignored entry of a folder that has moved.
+    fn moved_along(&self, folder: &Path, name: &OsStr) -> Option<PathBuf> {
+        let moved = self.moved_folders.get(folder.as_os_str())?.join(name);
+        let source = self.untracked(&moved, self.today.kind(&moved).ok()?)?;
+        (matches!(source, Source::Today) && self.in_commit(&folder.join(name)).is_none())
+            .then_some(moved)
     }
 
     /// `around` is the source of its folder.
@@ -194,6 +205,10 @@ impl Store for Snapshot {
             (real, Source::Remnant) => Ok(self.untracked_entries(&real)),
             (real, Source::Commit(Node::Folder(tracked))) => {
                 let mut entries = self.untracked_entries(&real);
+                if let Some(moved) = self.moved_folders.get(real.as_os_str()) {
+                    entries = self.today.list(moved).unwrap_or_default();
+                    entries.retain(|entry| self.moved_along(&real, &entry.name).is_some());
+                }
                 entries.extend_from_slice(tracked);
                 Ok(entries)
             }

@@ -103,6 +103,24 @@ fn both_trees_have_todays_settings_and_ignored_files() {
 }
 
 #[test]
+fn ignored_files_move_with_their_module() {
+    let instance = "variable \"a\" {}\nresource \"aws_instance\" \"a\" { instance_type = var.a }";
+    let repository = Repository::new(&[
+        (".gitignore", "*.tfvars"),
+        ("old/main.tf", instance),
+        ("old/terraform.tfvars", "a = \"t9.a\""),
+    ]);
+    let mut history = History::empty(&repository, ".");
+    history.untracked.push("terraform.tfvars");
+    history.commit();
+    repository.rename("old", "new");
+    let flags = ["--enable-plugin=aws", "--only=aws_instance_invalid_type"];
+    assert_eq!(repository.lint_all(&flags, SINCE_HEAD).places(), ["new/main.tf:2"]);
+    history.stage();
+    assert_eq!(repository.lint_all(&flags, SINCE_HEAD).places(), NONE);
+}
+
+#[test]
 fn old_errors_are_left_out_but_not_those_of_a_config() {
     let repository = Repository::broken(&[("a/main.tf", "a = ="), ("b/main.tf", UNTYPED)]);
     let history = History::start(&repository, ".");
@@ -166,6 +184,12 @@ fn a_submodule_is_compared_with_the_commit_that_it_was_at() {
     let lint = |path| repository.lint(&[path, ONLY_TYPED, "--new-since=release"]);
     assert_eq!([lint(".").places(), lint("sub").places()], [["sub/main.tf:2"]; 2]);
     assert_eq!(repository.lint_in("sub", &[ONLY_TYPED, SINCE_HEAD]).places(), NONE);
+    repository.rename("sub", "vendor/moved");
+    outer.stage();
+    assert_eq!(new_untyped(&repository), NONE);
+
+    repository.rename("vendor/moved", "sub");
+    outer.stage();
     inner.lose(first);
     lint(".").assert_error("", &format!("fetch origin {first}"));
 }
