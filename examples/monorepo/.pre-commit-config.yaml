@@ -6,13 +6,15 @@ repos:
         name: rlint (AWS)
         language: system
         entry: rlint
-        args: [--config, .aws_tflint.hcl]
+        args: [--config, .aws_tflint.hcl, --deleted=terraform/aws]
+        always_run: true
         files: ^terraform/aws/.*\.(tf|tofu|tfvars)(\.json)?$
         require_serial: true
       - id: rlint-google
         name: rlint (Google)
         language: system
         entry: rlint
-        args: [--config, .google_tflint.hcl]
+        args: [--config, .google_tflint.hcl, --deleted=terraform/google]
+        always_run: true
         files: ^terraform/google/.*\.(tf|tofu|tfvars)(\.json)?$
         require_serial: true

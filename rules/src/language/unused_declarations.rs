@@ -14,7 +14,8 @@ rule! {
     /// Finds variables, locals, data sources and provider aliases that nothing refers to.
     ///
     /// They mislead readers, and Terraform still reads each data source on every plan. A variable's
-    /// own validation is no use of it.
+    /// own validation is no use of it. Under `--strict`, a declaration in a file that modules share
+    /// through links is unused only if none of them uses it.
     ///
     /// ```hcl,bad
     /// variable "zone" {}

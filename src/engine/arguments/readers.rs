@@ -7,7 +7,7 @@ use diagnostic::{Error, Report};
 use files::{AbsolutePath, FileSystem};
 use rustc_hash::FxHashSet;
 
-use super::file_for;
+use super::{file_for, holds_module};
 use crate::config::{PROJECT_FILE, is_settings_file};
 use crate::engine::check::isolate;
 use crate::engine::discover::Targets;
@@ -21,6 +21,8 @@ use crate::engine::workers::Workers;
 pub(super) struct Sought {
     /// A folder stands for all beneath it.
     paths: FxHashSet<AbsolutePath>,
+    /// The folders without a module that lost a file, in which a glob may have found it.
+    folders: FxHashSet<AbsolutePath>,
     /// Those that apply to the modules beneath them, or did.
     settings: Vec<AbsolutePath>,
     has_absent: bool,
@@ -43,6 +45,8 @@ impl Sought {
         }
         if terraform::is_module_file(name) {
             self.paths.insert(path.folder());
+        } else if absent.is_some() && !holds_module(files, &path.folder()) {
+            self.folders.insert(path.folder());
         }
         self.paths.insert(absent.unwrap_or(path));
     }
@@ -77,7 +81,9 @@ impl Sought {
 
     fn includes(&self, files: &FileSystem, read: &Path) -> bool {
         let has = |path: &Path| path.ancestors().any(|above| self.paths.contains(above));
-        has(&in_real_folder(files, read))
+        let path = in_real_folder(files, read);
+        has(&path)
+            || self.folders.contains(&path)
             || (files.is_link(read) && files.real_path(read).map_or(self.has_absent, |it| has(&it)))
     }
 

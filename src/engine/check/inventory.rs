@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use terraform::Kind;
+use terraform::eval::Configuration;
 
 use crate::engine::filter::{Filter, RealNames};
 use crate::engine::prepare::Prepared;
@@ -23,7 +24,10 @@ impl Inventory {
     pub(super) fn of(prepared: &Prepared, job: &Job, filter: &Filter, real: &RealNames) -> Self {
         let is_reported = |name: &Arc<str>| filter.reports_on(Path::new(&**name));
         let code = prepared.own_files().map(hcl::File::shared_name).filter(is_reported).collect();
-        let values = prepared.written.var_files().iter().map(|file| file.shared_name());
+        let values = prepared
+            .configurations()
+            .flat_map(Configuration::var_files)
+            .map(|file| file.shared_name());
         let project = job.module.project.as_ref().map(|project| &project.path);
         let settings = job.module.config.path.iter().chain(project);
         let others = (values.filter(is_reported))

@@ -79,12 +79,15 @@ fn fault(text: &str, error: &serde_json::Error) -> String {
     if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
         return format!("has the marks of an unfinished merge at line {}", index + 1);
     }
-    let expected = if error.is_data() { "what a baseline holds" } else { "valid JSON" };
-    format!(
-        "is malformed: at line {}, column {}, it is not {expected}",
-        error.line(),
-        error.column()
-    )
+    if error.is_data() {
+        let (line, column) = (error.line(), error.column());
+        format!("is malformed: at line {line}, column {column}, it is not what a baseline holds")
+    } else if text.trim().is_empty() {
+        "is empty".into()
+    } else {
+        // Only its words about data quote the text.
+        format!("is not valid JSON: {error}")
+    }
 }
 
 fn other_version(version: u64) -> String {

@@ -43,7 +43,6 @@ pub(super) struct Prepared<'w> {
     unit: Option<Unit<'w>>,
     is_run_by_unit: bool,
     inherits_providers: bool,
-    is_strict: bool,
     search: RepositorySearch<'w>,
     /// The faults in all the files that were read.
     pub errors: Vec<LoadError>,
@@ -66,7 +65,6 @@ impl<'w> Prepared<'w> {
             unit: None,
             is_run_by_unit: false,
             inherits_providers: !job.module.is_root,
-            is_strict: job.profile.is_strict,
             search,
         }
     }
@@ -146,7 +144,7 @@ impl<'w> Prepared<'w> {
             inherits_providers: self.inherits_providers,
             sources: self.search.sources,
             surroundings: &self.search,
-            linked_files: if self.is_strict { Some(&self.search) } else { None },
+            linked_files: if profile.is_strict { Some(&self.search) } else { None },
             screen,
         }
     }

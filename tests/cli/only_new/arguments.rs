@@ -139,3 +139,18 @@ fn a_deleted_unit_stands_for_those_that_depend_on_it() {
     let run = repository.lint(&["vpc/terragrunt.hcl", "--strict"]);
     assert_eq!(run.findings(), ["app/terragrunt.hcl:1 terragrunt_missing_path"]);
 }
+
+#[test]
+fn an_environment_stands_for_its_modules_even_once_it_is_deleted() {
+    let repository = Repository::new(&[
+        ("rlint.toml", "environments = [\"envs/*.tfvars\"]"),
+        ("app/main.tf", UNTYPED),
+        ("app/envs/dev.tfvars", "zone = 1"),
+        ("app/envs/prd.tfvars", "zone = 2"),
+        ("other/main.tf", UNTYPED),
+    ]);
+    History::start(&repository, ".");
+    assert_eq!(linted(&repository, &["app/envs/dev.tfvars"]), ["app"]);
+    repository.remove("app/envs/dev.tfvars");
+    assert_eq!(linted(&repository, &["app/envs/dev.tfvars"]), ["app"]);
+}

@@ -73,7 +73,11 @@ fn a_file_that_cannot_be_used_is_an_error_that_names_it() {
     let repository = Repository::new(&[("main.tf", UNTYPED)]);
     let entry = |entry| format!(r#"{{"version": 1, "entries": [{entry}]}}"#).into_bytes();
     for (bytes, fault) in [
-        (Vec::new(), "is malformed: at line 1"),
+        (Vec::new(), "is empty"),
+        (
+            entry(r#"{"path": "main.tf", "rule": "r"},"#),
+            "is not valid JSON: trailing comma at line 1",
+        ),
         (b"{\n<<<<<<< HEAD\n".into(), "has the marks of an unfinished merge at line 2"),
         (br#"{"version": 2, "findings": {}}"#.into(), "has a later format"),
         (br#"{"version": 2, "entries": []}"#.into(), "has a later format"),

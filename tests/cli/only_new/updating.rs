@@ -100,7 +100,7 @@ fn a_run_that_fails_or_a_file_that_is_no_baseline_is_not_written() {
     assert!(run.status == 1 && run.stdout.contains("is not written"), "{}", run.stdout);
     assert!(!repository.path("known.json").exists());
 
-    repository.lint(&["--write-baseline=main.tf"]).assert_error("", "main.tf is malformed");
+    repository.lint(&["--write-baseline=main.tf"]).assert_error("", "main.tf is not valid JSON");
     assert_eq!(repository.read("main.tf"), UNTYPED);
 }
 
