@@ -64,7 +64,9 @@ pub struct BaselineUpdate {
 
 /// What each file last parsed as. An editor's every keystroke reads the same bytes.
 #[derive(Default)]
-pub(crate) struct Parsed(Mutex<FxHashMap<AbsolutePath, (Vec<u8>, Arc<Tally>)>>);
+pub(crate) struct Parsed(Mutex<FxHashMap<AbsolutePath, BytesAndTally>>);
+
+type BytesAndTally = (Vec<u8>, Arc<Tally>);
 
 impl Baseline {
     /// One that is `to_be_written` may be absent or empty.

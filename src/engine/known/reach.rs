@@ -63,7 +63,7 @@ impl<'r> Reach<'r> {
         let mut arguments: FxHashSet<_> = run.absent.iter().map(|path| real(path)).collect();
         match run.targets {
             Targets::Paths(paths) => {
-                arguments.extend(paths.iter().map(|it| real(&working.join(it))))
+                arguments.extend(paths.iter().map(|it| real(&working.join(it))));
             }
             Targets::Recursive => arguments.extend([real(working)]),
             Targets::Folder | Targets::Module(_) => {}

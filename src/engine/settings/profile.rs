@@ -59,8 +59,8 @@ impl Profile {
         let plugins: Vec<_> = configured.iter().map(|it| Arc::clone(it.plugin())).collect();
         let mut notes = config.notes.clone();
         notes.extend(configured.iter().flat_map(|plugin| plugin.notes.iter().cloned()));
-        let severities = module.project.iter().map(|project| &project.severities);
-        let rules_off: Vec<_> = severities.flat_map(|it| it.off_everywhere()).cloned().collect();
+        let rules_off = module.project.iter().flat_map(|it| it.severities.off_everywhere());
+        let rules_off: Vec<_> = rules_off.cloned().collect();
         let asked = setup.flags.only.iter().chain(&setup.flags.enable_rules);
         notes.extend(asked.filter(|rule| rules_off.contains(rule)).map(|rule| {
             format!("{rule} reports nothing where its severity in rlint.toml is \"off\"")
