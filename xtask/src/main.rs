@@ -40,7 +40,7 @@ enum Task {
     Evaluate(evaluate::Args),
     /// Rebuild the embedded WASM rulesets
     Guests(guests::Args),
-    /// Plant mistakes in real modules, and count those that Terraform, rlint and tflint find
+    /// Make blind changes to real modules, and count those that Terraform refuses and rlint finds
     Mistakes(mistakes::Args),
     /// Seed values and combinations that the real providers refuse, and count those that rlint finds
     Refusals(refusals::Args),

@@ -2,17 +2,30 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use hcl::File;
+use hcl::{ExprKind, File};
 use sha2::{Digest, Sha256};
+use terraform::version::{Constraints, Version};
 
-use super::plant::Mistake;
-use crate::data::sources::read_text;
+use super::change::Change;
+use super::inputs;
+use crate::data::sources::{PROVIDERS, Pin, read_text};
 
-/// A shorter module has room for few kinds of mistake, and a longer one is slow to validate.
-const LINES: std::ops::Range<usize> = 60..600;
+/// A shorter module has room for few changes, and a longer one is slow to plan.
+const LINES: Range<usize> = 60..1_000;
+
+/// The providers that modules may use. conda-forge has no google-beta, so google stands in for it.
+pub(super) const PINS: [(&str, Pin); 6] = [
+    ("aws", PROVIDERS[0]),
+    ("google", PROVIDERS[1]),
+    ("google-beta", PROVIDERS[1]),
+    ("azurerm", PROVIDERS[2]),
+    ("random", Pin { name: "random", version: "3.9.0" }),
+    ("null", Pin { name: "null", version: "3.3.0" }),
+];
 
 pub(super) struct Module {
     pub folder: PathBuf,
@@ -48,25 +61,58 @@ impl Module {
 
     fn is_suitable(&self) -> bool {
         let lines = self.files.iter().map(|file| file.text().lines().count());
-        LINES.contains(&lines.sum()) && self.blocks().all(|block| block.kind() != "module")
+        let is_at_hand =
+            |name: &&str| PINS.iter().any(|(own, _)| own == name) || *name == "terraform";
+        LINES.contains(&lines.sum())
+            && self.blocks().all(|block| block.kind() != "module")
+            && self.provider_names().iter().all(is_at_hand)
+            && self.requirements().all(allows_pin)
     }
 
     pub(super) fn blocks(&self) -> impl Iterator<Item = hcl::Block<'_>> {
         self.files.iter().flat_map(|file| file.body().blocks())
     }
 
-    /// Whether it has a resource of this provider.
-    pub(super) fn uses(&self, provider: &str) -> bool {
-        let resources = self.blocks().filter(|block| block.kind() == "resource");
-        let mut types = resources.filter_map(|block| block.label(0));
-        types.any(|name| name.split('_').next() == Some(provider))
+    fn requirements(&self) -> impl Iterator<Item = hcl::Attribute<'_>> {
+        let settings = self.blocks().filter(|block| block.kind() == "terraform");
+        let lists = settings.flat_map(|block| block.body().blocks_named("required_providers"));
+        lists.flat_map(|list| list.body().attributes())
     }
 
-    pub(super) fn with(&self, mistake: &Mistake) -> Self {
+    /// The local names of the providers that it needs.
+    pub(super) fn provider_names(&self) -> BTreeSet<&str> {
+        let used = self.blocks().filter_map(|block| match block.kind() {
+            "provider" => block.label(0),
+            "resource" | "data" => Some(terraform::Block::from(block).provider()?.name),
+            _ => None,
+        });
+        used.chain(self.requirements().map(hcl::Attribute::name)).collect()
+    }
+
+    /// A call of a variant of it, which lies in the folder `name`.
+    pub(super) fn call(&self, name: &str) -> String {
+        format!("module {name:?} {{\n  source = \"./{name}\"\n{}}}\n", inputs::arguments(self))
+    }
+
+    pub(super) fn with(&self, change: &Change) -> Self {
+        self.edited(
+            |file| if file.name() == change.file { change.edits.clone() } else { Vec::new() },
+        )
+    }
+
+    pub(super) fn without_providers(&self) -> Self {
+        self.edited(|file| {
+            let providers = Vec::from_iter(file.body().blocks_named("provider"));
+            providers.iter().rev().map(|block| (block.span().range(), String::new())).collect()
+        })
+    }
+
+    /// The edits of each file come last first.
+    fn edited(&self, edits: impl Fn(&File) -> Vec<(Range<usize>, String)>) -> Self {
         let copy = |file: &File| {
             let mut text = file.text().to_owned();
-            if file.name() == mistake.file {
-                text.replace_range(mistake.span.range(), &mistake.text);
+            for (range, new) in edits(file) {
+                text.replace_range(range, &new);
             }
             File::parse(file.name(), text)
         };
@@ -75,11 +121,13 @@ impl Module {
 
     /// Names the contents.
     pub(super) fn digest(&self) -> String {
-        let mut hash = Sha256::new();
-        for file in &self.files {
-            hash.update([file.name(), "\0", file.text(), "\0"].concat());
-        }
-        (hash.finalize()[..12].iter()).map(|byte| format!("{byte:02x}")).collect()
+        digest(
+            &self
+                .files
+                .iter()
+                .flat_map(|it| [it.name(), "\0", it.text(), "\0"])
+                .collect::<String>(),
+        )
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<()> {
@@ -89,4 +137,19 @@ impl Module {
         }
         Ok(())
     }
+}
+
+pub(super) fn digest(text: &str) -> String {
+    Sha256::digest(text)[..12].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn allows_pin(requirement: hcl::Attribute) -> bool {
+    let written = match requirement.value().kind() {
+        ExprKind::Object(items) => items.get("version"),
+        _ => Some(requirement.value()),
+    };
+    let pin = PINS.iter().find(|(name, _)| *name == requirement.name());
+    let constraints = written.and_then(|it| Constraints::parse(it.as_str()?));
+    let version = pin.and_then(|(_, pin)| Version::parse(pin.version));
+    constraints.zip(version).is_none_or(|(constraints, version)| constraints.allows(&version))
 }

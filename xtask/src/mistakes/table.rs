@@ -1,59 +1,65 @@
-//! Prints who found what.
+//! Prints how much rlint found, and where it disagrees with Terraform.
 
-use std::collections::BTreeSet;
+use super::change::{KINDS, Kind};
+use super::judge::Verdict;
 
-use super::plant::Kind;
-
-/// Which tools found one mistake.
 pub(super) struct Outcome {
     pub kind: Kind,
     pub description: String,
-    pub terraform: bool,
-    pub rlint: bool,
-    pub tflint: bool,
+    pub verdict: Verdict,
+    /// Those of rlint's that the unchanged module does not get.
+    pub objections: Vec<String>,
 }
 
 pub(super) fn print(outcomes: &[Outcome]) {
-    println!(
-        "\n| mistake | planted | `terraform validate` | of those, rlint | of those, tflint | rlint alone |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|");
-    for kind in BTreeSet::from_iter(outcomes.iter().map(|outcome| outcome.kind)) {
-        let of_kind = outcomes.iter().filter(|outcome| outcome.kind == kind);
-        print_row(label(kind), of_kind);
-    }
-    print_row("all", outcomes.iter());
-
-    println!();
-    for outcome in outcomes {
-        match (outcome.terraform, outcome.rlint) {
-            (true, false) => println!("missed: {}", outcome.description),
-            (false, true) => println!("rlint alone: {}", outcome.description),
+    for Outcome { description, verdict, objections, .. } in outcomes {
+        match (verdict, objections.first()) {
+            (Verdict::Invalid(summary), None) => {
+                println!("missed, validate: {summary}: {description}")
+            }
+            (Verdict::FailsToPlan(summary), None) => {
+                println!("missed, plan: {summary}: {description}")
+            }
+            (Verdict::Passes, Some(objection)) => {
+                println!("rlint alone: {objection}: {description}")
+            }
             _ => {}
         }
     }
+    println!(
+        "\n| Change | Made | `validate` refuses | Found | Only `plan` refuses | Found | rlint alone |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    for kind in KINDS {
+        print_row(label(kind), outcomes.iter().filter(|outcome| outcome.kind == kind));
+    }
+    print_row("All", outcomes.iter());
 }
 
 fn print_row<'a>(label: &str, outcomes: impl Iterator<Item = &'a Outcome> + Clone) {
-    let count = |holds: fn(&&Outcome) -> bool| outcomes.clone().filter(holds).count();
+    let count = |is_meant: fn(&Verdict) -> bool| {
+        let meant = outcomes.clone().filter(|outcome| is_meant(&outcome.verdict));
+        (meant.clone().count(), meant.filter(|outcome| !outcome.objections.is_empty()).count())
+    };
+    let share = |(all, found): (usize, usize)| {
+        format!("{all} | {found} ({}%)", (100 * found).checked_div(all).unwrap_or(100))
+    };
     println!(
-        "| {label} | {} | {} | {} | {} | {} |",
-        count(|_| true),
-        count(|found| found.terraform),
-        count(|found| found.terraform && found.rlint),
-        count(|found| found.terraform && found.tflint),
-        count(|found| !found.terraform && found.rlint),
+        "| {label} | {} | {} | {} | {} |",
+        count(|_| true).0,
+        share(count(|verdict| matches!(verdict, Verdict::Invalid(_)))),
+        share(count(|verdict| matches!(verdict, Verdict::FailsToPlan(_)))),
+        count(|verdict| *verdict == Verdict::Passes).1,
     );
 }
 
 fn label(kind: Kind) -> &'static str {
     match kind {
-        Kind::Reference => "misspelt reference",
-        Kind::Attribute => "misspelt attribute",
-        Kind::Argument => "misspelt argument",
-        Kind::EnumValue => "misspelt enum value",
-        Kind::Required => "required argument removed",
-        Kind::Duplicate => "duplicate block",
-        Kind::Arity => "wrong number of arguments",
+        Kind::Typo => "A typo",
+        Kind::Deletion => "A deletion",
+        Kind::Copy => "A copy",
+        Kind::Move => "A move",
+        Kind::SwappedValue => "A swapped value",
+        Kind::Index => "An index added or dropped",
     }
 }

@@ -37,6 +37,7 @@ struct Process {
     child: Child,
     connection: Connection,
     protocol: u8,
+    socket: String,
     _folder: TempDir,
 }
 
@@ -52,6 +53,19 @@ impl Plugin {
     pub(crate) fn start(program: &Path) -> Result<Self> {
         let process = Process::start(program)?;
         Ok(Self { program: program.into(), process, crashes: BTreeMap::new(), calls: 0 })
+    }
+
+    /// Its entry in `TF_REATTACH_PROVIDERS`, which has Terraform use it and leave it running.
+    pub(crate) fn reattachment(&self) -> serde_json::Value {
+        let Process { child, protocol, socket, .. } = &self.process;
+        serde_json::json!({
+            "Protocol": "grpc", "ProtocolVersion": protocol, "Pid": child.id(), "Test": true,
+            "Addr": { "Network": "unix", "String": socket },
+        })
+    }
+
+    pub(crate) fn is_running(&mut self) -> bool {
+        matches!(self.process.child.try_wait(), Ok(None))
     }
 
     /// Its resource, data and ephemeral types.
@@ -156,9 +170,14 @@ impl Process {
             .spawn()
             .context("cannot run `unshare`, which keeps the provider off the network")?;
         match greet(&mut child) {
-            Ok((protocol, socket)) => {
-                let mut process =
-                    Self { child, connection: Connection::new(socket), protocol, _folder: folder };
+            Ok((protocol, socket, stream)) => {
+                let mut process = Self {
+                    child,
+                    connection: Connection::new(stream),
+                    protocol,
+                    socket,
+                    _folder: folder,
+                };
                 // A provider stops when nobody reads what it prints.
                 process.connection.drain("/plugin.GRPCStdio/StreamStdio")?;
                 Ok(process)
@@ -186,7 +205,7 @@ impl Drop for Process {
 }
 
 /// Reads the line in which a plugin names its protocol and its socket.
-fn greet(child: &mut Child) -> Result<(u8, Box<dyn Socket>)> {
+fn greet(child: &mut Child) -> Result<(u8, String, Box<dyn Socket>)> {
     let mut line = String::new();
     BufReader::new(child.stdout.as_mut().context("no output")?).read_line(&mut line)?;
     match line.trim_end().split('|').collect::<Vec<_>>()[..] {
@@ -195,7 +214,7 @@ fn greet(child: &mut Child) -> Result<(u8, Box<dyn Socket>)> {
             let socket = std::os::unix::net::UnixStream::connect(path)?;
             socket.set_read_timeout(Some(std::time::Duration::from_mins(10)))?;
             socket.set_write_timeout(socket.read_timeout()?)?;
-            Ok((protocol.parse()?, Box::new(socket)))
+            Ok((protocol.parse()?, path.into(), Box::new(socket)))
         }
         _ => bail!("its greeting is {line:?}"),
     }
