@@ -60,10 +60,11 @@ impl Document {
     }
 }
 
-/// The folder of the module that a `.tf`, `.tofu` or `.tfvars` file stands for, as in `rlint FILE`.
+/// The folder of the module, unit or stack that a file stands for, as in `rlint FILE`.
 pub(super) fn module_of(path: &Path) -> Option<&Path> {
     let name = path.file_name()?;
     let text = name.to_string_lossy();
     let holds_values = text.ends_with(".tfvars") || text.ends_with(".tfvars.json");
-    if holds_values || terraform::is_module_file(name) { path.parent() } else { None }
+    let is_terragrunt = [terragrunt::UNIT_FILE, terragrunt::STACK_FILE].contains(&&*text);
+    path.parent().filter(|_| holds_values || is_terragrunt || terraform::is_module_file(name))
 }

@@ -7,6 +7,7 @@ mod commands;
 mod config;
 mod dialects;
 mod engine;
+mod environments;
 mod example;
 #[cfg(unix)]
 mod file_system;
@@ -29,6 +30,7 @@ mod outside;
 mod packaging;
 mod path_independence;
 mod paths;
+mod plans;
 mod project;
 #[cfg(unix)]
 mod report_files;

@@ -95,3 +95,27 @@ fn unsaved_values_count() {
         assert_eq!(editor.problems(), [format!("{name}:1 error")]);
     }
 }
+
+#[test]
+fn unsaved_units_and_environments_reach_their_module() {
+    let unit =
+        |zones| format!("terraform {{ source = \"../app\" }}\ninputs = {{ zones = {zones} }}\n");
+    let module = "variable \"zones\" { type = list(string) }\nlocals { first = var.zones[0] }\n";
+    let (good, values) = (unit("[\"a\"]"), "app/envs/dev.tfvars");
+    let files =
+        [("live/terragrunt.hcl", &*good), ("app/main.tf", module), (values, "zones = [1]\n")];
+    let rules = ["--only=terraform_invalid_expression", "--only=terraform_variable_validation"];
+    let mut editor =
+        Editor::new(&files, &[&rules[..], &["--strict", "--environments=envs/*"]].concat());
+    editor.open("live/terragrunt.hcl");
+    editor.edit("live/terragrunt.hcl", &unit("1"));
+    assert_eq!(editor.problems(), ["live/terragrunt.hcl:1 variable_validation"]);
+
+    editor.open("app/main.tf");
+    editor.edit("live/terragrunt.hcl", &unit("[]"));
+    assert_eq!(editor.problems(), ["app/main.tf:1 invalid_expression"]);
+    editor.edit("live/terragrunt.hcl", &good);
+    assert_eq!(editor.problems(), NONE);
+    editor.open_with(values, "zones = []\n");
+    assert_eq!(editor.problems(), ["app/main.tf:1 invalid_expression"]);
+}

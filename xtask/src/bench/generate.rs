@@ -1,5 +1,7 @@
 //! The repositories that the benchmark writes for itself.
 
+use super::plans;
+
 /// A class that takes long to fold, as it is written in an HCL string.
 const FOLDED_CLASS: &str = r"(?i)[\\x{0}-\\x{10FFFF}]";
 
@@ -32,10 +34,14 @@ pub(super) enum Generated {
     IgnorePatterns,
     SharedMap,
     Scopes,
+    Environments,
+    Calls,
+    Instances,
+    Diamond,
 }
 
 /// Paths and their texts.
-type Files = Vec<(String, String)>;
+pub(super) type Files = Vec<(String, String)>;
 
 impl Generated {
     pub(super) fn files(self, size: usize) -> Files {
@@ -72,11 +78,15 @@ impl Generated {
             Self::IgnorePatterns => ignore_patterns(size),
             Self::SharedMap => shared_map(size),
             Self::Scopes => scopes(size),
+            Self::Environments => plans::environments(size),
+            Self::Calls => plans::calls(size),
+            Self::Instances => plans::instances(size),
+            Self::Diamond => plans::diamond(size),
         }
     }
 }
 
-fn file(path: impl Into<String>, text: impl Into<String>) -> (String, String) {
+pub(super) fn file(path: impl Into<String>, text: impl Into<String>) -> (String, String) {
     (path.into(), text.into())
 }
 
@@ -88,7 +98,7 @@ fn output(expression: &str) -> Files {
     module(&format!("output \"o\" {{ value = {expression} }}\n"))
 }
 
-fn each(count: usize, text: impl Fn(usize) -> String) -> String {
+pub(super) fn each(count: usize, text: impl Fn(usize) -> String) -> String {
     (0..count).map(text).collect()
 }
 

@@ -4,6 +4,7 @@ mod editor;
 mod generate;
 mod inputs;
 mod measure;
+mod plans;
 mod process;
 mod rows;
 mod table;

@@ -59,6 +59,7 @@ impl Rows<'_> {
         groups.extend([vec![self.editor()], self.copies(), self.declarations()]);
         groups.extend(self.slow_inputs().map(|work| vec![Row::Bounded(work)]));
         groups.extend(self.growing_inputs());
+        groups.extend(self.plans());
         groups
     }
 
@@ -117,6 +118,31 @@ impl Rows<'_> {
         let count = self.size(1000);
         let (large, small) = (work("A module of", 10 * count), work("one of", count));
         [Time, Memory].map(|ratio| compared(&large, &small, ratio, Some(12.0))).into()
+    }
+
+    fn plans(&self) -> Vec<Vec<Row>> {
+        let work = |name: &str, input, size: usize, flags: &[&str]| {
+            let name = name.replace('N', &with_commas(size));
+            rlint(&name, &[&[STRICT], flags].concat(), Input::Generated(input, size))
+                .expecting("terraform_invalid_expression")
+        };
+        let tenfold = |name, input, flags| {
+            let size = self.size(100);
+            let (large, small) =
+                (work(name, input, 10 * size, flags), work("a tenth of that", input, size, flags));
+            vec![compared(&large, &small, Time, Some(12.0))]
+        };
+        let diamond = format!("{SLOW_INPUT}: a diamond of calls N deep");
+        vec![
+            tenfold(
+                "A plan in N environments",
+                Generated::Environments,
+                &["--environments=envs/*"][..],
+            ),
+            tenfold("A plan with N calls", Generated::Calls, &[]),
+            tenfold("A plan with N instances of each resource", Generated::Instances, &[]),
+            vec![Row::Bounded(work(&diamond, Generated::Diamond, 9, &[]))],
+        ]
     }
 
     /// `N` in the name stands for the size.
@@ -199,7 +225,11 @@ fn single_modules() -> [Row; 4] {
             tflint("tflint", &[], real),
             Some(150.0),
         ),
-        (rlint("That module, `--strict` and aws ruleset", &[AWS, STRICT], real), validate, None),
+        (
+            rlint("That module, `--strict` and aws ruleset", &[AWS, STRICT], real),
+            validate,
+            Some(100.0),
+        ),
     ]
     .map(|(ours, theirs, target)| Row::Compared([ours, theirs], Speed, target))
 }

@@ -184,9 +184,12 @@ fn write_root(root: &Path, step: Step, original: &Module, batch: &Batch) -> Resu
     )?;
     if step == Step::Plan {
         let names: BTreeSet<_> = batch.values().flat_map(|it| it.provider_names()).collect();
-        let mocked = PINS.iter().filter(|(name, _)| names.contains(name));
-        let mocks: String =
-            mocked.map(|(name, _)| format!("mock_provider {name:?} {{}}\n")).collect();
+        let mocked = PINS.iter().map(|(name, _)| name).filter(|name| names.contains(*name));
+        // A mock stands only for a provider that the root requires.
+        let required: String = mocked.clone().map(|name| format!("{name} = {{}}\n")).collect();
+        let settings = format!("terraform {{\nrequired_providers {{\n{required}}}\n}}\n");
+        fs::write(root.join("providers.tf"), settings)?;
+        let mocks: String = mocked.map(|name| format!("mock_provider {name:?} {{}}\n")).collect();
         fs::write(root.join("plan.tftest.hcl"), mocks + "run \"plan\" {\n  command = plan\n}\n")?;
     }
     Ok(())
