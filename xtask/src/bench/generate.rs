@@ -1,5 +1,7 @@
 //! The repositories that the benchmark writes for itself.
 
+use super::plans;
+
 /// A class that takes long to fold, as it is written in an HCL string.
 const FOLDED_CLASS: &str = r"(?i)[\\x{0}-\\x{10FFFF}]";
 
@@ -33,10 +35,14 @@ pub(super) enum Generated {
     SharedMap,
     Scopes,
     KnownFindings,
+    Environments,
+    Calls,
+    Instances,
+    Diamond,
 }
 
 /// Paths and their texts.
-type Files = Vec<(String, String)>;
+pub(super) type Files = Vec<(String, String)>;
 
 impl Generated {
     pub(super) fn files(self, size: usize) -> Files {
@@ -74,11 +80,15 @@ impl Generated {
             Self::SharedMap => shared_map(size),
             Self::Scopes => scopes(size),
             Self::KnownFindings => known_findings(size),
+            Self::Environments => plans::environments(size),
+            Self::Calls => plans::calls(size),
+            Self::Instances => plans::instances(size),
+            Self::Diamond => plans::diamond(size),
         }
     }
 }
 
-fn file(path: impl Into<String>, text: impl Into<String>) -> (String, String) {
+pub(super) fn file(path: impl Into<String>, text: impl Into<String>) -> (String, String) {
     (path.into(), text.into())
 }
 
@@ -90,7 +100,7 @@ fn output(expression: &str) -> Files {
     module(&format!("output \"o\" {{ value = {expression} }}\n"))
 }
 
-fn each(count: usize, text: impl Fn(usize) -> String) -> String {
+pub(super) fn each(count: usize, text: impl Fn(usize) -> String) -> String {
     (0..count).map(text).collect()
 }
 

@@ -60,6 +60,7 @@ impl Rows<'_> {
         groups.extend(self.only_new());
         groups.extend(self.slow_inputs().map(|work| vec![Row::Bounded(work)]));
         groups.extend(self.growing_inputs());
+        groups.extend(self.plans());
         groups
     }
 
@@ -145,6 +146,31 @@ impl Rows<'_> {
         ]
     }
 
+    fn plans(&self) -> Vec<Vec<Row>> {
+        let work = |name: &str, input, size: usize, flags: &[&str]| {
+            let name = name.replace('N', &with_commas(size));
+            rlint(&name, &[&[STRICT], flags].concat(), Input::Generated(input, size))
+                .expecting("terraform_invalid_expression")
+        };
+        let tenfold = |name, input, flags| {
+            let size = self.size(100);
+            let (large, small) =
+                (work(name, input, 10 * size, flags), work("a tenth of that", input, size, flags));
+            vec![compared(&large, &small, Time, Some(12.0))]
+        };
+        let diamond = format!("{SLOW_INPUT}: a diamond of calls N deep");
+        vec![
+            tenfold(
+                "A plan in N environments",
+                Generated::Environments,
+                &["--environments=envs/*"][..],
+            ),
+            tenfold("A plan with N calls", Generated::Calls, &[]),
+            tenfold("A plan with N instances of each resource", Generated::Instances, &[]),
+            vec![Row::Bounded(work(&diamond, Generated::Diamond, 9, &[]))],
+        ]
+    }
+
     /// `N` in the name stands for the size.
     fn slow_input(&self, name: &str, input: Generated, size: usize, flags: &[&str]) -> Work {
         let size = self.size(size);
@@ -225,7 +251,11 @@ fn single_modules() -> [Row; 4] {
             tflint("tflint", &[], real),
             Some(150.0),
         ),
-        (rlint("That module, `--strict` and aws ruleset", &[AWS, STRICT], real), validate, None),
+        (
+            rlint("That module, `--strict` and aws ruleset", &[AWS, STRICT], real),
+            validate,
+            Some(100.0),
+        ),
     ]
     .map(|(ours, theirs, target)| Row::Compared([ours, theirs], Speed, target))
 }
