@@ -95,7 +95,7 @@ fn a_glob_must_match_somewhere() {
     repository.write("rlint.toml", "environments = [\"stages/*.tfvars\"]\n");
     repository.lint(&["dns", EXPRESSIONS]).assert_error("", "`stages/*.tfvars`");
     repository.write("rlint.toml", "environments = [\"envs/[\"]\n");
-    repository.lint(&["dns", EXPRESSIONS]).assert_error("rlint.toml:1", "envs/[");
+    repository.lint(&["dns", EXPRESSIONS]).assert_error("rlint.toml:1", "unclosed character class");
 }
 
 #[test]

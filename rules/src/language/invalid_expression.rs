@@ -159,7 +159,7 @@ resource "x" "one" {}
 resource "x" "many" { count = 2 }
 module "one" { source = "a/b/c" }
 module "list" { count = 2 }
-module "map" { for_each = {} }
+module "map" { for_each = { a = 1 } }
 resource "x" "reader" {
   count = 1
   a = [x.many.id, try(x.one[0].id, 1), x.one[count.index]]

@@ -318,7 +318,7 @@ module "a" {
 }
 module "b" {
   source = "./app"
-  port   = 80
+  port   = 0
   pin    = var.names[0]
   broken = 1
 }

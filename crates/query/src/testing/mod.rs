@@ -8,7 +8,7 @@
 //! let source = r#"
 //! resource "acme_queue" "jobs" {
 //!   tier = "premum"
-//!   ##      ^^^^^^^^ did you mean "premium"?
+//!   ##      ^^^^^^^^ use one of "premium"
 //! }
 //! "#;
 //! Test::new(&RULESET).check(source);

@@ -126,6 +126,11 @@ impl<'a> Configuration<'a> {
         &self.inputs.files
     }
 
+    /// Whether a file, the command line or the environment gives any variable a value.
+    pub fn has_given_values(&self) -> bool {
+        !self.inputs.values.is_empty()
+    }
+
     /// What gives a variable of the root its value, if anything does.
     pub fn source_of(&self, variable: &str) -> Option<&Source> {
         self.inputs.values.get(variable).map(|(_, source)| source)

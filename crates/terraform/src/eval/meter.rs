@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::Work;
+use super::scope::with_room;
 use crate::value::{Budget, PaidFor};
 
 const TOTAL_BUDGET: usize = 8 * Budget::DEFAULT;
@@ -35,15 +36,13 @@ impl Meter {
     /// Evaluates a named value for `reader` on a budget and depth of its own, so that the result
     /// does not depend on who reads it first. `None` if too many wait already.
     pub(super) fn run_apart<T>(&self, reader: &Work, run: impl FnOnce(&Work) -> T) -> Option<T> {
-        /// Room for one expression at the greatest depth.
-        const ROOM: usize = 1 << 20;
         let chain = self.chain.get();
         if chain == MAX_CHAIN {
             return None;
         }
         self.spend(reader.settle(usize::MAX));
         self.chain.set(chain + 1);
-        let result = stacker::maybe_grow(ROOM, 16 * ROOM, || self.run(run));
+        let result = with_room(|| self.run(run));
         self.chain.set(chain);
         reader.settle(self.share());
         Some(result)

@@ -12,6 +12,14 @@ use crate::value::{self, Budget, ErrorKind, Value};
 
 /// How deep evaluation may recurse, through expressions and the locals that they read.
 const MAX_DEPTH: usize = 256;
+/// Most expressions are shallower, and so never look at the stack.
+const LEVELS_PER_CHECK: usize = 32;
+
+/// Runs `step` with stack enough for the levels until the next check.
+pub(super) fn with_room<T>(step: impl FnOnce() -> T) -> T {
+    const ROOM: usize = 1 << 20;
+    stacker::maybe_grow(ROOM, 16 * ROOM, step)
+}
 
 /// The names and functions that an expression sees.
 pub trait Scope {
@@ -86,7 +94,8 @@ impl Work {
         }
         self.budget.charge(Budget::ELEMENT).at(expr)?;
         self.depth.set(depth + 1);
-        let result = step();
+        let result =
+            if depth % LEVELS_PER_CHECK == LEVELS_PER_CHECK - 1 { with_room(step) } else { step() };
         self.depth.set(depth);
         result
     }

@@ -8,8 +8,17 @@ const FARSIGHTED: &[&str] =
     &["formatlist", "provider::*", "setproduct", "setunion", "sort", "startswith"];
 
 /// Their results are unknown in Terraform if they are in rlint, once no argument is unseen.
-const AS_UNKNOWN_IN_TERRAFORM: &[&str] =
-    &["alltrue", "anytrue", "coalescelist", "flatten", "keys", "length", "merge"];
+const AS_UNKNOWN_IN_TERRAFORM: &[&str] = &[
+    "alltrue",
+    "anytrue",
+    "coalescelist",
+    "flatten",
+    "keys",
+    "length",
+    "merge",
+    "regex",
+    "regexall",
+];
 
 /// They give a part of an argument as it is. Terraform promises that other results are not null.
 const PASSING_ON: &[&str] = &[

@@ -22,7 +22,14 @@ const MOST_COMPARED: usize = 200;
 
 pub(super) fn check<'a>(ctx: &Context<'a>, object: &Object<'a>, collector: &mut Collector<'a, '_>) {
     let (block, any_input) = (object.block, ctx.any_input());
-    let mut instances = any_input.instances(block);
+    // Under `--strict` the plans bring the given values. Without values of its own a module is its
+    // callers', and a default may be a mere placeholder.
+    let has_values = ctx.evaluator.configuration().has_given_values();
+    let mut instances = if has_values && ctx.subject.schemas.is_none() {
+        ctx.evaluator.instances(block)
+    } else {
+        any_input.instances(block)
+    };
     instances.truncate(MOST_INSTANCES);
     let place = Place { any: any_input.unexpanded(block), instances };
     Walk { collector }.block(block.type_name(), block, object.shape, &place);
