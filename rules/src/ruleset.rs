@@ -77,6 +77,7 @@ impl Ruleset for BuiltIn {
             rule: Arc::clone(rule),
             is_enabled: self.enabled(&rule.name).is_some(),
             is_retired: false,
+            known: diagnostic::Known::Everything,
         });
         Ok(listed.collect())
     }

@@ -81,6 +81,9 @@ pub(super) struct Args {
     /// Load and turn on a plugin that is a native library; it runs with your rights
     #[arg(long, value_name = "FILE", help_heading = "Rules")]
     pub native_plugin: Vec<PathBuf>,
+    /// Let this Go plugin be installed, or run from a folder that the checkout chose; it has your rights
+    #[arg(long, value_name = "PLUGIN", help_heading = "Rules")]
+    pub allow_plugin: Vec<String>,
     /// Ask no cloud, whatever `deep_check` says [also: RLINT_DEEP_CHECK=0]
     #[arg(long, help_heading = "Rules")]
     pub no_deep_check: bool,
@@ -132,7 +135,7 @@ pub(super) struct Args {
     /// Lint on this many threads [default: one for each core]
     #[arg(long, value_name = "N")]
     pub max_workers: Option<NonZeroUsize>,
-    /// Accepted for tflint's sake; one module is always checked on one thread
+    /// Have each Go plugin check one module at a time
     #[arg(long)]
     pub no_parallel_runners: bool,
 
@@ -242,6 +245,9 @@ impl Args {
             no_deep_check: self.no_deep_check
                 || std::env::var("RLINT_DEEP_CHECK").is_ok_and(|on| on == "0" || on == "false"),
             allow_cloud: self.allow_cloud.clone(),
+            allow_plugins: self.allow_plugin.clone(),
+            no_parallel_runners: self.no_parallel_runners,
+            fixes: self.fixing().is_some(),
         }
     }
 }

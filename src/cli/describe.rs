@@ -8,7 +8,7 @@ use crate::VERSION;
 use crate::config::BUILT_IN_PLUGIN;
 use crate::output::{self, Format, PrintableJson, printable, printable_json};
 use crate::plugin::Manifest;
-use diagnostic::{Error, ListedRule, Severity};
+use diagnostic::{Error, Known, ListedRule, Severity};
 
 pub(super) fn version(args: &Args, console: Console) -> Result<Status, Error> {
     // The program's own version is wanted most when the config is broken.
@@ -46,16 +46,18 @@ fn rulesets(args: &Args) -> Result<Vec<Manifest>, Error> {
         ..Manifest::default()
     });
     let plugins = profile.plugins.iter().map(|plugin| plugin.manifest().clone());
-    let mut rulesets: Vec<_> = plugins.chain(built_in).collect();
+    let go_plugins = profile.go_plugins.iter().cloned();
+    let mut rulesets: Vec<_> = plugins.chain(go_plugins).chain(built_in).collect();
     rulesets.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(rulesets)
 }
 
+/// What a Go plugin does not tell is `None`.
 #[derive(Serialize)]
 struct Row<'a> {
     name: &'a str,
-    severity: Severity,
-    enabled: bool,
+    severity: Option<Severity>,
+    enabled: Option<bool>,
     summary: &'a str,
 }
 
@@ -64,10 +66,10 @@ pub(super) fn list_rules(args: &Args, console: Console) -> Result<Status, Error>
     let profile = engine.working_profile()?;
     engine.check_rule_flags(&profile)?;
     let listed = profile.listed_rules()?;
-    let rules = listed.iter().map(|ListedRule { rule, is_enabled, .. }| Row {
+    let rules = listed.iter().map(|ListedRule { rule, is_enabled, known, .. }| Row {
         name: &rule.name,
-        severity: rule.severity,
-        enabled: *is_enabled,
+        severity: (*known == Known::Everything).then_some(rule.severity),
+        enabled: (*known >= Known::State).then_some(*is_enabled),
         summary: &rule.summary,
     });
     let rules: Vec<_> = rules.collect();
@@ -77,8 +79,9 @@ pub(super) fn list_rules(args: &Args, console: Console) -> Result<Status, Error>
             return writeln!(out);
         }
         rules.iter().try_for_each(|Row { name, severity, enabled, .. }| {
-            let state = if *enabled { "on" } else { "off" };
-            writeln!(out, "{state:3}  {:7}  {}", output::name(*severity), printable(name))
+            let state = enabled.map_or("?", |enabled| if enabled { "on" } else { "off" });
+            let severity = severity.map_or("?", output::name);
+            writeln!(out, "{state:3}  {severity:7}  {}", printable(name))
         })
     })
 }

@@ -38,6 +38,7 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
         wants_excerpts: &wants_excerpts,
         explains_configs: args.verbose || log::is_verbose(),
     });
+    engine.end_plugins();
     mem::forget(engine);
     console.notes(&outcome.explanation);
     if args.unsafe_fixes && args.fixing().is_none() {

@@ -11,8 +11,11 @@ pub(super) fn init(args: &Args, console: Console) -> Result<Status, Error> {
         return console.print(|out| writeln!(out, "There is no plugin to install."));
     }
     for spec in plugins {
-        let outcome = format!("plugin \"{}\" {}", spec.name, plugin::install(&spec)?);
-        console.print_lines([outcome])?;
+        let installed = plugin::install(&spec)?;
+        console.print_lines([format!("plugin \"{}\" {installed}", spec.name)])?;
+        if matches!(installed, plugin::Installed::Now(_)) {
+            console.notes(spec.unverified_note());
+        }
     }
     Ok(Status::Clean)
 }

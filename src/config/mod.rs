@@ -11,6 +11,7 @@ mod value;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::ValueEnum;
 use files::FileSystem;
@@ -22,6 +23,7 @@ use crate::output::Format;
 use diagnostic::{Error, Location};
 pub use lookup::{Choice, Lookup, Reason};
 pub use project::Project;
+pub use read::{PLUGIN_KEYS, RULE_KEYS, Signature};
 pub use text::read_stream;
 use text::{decode, read_bytes, read_text};
 
@@ -59,6 +61,12 @@ pub struct Flags {
     pub no_deep_check: bool,
     /// The third-party plugins that may ask the cloud.
     pub allow_cloud: Vec<String>,
+    /// The Go plugins that may be installed, and run from a folder that a checkout chose.
+    pub allow_plugins: Vec<String>,
+    /// Whether a Go plugin checks one module at a time.
+    pub no_parallel_runners: bool,
+    /// Whether the run needs the edits of a Go plugin's fixes, which cost further checks.
+    pub fixes: bool,
 }
 
 /// One tflint config file.
@@ -79,6 +87,8 @@ pub struct Config {
     pub rules: BTreeMap<String, RuleBlock>,
     pub plugins: BTreeMap<String, PluginBlock>,
     pub notes: Vec<String>,
+    /// A Go plugin reads its options from the text.
+    pub file: Option<Arc<hcl::File>>,
 }
 
 #[derive(Debug)]
@@ -98,6 +108,8 @@ pub struct PluginBlock {
     pub enabled: bool,
     pub source: Option<String>,
     pub version: Option<String>,
+    pub signing_key: Option<String>,
+    pub signature: Signature,
     /// The block's other keys.
     pub options: WrittenOptions,
 }

@@ -23,13 +23,17 @@ const CONFIG_KEYS: &[&str] = &[
     "variables",
 ];
 /// The keys of a plugin block that are not the plugin's own.
-const PLUGIN_KEYS: &[&str] = &["enabled", "source", "version", "signing_key", "signature"];
+pub const PLUGIN_KEYS: &[&str] = &["enabled", "source", "version", "signing_key", "signature"];
+/// The keys of a rule block that are no options.
+pub const RULE_KEYS: &[&str] = &["enabled", "ignorable"];
 
 /// The newest release of tflint whose config rlint understands is 0.N.
 const NEWEST_TFLINT_MINOR: u64 = 64;
 
-#[derive(Clone, ValueEnum)]
-enum Signature {
+/// How `--init` is to verify a plugin's release.
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub enum Signature {
+    #[default]
     Auto,
     Attestation,
     Pgp,
@@ -67,6 +71,7 @@ pub(super) fn config(path: &Path, bytes: Vec<u8>) -> Result<Config, Error> {
             other => return Err(unknown_name(block.header(), other, "block", BLOCKS)),
         }
     }
+    config.file = Some(file.into());
     Ok(config)
 }
 
@@ -155,7 +160,7 @@ fn read_rule(block: Block) -> Result<RuleBlock, Error> {
         header: block.header().into(),
         enabled: enabled(block)?,
         ignorable: block.body().attribute("ignorable").map_or(Ok(true), boolean)?,
-        options: options(block.body(), &["enabled", "ignorable"])?,
+        options: options(block.body(), RULE_KEYS)?,
     })
 }
 
@@ -164,15 +169,17 @@ fn read_plugin(block: Block) -> Result<PluginBlock, Error> {
         let text = block.body().attribute(name).map(string).transpose()?;
         Ok::<_, Error>(text.filter(|text| !text.is_empty()))
     };
-    let plugin = PluginBlock {
+    let mut plugin = PluginBlock {
         header: Some(block.header().into()),
         enabled: enabled(block)?,
         source: text("source")?,
         version: text("version")?,
+        signing_key: text("signing_key")?,
+        signature: Signature::Auto,
         options: options(block.body(), PLUGIN_KEYS)?,
     };
     if let (Some(attribute), Some(_)) = (block.body().attribute("signature"), text("signature")?) {
-        one_of::<Signature>(attribute)?;
+        plugin.signature = one_of(attribute)?;
     }
     let fault = match (&plugin.source, &plugin.version) {
         (Some(_), None) | (None, Some(_)) => "Give both `source` and `version`, or neither.",

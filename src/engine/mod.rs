@@ -213,6 +213,11 @@ impl Engine {
         }
     }
 
+    /// Ends the processes of Go plugins, as dropping the engine and its outcomes would.
+    pub fn end_plugins(&self) {
+        self.setup.go_sessions.end_all();
+    }
+
     /// Takes from `diagnostics` the fixes that `--fix` would refuse.
     pub fn withhold_fixes(&self, unsaved: &[(&Path, &str)], diagnostics: &mut [Diagnostic]) {
         let workspace = Workspace::new(self.files_for(&Targets::Folder, unsaved));

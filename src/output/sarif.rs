@@ -167,6 +167,8 @@ fn message(text: &str) -> Value {
 
 fn physical_location(entry: &Entry) -> Value {
     let Location { file, start, end, bytes, code_point_columns, .. } = entry.location;
+    // A Go plugin's finding may be in no file, and GitHub refuses a result without a location.
+    let file = if file.is_empty() { "." } else { file };
     let mut physical = json!({"artifactLocation": {"uri": uri(file)}});
     // SARIF has no line 0, which is how a range in an absent file ends.
     if start < end {

@@ -17,13 +17,15 @@ pub struct Error {
 /// Each message continues a sentence that starts with the plugin's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
-    #[error("is not installed: there is no {}; {remedy}", path.display())]
-    NotInstalled { path: PathBuf, remedy: String },
+    #[error("is not installed: there is no {}, nor {go_name} beside it; {remedy}", path.display())]
+    NotInstalled { path: PathBuf, go_name: String, remedy: String },
     #[error(
-        "is a Go program for tflint ({0}), which rlint cannot run; disable it, or port its rules \
-         as docs/plugins.md shows and install the resulting .wasm file"
+        "is a program that would run with your rights, and the linted files chose {place}; if you \
+         trust it, pass --allow-plugin={name}"
     )]
-    GoPlugin(String),
+    NotAllowed { name: String, place: String },
+    #[error(transparent)]
+    Go(#[from] tflint::Fault),
     #[error("has a bad `{key}`; write it like \"{example}\"")]
     BadOrigin { key: &'static str, example: &'static str },
     #[error("could not be read from {}: {reason}", path.display())]
@@ -58,7 +60,7 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub(super) fn of(self, plugin: &str) -> Error {
+    pub fn of(self, plugin: &str) -> Error {
         Error { plugin: plugin.into(), fault: self }
     }
 

@@ -10,8 +10,10 @@ use sha2::{Digest, Sha256};
 use super::Fault;
 use super::runtime::Engines;
 
-/// A larger plugin is refused.
-const MAX_BYTES: u64 = 64 << 20;
+/// A larger WebAssembly plugin is refused.
+pub(super) const MAX_BYTES: u64 = 64 << 20;
+
+const DEFAULT_FOLDER: &str = ".tflint.d/plugins";
 
 /// What a config says about where a plugin comes from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -22,6 +24,20 @@ pub struct Spec {
     pub folder: PathBuf,
     /// The SHA-256 that `rlint.toml` pins, in hexadecimal.
     pub sha256: Option<String>,
+    pub verification: Verification,
+    /// Whether `--allow-plugin` names it.
+    pub is_allowed: bool,
+}
+
+/// What a config asks `--init` to verify, beyond the checksum.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Verification {
+    #[default]
+    NotAsked,
+    Off,
+    /// With the `signing_key`.
+    Pgp(Option<String>),
+    Attestation,
 }
 
 /// The `source` and `version` of a plugin block.
@@ -34,18 +50,33 @@ pub struct Release {
 
 /// The plugin folder, given the config's `plugin_dir` and the folder that tflint would run in.
 pub fn folder(plugin_dir: Option<&Path>, working: &Path) -> PathBuf {
-    const DEFAULT: &str = ".tflint.d/plugins";
-    let home = || env::home_dir().unwrap_or_default();
-    let from_environment = env::var_os("TFLINT_PLUGIN_DIR").map(PathBuf::from);
-    let mut named = plugin_dir.into_iter().chain(from_environment.as_deref());
-    match named.find(|path| !path.as_os_str().is_empty()) {
-        Some(path) => match path.strip_prefix("~") {
-            Ok(rest) => home().join(rest),
-            Err(_) => working.join(path),
-        },
-        None if working.join(DEFAULT).is_dir() => working.join(DEFAULT),
-        None => home().join(DEFAULT),
+    let named = plugin_dir.and_then(|path| resolve(path, working));
+    named.or_else(|| folder_in_environment(working)).unwrap_or_else(|| {
+        let local = working.join(DEFAULT_FOLDER);
+        if local.is_dir() { local } else { home().join(DEFAULT_FOLDER) }
+    })
+}
+
+/// The plugin folders that no checkout chooses, given the folder that the user works in.
+pub(super) fn users_folders(working: &Path) -> impl Iterator<Item = PathBuf> {
+    let in_home = Some(home().join(DEFAULT_FOLDER)).filter(|path| path.is_absolute());
+    in_home.into_iter().chain(folder_in_environment(working))
+}
+
+fn folder_in_environment(working: &Path) -> Option<PathBuf> {
+    resolve(env::var_os("TFLINT_PLUGIN_DIR")?.as_ref(), working)
+}
+
+fn resolve(path: &Path, working: &Path) -> Option<PathBuf> {
+    match path.strip_prefix("~") {
+        _ if path.as_os_str().is_empty() => None,
+        Ok(rest) => Some(home().join(rest)),
+        Err(_) => Some(working.join(path)),
     }
+}
+
+fn home() -> PathBuf {
+    env::home_dir().unwrap_or_default()
 }
 
 impl Spec {
@@ -92,7 +123,7 @@ impl Spec {
             return Err(self.missing(path));
         }
         let file = File::open(&path).map_err(Fault::unreadable(&path))?;
-        let wasm = read_limited(file, Fault::unreadable(&path))?;
+        let wasm = read_limited(file, MAX_BYTES, Fault::unreadable(&path))?;
         if !wasm.starts_with(b"\0asm") {
             let reason = format!("{} is not a WebAssembly file", path.display());
             return Err(Fault::NotAPlugin(reason));
@@ -107,10 +138,6 @@ impl Spec {
     }
 
     fn missing(&self, path: PathBuf) -> Fault {
-        let go_program = path.with_file_name(self.go_name() + env::consts::EXE_SUFFIX);
-        if go_program.exists() {
-            return Fault::GoPlugin(go_program.display().to_string());
-        }
         let near =
             rlint_sdk::values::nearest(&self.name, Engines::official_names().chain(["terraform"]));
         let remedy = match (&self.release, near) {
@@ -120,7 +147,7 @@ impl Spec {
                 "put it there, or set `source` and `version` and run `rlint --init`".into()
             }
         };
-        Fault::NotInstalled { path, remedy }
+        Fault::NotInstalled { path, go_name: self.go_name(), remedy }
     }
 }
 
@@ -132,12 +159,13 @@ fn is_plain(part: &str) -> bool {
 
 pub(super) fn read_limited(
     source: impl Read,
+    limit: u64,
     failed: impl Fn(io::Error) -> Fault,
 ) -> Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();
-    let length = source.take(MAX_BYTES + 1).read_to_end(&mut bytes);
-    if length.map_err(failed)? as u64 > MAX_BYTES {
-        return Err(Fault::TooLarge(MAX_BYTES));
+    let length = source.take(limit + 1).read_to_end(&mut bytes);
+    if length.map_err(failed)? as u64 > limit {
+        return Err(Fault::TooLarge(limit));
     }
     Ok(bytes)
 }

@@ -3,12 +3,15 @@
 //! [`Host::load`] gives a [`Plugin`], and [`Plugin::configure`] makes of it a
 //! [`Ruleset`](diagnostic::Ruleset) for one config, which any number of threads can use.
 
+mod archive;
 mod configured;
 mod error;
+mod go_program;
 mod grant;
 mod install;
 mod loaded;
 mod locate;
+mod pgp;
 mod release;
 mod ruleset;
 mod runtime;
@@ -23,7 +26,7 @@ pub use error::{Error, Fault};
 pub use grant::CloudPolicy;
 pub use install::{Installed, install};
 pub use loaded::Plugin;
-pub use locate::{Release, Spec, folder};
+pub use locate::{Release, Spec, Verification, folder};
 pub use rlint_sdk::protocol::{Manifest, OptionProblem, RuleSettings, Settings};
 pub use ruleset::describe;
 pub use runtime::Limits;
@@ -61,6 +64,14 @@ impl Host {
         plugin.name = name;
         let plugin = self.admit(plugin, false);
         Ok(self.native.push_mut(plugin).clone())
+    }
+
+    /// Whether the plugin is one of tflint's, which [`Self::load`] does not take. Every other kind of
+    /// the same name wins.
+    pub fn is_go_program(&self, spec: &Spec) -> bool {
+        !spec.is_official()
+            && self.native.iter().all(|plugin| plugin.name != spec.name)
+            && spec.has_only_go_program()
     }
 
     /// Loads a plugin, once however many configs name it.

@@ -10,7 +10,7 @@ use reqwest::blocking::{Client, Response};
 use reqwest::header::{ACCEPT, RETRY_AFTER};
 use serde::Deserialize;
 
-use super::locate::read_limited;
+use super::locate::{MAX_BYTES, read_limited};
 use super::{Fault, Release};
 
 const TIMEOUT: Duration = Duration::from_mins(1);
@@ -54,7 +54,7 @@ impl<'a> Assets<'a> {
     }
 
     /// A private repository needs the API. Without a token its rate limit is too low for CI.
-    pub(super) fn get(&self, name: &str) -> Result<Option<Vec<u8>>, Fault> {
+    pub(super) fn get(&self, name: &str, limit: u64) -> Result<Option<Vec<u8>>, Fault> {
         #[derive(Deserialize)]
         struct Listing {
             assets: Vec<Asset>,
@@ -69,19 +69,19 @@ impl<'a> Assets<'a> {
         let (origin, repository, version) = (&self.origin, self.repository, self.version);
         if self.token.is_none() {
             let url = format!("{origin}/{repository}/releases/download/v{version}/{name}");
-            return self.fetch(&url, BYTES);
+            return self.fetch(&url, BYTES, limit);
         }
         let releases = match origin.as_str() {
             "https://github.com" => format!("https://api.github.com/repos/{repository}/releases"),
             enterprise => format!("{enterprise}/api/v3/repos/{repository}/releases"),
         };
         let url = format!("{releases}/tags/v{version}");
-        let Some(listing) = self.fetch(&url, "application/vnd.github+json")? else {
+        let Some(listing) = self.fetch(&url, "application/vnd.github+json", MAX_BYTES)? else {
             return Ok(None);
         };
         let listing: Listing = serde_json::from_slice(&listing).map_err(|e| failed(&url, e))?;
         match listing.assets.iter().find(|asset| asset.name == name) {
-            Some(asset) => self.fetch(&format!("{releases}/assets/{}", asset.id), BYTES),
+            Some(asset) => self.fetch(&format!("{releases}/assets/{}", asset.id), BYTES, limit),
             None => Ok(None),
         }
     }
@@ -95,10 +95,10 @@ impl<'a> Assets<'a> {
         }
     }
 
-    fn fetch(&self, url: &str, accept: &str) -> Result<Option<Vec<u8>>, Fault> {
+    fn fetch(&self, url: &str, accept: &str, limit: u64) -> Result<Option<Vec<u8>>, Fault> {
         let mut pauses = PAUSES.into_iter();
         loop {
-            let Failure { fault, retry } = match self.fetch_once(url, accept) {
+            let Failure { fault, retry } = match self.fetch_once(url, accept, limit) {
                 Ok(bytes) => return Ok(bytes),
                 Err(failure) => failure,
             };
@@ -110,7 +110,7 @@ impl<'a> Assets<'a> {
         }
     }
 
-    fn fetch_once(&self, url: &str, accept: &str) -> Result<Option<Vec<u8>>, Failure> {
+    fn fetch_once(&self, url: &str, accept: &str, limit: u64) -> Result<Option<Vec<u8>>, Failure> {
         let mut request = self.client.get(url).header(ACCEPT, accept);
         if let Some(token) = &self.token {
             request = request.bearer_auth(&token.value);
@@ -127,7 +127,7 @@ impl<'a> Assets<'a> {
             return Err(self.refusal(url, &response));
         }
         let retry = Cell::new(Retry::Never);
-        let bytes = read_limited(response, |error| {
+        let bytes = read_limited(response, limit, |error| {
             retry.set(Retry::Soon);
             failed(url, error)
         });

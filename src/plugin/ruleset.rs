@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use diagnostic::{Checked, Inputs, ListedRule, Needs, RuleInfo, Ruleset, Subject};
+use diagnostic::{Checked, Inputs, Known, ListedRule, Needs, RuleInfo, Ruleset, Subject};
 use rlint_sdk::protocol::{self, DescribedRule};
 
 use super::{Configured, Error};
@@ -17,6 +17,7 @@ impl Ruleset for Configured {
         let listed = rules.into_iter().map(|rule| ListedRule {
             is_enabled: self.runs(&rule.info),
             is_retired: rule.info.retired,
+            known: Known::Everything,
             rule: Arc::new(describe(rule)),
         });
         Ok(listed.collect())

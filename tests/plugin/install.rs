@@ -12,22 +12,22 @@ use sha2::{Digest, Sha256};
 use crate::support::{ACME, Folder};
 
 const WASM: &str = "/acme/rules/releases/download/v1.0.0/rlint-ruleset-acme.wasm";
-const CHECKSUMS: &str = "/acme/rules/releases/download/v1.0.0/checksums.txt";
+pub(crate) const CHECKSUMS: &str = "/acme/rules/releases/download/v1.0.0/checksums.txt";
 
 /// In place of a status, for a connection that closes without an answer.
 const HANG_UP: &str = "";
 
 /// A path, the status with any headers, and the body.
-type Route = (&'static str, &'static str, Vec<u8>);
+pub(crate) type Route = (&'static str, &'static str, Vec<u8>);
 
-struct Server {
-    address: String,
+pub(crate) struct Server {
+    pub address: String,
     /// The head of each request so far.
-    requests: Receiver<String>,
+    pub requests: Receiver<String>,
 }
 
 /// Of several routes for one path, each but the last answers once.
-fn serve(mut routes: Vec<Route>) -> Server {
+pub(crate) fn serve(mut routes: Vec<Route>) -> Server {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap().to_string();
     let (log, requests) = mpsc::channel();
@@ -57,7 +57,7 @@ fn serve(mut routes: Vec<Route>) -> Server {
     Server { address, requests }
 }
 
-fn sha256(bytes: &[u8]) -> String {
+pub(crate) fn sha256(bytes: &[u8]) -> String {
     let digest = Sha256::digest(bytes);
     digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }
@@ -130,7 +130,7 @@ fn says_what_is_wrong_with_a_release() {
         (vec![(CHECKSUMS, "503 Busy\r\nRetry-After: 0", vec![])], "503"),
         (listing("README"), "does not list rlint-ruleset-acme.wasm"),
         (listing("rlint-ruleset-acme.wasm"), "with rlint-ruleset-acme.wasm"),
-        (listing("tflint-ruleset-acme_linux_amd64.zip"), "is a Go program"),
+        (listing("tflint-ruleset-acme_plan9_mips.zip"), "wasm or tflint-ruleset-acme_"),
     ];
     for (routes, expected) in cases {
         let message = refusal(routes, None).to_string();

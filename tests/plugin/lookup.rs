@@ -40,10 +40,11 @@ fn a_misspelt_name_gets_a_suggestion() {
 }
 
 #[test]
-fn a_go_plugin_gets_advice() {
+fn a_go_program_counts_until_there_is_a_wasm_file() {
     let folder = Folder::new();
     folder.write(&format!("tflint-ruleset-opa{EXE_SUFFIX}"), b"\x7fELF");
-    assert!(matches!(fault(&folder.spec("opa")), Fault::GoPlugin(_)));
+    assert!(Host::default().is_go_program(&folder.spec("opa")));
+    assert!(!Host::default().is_go_program(&folder.with("opa", ACME)));
 }
 
 #[test]

@@ -38,6 +38,8 @@ enum Task {
     Docs(docs::Args),
     /// Evaluate every local and resource argument beneath some folders
     Evaluate(evaluate::Args),
+    /// Compare a Go plugin's findings and time under rlint and under tflint
+    GoPlugins(corpus::Args),
     /// Rebuild the embedded WASM rulesets
     Guests(guests::Args),
     /// Plant mistakes in real modules, and count those that Terraform, rlint and tflint find
@@ -62,6 +64,7 @@ fn main() -> anyhow::Result<()> {
         Task::Differential(args) => differential::run(args),
         Task::Docs(args) => docs::run(args),
         Task::Evaluate(args) => evaluate::run(args),
+        Task::GoPlugins(args) => corpus::go_plugins::run(args),
         Task::Guests(args) => guests::run(args),
         Task::Mistakes(args) => mistakes::run(args),
         Task::Refusals(args) => refusals::run(args),

@@ -50,7 +50,8 @@ pub enum Label<At = Location> {
 #[derive(Clone, Copy, Debug)]
 pub enum Place<'a> {
     At(hcl::Location<'a>),
-    /// A file that the module's folder should have. The positions are those that tflint gives.
+    /// A file that the module's folder should have, or one that only a plugin has read. The
+    /// positions are those that tflint gives. Without a name, it is the module as a whole.
     Absent {
         name: &'static str,
         start: hcl::Position,

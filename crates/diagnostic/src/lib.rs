@@ -27,4 +27,4 @@ pub use redactor::Redactor;
 pub use report::{Error, ErrorPlace, Report};
 pub use rlint_sdk::{Safety, Severity};
 pub use rule::{Claim, Inputs, Needs, Phase, RuleInfo, View};
-pub use ruleset::{Checked, Demands, IdleIgnore, ListedRule, Ruleset, Subject};
+pub use ruleset::{Checked, Demands, IdleIgnore, Known, ListedRule, Ruleset, Subject};

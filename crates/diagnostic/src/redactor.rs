@@ -174,7 +174,12 @@ impl<'a> Redactor<'a> {
         match place {
             Place::At(at) => Location::without_excerpt(at),
             Place::Absent { name, start, end } => Location {
-                file: join(self.folder, name).to_string_lossy().into(),
+                // tflint names no file then, which is clear enough for the current folder alone.
+                file: if name.is_empty() && self.folder == Path::new(".") {
+                    name.into()
+                } else {
+                    join(self.folder, name).to_string_lossy().into()
+                },
                 start: start.into(),
                 end: end.into(),
                 code_point_columns: [start.column, end.column],

@@ -49,6 +49,17 @@ pub struct ListedRule {
     pub is_enabled: bool,
     /// Whether only the name is left, so that old configs still load.
     pub is_retired: bool,
+    pub known: Known,
+}
+
+/// How much a ruleset can say of a rule. A Go plugin gives only names until it reports something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Known {
+    /// It is listed as enabled, since it may run.
+    Name,
+    /// Whether it runs, but not its severity.
+    State,
+    Everything,
 }
 
 /// The sum of some rules' [`Needs`], as far as they cost work before any rule runs.

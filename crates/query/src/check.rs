@@ -6,7 +6,7 @@ use diagnostic::{Finding, Fix, Needs, RuleInfo, Subject};
 use hcl::Edit;
 use rlint_sdk::protocol::{Report, Request};
 use rlint_sdk::{self as sdk, Host};
-use terraform::eval::{Blame, Evaluator};
+use terraform::eval::Evaluator;
 
 use crate::blocks::Shown;
 use crate::files::Files;
@@ -106,7 +106,7 @@ fn take_report<'a>(
 }
 
 /// Whether anything that the root module writes can reach this instance.
-fn takes_input(module: &Evaluator) -> bool {
+pub fn takes_input(module: &Evaluator) -> bool {
     module.caller().is_none_or(|(caller, call)| !call.inputs().is_empty() && takes_input(caller))
 }
 
@@ -145,30 +145,11 @@ fn place<'a>(
     };
     let mut finding = Finding::new(&rule, location.into(), &reported.message);
     finding.is_secret = reported.secret;
-    let (module, expr) = (session.module, expressions.get(&reported.range).copied());
-    // A plain run says no more than tflint does.
-    let is_explained =
-        module.mode().plans() || module.configuration().options().environment.is_some();
-    let blame = is_explained.then(|| Blame::new(module, location, expr).in_root(module));
-    if module.is_root() {
-        // A plugin writes native syntax.
-        if !location.file.is_json() {
-            finding.fix = fix.map(Box::new);
-        }
-        findings.add(finding, module, blame.as_ref());
-    } else if let Some(expr) = expr
-        && module.module().shared(location.file).is_some()
-    {
-        let mut trails = module.trace(expr);
-        if trails.is_empty() && module.mode().plans() {
-            trails.extend(blame.as_ref().and_then(Blame::through_arguments));
-        }
-        for trail in trails {
-            let mut blamed = Finding { location: trail[0].into(), ..finding.clone() };
-            blamed.passed_through(&trail);
-            findings.add(blamed, module, blame.as_ref());
-        }
+    // A plugin writes native syntax.
+    if !location.file.is_json() {
+        finding.fix = fix.map(Box::new);
     }
+    findings.add(finding, session.module, expressions.get(&reported.range).copied());
     Ok(())
 }
 

@@ -16,7 +16,8 @@ mod session;
 pub mod testing;
 mod values;
 
-pub use check::{Outcome, Plugin, Problem, check};
+pub use check::{Outcome, Plugin, Problem, check, takes_input};
 pub use diagnostic::{Finding, Fix};
+pub use findings::Findings;
 pub use providers::ProviderBlock;
 pub use session::{Cloud, NoModule, World};

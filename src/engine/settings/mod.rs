@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod environments;
+mod go_plugins;
 mod job;
 mod notes;
 mod plan;

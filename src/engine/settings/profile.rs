@@ -8,11 +8,14 @@ use rules::{BuiltIn, Registry};
 use schema::Schemas;
 use terraform::eval::EvalOptions;
 
+use super::go_plugins;
 use super::job::Assignment;
 use super::rule_names::RuleNames;
 use super::setup::Setup;
 use crate::config::{Config, Flags, PluginBlock};
-use crate::plugin::{Configured, Host, OptionProblem, Plugin, RuleSettings, Settings, Spec};
+use crate::plugin::{
+    Configured, Host, Manifest, OptionProblem, Plugin, RuleSettings, Settings, Spec,
+};
 
 pub struct Profile {
     pub config: Arc<Config>,
@@ -25,6 +28,8 @@ pub struct Profile {
     pub is_strict: bool,
     pub schemas: Arc<Schemas>,
     pub plugins: Vec<Arc<Plugin>>,
+    /// The names and versions of the Go plugins among the rulesets.
+    pub go_plugins: Vec<Manifest>,
     /// Why enabled plugins did not load. The other rules run without them.
     pub failures: Vec<Error>,
     pub notes: Vec<String>,
@@ -42,16 +47,26 @@ impl Profile {
     ) -> Result<Self, Error> {
         let settings = plugin_settings(&config, &setup.flags);
         let (mut configured, mut failures) = (Vec::new(), Vec::new());
+        let mut go_rulesets = Vec::new();
         for spec in specs {
-            match start_plugin(spec, &config, &settings, &setup.host) {
-                Ok(plugin) => {
-                    configured.push(check_options(plugin, &config.plugins[&spec.name], &config)?);
+            let block = &config.plugins[&spec.name];
+            let started = if setup.host.is_go_program(spec) {
+                go_plugins::start(setup, &config, &settings, module, spec)
+                    .map(|ruleset| go_rulesets.push(ruleset))
+            } else {
+                match start_plugin(spec, &config, &settings, &setup.host) {
+                    Ok(plugin) => {
+                        configured.push(check_options(plugin, block, &config)?);
+                        Ok(())
+                    }
+                    Err(error) => Err(error),
                 }
-                Err(failure) => {
-                    let may_quote_pin = spec.sha256.is_some()
-                        && module.project.as_ref().is_some_and(|project| project.is_outside);
-                    failures.push(module.conceal(failure).concealed_if(|_| may_quote_pin));
-                }
+            };
+            if let Err(error) = started {
+                let failure = block.error("Plugin not available", error.to_string());
+                let may_quote_pin = spec.sha256.is_some()
+                    && module.project.as_ref().is_some_and(|project| project.is_outside);
+                failures.push(module.conceal(failure).concealed_if(|_| may_quote_pin));
             }
         }
         let plugins: Vec<_> = configured.iter().map(|it| Arc::clone(it.plugin())).collect();
@@ -63,6 +78,7 @@ impl Profile {
         let (built_in, schemas) = built_in(setup, &config, module, third_party)?;
         let mut rulesets: Vec<Box<dyn Ruleset>> = vec![Box::new(built_in)];
         rulesets.extend(configured.into_iter().map(|plugin| Box::new(plugin) as Box<dyn Ruleset>));
+        let go_plugins = go_plugins::add(go_rulesets, &mut rulesets, &config)?;
 
         let is_strict = is_strict(module, &setup.flags);
         let of_mode = Demands { plans: is_strict, ..Demands::default() };
@@ -82,6 +98,7 @@ impl Profile {
             config,
             rulesets,
             plugins,
+            go_plugins,
             failures,
             notes,
         };
@@ -136,12 +153,10 @@ fn start_plugin(
     config: &Config,
     settings: &Settings,
     host: &Host,
-) -> Result<Configured, Error> {
+) -> Result<Configured, crate::plugin::Error> {
     let block = &config.plugins[&spec.name];
     let settings = Settings { options: block.options.clone(), ..settings.clone() };
-    host.load(spec)
-        .and_then(|plugin| plugin.configure(settings))
-        .map_err(|error| block.error("Plugin not available", error.to_string()))
+    host.load(spec)?.configure(settings)
 }
 
 fn check_options(

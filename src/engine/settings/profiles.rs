@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 use super::job::Assignment;
 use super::profile::{Profile, is_strict};
 use super::setup::Setup;
-use crate::config::{BUILT_IN_PLUGIN, Config, PluginBlock};
+use crate::config::{BUILT_IN_PLUGIN, Config, Flags, PluginBlock, Signature};
 use crate::output::Format;
-use crate::plugin::{self, Release, Spec};
+use crate::plugin::{self, Release, Spec, Verification};
 
 /// What a profile is made from, besides the flags.
 #[derive(PartialEq, Eq, Hash)]
@@ -44,7 +44,7 @@ impl<'s> Profiles<'s> {
         let key = Key {
             config: module.config.path.clone(),
             project: module.project.as_ref().map(|project| project.path.clone()),
-            plugins: specs(&config, module),
+            plugins: specs(&config, module, &self.setup.flags),
             is_config_outside: module.is_config_outside,
         };
         let resolve =
@@ -86,7 +86,7 @@ impl<'s> Profiles<'s> {
 
     /// The plugins that the module's config enables, but for the built-in one.
     pub(super) fn plugins(&mut self, module: &Assignment) -> Result<Vec<Spec>, Error> {
-        Ok(specs(&*self.config(module)?, module))
+        Ok(specs(&*self.config(module)?, module, &self.setup.flags))
     }
 
     fn config(&mut self, module: &Assignment) -> Result<Arc<Config>, Error> {
@@ -103,7 +103,7 @@ fn load(setup: &Setup, files: &FileSystem, module: &Assignment) -> Result<Config
     Ok(config.unwrap_or_default().with_flags(&setup.flags))
 }
 
-fn specs(config: &Config, module: &Assignment) -> Vec<Spec> {
+fn specs(config: &Config, module: &Assignment, flags: &Flags) -> Vec<Spec> {
     let spec = |(name, block): (&String, &PluginBlock)| {
         let release = block.source.clone().zip(block.version.clone());
         let mut spec = Spec {
@@ -114,6 +114,13 @@ fn specs(config: &Config, module: &Assignment) -> Vec<Spec> {
         if !spec.is_official() {
             spec.folder = plugin::folder(config.plugin_dir.as_deref(), &module.home);
             spec.sha256 = module.project.as_ref().and_then(|project| project.plugin_pin(name));
+            spec.is_allowed = flags.allow_plugins.contains(name);
+            spec.verification = match (block.signature, block.signing_key.clone()) {
+                (Signature::None, _) => Verification::Off,
+                (Signature::Attestation, _) => Verification::Attestation,
+                (Signature::Auto, None) => Verification::NotAsked,
+                (Signature::Auto | Signature::Pgp, key) => Verification::Pgp(key),
+            };
         }
         spec
     };

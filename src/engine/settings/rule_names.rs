@@ -44,6 +44,7 @@ impl<'a> RuleNames<'a> {
         for profile in profiles {
             names.rulesets.extend(profile.rulesets.iter().map(Box::as_ref));
             names.plugin_names.extend(profile.plugins.iter().map(|plugin| plugin.name()));
+            names.plugin_names.extend(profile.go_plugins.iter().map(|plugin| &*plugin.name));
             if profile.config.has_built_in_rules() {
                 names.plugin_names.push(BUILT_IN_PLUGIN);
             }

@@ -22,6 +22,7 @@ pub(crate) struct Setup {
     pub flags: Flags,
     pub(super) registry: Arc<Registry>,
     pub(super) host: Host,
+    pub go_sessions: Arc<tflint::Sessions>,
     pub(super) providers: Providers,
 }
 
@@ -47,7 +48,8 @@ impl Setup {
             host.cloud_policy = Some(CloudPolicy { cloud: Arc::clone(cloud), allowed });
         }
         let providers = Providers::read(&files, &flags, &registry, &folder)?;
-        Ok(Self { files, folder, config, flags, registry: Arc::new(registry), host, providers })
+        let (registry, go_sessions) = (Arc::new(registry), Arc::default());
+        Ok(Self { files, folder, config, flags, registry, host, go_sessions, providers })
     }
 
     pub(crate) fn load_native_plugin(&mut self, library: &Path) -> Result<(), Error> {

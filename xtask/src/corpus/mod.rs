@@ -2,6 +2,7 @@
 
 pub(crate) mod coverage;
 pub(crate) mod fixes;
+pub(crate) mod go_plugins;
 pub(crate) mod paths;
 mod report;
 
