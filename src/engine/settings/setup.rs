@@ -23,6 +23,7 @@ pub(crate) struct Setup {
     pub flags: Flags,
     pub(super) registry: Arc<Registry>,
     pub(super) host: Host,
+    pub go_sessions: Arc<tflint::Sessions>,
     pub(super) providers: Providers,
 }
 
@@ -48,7 +49,8 @@ impl Setup {
             host.cloud_policy = Some(CloudPolicy { cloud: Arc::clone(cloud), allowed });
         }
         let providers = Providers::read(&files, &flags, &registry, &folder)?;
-        Ok(Self { files, folder, config, flags, registry: Arc::new(registry), host, providers })
+        let (registry, go_sessions) = (Arc::new(registry), Arc::default());
+        Ok(Self { files, folder, config, flags, registry, host, go_sessions, providers })
     }
 
     /// `files` for a run on `targets`.
