@@ -220,3 +220,31 @@ fn a_long_chain_of_resources_is_followed_or_given_up_on() {
         assert_eq!(repository.lint(&FAILURES).findings().len(), count);
     }
 }
+
+#[test]
+fn nested_blocks_are_counted_and_each_misreading_is_one_finding() {
+    let rules = ["--only=google_unknown_attribute", "--only=google_unknown_argument"];
+    check(
+        &[&FAILURES[..], &rules].concat(),
+        r#"
+resource "google_compute_instance" "vm" {
+  network_interface {}
+  boot_disk "main" {}
+#           ^^^^^^ a `boot_disk` block takes no label
+}
+locals {
+  a = google_compute_instance.vm.network_interface[1].network
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ there is no index 1
+  b = google_compute_instance.vm.network_interface[0].network[0]
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ has no elements
+  c = google_compute_instance.vm.network_interface[0][0]
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ has no indexes
+  d = google_compute_instance.vm.network_interface[0].netwrok
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ [google_unknown_attribute]
+  e = google_compute_instance.vm.network_interface.network
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ [google_unknown_attribute]
+  f = google_compute_instance.vm.scheduling[0].preemptible
+}
+"#,
+    );
+}

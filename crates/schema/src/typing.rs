@@ -9,7 +9,7 @@ use terraform::eval::{self, AttributeSchema, Planned};
 use terraform::value::{Text, Type, text};
 use terraform::{Block, Module};
 
-use crate::model::{Member, Repeat, Shape};
+use crate::model::{Member, Repeat, Shape, Syntax};
 use crate::requirements::address;
 use crate::target::Target;
 use crate::versions::{Choice, Chooser};
@@ -114,9 +114,19 @@ fn describe(target: Target, type_name: &str, name: &str, member: &Member) -> Att
         _ if member.sensitive && !is_sensitive => Planned::Unseen,
         ty if member.read_only && (ty.is_some() || is_list) => Planned::AfterApply,
         _ if name == "id" && member.least == 0 => Planned::AfterApply,
+        None if is_list && member.syntax == Syntax::Block => Planned::Blocks,
         // A provider fills in what is left out of a block or object.
         Some(_) if member.inner.is_none() && !member.read_only => Planned::AsWritten,
         _ => Planned::Unseen,
     };
-    AttributeSchema { ty: member.ty.clone().unwrap_or(Type::Any), is_sensitive, planned }
+    // The names inside objects are left to the schema's own rules, which know more about them.
+    let ty = match (&member.ty, &member.inner) {
+        (Some(ty), None) => ty.clone(),
+        (Some(Type::Set(_)), Some(_)) => Type::set(Type::Any),
+        (Some(Type::Map(_)), Some(_)) => Type::map(Type::Any),
+        // A set of blocks passes for a list, since the schemas do not tell them apart.
+        _ if is_list => Type::list(Type::Any),
+        _ => Type::Any,
+    };
+    AttributeSchema { ty, is_sensitive, planned }
 }

@@ -8,7 +8,7 @@ use terraform::{Block, Nested};
 use super::objects::{Object, Objects};
 use super::{names, renames, values};
 use crate::mistakes::{Collector, Problem};
-use schema::{Member, Shape, Syntax};
+use schema::{Member, Repeat, Shape, Syntax};
 
 /// The names that are Terraform's own at the top of a block. A `_` block holds the provider's
 /// arguments of those names.
@@ -142,7 +142,8 @@ impl<'a> Body<'a, '_, '_> {
             return;
         };
         let count = tally.entry(name).or_default();
-        let (Some((_, shape)), Syntax::Block | Syntax::Either) = (&member.inner, member.syntax)
+        let (Some((repeat, shape)), Syntax::Block | Syntax::Either) =
+            (&member.inner, member.syntax)
         else {
             count.is_settled = true;
             let message = format!("`{name}` is an argument, not a block; write `{name} = …`");
@@ -161,6 +162,12 @@ impl<'a> Body<'a, '_, '_> {
             }
         } else {
             count.blocks += 1;
+            if let Some(label) =
+                nested.0.written().labels().next().filter(|_| *repeat != Repeat::Map)
+            {
+                let message = format!("a `{name}` block takes no label");
+                self.collector.add(Problem::UnknownArgument, at.file.at(label.span), message);
+            }
             if let Some(most) = member.most.filter(|&most| count.blocks == most + 1)
                 && !self.object.target.may_differ()
             {

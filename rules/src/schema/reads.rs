@@ -3,7 +3,7 @@
 use hcl::{Expr, ExprKind, Location};
 use schema::{Member, Repeat, Shape};
 use terraform::eval::Evaluator;
-use terraform::semantic::guard::is_caught;
+use terraform::semantic::guard::{is_caught, may_not_run};
 use terraform::semantic::{Argument, Referent, Role, root_of};
 use terraform::value::Type;
 use terraform::{Address, Reference, references};
@@ -87,6 +87,25 @@ fn read<'a>(
                     renames::renaming(object, &path, None);
                 return;
             }
+            // The evaluator knows the types of a resource's own attributes.
+            Step::Member { expr, name, member }
+                if !cursor.is_resource && member.ty.as_ref().is_some_and(Type::is_primitive) =>
+            {
+                if let Some(step) = expr.next_step().filter(|step| runs(*step)) {
+                    let message = format!("`{name}` of `{}` has no elements", cursor.name);
+                    collector.add(Problem::UnknownAttribute, between(root, step), message);
+                }
+            }
+            Step::Element(element) if !element.is_resource => {
+                let is_number = |key: Expr| matches!(key.kind(), ExprKind::Number(_));
+                if let Some(step) = element.expr.next_step().filter(|step| runs(*step))
+                    && matches!(step.kind(), ExprKind::Index { key, .. } if is_number(key))
+                {
+                    let message =
+                        format!("one `{}` is an object, and has no indexes", element.name);
+                    collector.add(Problem::UnknownAttribute, between(root, step), message);
+                }
+            }
             _ => {}
         }
         match step.onward() {
@@ -94,6 +113,10 @@ fn read<'a>(
             None => return,
         }
     }
+}
+
+fn runs(expr: Expr) -> bool {
+    !is_caught(expr) && !may_not_run(expr)
 }
 
 fn between<'a>(first: Expr<'a>, last: Expr<'a>) -> Location<'a> {

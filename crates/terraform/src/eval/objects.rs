@@ -55,12 +55,24 @@ impl<'a> Evaluator<'a> {
         }
         let only = match Read::after(named, block) {
             Read::Whole => None,
+            Read::Attribute(name) if self.skips_element(block, named, name) => {
+                return Value::UNKNOWN;
+            }
             Read::Attribute(name) => Some(name),
             Read::Misplaced => return Value::UNKNOWN,
         };
         let key = (BlockId::from(block), only.map(Box::from));
         let build = || self.apart(named, work, |work| Ok(self.top_level().all(block, only, work)));
         self.instance.state.objects.get_or(&key, named, build).unwrap_or(Value::UNKNOWN)
+    }
+
+    /// Whether the reference puts a name right after a list of objects, which the schema's rules find.
+    fn skips_element(&self, block: &Block, named: Expr, name: &str) -> bool {
+        let mut steps = std::iter::successors(step_after(named), |step| step_after(*step)).take(2);
+        let attribute = steps.find(|step| attribute_name(*step).is_some());
+        let schema = || self.instance.schemas?.attribute(self.module(), block, name);
+        attribute.and_then(Expr::next_step).and_then(attribute_name).is_some()
+            && schema().is_some_and(|it| it.ty.is_sequence() && it.ty.element() == Some(&Type::Any))
     }
 
     fn all(&self, block: &'a Block<'a>, only: Option<&str>, work: &Work) -> Value {

@@ -119,8 +119,18 @@ impl<'r, 'a> Resource<'r, 'a> {
                 let like = self.argument(other, work)?;
                 (like.is_not_null() || like.awaited().is_some()).then(|| after_apply(like.ty()))?
             }
+            Planned::Blocks => self.blocks(name),
             Planned::Unseen => None,
         }
+    }
+
+    fn blocks(&self, name: &str) -> Option<Value> {
+        let counts = self.block.nested_named(name).map(|nested| self.scope.count_of(&nested));
+        let count = counts.sum::<Option<usize>>().filter(|&count| count > 0)?;
+        let origin = self.origin(name, None)?;
+        let block =
+            |index: usize| Value::UNKNOWN.with_origin(Some(origin.part(&index.to_string())));
+        Some(Value::list(Type::Any, (0..count).map(block)).with_origin(Some(Arc::clone(&origin))))
     }
 
     fn argument(&self, name: &str, work: &Work) -> Option<Value> {

@@ -23,6 +23,8 @@ pub struct AttributeSchema {
 pub enum Planned {
     /// The value of its argument; without one, the provider decides.
     AsWritten,
+    /// One unseen object for each block of its name, if there are any.
+    Blocks,
     /// The provider fills it in or rewrites it.
     Unseen,
     AfterApply,
