@@ -57,6 +57,7 @@ pub fn describe(DescribedRule { info, reads_one_value, .. }: DescribedRule) -> R
         name: info.name.into(),
         severity: info.severity,
         link: info.link,
+        aliases: Vec::new(),
         needs: Needs { inputs, reads_called_modules: true, ..Needs::default() },
     }
 }
