@@ -2,10 +2,12 @@
 //!
 //! A rule is one file in `language/` or `terragrunt/`, which also holds its documentation and
 //! tests, and one line in the list in the `mod.rs` beside it. A [`Registry`] holds those and any
-//! that are made at run time, and [`BuiltIn`] runs a selection of them.
+//! that are made at run time, and [`BuiltIn`] runs a selection of them. A team's own rules are in
+//! [`house`].
 
 mod context;
 mod faults;
+pub mod house;
 mod language;
 mod mistakes;
 mod registry;

@@ -75,6 +75,9 @@ pub(super) struct Args {
     /// Turn a rule off
     #[arg(long, value_name = "RULE", help_heading = "Rules")]
     pub disable_rule: Vec<String>,
+    /// Also load the house rules in the files that this matches; repeat it for more
+    #[arg(long, value_name = "GLOB", value_parser = |glob: &str| EnvironmentGlob::new(glob, true), help_heading = "Rules")]
+    pub rules: Vec<EnvironmentGlob>,
     /// Turn a plugin on
     #[arg(long, value_name = "PLUGIN", help_heading = "Rules")]
     pub enable_plugin: Vec<String>,
@@ -145,6 +148,9 @@ pub(super) struct Args {
     /// Print a rule's documentation
     #[arg(long, value_name = "RULE", group = "command", help_heading = "Commands")]
     pub explain: Option<String>,
+    /// Run each house rule on its `bad` and `good` examples
+    #[arg(long, group = "command", help_heading = "Commands")]
+    pub test_rules: bool,
     /// Print the value of an expression in the current module; repeat it for more
     #[arg(
         long,
@@ -235,6 +241,7 @@ impl Args {
             var_files: self.var_file.clone(),
             variables: self.var.clone(),
             environments: self.environments.clone(),
+            rule_files: self.rules.clone(),
             strict: self.strict,
             provider_schemas: self.provider_schema.clone(),
             upgrades: self.upgrade.clone(),

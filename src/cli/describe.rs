@@ -1,4 +1,5 @@
-//! The commands that print something: `--version`, `--list-rules`, `--explain` and `--eval`.
+//! The commands that print something: `--version`, `--list-rules`, `--explain`, `--test-rules` and
+//! `--eval`.
 
 use serde::Serialize;
 use serde_json::json;
@@ -90,6 +91,14 @@ pub(super) fn explain(name: &str, args: &Args, console: Console) -> Result<Statu
         None => super::engine(args)?.working_profile()?.documentation(name)?,
     };
     console.print_lines(page.lines())
+}
+
+pub(super) fn test_rules(args: &Args, console: Console) -> Result<Status, Error> {
+    let report = super::engine(args)?.test_rules()?;
+    Ok(match console.report(&report) {
+        Status::Clean if !report.findings.is_empty() => Status::Findings,
+        status => status,
+    })
 }
 
 /// An expression that fails is an answer; only a module that does not load is an error.

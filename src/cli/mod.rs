@@ -55,6 +55,8 @@ fn dispatch(args: &Args, console: Console) -> Result<Status, Error> {
         describe::list_rules(args, console)
     } else if let Some(rule) = &args.explain {
         describe::explain(rule, args, console)
+    } else if args.test_rules {
+        describe::test_rules(args, console)
     } else if !args.eval.is_empty() {
         describe::evaluate(args, console)
     } else if args.langserver {

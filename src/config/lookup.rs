@@ -58,6 +58,7 @@ impl fmt::Display for Reason {
 #[derive(Clone, Default)]
 struct Nearest {
     project_root: Option<Arc<Path>>,
+    checkout: Option<Arc<Path>>,
     /// The config that was asked for by name, or else one with a default name.
     config: Option<Arc<Path>>,
 }
@@ -103,6 +104,18 @@ impl Lookup {
         let outer = working.filter(|outer| *outer != root && root.starts_with(outer));
         let outer = outer.map(|outer| self.load_project(outer, None)).transpose()?;
         self.load_project(root, outer).map(Some)
+    }
+
+    /// The folder whose `.rlint` has the rules for `folder`: its project's, or else its repository's.
+    pub fn rule_home(&mut self, folder: &AbsolutePath, project: Option<&Project>) -> Arc<Path> {
+        if let Some(project) = project {
+            return project.root.as_path().into();
+        }
+        self.nearest(folder, None).checkout.unwrap_or_else(|| {
+            // All that is in the working folder shares its repository, and need not be looked at.
+            let inside = if folder.starts_with(&self.working) { &self.working } else { &**folder };
+            self.files.locate(inside).map_or(inside.into(), |(_, it)| Arc::from(&*it.root))
+        })
     }
 
     /// Whether the checkout led out of the repository to the config of the module in `folder`.
@@ -208,7 +221,8 @@ impl Lookup {
         let find = |name: &str| find(&files, folder, listing, Path::new(name));
         let mut nearest = match folder.parent() {
             Some(parent) if find(GIT_FOLDER).is_none() => self.nearest(parent, None),
-            _ => Nearest::default(),
+            Some(_) => Nearest { checkout: Some(folder.into()), ..Nearest::default() },
+            None => Nearest::default(),
         };
         if find(project::FILE_NAME).is_some() {
             nearest.project_root = Some(folder.into());

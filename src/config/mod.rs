@@ -22,8 +22,8 @@ use crate::output::Format;
 use diagnostic::{Error, Location};
 pub use lookup::{Choice, Lookup, Reason};
 pub use project::Project;
-pub use text::read_stream;
-use text::{decode, read_bytes, read_text};
+use text::{decode, read_text};
+pub use text::{read_bytes, read_stream};
 
 /// The plugin that holds the built-in rules.
 pub const BUILT_IN_PLUGIN: &str = rules::LANGUAGE_PLUGIN;
@@ -51,6 +51,7 @@ pub struct Flags {
     pub var_files: Vec<PathBuf>,
     pub variables: Vec<String>,
     pub environments: Vec<eval::EnvironmentGlob>,
+    pub rule_files: Vec<eval::EnvironmentGlob>,
     pub strict: bool,
     pub provider_schemas: Vec<PathBuf>,
     pub upgrades: Vec<schema::Upgrade>,

@@ -19,7 +19,7 @@ pub(super) const FILE_NAME: &str = "rlint.toml";
 #[derive(Debug)]
 pub struct Project {
     /// The absolute folder of the file, to which its paths and globs are relative.
-    root: PathBuf,
+    pub(super) root: PathBuf,
     /// As reports name the file.
     pub path: PathBuf,
     /// Whether the file is outside the repository, so that nothing may quote it.
@@ -36,6 +36,8 @@ pub struct Project {
     pub strict: bool,
     pub opentofu: bool,
     pub environments: Vec<EnvironmentGlob>,
+    /// The globs of further rule files, each with its place.
+    pub rules: Vec<(EnvironmentGlob, Location)>,
     /// By rule name, with the place of that name.
     pub severities: BTreeMap<String, (Severity, Location)>,
 }
@@ -55,6 +57,7 @@ struct Document {
     strict: bool,
     opentofu: bool,
     environments: Vec<Spanned<String>>,
+    rules: Vec<Spanned<String>>,
     severity: BTreeMap<Spanned<String>, Severity>,
     scope: Vec<ScopeTable>,
     plugin: BTreeMap<String, PluginTable>,
@@ -127,12 +130,14 @@ impl Project {
             let location = locate(&source, rule.span());
             (rule.into_inner(), (severity, location))
         });
-        let environments = document.environments.iter().map(|glob| {
+        let glob = |glob: &Spanned<String>| {
             EnvironmentGlob::new(glob.get_ref(), false)
                 .map_err(|error| invalid((glob.span(), error)))
-        });
+        };
+        let rules = document.rules.iter().map(|it| Ok((glob(it)?, locate(&source, it.span()))));
         Ok(Self {
-            environments: environments.collect::<Result<_, _>>()?,
+            environments: document.environments.iter().map(glob).collect::<Result<_, _>>()?,
+            rules: rules.collect::<Result<_, Error>>()?,
             root: root.to_path_buf(),
             path,
             is_outside: false,

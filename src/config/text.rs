@@ -1,4 +1,4 @@
-//! The text of a config or an `rlint.toml`.
+//! The text of a config, a rule file or an `rlint.toml`.
 
 use std::io;
 use std::path::Path;
@@ -11,7 +11,7 @@ const MAX_BYTES: usize = 4 << 20;
 
 /// Only a config that the user names by its absolute path, as `--config <(…)` does, may be a pipe
 /// or device: one that was merely found could keep the run waiting for ever.
-pub(super) fn read_bytes(files: &FileSystem, path: &Path) -> Result<Vec<u8>, Error> {
+pub fn read_bytes(files: &FileSystem, path: &Path) -> Result<Vec<u8>, Error> {
     let failed = |cause| Error::io("read", path, &cause);
     if path.is_absolute() && !files.is_file(path) {
         return files.read_stream(path, MAX_BYTES).map_err(failed);

@@ -241,6 +241,21 @@ impl Engine {
         Ok(check::evaluate(&Workspace::new(files), &job, expressions))
     }
 
+    /// Runs the working folder's house rules on their examples; with `--only`, just those rules.
+    pub fn test_rules(&self) -> Result<Report, Error> {
+        let Job { profile, .. } =
+            self.planner(self.files(), &Targets::Folder).working_job_with_failures()?;
+        if profile.failures.is_empty() {
+            self.check_rule_flags(&profile)?;
+        }
+        let (only, mut chosen) = (&self.setup.flags.only, profile.house_rules.clone());
+        chosen.retain(|rule| only.is_empty() || only.iter().any(|name| *name == rule.info.name));
+        let mut report = rules::house::test_examples(&chosen, &profile.schemas);
+        report.errors.extend_from_slice(&profile.failures);
+        report.sort();
+        Ok(report)
+    }
+
     /// The config files that apply to the targets. It fails if one of them may not be written.
     pub fn config_paths(&self, targets: &Targets) -> Result<BTreeSet<PathBuf>, Error> {
         self.planner(self.files(), targets).config_paths(&self.workers)

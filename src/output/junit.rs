@@ -56,7 +56,7 @@ fn finding_case(finding: &Diagnostic) -> Case<'_> {
 }
 
 fn error_case(Error { place, message }: &Error) -> Case<'_> {
-    let Some(ErrorPlace { location, summary }) = place.as_deref() else {
+    let Some(ErrorPlace { location, summary, .. }) = place.as_deref() else {
         return Case {
             class: APPLICATION,
             name: APPLICATION_ERROR.into(),

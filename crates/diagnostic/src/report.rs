@@ -22,6 +22,8 @@ pub struct Error {
 pub struct ErrorPlace {
     pub location: Location,
     pub summary: String,
+    /// Whether a report keeps only the first of the errors here, which many modules may give.
+    is_reported_once: bool,
 }
 
 impl Error {
@@ -36,8 +38,20 @@ impl Error {
     }
 
     pub fn at(location: Location, summary: impl Into<String>, message: impl Into<String>) -> Self {
-        let place = ErrorPlace { location, summary: summary.into() };
+        let place = ErrorPlace { location, summary: summary.into(), is_reported_once: false };
         Self { place: Some(Box::new(place)), message: message.into() }
+    }
+
+    /// One such error stands for all that have its place and kind.
+    #[must_use]
+    pub fn once_for_its_place(mut self) -> Self {
+        self.place.iter_mut().for_each(|place| place.is_reported_once = true);
+        self
+    }
+
+    fn repeats(&self, earlier: &Self) -> bool {
+        let is_once = self.place.as_ref().is_some_and(|place| place.is_reported_once);
+        self.place == earlier.place && (is_once || self.message == earlier.message)
     }
 
     /// With only its place and kind, if `is_outside` the repository holds for its file.
@@ -97,7 +111,7 @@ impl Report {
         self.findings.sort_by(|a, b| a.report_order(b));
         self.findings.dedup();
         self.errors.sort();
-        self.errors.dedup();
+        self.errors.dedup_by(|later, earlier| later.repeats(earlier));
         self.notes.sort();
         self.notes.dedup();
     }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::path::{AbsolutePath, RelativePath};
 use crate::repository::{Finder, Repository};
-use crate::store::{Disk, Entry, Kind, Store};
+use crate::store::{Disk, Entry, Kind, Nowhere, Store};
 
 /// The texts that stand in for saved files, by folder and then by name.
 type Unsaved = FxHashMap<AbsolutePath, BTreeMap<OsString, Arc<str>>>;
@@ -45,6 +45,11 @@ impl FileSystem {
         let base = std::path::absolute(folder)?;
         let start = base.canonicalize().unwrap_or_else(|_| base.clone());
         Ok(Self::new(start, Arc::new(Disk { base })))
+    }
+
+    /// No file at all, until texts are [set](Self::set_text).
+    pub fn empty() -> Self {
+        Self::new(PathBuf::from("/nowhere"), Arc::new(Nowhere))
     }
 
     /// `start` is absolute, and holds no link.

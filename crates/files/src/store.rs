@@ -100,3 +100,28 @@ impl Store for Disk {
         fs::canonicalize(self.base.join(path))
     }
 }
+
+/// A store that holds nothing.
+pub(crate) struct Nowhere;
+
+impl Store for Nowhere {
+    fn target(&self, _: &Path) -> io::Result<(Kind, u64)> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+
+    fn kind(&self, _: &Path) -> io::Result<Kind> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+
+    fn read(&self, _: &Path, _: u64, _: u64) -> io::Result<Vec<u8>> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+
+    fn list(&self, _: &Path) -> io::Result<Vec<Entry>> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+
+    fn real_path(&self, _: &Path) -> io::Result<PathBuf> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+}

@@ -18,6 +18,7 @@ mod typing;
 mod upgrade;
 pub mod validators;
 mod versions;
+mod written;
 
 pub use document::read_document;
 pub use model::{Member, Repeat, Shape, Syntax};

@@ -102,6 +102,13 @@ impl eval::Schemas for Typing<'_> {
         let is_closed = !shape.open && !target.may_differ() && self.is_settled(&typed);
         is_closed.then(|| shape.members.keys().map(|name| text(name)).collect())
     }
+
+    fn member(&self, module: &Module, block: &Block, path: &[&str]) -> eval::Member {
+        let typed = self.of(module, block);
+        let shapes = typed.iter().flat_map(|typed| &typed.shapes);
+        let each = shapes.map(|(_, shape)| shape.written_member(path));
+        each.reduce(crate::written::common).unwrap_or(eval::Member::Unknown)
+    }
 }
 
 fn describe(target: Target, type_name: &str, name: &str, member: &Member) -> AttributeSchema {

@@ -1,6 +1,6 @@
 //! One module with all that decides its findings.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use diagnostic::Error;
@@ -26,6 +26,8 @@ pub(crate) struct Assignment {
     pub is_root: bool,
     /// The folder that tflint would run in, which decides where plugins are.
     pub(super) home: PathBuf,
+    /// The folder that may hold its house rules.
+    pub(super) rule_home: Arc<Path>,
 }
 
 impl Assignment {

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod environments;
+mod house_rules;
 mod job;
 mod notes;
 mod plan;

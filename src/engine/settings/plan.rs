@@ -101,10 +101,15 @@ impl<'p> Planner<'p> {
     }
 
     /// The job for the working folder, whether or not it holds a module.
-    pub(crate) fn working_job(mut self) -> Result<Job, Error> {
-        let module = self.assign(Folder::read(self.files, &self.setup.folder)?)?;
-        let job = self.job(module)?;
+    pub(crate) fn working_job(self) -> Result<Job, Error> {
+        let job = self.working_job_with_failures()?;
         job.profile.failures.first().cloned().map_or(Ok(job), Err)
+    }
+
+    /// The same, even if some of its plugins or rules did not load.
+    pub(crate) fn working_job_with_failures(mut self) -> Result<Job, Error> {
+        let module = self.assign(Folder::read(self.files, &self.setup.folder)?)?;
+        self.job(module)
     }
 
     pub(crate) fn config_paths(mut self, workers: &Workers) -> Result<BTreeSet<PathBuf>, Error> {
@@ -211,7 +216,17 @@ impl<'p> Planner<'p> {
             self.setup.flags.opentofu || project.as_ref().is_some_and(|it| it.opentofu);
         let dialect = if is_opentofu { Dialect::OpenTofu } else { Dialect::Terraform };
         let is_config_outside = self.lookup.is_outside(&config, &absolute);
-        Ok(Assignment { folder, project, config, is_config_outside, dialect, is_root, home })
+        let rule_home = self.lookup.rule_home(&absolute, project.as_deref());
+        Ok(Assignment {
+            folder,
+            project,
+            config,
+            is_config_outside,
+            dialect,
+            is_root,
+            home,
+            rule_home,
+        })
     }
 }
 

@@ -4,10 +4,12 @@ use std::ops::BitOr;
 use std::sync::Arc;
 
 use diagnostic::{Demands, Error, HIDDEN_NOTE, Inputs, RuleInfo, Ruleset};
+use rules::house::{HouseRule, HouseRules};
 use rules::{BuiltIn, Registry};
 use schema::Schemas;
 use terraform::eval::EvalOptions;
 
+use super::house_rules::RuleFiles;
 use super::job::Assignment;
 use super::rule_names::RuleNames;
 use super::setup::Setup;
@@ -17,7 +19,7 @@ use crate::plugin::{Configured, Host, OptionProblem, Plugin, RuleSettings, Setti
 pub struct Profile {
     pub config: Arc<Config>,
     pub evaluation: EvalOptions,
-    /// The built-in rules, then each plugin.
+    /// The built-in rules, then each plugin, then the house rules.
     pub rulesets: Vec<Box<dyn Ruleset>>,
     /// Those of all the rulesets.
     pub demands: Demands,
@@ -25,7 +27,9 @@ pub struct Profile {
     pub is_strict: bool,
     pub schemas: Arc<Schemas>,
     pub plugins: Vec<Arc<Plugin>>,
-    /// Why enabled plugins did not load. The other rules run without them.
+    /// Whether or not they run.
+    pub house_rules: Vec<Arc<HouseRule>>,
+    /// Why enabled plugins and house rules did not load. The other rules run without them.
     pub failures: Vec<Error>,
     pub notes: Vec<String>,
     /// What findings could quote of a config that is outside the repository.
@@ -39,6 +43,7 @@ impl Profile {
         config: Arc<Config>,
         module: &Assignment,
         specs: &[Spec],
+        rule_files: &RuleFiles,
     ) -> Result<Self, Error> {
         let settings = plugin_settings(&config, &setup.flags);
         let (mut configured, mut failures) = (Vec::new(), Vec::new());
@@ -63,6 +68,12 @@ impl Profile {
         let (built_in, schemas) = built_in(setup, &config, module, third_party)?;
         let mut rulesets: Vec<Box<dyn Ruleset>> = vec![Box::new(built_in)];
         rulesets.extend(configured.into_iter().map(|plugin| Box::new(plugin) as Box<dyn Ruleset>));
+        let (house_rules, faults) = rule_files.beside(&rulesets);
+        failures.extend(faults);
+        if !house_rules.is_empty() {
+            let is_enabled = |name: &str| config.choice_for(name, &setup.flags).unwrap_or(true);
+            rulesets.push(Box::new(HouseRules::new(&house_rules, is_enabled)));
+        }
 
         let is_strict = is_strict(module, &setup.flags);
         let of_mode = Demands { plans: is_strict, ..Demands::default() };
@@ -82,6 +93,7 @@ impl Profile {
             config,
             rulesets,
             plugins,
+            house_rules,
             failures,
             notes,
         };

@@ -1,12 +1,13 @@
 //! Reads each config and resolves each profile once, however many modules use it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use diagnostic::Error;
 use files::FileSystem;
 use rustc_hash::FxHashMap;
 
+use super::house_rules::RuleFiles;
 use super::job::Assignment;
 use super::profile::{Profile, is_strict};
 use super::setup::Setup;
@@ -20,6 +21,8 @@ struct Key {
     config: Option<PathBuf>,
     project: Option<PathBuf>,
     plugins: Vec<Spec>,
+    /// Set if that folder has house rules.
+    rule_home: Option<Arc<Path>>,
     is_config_outside: bool,
 }
 
@@ -28,6 +31,8 @@ pub(super) struct Profiles<'s> {
     files: FileSystem,
     /// By path, and by whether that is outside the repository.
     configs: FxHashMap<(Option<PathBuf>, bool), Result<Arc<Config>, Error>>,
+    /// By the folder that may hold them.
+    rule_files: FxHashMap<Arc<Path>, RuleFiles>,
     resolved: FxHashMap<Key, Result<Arc<Profile>, Error>>,
     /// By config, and by whether the flag or the project asks for the strict rules.
     reads_units: FxHashMap<(Option<PathBuf>, bool), bool>,
@@ -35,20 +40,26 @@ pub(super) struct Profiles<'s> {
 
 impl<'s> Profiles<'s> {
     pub(super) fn new(setup: &'s Setup, files: FileSystem) -> Self {
-        let (configs, resolved, reads_units) = Default::default();
-        Self { setup, files, configs, resolved, reads_units }
+        let (configs, rule_files, resolved, reads_units) = Default::default();
+        Self { setup, files, configs, rule_files, resolved, reads_units }
     }
 
     pub(super) fn resolve(&mut self, module: &Assignment) -> Result<Arc<Profile>, Error> {
         let config = self.config(module)?;
+        let rule_files = self.rule_files.entry(Arc::clone(&module.rule_home));
+        let rule_files = rule_files.or_insert_with_key(|home| {
+            RuleFiles::load(self.setup, &self.files, home, module.project.as_deref())
+        });
         let key = Key {
+            rule_home: rule_files.is_particular.then(|| Arc::clone(&module.rule_home)),
             config: module.config.path.clone(),
             project: module.project.as_ref().map(|project| project.path.clone()),
             plugins: specs(&config, module),
             is_config_outside: module.is_config_outside,
         };
-        let resolve =
-            |key: &Key| Profile::new(self.setup, config, module, &key.plugins).map(Arc::new);
+        let resolve = |key: &Key| {
+            Profile::new(self.setup, config, module, &key.plugins, rule_files).map(Arc::new)
+        };
         let profile = self.resolved.entry(key).or_insert_with_key(resolve).clone();
         profile.map_err(|error| module.conceal(error))
     }

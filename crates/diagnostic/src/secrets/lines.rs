@@ -54,7 +54,7 @@ pub(super) fn may_hold_secret(text: &str) -> bool {
 }
 
 /// A token may stand in place of the user's name, so only SSH's `git@` is known to be harmless.
-pub(super) fn login_in_url(text: &str) -> bool {
+pub fn login_in_url(text: &str) -> bool {
     let has_login = |rest: &str| {
         let authority = rest.split(['/', '"', ' ', '\n']).next().unwrap_or(rest);
         authority.contains('@') && !authority.starts_with("git@")

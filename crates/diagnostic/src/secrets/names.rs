@@ -47,7 +47,7 @@ impl Setting {
 }
 
 /// Whether `name` may stand for a credential wherever it is.
-pub(super) fn may_name_credential(name: &str) -> bool {
+pub fn may_name_credential(name: &str) -> bool {
     Setting::Azurerm.names_credential(name)
 }
 

@@ -88,6 +88,11 @@ pub fn is_withheld_from_plugins(top: &terraform::Block, name: &str) -> bool {
     is_withheld(top.kind(), name, |flag| top.attribute(flag))
 }
 
+/// Whether a message must not show the value of that argument.
+pub fn may_be_secret(top: &terraform::Block, name: &str) -> bool {
+    may_name_credential(name) || name.ends_with(WRITE_ONLY) || is_withheld_from_plugins(top, name)
+}
+
 fn is_withheld<'a>(
     top_kind: &str,
     name: &str,

@@ -8,7 +8,7 @@ use super::calls::Callee;
 use super::error::At;
 use super::meter::Meter;
 use super::state::State;
-use super::{Configuration, Error, Mode, Result, Schemas, Work};
+use super::{Configuration, Error, Mode, Result, Schemas, Scope, Work};
 use crate::semantic::ModuleInstance;
 use crate::value::{self, Value};
 use crate::{Block, Kind, Module, ProviderRef};
@@ -92,6 +92,15 @@ impl<'a> Evaluator<'a> {
     /// The value of an expression of this module.
     pub fn evaluate(&self, expr: Expr) -> Result<Value> {
         self.meter().run(|work| work.evaluate(expr, self))
+    }
+
+    /// The value of an expression in another scope, on this configuration's budget.
+    pub fn evaluate_in(&self, expr: Expr, scope: &dyn Scope) -> Result<Value> {
+        self.meter().run(|work| work.evaluate(expr, scope))
+    }
+
+    pub fn schemas(&self) -> &'a dyn Schemas {
+        self.instance.schemas.unwrap_or(&())
     }
 
     /// Evaluates a named value that `at` reads. In a plan, chains of those are long.

@@ -44,7 +44,7 @@ pub use inputs::{Source, has_automatic_files};
 pub use instances::{Expansion, Key};
 pub use mode::Mode;
 pub use options::{CallModules, Environment, EvalOptions, PassedInput, PassedInputs};
-pub use schemas::{AttributeSchema, Planned, Schemas};
+pub use schemas::{AttributeSchema, Member, MemberSchema, Planned, Schemas};
 pub use scope::{Scope, Work, constant};
 pub use twins::Twins;
 pub use type_expression::parse_type;

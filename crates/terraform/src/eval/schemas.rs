@@ -10,6 +10,28 @@ pub trait Schemas {
 
     /// The names of all its attributes and nested blocks, if there are certainly no others.
     fn names(&self, module: &Module, block: &Block) -> Option<Vec<Text>>;
+
+    /// How the argument or nested block is written that `path` names, from the outermost block in.
+    fn member(&self, _module: &Module, _block: &Block, _path: &[&str]) -> Member {
+        Member::Unknown
+    }
+}
+
+#[derive(PartialEq)]
+pub enum Member {
+    /// There is no schema, or the versions in use differ.
+    Unknown,
+    Absent,
+    Listed(MemberSchema),
+}
+
+#[derive(PartialEq)]
+pub struct MemberSchema {
+    /// What it is converted to if it is written as an argument.
+    pub ty: Type,
+    pub may_be_block: bool,
+    pub is_read_only: bool,
+    pub is_sensitive: bool,
 }
 
 pub struct AttributeSchema {

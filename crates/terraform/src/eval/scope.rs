@@ -29,6 +29,11 @@ pub trait Scope {
         None
     }
 
+    /// The attribute `name` of `whole`, which has an origin, if the scope supplies it on demand.
+    fn part(&self, _whole: &Value, _name: &str, _at: Expr, _work: &Work) -> Option<Result<Value>> {
+        None
+    }
+
     /// Whether unknown values are to have what a plan knows of them.
     fn plans(&self) -> bool {
         false
@@ -45,6 +50,17 @@ pub trait Scope {
     /// The result of a function that Terraform does not have, or `None` if there is no such one.
     fn call(&self, _name: &str, _arguments: &[Value]) -> Option<value::Result<Value>> {
         None
+    }
+
+    /// The same, for a function that needs the place of its call or the budget.
+    fn call_from(
+        &self,
+        _at: Expr,
+        name: &str,
+        arguments: &[Value],
+        _work: &Work,
+    ) -> Option<value::Result<Value>> {
+        self.call(name, arguments)
     }
 }
 

@@ -31,16 +31,27 @@ impl<'e> Interpreter<'_, 'e> {
             return Ok(member);
         }
         let base = self.evaluate(base)?;
+        if let Some(part) = self.supplied(&base, name, expr) {
+            return part;
+        }
         let part = entry(&base, name, Marks::NONE).at(expr)?;
         Ok(part_of(&base, || Some(name.to_owned()), part).marked(base.marks()))
     }
 
     pub(super) fn index(&mut self, expr: Expr, base: Expr<'e>, key: Expr<'e>) -> Result<Value> {
         let (base, key) = (self.evaluate(base)?, self.evaluate(key)?);
+        if let Some(part) = key.as_str().and_then(|name| self.supplied(&base, name, expr)) {
+            return Ok(part?.marked(key.marks()));
+        }
         let element = self.element(&base, &key).at(expr)?;
         let step = || Some(key.convert(&Type::String).ok()?.as_public_str()?.to_owned());
         let element = part_of(&base, step, element).following(&key, Insight::None);
         Ok(element.marked(base.marks() | key.marks()))
+    }
+
+    fn supplied(&self, base: &Value, name: &str, expr: Expr) -> Option<Result<Value>> {
+        base.origin()?;
+        Some(self.scope.part(base, name, expr, self.work)?.map(|part| part.marked(base.marks())))
     }
 
     fn element(&self, base: &Value, key: &Value) -> value::Result<Value> {

@@ -55,7 +55,7 @@ impl<'e> Interpreter<'_, 'e> {
             Some(function) => function.call(arguments, &host),
             None => self
                 .scope
-                .call(call.name, &arguments)
+                .call_from(expr, call.name, &arguments, self.work)
                 .unwrap_or_else(|| Err(functions::unknown(call.name))),
         }
         .at(expr)

@@ -1,0 +1,93 @@
+//! Finds the names and functions in an expression that mean nothing in a rule file.
+
+use hcl::{Call, Expr, ExprKind};
+use terraform::functions::{self, Function};
+use terraform::semantic::attribute_name;
+use terraform::{Reference, references};
+
+use super::Slip;
+use super::locals::Locals;
+use crate::house::pattern::Patterns;
+use crate::house::values::{BLOCK_FIELDS, FUNCTIONS};
+use crate::support::advice::nearest_or;
+
+/// Each suggestion compares a name with all of these, and a file may have any number of slips.
+const MOST_SUGGESTED_FROM: usize = 200;
+
+pub(super) fn check(expr: Expr, locals: &Locals) -> Result<(), Slip> {
+    // Backwards, `convert` comes before its type, whose words are no names.
+    let mut last_type = None;
+    let mut types = rustc_hash::FxHashSet::default();
+    for part in expr.descendants().rev() {
+        if last_type.is_some_and(|ty: Expr| ty.span().contains(part.span())) {
+            types.insert(part);
+        } else if let ExprKind::Call(call) = part.kind() {
+            check_call(part, call)?;
+            last_type = call.arguments.get(1).filter(|_| call.name == "convert");
+        }
+    }
+    let mut names = references(expr.descendants()).filter(|it| !types.contains(&it.root_expr()));
+    names.try_for_each(|reference| check_reference(reference, locals))
+}
+
+fn check_reference(reference: Reference, locals: &Locals) -> Result<(), Slip> {
+    let span = reference.expr().span();
+    match reference.root {
+        "self" => Ok(()),
+        "block" => check_field(reference.root_expr()),
+        "local" => match reference.root_expr().next_step().and_then(attribute_name) {
+            Some(name) if locals.contains_key(name) => Ok(()),
+            // Its block may be the one that did not parse.
+            Some(_) if !reference.expr().file().errors().is_empty() => Err(Slip::new(span, "")),
+            Some(name) => {
+                let mut known: Vec<_> = locals.keys().take(MOST_SUGGESTED_FROM).collect();
+                known.sort_unstable();
+                let known = known.into_iter().map(|name| &**name);
+                let advice = nearest_or(name, known, "each rule file has its own `locals`");
+                Err(Slip::new(span, format!("there is no `local.{name}`; {advice}")))
+            }
+            None => Err(Slip::new(span, "write `local.NAME`")),
+        },
+        other => {
+            let all = "a rule reads `self`, `block` and `local`, and text needs quotes";
+            let advice = nearest_or(other, ["self", "block", "local"], all);
+            Err(Slip::new(span, format!("`{other}` has no value in a rule file; {advice}")))
+        }
+    }
+}
+
+/// `block` is that name, or a call of `block_of`.
+fn check_field(block: Expr) -> Result<(), Slip> {
+    match block.next_step().and_then(|step| Some((step, attribute_name(step)?))) {
+        Some((step, name)) if !BLOCK_FIELDS.contains(&name) => {
+            Err(Slip::unknown(step.span(), "field", name, &BLOCK_FIELDS))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_call(expr: Expr, Call { name, arguments, expands }: Call) -> Result<(), Slip> {
+    let slip = |message: String| Slip::new(expr.span(), message);
+    if let Some(function) = functions::find(name) {
+        if function.name().starts_with("file") || function.name() == "templatefile" {
+            return Err(slip(format!("a rule cannot read files, so it cannot call `{name}`")));
+        }
+        let arity = if expands { Ok(()) } else { function.check_arity(arguments.len()) };
+        return arity.map_err(|error| slip(error.message));
+    }
+    let Some((_, count, example)) = FUNCTIONS.iter().find(|(own, ..)| *own == name) else {
+        let known = FUNCTIONS.iter().map(|it| it.0).chain(functions::all().map(Function::name));
+        let advice = nearest_or(name, known, "a rule file cannot define its own");
+        return Err(slip(format!("there is no function `{name}`; {advice}")));
+    };
+    if arguments.len() != *count || expands {
+        return Err(slip(format!("`{name}` is called as in `{name}({example})`")));
+    }
+    match (name, arguments.get(0).and_then(Expr::as_str)) {
+        ("instances" | "referrers", Some(pattern)) => {
+            Patterns::parse(pattern).map(drop).map_err(slip)
+        }
+        ("block_of", _) => check_field(expr),
+        _ => Ok(()),
+    }
+}
