@@ -45,7 +45,7 @@ macro_rules! targets {
         }
     };
 }
-targets!(config, evaluator, formatter, parser, protocol);
+targets!(config, evaluator, formatter, parser, protocol, rule_file, skip_comments);
 
 fn read(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()

@@ -55,9 +55,13 @@ impl Plugin for Guest<'_> {
 libfuzzer_sys::fuzz_target!(|script: &str| {
     rlint_fuzz::with_module(MODULE, |evaluator, sources| {
         let guest = Guest { addresses: ["*".into()], script };
-        for finding in query::check(&guest, &diagnostic::Subject::alone(evaluator, sources)).findings {
+        for finding in
+            query::check(&guest, &diagnostic::Subject::alone(evaluator, sources)).findings
+        {
             let edits = finding.fix.iter().flat_map(|fix| &fix.edits);
-            for span in edits.map(|edit| edit.span).chain(finding.location.in_file().map(|at| at.span)) {
+            for span in
+                edits.map(|edit| edit.span).chain(finding.location.in_file().map(|at| at.span))
+            {
                 assert!(MODULE.get(span.range()).is_some());
             }
         }

@@ -18,6 +18,7 @@ mod fix_values;
 mod git_ignores;
 #[cfg(unix)]
 mod hostile_text;
+mod house;
 mod language;
 mod limits;
 mod lookup;

@@ -97,3 +97,26 @@ fn only_an_editor_that_can_is_asked_to_watch_files() {
         assert_eq!(asked, can);
     }
 }
+
+#[test]
+fn saving_a_rule_file_updates_the_findings() {
+    let rule = |condition| {
+        format!(
+            "rule \"acme\" {{\n match = [\"variable\"]\n assert {{\n condition = {condition}\n \
+             error_message = \"no\"\n }}\n}}\n"
+        )
+    };
+    let mut editor = Editor::new(&[(".tflint.hcl", &only("comment_syntax"))], &[]);
+    editor.open_with("dev/main.tf", UNTYPED);
+    assert_eq!(editor.problems(), NONE);
+    for (condition, problems) in [
+        ("self.type != null", &["dev/main.tf:0 acme"][..]),
+        ("slef.type", &[".rlint/house.hcl:3 error", "dev/main.tf:0 error"]),
+        ("self.type == null", &[]),
+    ] {
+        editor.write(".rlint/house.hcl", rule(condition));
+        let document = json!({"uri": editor.uri(".rlint/house.hcl")});
+        editor.notify("textDocument/didSave", json!({"textDocument": document}));
+        assert_eq!(editor.problems(), problems);
+    }
+}

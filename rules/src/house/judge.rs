@@ -21,6 +21,13 @@ pub(super) struct Troubles<'a> {
     spelled: FxHashSet<(&'a str, &'a str)>,
 }
 
+impl Troubles<'_> {
+    pub(super) fn note_limit(&mut self, who: &str, survey: &Survey) {
+        let folder = files::folder_in_words(survey.top.module().folder());
+        self.notes.insert(format!("{who} reached a limit on work, and skipped blocks in {folder}"));
+    }
+}
+
 pub(super) struct Judge<'j, 'a> {
     pub survey: &'j Survey<'j, 'a>,
     pub rule: &'a HouseRule,
@@ -94,10 +101,7 @@ impl<'j, 'a> Judge<'j, 'a> {
         }
         let name = &self.rule.info.name;
         if error.kind == ErrorKind::Limit {
-            let folder = files::folder_in_words(self.survey.top.module().folder());
-            let note = format!("{name} reached a limit on work, and skipped blocks in {folder}");
-            self.troubles.notes.insert(note);
-            return;
+            return self.troubles.note_limit(name, self.survey);
         }
         if attempt(&self.reader(View::WithoutNulls)).is_ok() {
             return;

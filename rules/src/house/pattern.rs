@@ -72,8 +72,8 @@ impl Patterns {
     }
 }
 
-/// The top-level blocks that have one of the `wanted` keywords. The first `terraform` block stands
-/// for all of them.
+/// The top-level blocks that have one of the `wanted` keywords. The first `terraform` block that
+/// is not generated stands for all of them.
 pub(super) fn blocks<'a>(
     module: &'a Module,
     wanted: &[&str],
@@ -83,7 +83,12 @@ pub(super) fn blocks<'a>(
         match Kind::from_keyword(keyword) {
             Some(Kind::Data) => found.extend(module.data_sources().cloned()),
             Some(kind) => found.extend_from_slice(module.blocks(kind)),
-            None => found.extend(module.settings().blocks.first().map(|&it| Block::from(it))),
+            None => {
+                let mut blocks = module.settings().blocks.iter();
+                found.extend(
+                    blocks.find(|it| !module.is_generated(it.file())).map(|&it| Block::from(it)),
+                );
+            }
         }
     }
     found.into_iter()

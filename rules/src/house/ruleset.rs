@@ -4,9 +4,11 @@ use std::ops::BitOr;
 use std::sync::Arc;
 
 use diagnostic::{Checked, Demands, Error, Finding, ListedRule, Quota, Ruleset, Subject, View};
+use terraform::Address;
 
 use super::rule::HouseRule;
-use super::walk::Walk;
+use super::walk::{Failed, Walk};
+use crate::faults::Found;
 
 pub struct HouseRules {
     enabled: Vec<Arc<HouseRule>>,
@@ -17,6 +19,16 @@ impl HouseRules {
     pub fn new(rules: &[Arc<HouseRule>], is_enabled: impl Fn(&str) -> bool) -> Self {
         let (enabled, disabled) = rules.iter().cloned().partition(|it| is_enabled(&it.info.name));
         Self { enabled, disabled }
+    }
+}
+
+/// One call often has the same fault in many of its module's blocks, so the block is named.
+fn message(found: &Found<Failed>) -> String {
+    match found.fault.blame.trail[..] {
+        [_, .., last] if let Some(block) = Address::around(last) => {
+            format!("in {block} of {}, {}", last.file.name(), found.fault.message)
+        }
+        _ => found.message(),
     }
 }
 
@@ -56,7 +68,7 @@ impl Ruleset for HouseRules {
             let position = found.fault.what.rule;
             let (info, place) = (&self.enabled[position].info, found.place().into());
             if quotas[position].takes(info, place) {
-                let mut finding = Finding::new(info, place, &found.message());
+                let mut finding = Finding::new(info, place, &message(&found));
                 found.describe(&mut finding, &subject.plans);
                 checked.findings.push(finding);
             }

@@ -30,7 +30,14 @@ type Ends = [(*const File, Span); 2];
 /// The blocks of a module that rules match, each with the positions of those rules.
 type Matches<'a> = Rc<[(Block<'a>, Vec<usize>)]>;
 
+/// How many conditions are evaluated in one plan. The budget bounds only the work for each.
+const MOST_CONDITIONS: usize = 2_000_000;
+/// A fault is kept in memory, and so counts as this many.
+const FAULT_COST: usize = 10;
+
 pub(super) struct Walk<'a> {
+    /// In the plan that is being checked.
+    conditions: usize,
     rules: &'a [Arc<HouseRule>],
     is_example: bool,
     keywords: Vec<&'static str>,
@@ -51,13 +58,14 @@ impl<'a> Walk<'a> {
         keywords.sort_unstable();
         keywords.dedup();
         let (matches, own, troubles) = Default::default();
-        Self { rules, is_example, keywords, matches, own, troubles }
+        Self { conditions: 0, rules, is_example, keywords, matches, own, troubles }
     }
 
     /// Each mistake once, however many instances and environments fail alike.
     pub(super) fn find(&mut self, subject: &Subject<'a>) -> Vec<Found<'a, Failed>> {
         let (mut all, mut positions) = (Vec::<Found<Failed>>::new(), FxHashMap::default());
         for plan in subject.plans.iter() {
+            self.conditions = 0;
             for fault in self.beneath(&Survey::new(subject, plan.clone()), plan, None) {
                 let trail = &fault.blame.trail;
                 if plan.module().is_generated(trail[0].file) {
@@ -146,6 +154,10 @@ impl<'a> Walk<'a> {
                 continue;
             }
             for scope in instances_of(module, block).0 {
+                if self.conditions > MOST_CONDITIONS {
+                    self.troubles.note_limit("the house rules", survey);
+                    return faults;
+                }
                 let item = Item::new(scope, block);
                 due().for_each(|&at| self.judge(survey, at, &item, &mut faults));
             }
@@ -162,11 +174,13 @@ impl<'a> Walk<'a> {
     ) {
         let (rule, is_example): (&'a HouseRule, _) = (&self.rules[position], self.is_example);
         let mut judge = Judge { survey, rule, item, is_example, troubles: &mut self.troubles };
+        self.conditions += 1 + rule.asserts.len();
         if !judge.applies() {
             return;
         }
         for (index, assert) in rule.asserts.iter().enumerate() {
             if let Some(breach) = judge.breach(assert) {
+                self.conditions += FAULT_COST;
                 faults.push(Fault {
                     what: Failed { rule: position, assert: index, key: item.scope.key(&item.top) },
                     message: if survey.is_alone() { String::new() } else { judge.message(assert) },

@@ -14,6 +14,8 @@ use crate::config::{Project, read_bytes};
 use crate::plugin::{Host, Spec};
 
 const FOLDER: &str = ".rlint";
+/// Each rule is compared with every block.
+const MOST_RULES: usize = 1_000;
 
 /// The rules of one project, or of one repository that has none.
 #[derive(Default)]
@@ -104,6 +106,12 @@ impl RuleFiles {
         };
         self.errors.extend(errors);
         for rule in rules {
+            if names.len() + self.errors.len() >= MOST_RULES {
+                let path = path.display();
+                let message =
+                    format!("{path} is not read in full: the limit is {MOST_RULES} house rules");
+                return self.errors.push(Error::new(message));
+            }
             let name = &*rule.info.name;
             if names.insert(name.to_owned()) && !comes_with_rlint(setup, name) {
                 self.rules.push(Arc::new(rule));

@@ -32,6 +32,7 @@ pub(super) enum Generated {
     IgnorePatterns,
     SharedMap,
     Scopes,
+    Companions,
 }
 
 /// Paths and their texts.
@@ -72,6 +73,7 @@ impl Generated {
             Self::IgnorePatterns => ignore_patterns(size),
             Self::SharedMap => shared_map(size),
             Self::Scopes => scopes(size),
+            Self::Companions => companions(size),
         }
     }
 }
@@ -172,4 +174,24 @@ fn scopes(count: usize) -> Files {
     ];
     files.extend((0..count).map(|n| file(format!("m{n}/main.tf"), "variable \"zone\" {}\n")));
     files
+}
+
+/// A root of `count` resources, for house rules that ask for `referrers`, `origin` and `instances`.
+/// One more bucket lacks its companion, which shows that the answers are known.
+fn companions(count: usize) -> Files {
+    let groups = each(count.div_ceil(6), |n| {
+        format!(
+            r#"resource "aws_s3_bucket" "r{n}" {{ bucket = "acme-{n}" }}
+resource "aws_s3_bucket_versioning" "r{n}" {{
+  bucket = aws_s3_bucket.r{n}.id
+  versioning_configuration {{ status = "Enabled" }}
+}}
+resource "aws_vpc" "r{n}" {{}}
+resource "aws_flow_log" "r{n}" {{ vpc_id = aws_vpc.r{n}.id }}
+resource "aws_subnet" "r{n}" {{ vpc_id = aws_vpc.r{n}.id }}
+resource "aws_instance" "r{n}" {{ subnet_id = aws_subnet.r{n}.id }}
+"#
+        )
+    });
+    module(&format!("resource \"aws_s3_bucket\" \"alone\" {{}}\nprovider \"aws\" {{}}\n{groups}"))
 }

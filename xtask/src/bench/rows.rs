@@ -12,6 +12,8 @@ pub(super) const SLOW_INPUT: &str = "Slow input";
 
 const JSON: &str = "--format=json";
 const STRICT: &str = "--strict";
+const HOUSE_RULES: &str =
+    concat!("--rules=", env!("CARGO_MANIFEST_DIR"), "/../examples/house-rules/*.hcl");
 const AWS: &str = "--enable-plugin=aws";
 const RULESETS: [&str; 3] = [AWS, "--enable-plugin=google", "--enable-plugin=azurerm"];
 
@@ -57,6 +59,7 @@ impl Rows<'_> {
         let mut groups = vec![self.corpus()];
         groups.extend(single_modules().map(|row| vec![row]));
         groups.extend([vec![self.editor()], self.copies(), self.declarations()]);
+        groups.extend(self.house_rules().map(|row| vec![row]));
         groups.extend(self.slow_inputs().map(|work| vec![Row::Bounded(work)]));
         groups.extend(self.growing_inputs());
         groups
@@ -117,6 +120,32 @@ impl Rows<'_> {
         let count = self.size(1000);
         let (large, small) = (work("A module of", 10 * count), work("one of", count));
         [Time, Memory].map(|ratio| compared(&large, &small, ratio, Some(12.0))).into()
+    }
+
+    fn house_rules(&self) -> [Row; 2] {
+        let corpus = |name, flags: &[&str]| {
+            rlint(name, &[&[".", STRICT], flags].concat(), Input::Corpus).with_all_findings()
+        };
+        let with_rules =
+            corpus("House rules: the examples and `--strict`, on the corpus", &[HOUSE_RULES]);
+        let resources = |name: &str, count| {
+            let flags = [
+                HOUSE_RULES,
+                "--only=acme_bucket_versioning",
+                "--only=acme_flow_logs",
+                "--only=acme_private_machines",
+            ];
+            let name = format!("{name} {} resources", with_commas(count));
+            rlint(&name, &flags, Input::Generated(Generated::Companions, count))
+                .expecting("acme_bucket_versioning")
+        };
+        let count = self.size(500);
+        let (large, small) =
+            (resources("House rules: a root of", 10 * count), resources("one of", count));
+        [
+            compared(&with_rules, &corpus("`--strict` alone", &[]), Time, Some(1.25)),
+            compared(&large, &small, Time, Some(12.0)),
+        ]
     }
 
     /// `N` in the name stands for the size.

@@ -19,6 +19,9 @@ use constants::Constants;
 
 pub(super) const SUMMARY: &str = "Invalid house rule";
 
+/// In one file. Each quotes its lines, which may take a search of the whole file for secrets.
+const MOST_ERRORS: usize = 100;
+
 /// What is wrong at one place of a rule file.
 struct Slip {
     span: Span,
@@ -69,6 +72,7 @@ pub fn read(file: File) -> (Vec<HouseRule>, Vec<Error>) {
     }
     let syntax = file.errors().iter();
     let syntax = syntax.map(|it| Error::at(file.at(it.span).into(), it.summary, &*it.detail));
-    let errors = syntax.chain(slips.into_iter().filter_map(|slip| slip.into_error(file)));
+    let errors =
+        syntax.chain(slips.into_iter().filter_map(|slip| slip.into_error(file))).take(MOST_ERRORS);
     (rules, errors.collect())
 }

@@ -87,7 +87,7 @@ impl Usage {
                 "length" => Picked::list(true),
                 "one" => Picked::list(result.if_block),
                 "concat" => Picked::list(result.if_list_of_blocks),
-                "try" => result,
+                "try" | "coalesce" => result,
                 _ => Picked::default(),
             },
             _ => Picked::default(),

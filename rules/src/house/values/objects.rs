@@ -1,5 +1,6 @@
 //! Blocks, and what `block` says of them, as values.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -12,6 +13,9 @@ use super::{Argument, Item, Reader, View};
 
 pub(crate) const BLOCK_FIELDS: [&str; 8] =
     ["keyword", "labels", "type", "name", "address", "file", "environment", "provider"];
+
+/// Blocks that each have names of their own would otherwise take space with the square of their number.
+const MOST_SHARED_NAMES: usize = 256;
 
 /// What a tagged object stands for.
 #[derive(Clone)]
@@ -67,6 +71,21 @@ impl<'a> Reader<'_, 'a> {
         Value::tuple(items.into_iter().map(|item| self.object(item, is_whole)))
     }
 
+    /// Whole blocks that all have the same names, since a list needs elements of one type.
+    fn uniform_list(&self, items: &[Rc<Item<'a>>]) -> Value {
+        let names: BTreeSet<_> = items.iter().flat_map(|item| item.names()).collect();
+        if names.len() > MOST_SHARED_NAMES {
+            return self.list(items, true);
+        }
+        Value::tuple(items.iter().map(|item| {
+            let whole = self.object(item, true);
+            let nulls = names.iter().map(|name| (text(name), self.view.null()));
+            let own = whole.as_entries().into_iter().flatten();
+            let entries = nulls.chain(own.map(|(name, value)| (name.clone(), value.clone())));
+            Value::object(entries).with_origin(whole.origin().cloned())
+        }))
+    }
+
     fn value(&self, argument: &Argument<'a>, is_whole: bool) -> Value {
         match argument {
             Argument::Absent => self.view.null(),
@@ -77,7 +96,8 @@ impl<'a> Reader<'_, 'a> {
             }
             Argument::Value { value, is_secret, .. } => self.view.apply(value, *is_secret),
             Argument::Blocks { items: Some(items), .. } if items.is_empty() => self.view.null(),
-            Argument::Blocks { items: Some(items), .. } => self.list(items, is_whole),
+            Argument::Blocks { items: Some(items), .. } if is_whole => self.uniform_list(items),
+            Argument::Blocks { items: Some(items), .. } => self.list(items, false),
         }
     }
 

@@ -58,6 +58,10 @@ fn without_secrets(value: &Value) -> Value {
             });
             Value::object(public).with_origin(value.origin().cloned())
         }
+        // Its elements may no longer have one type.
+        Data::List(items) => {
+            Value::tuple(items.iter().map(without_secrets)).with_origin(value.origin().cloned())
+        }
         _ => value.map_parts(without_secrets),
     }
 }
