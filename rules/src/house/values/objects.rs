@@ -1,6 +1,6 @@
 //! Blocks, and what `block` says of them, as values.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -73,17 +73,22 @@ impl<'a> Reader<'_, 'a> {
 
     /// Whole blocks that all have the same names, since a list needs elements of one type.
     fn uniform_list(&self, items: &[Rc<Item<'a>>]) -> Value {
-        let names: BTreeSet<_> = items.iter().flat_map(|item| item.names()).collect();
-        if names.len() > MOST_SHARED_NAMES {
-            return self.list(items, true);
+        let list = self.list(items, true);
+        let (mut nulls, null) = (BTreeMap::new(), self.view.null());
+        let blocks = list.as_items().into_iter().flatten().filter_map(Value::as_entries);
+        for (name, value) in blocks.flatten().filter(|(_, value)| !value.is_null()) {
+            let typed = || if null.is_null() { Value::null(value.ty()) } else { null.clone() };
+            nulls.entry(name.clone()).or_insert_with(typed);
         }
-        Value::tuple(items.iter().map(|item| {
-            let whole = self.object(item, true);
-            let nulls = names.iter().map(|name| (text(name), self.view.null()));
-            let own = whole.as_entries().into_iter().flatten();
-            let entries = nulls.chain(own.map(|(name, value)| (name.clone(), value.clone())));
-            Value::object(entries).with_origin(whole.origin().cloned())
-        }))
+        if nulls.len() > MOST_SHARED_NAMES {
+            return list;
+        }
+        list.map_parts(|whole| {
+            let mut entries = whole.as_entries().cloned().unwrap_or_default();
+            entries.retain(|name, value| !(value.is_null() && nulls.contains_key(name)));
+            Value::object(nulls.clone().into_iter().chain(entries))
+                .with_origin(whole.origin().cloned())
+        })
     }
 
     fn value(&self, argument: &Argument<'a>, is_whole: bool) -> Value {
