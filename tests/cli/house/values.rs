@@ -197,3 +197,21 @@ resource "aws_secretsmanager_secret_version" "a" {
         assert!(run.status == status && !output.contains("walnut"), "{output}");
     }
 }
+
+#[test]
+fn each_terragrunt_unit_is_an_environment() {
+    let unit =
+        |size| format!("terraform {{ source = \"../vm\" }}\ninputs = {{ size = \"{size}\" }}");
+    let module =
+        "variable \"size\" {}\nresource \"aws_instance\" \"a\" { instance_type = var.size }";
+    let repository = Repository::new(&[
+        (RULE_FILE, &small_machines("when = block.environment != \"prod\"")),
+        ("vm/main.tf", module),
+        ("dev/terragrunt.hcl", &unit("t3.nano")),
+        ("test/terragrunt.hcl", &unit("m5.large")),
+        ("prod/terragrunt.hcl", &unit("m5.metal")),
+    ]);
+    let run = repository.lint(&[".", ONLY]);
+    assert_eq!(run.places(), ["vm/main.tf:2"]);
+    assert_eq!(run.json()["issues"][0]["message"], "m5.large is large; this holds in test");
+}
