@@ -160,8 +160,9 @@ impl<'a> Breach<'a> {
     pub(super) fn blame(&self, item: &Item<'a>) -> Blame<'a> {
         let blame = |arguments: &[Rc<Argument<'a>>]| {
             let mut seen = FxHashSet::default();
-            let causes = arguments.iter().flat_map(|it| it.causes()).filter(|it| seen.insert(*it));
-            Blame::new(&item.scope, self.place, causes)
+            let causes = arguments.iter().flat_map(|it| it.causes());
+            let distinct = causes.filter(|it| seen.insert((it.file().name(), it.index())));
+            Blame::new(&item.scope, self.place, distinct)
         };
         let of_chosen = self.chosen.as_ref().filter(|_| !item.scope.is_root());
         let of_chosen = of_chosen.map(|it| blame(std::slice::from_ref(it)));

@@ -1,6 +1,7 @@
 //! Finds the names and functions in an expression that mean nothing in a rule file.
 
 use hcl::{Call, Expr, ExprKind};
+use rustc_hash::FxHashSet;
 use terraform::functions::{self, Function};
 use terraform::semantic::attribute_name;
 use terraform::{Reference, references};
@@ -17,16 +18,17 @@ const MOST_SUGGESTED_FROM: usize = 200;
 pub(super) fn check(expr: Expr, locals: &Locals) -> Result<(), Slip> {
     // Backwards, `convert` comes before its type, whose words are no names.
     let mut last_type = None;
-    let mut types = rustc_hash::FxHashSet::default();
+    let mut types = FxHashSet::default();
     for part in expr.descendants().rev() {
         if last_type.is_some_and(|ty: Expr| ty.span().contains(part.span())) {
-            types.insert(part);
+            types.insert(part.index());
         } else if let ExprKind::Call(call) = part.kind() {
             check_call(part, call)?;
             last_type = call.arguments.get(1).filter(|_| call.name == "convert");
         }
     }
-    let mut names = references(expr.descendants()).filter(|it| !types.contains(&it.root_expr()));
+    let mut names =
+        references(expr.descendants()).filter(|it| !types.contains(&it.root_expr().index()));
     names.try_for_each(|reference| check_reference(reference, locals))
 }
 

@@ -74,19 +74,19 @@ fn check_body(block: Block, arguments: &[&str], blocks: &[&str]) -> Result<(), S
     let known = || [arguments, blocks].concat();
     if let Some(stray) = block.body().attributes().find(|it| !arguments.contains(&it.name())) {
         let (name, span) = (stray.name(), stray.name_span());
-        return Err(match blocks.contains(&name) {
-            true => Slip::new(span, format!("`{name}` is a block; remove the `=`")),
-            false => Slip::unknown(span, "argument", name, &known()),
-        });
+        if blocks.contains(&name) {
+            return Err(Slip::new(span, format!("`{name}` is a block; remove the `=`")));
+        }
+        return Err(Slip::unknown(span, "argument", name, &known()));
     }
     let Some(stray) = block.body().blocks().find(|it| !blocks.contains(&it.kind())) else {
         return Ok(());
     };
     let (name, span) = (stray.kind(), stray.kind_span());
-    Err(match arguments.contains(&name) {
-        true => Slip::new(span, format!("`{name}` is an argument; write `{name} = …`")),
-        false => Slip::unknown(span, "block", name, &known()),
-    })
+    if arguments.contains(&name) {
+        return Err(Slip::new(span, format!("`{name}` is an argument; write `{name} = …`")));
+    }
+    Err(Slip::unknown(span, "block", name, &known()))
 }
 
 fn required<'f>(block: Block<'f>, name: &str) -> Result<Attribute<'f>, Slip> {

@@ -13,6 +13,9 @@ use super::objects::Tagged;
 use super::{Argument, Item, Survey, View};
 use crate::house::rule::RuleFile;
 
+/// An argument of `self` that was read, at any depth, with its name if it is at the top.
+type Read<'a> = (Rc<Argument<'a>>, Option<Box<str>>);
+
 pub(crate) struct Reader<'r, 'a> {
     pub(super) survey: &'r Survey<'r, 'a>,
     pub(super) source: &'a RuleFile,
@@ -22,8 +25,7 @@ pub(crate) struct Reader<'r, 'a> {
     has_read_item: Cell<bool>,
     /// The locals that have.
     locals: RefCell<FxHashMap<Expr<'a>, eval::Result<Value>>>,
-    /// The arguments of `self` that were read, at any depth, each with its name if it is at the top.
-    pub reads: RefCell<Vec<(Rc<Argument<'a>>, Option<Box<str>>)>>,
+    pub reads: RefCell<Vec<Read<'a>>>,
     /// Whether `block.file` or `block.environment` was read.
     pub has_read_place: Cell<bool>,
 }

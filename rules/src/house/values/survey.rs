@@ -17,6 +17,9 @@ use super::objects::Tagged;
 use super::referrers::{Exposure, Referrers};
 use super::{Item, View};
 
+/// Where a `provider` block starts, and the address of its module instance.
+type ProviderKey = (*const File, u32, String);
+
 pub(crate) struct Survey<'s, 'a> {
     subject: &'s Subject<'a>,
     /// The outermost module instance that counts.
@@ -33,8 +36,7 @@ pub(crate) struct Survey<'s, 'a> {
     pub(super) tagged: RefCell<FxHashMap<*const Origin, (Arc<Origin>, Tagged<'a>)>>,
     /// The results of the conditions and locals that are the same for every block.
     pub(super) shared: RefCell<FxHashMap<(Expr<'a>, View), eval::Result<Value>>>,
-    /// By the header of each `provider` block, and the address of its module instance.
-    providers: RefCell<FxHashMap<(*const File, u32, String), Rc<Item<'a>>>>,
+    providers: RefCell<FxHashMap<ProviderKey, Rc<Item<'a>>>>,
     paths: RefCell<FxHashMap<*const File, Value>>,
 }
 
