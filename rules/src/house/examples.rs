@@ -9,8 +9,7 @@ use schema::{Schemas, Typing};
 use terraform::eval::{Configuration, Environment, EvalOptions};
 use terraform::{Dialect, Sources};
 
-use super::read::SUMMARY;
-use super::rule::{Example, HouseRule};
+use super::rule::{Example, HouseRule, SUMMARY};
 use super::walk::Walk;
 
 /// Each example that disagrees with its rule is a finding, at its place in the rule file.

@@ -11,6 +11,7 @@ mod pattern;
 mod read;
 mod rule;
 mod ruleset;
+mod usage;
 mod values;
 mod walk;
 

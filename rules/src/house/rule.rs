@@ -7,7 +7,10 @@ use hcl::{Expr, File, Span};
 use rustc_hash::FxHashMap;
 
 use super::pattern::Patterns;
-use super::read::Usage;
+use super::usage::Usage;
+
+/// The kind of error that a fault in a rule file is.
+pub(super) const SUMMARY: &str = "Invalid house rule";
 
 pub struct HouseRule {
     pub info: Arc<RuleInfo>,
@@ -49,7 +52,7 @@ impl HouseRule {
     /// The error for a rule whose name another has.
     pub fn name_is_taken(&self) -> Error {
         let message = format!("There is a rule `{}` already; choose another name.", self.info.name);
-        Error::at(self.source.file.at(self.header).into(), super::read::SUMMARY, message)
+        Error::at(self.source.file.at(self.header).into(), SUMMARY, message)
     }
 }
 

@@ -4,20 +4,16 @@ mod constants;
 mod locals;
 mod names;
 mod rule_block;
-mod usage;
 
 use std::sync::Arc;
 
 use diagnostic::Error;
 use hcl::{File, Span};
 
-pub(super) use usage::Usage;
-
-use super::rule::{HouseRule, RuleFile};
+use super::rule::{HouseRule, RuleFile, SUMMARY};
+use super::usage::Usage;
 use crate::support::advice::nearest_or;
 use constants::Constants;
-
-pub(super) const SUMMARY: &str = "Invalid house rule";
 
 /// In one file. Each quotes its lines, which may take a search of the whole file for secrets.
 const MOST_ERRORS: usize = 100;

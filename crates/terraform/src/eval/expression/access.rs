@@ -31,21 +31,30 @@ impl<'e> Interpreter<'_, 'e> {
             return Ok(member);
         }
         let base = self.evaluate(base)?;
-        if let Some(part) = self.supplied(&base, name, expr) {
+        self.attribute_of(&base, name, expr)
+    }
+
+    /// It is apart from the recursion, whose frames it would enlarge.
+    fn attribute_of(&self, base: &Value, name: &str, expr: Expr) -> Result<Value> {
+        if let Some(part) = self.supplied(base, name, expr) {
             return part;
         }
-        let part = entry(&base, name, Marks::NONE).at(expr)?;
-        Ok(part_of(&base, || Some(name.to_owned()), part).marked(base.marks()))
+        let part = entry(base, name, Marks::NONE).at(expr)?;
+        Ok(part_of(base, || Some(name.to_owned()), part).marked(base.marks()))
     }
 
     pub(super) fn index(&mut self, expr: Expr, base: Expr<'e>, key: Expr<'e>) -> Result<Value> {
         let (base, key) = (self.evaluate(base)?, self.evaluate(key)?);
-        if let Some(part) = key.as_str().and_then(|name| self.supplied(&base, name, expr)) {
+        self.element_of(&base, &key, expr)
+    }
+
+    fn element_of(&self, base: &Value, key: &Value, expr: Expr) -> Result<Value> {
+        if let Some(part) = key.as_str().and_then(|name| self.supplied(base, name, expr)) {
             return Ok(part?.marked(key.marks()));
         }
-        let element = self.element(&base, &key).at(expr)?;
+        let element = self.element(base, key).at(expr)?;
         let step = || Some(key.convert(&Type::String).ok()?.as_public_str()?.to_owned());
-        let element = part_of(&base, step, element).following(&key, Insight::None);
+        let element = part_of(base, step, element).following(key, Insight::None);
         Ok(element.marked(base.marks() | key.marks()))
     }
 

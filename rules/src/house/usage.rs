@@ -7,7 +7,7 @@ use hcl::{BinaryOp, Expr, ExprKind, File};
 use rustc_hash::FxHashSet;
 
 /// By the index of each expression of a file.
-pub(crate) struct Usage(Vec<Picked>);
+pub(super) struct Usage(Vec<Picked>);
 
 /// Whether arguments are only picked from a value.
 #[derive(Clone, Copy, Default)]
@@ -49,11 +49,11 @@ impl Usage {
         usage
     }
 
-    pub(crate) fn needs_whole_block(&self, expr: Expr) -> bool {
+    pub(super) fn needs_whole_block(&self, expr: Expr) -> bool {
         !self.get(expr).if_block
     }
 
-    pub(crate) fn needs_whole_elements(&self, expr: Expr) -> bool {
+    pub(super) fn needs_whole_elements(&self, expr: Expr) -> bool {
         !self.get(expr).if_list_of_blocks
     }
 
