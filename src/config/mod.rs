@@ -25,8 +25,8 @@ use diagnostic::{Error, Location};
 pub use lookup::{Choice, Lookup, Reason, is_settings_file};
 pub use project::{FILE_NAME as PROJECT_FILE, Project};
 pub use read::{PLUGIN_KEYS, RULE_KEYS, Signature};
-pub use text::read_stream;
-use text::{decode, read_bytes, read_text};
+use text::{decode, read_text};
+pub use text::{read_bytes, read_stream};
 
 /// The plugin that holds the built-in rules.
 pub const BUILT_IN_PLUGIN: &str = rules::LANGUAGE_PLUGIN;
@@ -54,6 +54,7 @@ pub struct Flags {
     pub var_files: Vec<PathBuf>,
     pub variables: Vec<String>,
     pub environments: Vec<eval::EnvironmentGlob>,
+    pub rule_files: Vec<eval::EnvironmentGlob>,
     pub strict: bool,
     pub provider_schemas: Vec<PathBuf>,
     pub upgrades: Vec<schema::Upgrade>,

@@ -20,7 +20,7 @@ pub const FILE_NAME: &str = "rlint.toml";
 #[derive(Debug)]
 pub struct Project {
     /// The absolute folder of the file, to which its paths and globs are relative.
-    root: PathBuf,
+    pub(super) root: PathBuf,
     /// As reports name the file.
     pub path: PathBuf,
     /// Whether the file is outside the repository, so that nothing may quote it.
@@ -39,6 +39,8 @@ pub struct Project {
     pub environments: Vec<EnvironmentGlob>,
     pub severities: Severities,
     baseline: Option<AbsolutePath>,
+    /// The globs of further rule files, each with its place.
+    pub rules: Vec<(EnvironmentGlob, Location)>,
 }
 
 #[derive(Debug)]
@@ -58,6 +60,7 @@ struct Document {
     environments: Vec<Spanned<String>>,
     baseline: Option<PathBuf>,
     severity: severities::Table,
+    rules: Vec<Spanned<String>>,
     scope: Vec<ScopeTable>,
     plugin: BTreeMap<String, PluginTable>,
 }
@@ -136,12 +139,14 @@ impl Project {
         let tables = (document.scope.iter())
             .filter_map(|it| Some((&it.paths.get_ref()[..], it.severity.as_ref()?)));
         let severities = Severities::new(&document.severity, tables, |span| locate(&source, span));
-        let environments = document.environments.iter().map(|glob| {
+        let glob = |glob: &Spanned<String>| {
             EnvironmentGlob::new(glob.get_ref(), false)
                 .map_err(|error| invalid((glob.span(), error)))
-        });
+        };
+        let rules = document.rules.iter().map(|it| Ok((glob(it)?, locate(&source, it.span()))));
         Ok(Self {
-            environments: environments.collect::<Result<_, _>>()?,
+            environments: document.environments.iter().map(glob).collect::<Result<_, _>>()?,
+            rules: rules.collect::<Result<_, Error>>()?,
             root: root.to_path_buf(),
             path,
             is_outside: false,

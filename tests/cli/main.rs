@@ -19,6 +19,7 @@ mod fix_values;
 mod git_ignores;
 #[cfg(unix)]
 mod hostile_text;
+mod house;
 mod language;
 mod limits;
 #[cfg(unix)]

@@ -18,6 +18,7 @@ mod report;
 mod rule;
 mod ruleset;
 pub mod secrets;
+mod skips;
 
 pub use coverage::{Coverage, Gap};
 pub use diagnostic::{Diagnostic, Finding, Fix, Label, Place};
@@ -32,3 +33,4 @@ pub use report::{Error, ErrorPlace, Extent, LeftOut, Report};
 pub use rlint_sdk::{Safety, Severity};
 pub use rule::{Claim, Inputs, Needs, Phase, RuleInfo, View};
 pub use ruleset::{Checked, Demands, IdleIgnore, Known, ListedRule, Ruleset, Subject};
+pub use skips::is_skipped;

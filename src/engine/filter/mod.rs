@@ -7,12 +7,13 @@ mod known;
 mod limits;
 mod linked;
 mod repeats;
+mod skipped_calls;
 mod tally;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use diagnostic::{Error, Finding, Place, RuleInfo, Screen, Severity};
+use diagnostic::{Error, Finding, Place, RuleInfo, Screen, Severity, is_skipped};
 use files::{AbsolutePath, FileSystem};
 use hcl::File;
 
@@ -27,11 +28,14 @@ pub(super) use repeats::drop_repeats;
 pub(super) use tally::{Counted, Key, Tally, in_real_folder, place};
 
 use super::discover::GitIgnores;
+use super::prepare::Workspace;
 use super::settings::Job;
 use annotations::Annotations;
+use skipped_calls::SkippedCalls;
 
 pub(super) struct Filter<'a> {
     annotations: RefCell<Annotations>,
+    skipped_calls: SkippedCalls<'a>,
     job: &'a Job,
     files: &'a FileSystem,
     run: &'a RunFilter<'a>,
@@ -72,9 +76,10 @@ impl RunFilter<'_> {
 }
 
 impl<'a> Filter<'a> {
-    pub(super) fn new(job: &'a Job, files: &'a FileSystem, run: &'a RunFilter<'a>) -> Self {
+    pub(super) fn new(job: &'a Job, workspace: &'a Workspace, run: &'a RunFilter<'a>) -> Self {
         run.file_patterns.meet_files_in(&job.module.folder);
-        Self { annotations: RefCell::default(), job, files, run }
+        let skipped_calls = SkippedCalls::new(workspace.search(job.module.dialect));
+        Self { annotations: RefCell::default(), skipped_calls, job, files: workspace.files(), run }
     }
 
     /// Takes note of a file that is checked, whether or not it has findings.
@@ -90,8 +95,26 @@ impl<'a> Filter<'a> {
 
     /// Refuses what is ignored, filtered out or excluded, and gives the rest the project's severity.
     pub(super) fn admits(&self, finding: &mut Finding) -> bool {
-        let severity = self.severity(&finding.rule, finding.severity, finding.location);
-        severity.inspect(|&severity| finding.severity = severity).is_some()
+        let Some(severity) = self.severity(&finding.rule, finding.severity, finding.location)
+        else {
+            return false;
+        };
+        finding.severity = severity;
+        !self.is_skipped_on_the_way(finding)
+    }
+
+    /// Whether another tool's comment hides it in a called module, or at every call of this one.
+    fn is_skipped_on_the_way(&self, finding: &Finding) -> bool {
+        let rule = &finding.rule;
+        let mut trail = finding.callers().filter_map(|place| place.in_file());
+        !rule.aliases.is_empty()
+            && self.is_ignorable(rule)
+            && (trail.any(|at| is_skipped(at, &rule.aliases))
+                || self.skipped_calls.cover(&self.job.module.folder.path, rule))
+    }
+
+    fn is_ignorable(&self, rule: &RuleInfo) -> bool {
+        self.job.profile.config.rules.get(&*rule.name).is_none_or(|block| block.ignorable)
     }
 
     /// Whether neither `--filter` nor `exclude` drops the findings in `file`.
@@ -110,10 +133,9 @@ impl<'a> Filter<'a> {
         let absent: PathBuf;
         let file = match place {
             Place::At(at) => {
-                let is_ignorable =
-                    || profile.config.rules.get(&*rule.name).is_none_or(|block| block.ignorable);
                 // Annotations come first, since they note that they were of use.
-                if self.annotations.borrow_mut().cover(&rule.name, at) && is_ignorable() {
+                let is_ignored = self.annotations.borrow_mut().cover(&rule.name, at);
+                if (is_ignored || is_skipped(at, &rule.aliases)) && self.is_ignorable(rule) {
                     return None;
                 }
                 Path::new(at.file.name())

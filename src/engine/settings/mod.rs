@@ -3,6 +3,7 @@
 mod catalogue;
 mod environments;
 mod go_plugins;
+mod house_rules;
 mod job;
 mod notes;
 mod plan;

@@ -4,11 +4,13 @@ use std::ops::BitOr;
 use std::sync::Arc;
 
 use diagnostic::{Demands, Error, HIDDEN_NOTE, Inputs, RuleInfo, Ruleset};
+use rules::house::{HouseRule, HouseRules};
 use rules::{BuiltIn, Registry};
 use schema::Schemas;
 use terraform::eval::EvalOptions;
 
 use super::go_plugins;
+use super::house_rules::RuleFiles;
 use super::job::Assignment;
 use super::rule_names::RuleNames;
 use super::setup::Setup;
@@ -20,7 +22,7 @@ use crate::plugin::{
 pub struct Profile {
     pub config: Arc<Config>,
     pub evaluation: EvalOptions,
-    /// The built-in rules, then each plugin.
+    /// The built-in rules, then each plugin, then the house rules.
     pub rulesets: Vec<Box<dyn Ruleset>>,
     /// Those of all the rulesets.
     pub demands: Demands,
@@ -32,7 +34,9 @@ pub struct Profile {
     pub plugins: Vec<Arc<Plugin>>,
     /// The names and versions of the Go plugins among the rulesets.
     pub go_plugins: Vec<Manifest>,
-    /// Why enabled plugins did not load. The other rules run without them.
+    /// Whether or not they run.
+    pub house_rules: Vec<Arc<HouseRule>>,
+    /// Why enabled plugins and house rules did not load. The other rules run without them.
     pub failures: Vec<Error>,
     pub notes: Vec<String>,
     /// What findings could quote of a config that is outside the repository.
@@ -46,6 +50,7 @@ impl Profile {
         config: Arc<Config>,
         module: &Assignment,
         specs: &[Spec],
+        rule_files: &RuleFiles,
     ) -> Result<Self, Error> {
         let settings = plugin_settings(&config, &setup.flags);
         let (mut configured, mut failures) = (Vec::new(), Vec::new());
@@ -87,6 +92,12 @@ impl Profile {
         let mut rulesets: Vec<Box<dyn Ruleset>> = vec![Box::new(built_in)];
         rulesets.extend(configured.into_iter().map(|plugin| Box::new(plugin) as Box<dyn Ruleset>));
         let go_plugins = go_plugins::add(go_rulesets, &mut rulesets, &config)?;
+        let (house_rules, faults) = rule_files.beside(&rulesets);
+        failures.extend(faults);
+        if !house_rules.is_empty() {
+            let is_enabled = |name: &str| config.choice_for(name, &setup.flags).unwrap_or(true);
+            rulesets.push(Box::new(HouseRules::new(&house_rules, is_enabled)));
+        }
 
         let is_strict = is_strict(module, &setup.flags);
         let of_mode = Demands { plans: is_strict, ..Demands::default() };
@@ -108,6 +119,7 @@ impl Profile {
             rulesets,
             plugins,
             go_plugins,
+            house_rules,
             failures,
             notes,
         };
