@@ -275,7 +275,7 @@ impl Engine {
 
     /// Runs the working folder's house rules on their examples; with `--only`, just those rules.
     pub fn test_rules(&self) -> Result<Report, Error> {
-        let Job { profile, .. } =
+        let settings::Job { profile, .. } =
             self.planner(self.files(), &Targets::Folder).working_job_with_failures()?;
         if profile.failures.is_empty() {
             self.check_rule_flags(&profile)?;

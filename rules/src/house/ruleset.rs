@@ -43,6 +43,7 @@ impl Ruleset for HouseRules {
                 rule,
                 is_enabled,
                 is_retired: false,
+                known: diagnostic::Known::Everything,
             }));
         }
         Ok(listed)

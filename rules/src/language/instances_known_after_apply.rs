@@ -74,7 +74,7 @@ fn expressions_that_wait_and_those_that_do_not() {
         "count = length(sort([local.id]))",
         r#"count = local.id == "" ? 1 : 1"#,
         r#"count = var.unseen == "" && local.id == "" ? 1 : 0"#,
-        r#"count = local.id == var.unseen ? 1 : 0"#,
+        "count = local.id == var.unseen ? 1 : 0",
         "for_each = toset([coalesce(var.unseen, local.id)])",
         "for_each = toset([x.a.name])",
         "for_each = { a = local.id }",

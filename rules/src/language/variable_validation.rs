@@ -99,7 +99,7 @@ fn check(ctx: &mut Context) {
     check_calls(ctx, memory);
 }
 
-fn check_plans<'a>(ctx: &mut Context<'a>, memory: &Memory) {
+fn check_plans(ctx: &mut Context, memory: &Memory) {
     let plans = Rc::clone(&ctx.subject.plans);
     let mut all = plan::take(ctx, Failure::Variable);
     // The root's own are reported at their values, which differ between environments.

@@ -129,7 +129,7 @@ impl<'a> Filter<'a> {
 
     /// `None` if the finding is hidden.
     fn severity(&self, rule: &RuleInfo, usual: Severity, place: Place) -> Option<Severity> {
-        let Job { module, profile } = self.job;
+        let module = &self.job.module;
         let absent: PathBuf;
         let file = match place {
             Place::At(at) => {

@@ -15,13 +15,13 @@ pub(super) fn print(outcomes: &[Outcome]) {
     for Outcome { description, verdict, objections, .. } in outcomes {
         match (verdict, objections.first()) {
             (Verdict::Invalid(summary), None) => {
-                println!("missed, validate: {summary}: {description}")
+                println!("missed, validate: {summary}: {description}");
             }
             (Verdict::FailsToPlan(summary), None) => {
-                println!("missed, plan: {summary}: {description}")
+                println!("missed, plan: {summary}: {description}");
             }
             (Verdict::Passes, Some(objection)) => {
-                println!("rlint alone: {objection}: {description}")
+                println!("rlint alone: {objection}: {description}");
             }
             _ => {}
         }

@@ -20,7 +20,7 @@ impl<'a> Evaluator<'a> {
             // `references` gives the last first.
             let mut read = Vec::from_iter(references(expr.descendants()));
             while let Some(reference) = read.pop() {
-                let sources = match (self.collection_behind(reference), reference.referent()) {
+                let sources = match (collection_behind(reference), reference.referent()) {
                     (Some(collection), _) => vec![collection],
                     (None, Referent::Declaration(Address::Variable(name), _)) => {
                         if self.module().variable(name).is_some() && !names.contains(&name) {
@@ -47,26 +47,26 @@ impl<'a> Evaluator<'a> {
     pub(super) fn block_around(&self, at: Location<'a>) -> Option<&'a Block<'a>> {
         Address::around(at)?.find_block(self.module())
     }
+}
 
-    /// What the loop or `dynamic` block that binds the reference's first word goes through.
-    fn collection_behind(&self, reference: Reference<'a>) -> Option<Expr<'a>> {
-        let (word, at) = (reference.root, reference.root_expr());
-        if matches!(word, "var" | "local" | "module" | "data") {
-            return None;
-        }
-        let mut around = std::iter::successors(at.parent(), |inner| inner.parent());
-        let of_loop = around.find_map(|outer| match outer.kind() {
-            ExprKind::For(looped) | ExprKind::TemplateFor(looped) => {
-                let binds = looped.value_name() == word || looped.key_name() == Some(word);
-                (binds && looped.scope().contains(at.span())).then(|| looped.collection())
-            }
-            _ => None,
-        });
-        let inner = |body: hcl::Body<'a>| body.block_at(at.span().start);
-        let blocks = std::iter::successors(inner(at.file().body()), |block| inner(block.body()));
-        let dynamic = blocks.map(|block| Nested(block.into())).filter(|it| it.iterator() == word);
-        of_loop.or_else(|| dynamic.filter_map(|nested| nested.collection()).last())
+/// What the loop or `dynamic` block that binds the reference's first word goes through.
+fn collection_behind<'a>(reference: Reference<'a>) -> Option<Expr<'a>> {
+    let (word, at) = (reference.root, reference.root_expr());
+    if matches!(word, "var" | "local" | "module" | "data") {
+        return None;
     }
+    let mut around = std::iter::successors(at.parent(), |inner| inner.parent());
+    let of_loop = around.find_map(|outer| match outer.kind() {
+        ExprKind::For(looped) | ExprKind::TemplateFor(looped) => {
+            let binds = looped.value_name() == word || looped.key_name() == Some(word);
+            (binds && looped.scope().contains(at.span())).then(|| looped.collection())
+        }
+        _ => None,
+    });
+    let inner = |body: hcl::Body<'a>| body.block_at(at.span().start);
+    let blocks = std::iter::successors(inner(at.file().body()), |block| inner(block.body()));
+    let dynamic = blocks.map(|block| Nested(block.into())).filter(|it| it.iterator() == word);
+    of_loop.or_else(|| dynamic.filter_map(|nested| nested.collection()).last())
 }
 
 /// The arguments of `block` that decide what is read after `named`.

@@ -40,7 +40,7 @@ impl fmt::Display for Key {
     }
 }
 
-impl<'a> Evaluator<'a> {
+impl Evaluator<'_> {
     pub fn expansion(&self, block: &Block) -> Expansion {
         self.meter().run(|work| self.expansion_for(block, work))
     }

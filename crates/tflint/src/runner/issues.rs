@@ -14,6 +14,7 @@ use crate::wire::messages::{Issue, NOTICE, Range, Rule, WARNING};
 /// A plugin says no more of a rule than its findings do.
 pub(crate) fn describe(plugin: &str, Rule { name, severity, link, .. }: Rule) -> RuleInfo {
     RuleInfo {
+        aliases: Vec::new(),
         name: name.into(),
         severity: match severity {
             WARNING => Severity::Warning,

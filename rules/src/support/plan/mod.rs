@@ -35,9 +35,9 @@ pub(crate) fn take<'a>(ctx: &mut Context<'a>, failure: Failure) -> Vec<Found<'a,
 fn find_all<'a>(ctx: &Context<'a>) -> Vec<Found<'a, Failure>> {
     let models = RefCell::new(FxHashMap::default());
     let check = |module: &Evaluator<'a>| {
-        let model = || match ptr::eq(module.module(), ctx.module) && ctx.subject.schemas.is_some() {
-            true => ctx.model(),
-            false => Rc::new(AnyInput::new(module.alone(Mode::AnyInput))),
+        let is_own = ptr::eq(module.module(), ctx.module) && ctx.subject.schemas.is_some();
+        let model = || {
+            if is_own { ctx.model() } else { Rc::new(AnyInput::new(module.alone(Mode::AnyInput))) }
         };
         let key = ptr::from_ref(module.module());
         let model = Rc::clone(models.borrow_mut().entry(key).or_insert_with(model));
