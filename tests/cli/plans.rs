@@ -242,7 +242,7 @@ locals {
   d = google_compute_instance.vm.network_interface[0].netwrok
 #     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ [google_unknown_attribute]
   e = google_compute_instance.vm.network_interface.network
-#     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ [google_unknown_attribute]
+#     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ [google_unknown_attribute]
   f = google_compute_instance.vm.scheduling[0].preemptible
 }
 "#,
