@@ -1,11 +1,11 @@
 //! A plugin under one config.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use cloud::{Access, AwsOptions};
-use query::{Problem, World};
-use rlint_sdk::Host;
-use rlint_sdk::protocol::{self, OptionProblem, Options, Report, Request, Settings};
+use query::{PlanRule, Problem, World};
+use rlint_sdk::protocol::{self, AllInterests, OptionProblem, Options, Report, Request, Settings};
+use rlint_sdk::{Host, plan};
 use serde_json::Value;
 
 use super::grant::Grant;
@@ -19,6 +19,11 @@ pub struct Configured {
     configuration: Configuration,
     /// Patterns of the blocks that it cares about.
     addresses: Vec<String>,
+    plan_addresses: Vec<String>,
+    /// Described when one of them first finds something.
+    plan_rules: OnceLock<Vec<PlanRule>>,
+    /// Whether the user did not enable it, so that it has only its rules about plans.
+    pub(super) is_implied: bool,
     /// Mistakes in the options. With any, the plugin checks nothing.
     pub problems: Vec<OptionProblem>,
     /// Remarks for standard error.
@@ -50,20 +55,32 @@ impl Plugin {
         settings.deep_check = access.is_some();
 
         let configuration = protocol::encode(&Request::Configure(settings.clone())).into();
-        let mut interests = self.interests(&configuration)?;
+        let AllInterests { of_modules: mut interests, mut plan_addresses, .. } =
+            self.interests(&configuration)?;
         problems.append(&mut interests.problems);
         if !problems.is_empty() {
             interests.addresses.clear();
+            plan_addresses.clear();
         }
         Ok(Configured {
             plugin: self.clone(),
             settings,
             configuration,
             addresses: interests.addresses,
+            plan_addresses,
+            plan_rules: OnceLock::new(),
+            is_implied: false,
             problems,
             notes,
             access,
         })
+    }
+
+    /// The same for a plugin that the config does not enable.
+    pub fn configure_implied(self: &Arc<Self>, mut settings: Settings) -> Result<Configured, Error> {
+        settings.disabled_by_default = true;
+        settings.rules.retain(|name, _| self.has_plan_rule(name));
+        Ok(Configured { is_implied: true, ..self.configure(settings)? })
     }
 
     /// Removes the keys that no guest sees. Without `deep_check = true` they are not needed.
@@ -112,6 +129,24 @@ impl query::Plugin for Configured {
 
     fn world(&self) -> World<'_> {
         World { cloud: self.access.as_ref().map(|access| access as _), ..World::default() }
+    }
+
+    fn plan_addresses(&self) -> &[String] {
+        &self.plan_addresses
+    }
+
+    fn check_plan(&self, request: &Request, host: &mut dyn Host) -> Result<plan::Report, Error> {
+        self.plugin.request_with(&self.configuration, request, host)
+    }
+
+    fn plan_rule(&self, name: &str) -> Option<PlanRule> {
+        let describe = || {
+            let names = self.plugin.plan_rules().iter().map(|(name, _)| name.clone());
+            let running = names.filter(|name| self.settings.enables(name, false)).collect();
+            let rules = self.plugin.rules_named(running).unwrap_or_default();
+            rules.iter().map(PlanRule::from).collect()
+        };
+        self.plan_rules.get_or_init(describe).iter().find(|rule| rule.info.name == name).cloned()
     }
 }
 

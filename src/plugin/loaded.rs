@@ -4,7 +4,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use query::NoModule;
 use rlint_sdk::Host;
-use rlint_sdk::protocol::{self, DescribedRule, Interests, Manifest, Outcome, Request};
+use rlint_sdk::plan::Preset;
+use rlint_sdk::protocol::{self, AllInterests, DescribedRule, Description, Manifest, Outcome, Request};
 use rlint_sdk::schema::{BlockSchema, TypeKind};
 use serde::de::DeserializeOwned;
 
@@ -18,7 +19,7 @@ pub(super) type Configuration = Arc<[u8]>;
 pub struct Plugin {
     pub(super) name: String,
     pub(super) grant: Grant,
-    manifest: Manifest,
+    description: Description,
     program: Box<dyn Program>,
     /// There are never more instances than threads that called at once.
     idle: Mutex<Vec<Worker>>,
@@ -36,12 +37,12 @@ impl Plugin {
         let mut plugin = Self {
             name: name.into(),
             grant: Grant::default(),
-            manifest: Manifest::default(),
+            description: Description::default(),
             program,
             idle: Mutex::default(),
             stopped: OnceLock::new(),
         };
-        plugin.manifest = plugin.request(&Request::Describe {})?;
+        plugin.description = plugin.request(&Request::Describe {})?;
         Ok(plugin)
     }
 
@@ -52,7 +53,16 @@ impl Plugin {
 
     /// Its version, those of its data, and the provider whose schema it serves.
     pub fn manifest(&self) -> &Manifest {
-        &self.manifest
+        &self.description.manifest
+    }
+
+    /// The names of its rules about plans, and when each runs.
+    pub fn plan_rules(&self) -> &[(String, Preset)] {
+        &self.description.plan_rules
+    }
+
+    pub(super) fn has_plan_rule(&self, name: &str) -> bool {
+        self.plan_rules().iter().any(|(own, _)| own == name)
     }
 
     /// Every rule by name, retired ones too. A run that only lints has no need of them.
@@ -79,7 +89,7 @@ impl Plugin {
         self.request(&Request::Schema { kind, name })
     }
 
-    pub(super) fn interests(&self, configuration: &Configuration) -> Result<Interests, Error> {
+    pub(super) fn interests(&self, configuration: &Configuration) -> Result<AllInterests, Error> {
         self.with_worker(|worker| worker.configure(configuration))
     }
 
@@ -131,7 +141,7 @@ impl Plugin {
 }
 
 impl Worker {
-    fn configure(&mut self, configuration: &Configuration) -> Result<Interests, Fault> {
+    fn configure(&mut self, configuration: &Configuration) -> Result<AllInterests, Fault> {
         self.configuration = Some(configuration.clone());
         self.call(configuration.to_vec(), &mut NoModule)
     }

@@ -2,18 +2,21 @@
 
 use std::sync::Arc;
 
-use diagnostic::{Checked, Inputs, ListedRule, Needs, RuleInfo, Ruleset, Subject};
-use rlint_sdk::protocol::{self, DescribedRule};
+use diagnostic::{Checked, Demands, ListedRule, RuleInfo, Ruleset, Subject};
+use query::Plugin as _;
+use rlint_sdk::plan::Preset;
+use rlint_sdk::protocol::DescribedRule;
 
 use super::{Configured, Error};
 use crate::output::name;
 
 impl Ruleset for Configured {
     fn rules(&self, names: Option<&[String]>) -> Result<Vec<ListedRule>, diagnostic::Error> {
-        let rules = match names {
+        let mut rules = match names {
             Some(names) => self.plugin().rules_named(names.to_vec())?,
             None => self.plugin().rules()?,
         };
+        rules.retain(|rule| !self.is_implied || rule.preset.is_some());
         let listed = rules.into_iter().map(|rule| ListedRule {
             is_enabled: self.runs(&rule.info),
             is_retired: rule.info.retired,
@@ -23,7 +26,11 @@ impl Ruleset for Configured {
     }
 
     fn is_idle(&self) -> bool {
-        query::Plugin::addresses(self).is_empty()
+        self.addresses().is_empty() && self.plan_addresses().is_empty()
+    }
+
+    fn demands(&self) -> Demands {
+        Demands { plans: !self.plan_addresses().is_empty(), ..Demands::default() }
     }
 
     fn check<'a>(&'a self, subject: &Subject<'a>) -> Checked<'a> {
@@ -43,30 +50,18 @@ impl From<Error> for diagnostic::Error {
     }
 }
 
-pub fn describe(DescribedRule { info, reads_one_value, .. }: DescribedRule) -> RuleInfo {
-    let inputs = if info.deep {
-        Inputs::Outside
-    } else if reads_one_value {
-        Inputs::OneValue
-    } else {
-        Inputs::Block
-    };
-    RuleInfo {
-        page: page(&info),
-        summary: info.about.lines().next().unwrap_or_default().to_owned().into(),
-        name: info.name.into(),
-        severity: info.severity,
-        link: info.link,
-        needs: Needs { inputs, reads_called_modules: true, ..Needs::default() },
-    }
+pub fn describe(rule: DescribedRule) -> RuleInfo {
+    RuleInfo { page: page(&rule), ..query::rule_info(&rule) }
 }
 
-fn page(rule: &protocol::RuleInfo) -> String {
-    let state = match rule {
-        protocol::RuleInfo { retired: true, .. } => "Retired: it finds nothing",
-        protocol::RuleInfo { deep: true, .. } => "Needs `deep_check`",
-        protocol::RuleInfo { enabled: true, .. } => "On by default",
-        protocol::RuleInfo { enabled: false, .. } => "Off by default",
+fn page(DescribedRule { info: rule, preset, .. }: &DescribedRule) -> String {
+    let state = match preset {
+        _ if rule.retired => "Retired: it finds nothing",
+        _ if rule.deep => "Needs `deep_check`",
+        Some(Preset::Strict) => "On with `--strict`",
+        Some(Preset::Default) => "On by default",
+        _ if rule.enabled => "On by default",
+        _ => "Off by default",
     };
     let (severity, about) = (name(rule.severity), rule.about.trim());
     let page =

@@ -13,6 +13,7 @@ use crate::files::Files;
 use crate::findings::Findings;
 use crate::index::Index;
 use crate::inherited::{INHERITED_RANGE, Inherited};
+use crate::plan::{self, PlanRule};
 use crate::session::{Session, World};
 
 /// A configured guest, however it runs.
@@ -28,6 +29,20 @@ pub trait Plugin {
 
     /// What it may learn beyond the module.
     fn world(&self) -> World<'_>;
+
+    /// Patterns of the blocks that its rules about plans care about.
+    fn plan_addresses(&self) -> &[String] {
+        &[]
+    }
+
+    fn check_plan(&self, _: &Request, _: &mut dyn Host) -> Result<sdk::plan::Report, Self::Error> {
+        Ok(sdk::plan::Report::default())
+    }
+
+    /// One of its rules about plans, if that runs.
+    fn plan_rule(&self, _name: &str) -> Option<PlanRule> {
+        None
+    }
 }
 
 /// What is wrong with a report.
@@ -47,8 +62,19 @@ pub struct Outcome<'a, E> {
     pub stopped: Vec<String>,
 }
 
-/// A plugin that fails costs only its own findings in that module instance.
+/// A plugin that fails costs only its own findings in that module instance or plan.
 pub fn check<'a, P: Plugin>(plugin: &P, subject: &Subject<'a>) -> Outcome<'a, P::Error> {
+    let mut outcome = check_modules(plugin, subject);
+    if !plugin.plan_addresses().is_empty() {
+        let mut of_plans = plan::check(plugin, subject);
+        outcome.findings.append(&mut of_plans.findings);
+        outcome.errors.append(&mut of_plans.errors);
+        outcome.stopped.append(&mut of_plans.stopped);
+    }
+    outcome
+}
+
+fn check_modules<'a, P: Plugin>(plugin: &P, subject: &Subject<'a>) -> Outcome<'a, P::Error> {
     if plugin.addresses().is_empty() {
         return Outcome { findings: Vec::new(), errors: Vec::new(), stopped: Vec::new() };
     }

@@ -5,18 +5,22 @@
 
 mod blocks;
 mod check;
+mod describe;
 mod files;
 mod findings;
 mod index;
 mod inherited;
 mod lines;
 mod patterns;
+mod plan;
 mod providers;
 mod session;
 pub mod testing;
 mod values;
 
 pub use check::{Outcome, Plugin, Problem, check};
+pub use describe::rule_info;
 pub use diagnostic::{Finding, Fix};
+pub use plan::PlanRule;
 pub use providers::ProviderBlock;
 pub use session::{Cloud, NoModule, World};

@@ -13,7 +13,7 @@ use crate::inherited::Inherited;
 use crate::{ProviderBlock, lines, patterns};
 
 /// In one answer, which the host builds outside the guest's limit on memory.
-const MAX_BLOCKS: usize = 500_000;
+pub(crate) const MAX_BLOCKS: usize = 500_000;
 
 /// What a plugin may learn that is not in the module.
 #[derive(Clone, Copy, Default)]
@@ -21,6 +21,13 @@ pub struct World<'w> {
     /// Stands in for the date, as `YYYY-MM-DD`.
     pub today: Option<&'w str>,
     pub cloud: Option<&'w dyn Cloud>,
+}
+
+impl World<'_> {
+    pub(crate) fn date(&self) -> String {
+        let now = || TimeZone::UTC.to_datetime(Timestamp::now()).date().to_string();
+        self.today.map_or_else(now, String::from)
+    }
 }
 
 /// Performs read-only operations in the accounts of a module's provider configurations.
@@ -49,7 +56,7 @@ impl sdk::Host for NoModule {
     }
 }
 
-fn encode(answer: Outcome<impl Serialize>) -> Vec<u8> {
+pub(crate) fn encode(answer: Outcome<impl Serialize>) -> Vec<u8> {
     protocol::encode(&answer)
 }
 
@@ -62,8 +69,11 @@ impl sdk::Host for Session<'_, '_> {
                 encode(Ok(self.provider(&address, &select)))
             }
             Ok(Question::Matches { pattern, text }) => encode(patterns::matches(&pattern, &text)),
-            Ok(Question::Today {}) => encode(Ok(self.today())),
+            Ok(Question::Today {}) => encode(Ok(self.world.date())),
             Ok(Question::LineAfter { range, text }) => encode(self.line_after(range, &text)),
+            Ok(Question::Instances { .. } | Question::Surroundings {}) => encode(
+                Outcome::<()>::Err("this question is answered only in the check of a plan".into()),
+            ),
             Ok(Question::Cloud { lookups }) => encode(match self.world.cloud {
                 // Blanked settings would ask the wrong account. That nothing exists brings out
                 // every message that the real answer could.
@@ -112,11 +122,6 @@ impl Session<'_, '_> {
             ProviderBlock::Implied(name) => self.inherited.provider(&name, select),
             ProviderBlock::Unknown => sdk::Provider::Unknown,
         }
-    }
-
-    fn today(&self) -> String {
-        let now = || TimeZone::UTC.to_datetime(Timestamp::now()).date().to_string();
-        self.world.today.map_or_else(now, String::from)
     }
 
     fn line_after(&self, range: Range, text: &str) -> Outcome<Option<sdk::Edit>> {

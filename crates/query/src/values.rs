@@ -16,13 +16,18 @@ const MAX_DEPTH: usize = 24;
 
 /// Unknown if there is no room for it beside the weight that was already `sent`.
 pub(crate) fn evaluated(value: &value::Value, sent: &mut usize) -> Value {
-    if value.weight() > FREE_WEIGHT {
-        if value.weight() > MAX_WEIGHT - *sent {
-            return Value::Unknown;
+    if has_room_for(value.weight(), sent) { convert(value, MAX_DEPTH) } else { Value::Unknown }
+}
+
+/// Counts `weight` as sent, if it may be.
+pub(crate) fn has_room_for(weight: usize, sent: &mut usize) -> bool {
+    if weight > FREE_WEIGHT {
+        if weight > MAX_WEIGHT - *sent {
+            return false;
         }
-        *sent += value.weight();
+        *sent += weight;
     }
-    convert(value, MAX_DEPTH)
+    true
 }
 
 fn convert(value: &value::Value, depth: usize) -> Value {

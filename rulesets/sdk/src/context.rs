@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 
 use crate::options;
 use crate::protocol::{self, CloudLookup, Options, Outcome, Question, Report, Settings};
-use crate::{Block, Edit, Finding, Provider, Query, Range, Ruleset, Select, Severity};
+use crate::{Block, Edit, Finding, Provider, Query, Range, Rule, Ruleset, Select, Severity};
 
 /// Answers a guest's questions: an encoded [`Question`] in, an encoded outcome out.
 pub trait Host {
@@ -65,19 +65,43 @@ impl<'a> Context<'a> {
         check: &dyn Fn(&mut Self),
     ) {
         let earlier = self.report.findings.len();
-        (self.rule, self.severity) = (rule, severity);
+        self.begin(rule, severity);
         check(self);
-        if std::mem::take(&mut self.lacks_an_answer) {
+        if !self.end() {
             self.report.findings.truncate(earlier);
-        }
-        if let Some(failure) = self.failure.take() {
-            self.report.errors.push(format!("{rule}: {failure}"));
         }
         for finding in &mut self.report.findings[earlier..] {
             let about = about();
             let lines = about.trim().lines().take_while(|line| !line.is_empty());
             finding.summary = Vec::from_iter(lines).join(" ");
         }
+    }
+
+    pub(crate) fn begin(&mut self, rule: &'static str, severity: Severity) {
+        (self.rule, self.severity) = (rule, severity);
+    }
+
+    /// Says whether the rule had every answer that it needed, so that its findings count.
+    pub(crate) fn end(&mut self) -> bool {
+        if let Some(failure) = self.failure.take() {
+            self.report.errors.push(format!("{}: {failure}", self.rule));
+        }
+        !std::mem::take(&mut self.lacks_an_answer)
+    }
+
+    /// The name of the rule that is running, for a function that serves several.
+    pub fn rule(&self) -> &'static str {
+        self.rule
+    }
+
+    /// Whether another rule of the ruleset runs too, so that this one need not repeat it.
+    pub fn runs(&self, rule: &Rule) -> bool {
+        self.settings.runs(rule)
+    }
+
+    /// Whether the user turned `rule` on by its name.
+    pub fn is_named(&self, rule: &Rule) -> bool {
+        self.settings.enables(rule.name, false)
     }
 
     /// Gives up on this rule for this module, and tells the user why.
@@ -90,7 +114,7 @@ impl<'a> Context<'a> {
         ask(self.host, question)
     }
 
-    fn ask<T: DeserializeOwned + Default>(&mut self, question: Question) -> T {
+    pub(crate) fn ask<T: DeserializeOwned + Default>(&mut self, question: Question) -> T {
         self.try_ask(&question).unwrap_or_else(|reason| {
             self.fail(reason);
             T::default()

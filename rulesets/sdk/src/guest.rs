@@ -3,9 +3,11 @@
 use serde::Serialize;
 use serde_json::value::RawValue;
 
+use crate::plan::{self, Plan};
 use crate::protocol::{
-    self, Interests, OptionProblem, Options, Outcome, Report, Request, Settings,
+    self, AllInterests, OptionProblem, Options, Outcome, Report, Request, Settings,
 };
+use crate::rule::Check;
 use crate::{Context, Host, Rule, Ruleset, ValueTable, address_matches, options};
 
 /// A running ruleset, with the settings that it was last given.
@@ -28,7 +30,7 @@ impl Guest {
         };
         let schema = self.ruleset.schema;
         match request {
-            Request::Describe {} => success(self.ruleset.manifest()),
+            Request::Describe {} => success(self.ruleset.description()),
             Request::Rules { names: None } => success(self.ruleset.described_rules(&|_| true)),
             Request::Rules { names: Some(names) } => {
                 let wanted = |name: &str| names.iter().any(|wanted| wanted == name);
@@ -41,6 +43,7 @@ impl Guest {
             Request::Check { addresses, incomplete } => {
                 success(self.check(&addresses, incomplete, host))
             }
+            Request::CheckPlan { addresses } => success(self.check_plan(&addresses, host)),
             Request::SchemaTypes { kind } => {
                 success(schema.map_or_else(Vec::new, |schema| (schema.types)(kind)))
             }
@@ -55,18 +58,16 @@ impl Guest {
     }
 
     fn running_rules(&self) -> impl Iterator<Item = &'static Rule> {
-        self.ruleset.rules.iter().filter(|rule| {
-            (self.settings.deep_check || !rule.deep)
-                && self.settings.enables(rule.name, rule.enabled)
-        })
+        self.ruleset.all_rules().filter(|rule| self.settings.runs(rule))
     }
 
     fn running_tables(&self) -> impl Iterator<Item = &'static ValueTable> {
         (self.ruleset.tables.iter()).filter(|table| self.settings.deep_check || !table.deep)
     }
 
-    fn interests(&self, host: &mut dyn Host) -> Interests {
-        let mut interests = Interests::default();
+    fn interests(&self, host: &mut dyn Host) -> AllInterests {
+        let mut all = AllInterests::default();
+        let interests = &mut all.of_modules;
         if let Err(message) = (self.ruleset.validate)(&self.settings.options) {
             let rule = None;
             interests.problems.push(OptionProblem { rule, message });
@@ -80,20 +81,27 @@ impl Guest {
                 interests.problems.push(OptionProblem { rule, message });
             }
             let addresses = rule.addresses.iter().map(|&address| address.into());
-            interests.addresses.extend(addresses);
+            match rule.check {
+                Check::Module(_) => interests.addresses.extend(addresses),
+                Check::Plan(_) => all.plan_addresses.extend(addresses),
+            }
         }
         for table in self.running_tables() {
             interests.addresses.extend(table.addresses(&self.settings));
         }
-        interests
+        all.plan_addresses.sort();
+        all.plan_addresses.dedup();
+        all
     }
 
     fn check(&self, addresses: &[String], incomplete: bool, host: &mut dyn Host) -> Report {
         let mut ctx = Context::new(host, self.ruleset, &self.settings, addresses, incomplete);
-        let present = |pattern: &&str| addresses.iter().any(|a| address_matches(pattern, a));
         for rule in self.running_rules() {
-            if rule.addresses.iter().any(present) && !(incomplete && rule.finds_omissions) {
-                ctx.run(rule.name, rule.severity, &|| rule.about.into(), &rule.check);
+            if let Check::Module(check) = rule.check
+                && has_blocks(rule, addresses)
+                && !(incomplete && rule.finds_omissions)
+            {
+                ctx.run(rule.name, rule.severity, &|| rule.about.into(), &check);
             }
         }
         for table in self.running_tables() {
@@ -101,6 +109,22 @@ impl Guest {
         }
         ctx.report
     }
+
+    fn check_plan(&self, addresses: &[String], host: &mut dyn Host) -> plan::Report {
+        let mut plan = Plan::new(Context::new(host, self.ruleset, &self.settings, addresses, false));
+        for rule in self.running_rules() {
+            if let Check::Plan(check) = rule.check
+                && has_blocks(rule, addresses)
+            {
+                plan.run(rule, check);
+            }
+        }
+        plan.finish()
+    }
+}
+
+fn has_blocks(rule: &Rule, addresses: &[String]) -> bool {
+    rule.addresses.iter().any(|pattern| addresses.iter().any(|it| address_matches(pattern, it)))
 }
 
 fn success(reply: impl Serialize) -> Vec<u8> {

@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::plan::Preset;
 use crate::schema::{ProviderInfo, TypeKind};
-use crate::{Block, Finding, Query, Range, Safety, Select, Severity, Value};
+use crate::{Block, Finding, Query, Range, Rule, Safety, Select, Severity, Value};
 
 /// The version of the protocol that this SDK speaks.
 pub const VERSION: u32 = 1;
@@ -33,11 +34,11 @@ pub fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Outcome<T> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Request {
-    /// Replied to with a [`Manifest`].
+    /// Replied to with a [`Description`].
     Describe {},
     /// Replied to with the [`DescribedRule`] of each of `names` that exists, or of every rule.
     Rules { names: Option<Vec<String>> },
-    /// Holds for the checks that follow. Replied to with [`Interests`].
+    /// Holds for the checks that follow. Replied to with [`AllInterests`].
     Configure(Settings),
     /// Checks one module, which has blocks at `addresses`, of those in [`Interests`].
     /// Replied to with a [`Report`].
@@ -47,6 +48,9 @@ pub enum Request {
         #[serde(default)]
         incomplete: bool,
     },
+    /// Checks one plan, whose modules have blocks at `addresses`, of those in [`AllInterests`].
+    /// Replied to with a [`crate::plan::Report`].
+    CheckPlan { addresses: Vec<String> },
     /// Replied to with the names of the provider's types of this kind.
     SchemaTypes { kind: TypeKind },
     /// Replied to with a [`crate::schema::BlockSchema`], or null if there is no such type.
@@ -70,6 +74,10 @@ pub enum Question {
     LineAfter { range: Range, text: String },
     /// Answered, for each lookup, with those of its names that exist, or null.
     Cloud { lookups: Vec<CloudLookup> },
+    /// In the check of a plan: answered with one list of [`crate::plan::Instance`].
+    Instances { queries: Vec<Query> },
+    /// In the check of a plan: answered with [`crate::plan::Surroundings`].
+    Surroundings {},
 }
 
 /// What a plugin is.
@@ -83,6 +91,18 @@ pub struct Manifest {
     /// The provider whose schema it serves.
     #[serde(default)]
     pub schema: Option<ProviderInfo>,
+}
+
+/// The reply to [`Request::Describe`]. What the protocol gains goes here, as in [`DescribedRule`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Description {
+    #[serde(flatten)]
+    pub manifest: Manifest,
+    /// The rules about plans. Each runs only if [`Settings::rules`] enables it, which the host does
+    /// for those whose preset is on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plan_rules: Vec<(String, Preset)>,
 }
 
 /// What a rule is.
@@ -117,6 +137,18 @@ pub struct DescribedRule {
     /// See [`crate::Rule::reads_one_value`].
     #[serde(default)]
     pub reads_one_value: bool,
+    /// Set for a rule about plans.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub preset: Option<Preset>,
+    /// See [`crate::Rule::aliases`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
+}
+
+impl From<RuleInfo> for DescribedRule {
+    fn from(info: RuleInfo) -> Self {
+        Self { info, reads_one_value: false, preset: None, aliases: Vec::new() }
+    }
 }
 
 /// Which rules run, and their options. Rules that the user did not name are not listed.
@@ -139,6 +171,10 @@ impl Settings {
         let named = self.rules.get(name).map(|rule| rule.enabled);
         named.unwrap_or(by_default && !self.disabled_by_default)
     }
+
+    pub(crate) fn runs(&self, rule: &Rule) -> bool {
+        (self.deep_check || !rule.deep) && self.enables(rule.name, rule.is_enabled_by_default())
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -156,6 +192,17 @@ pub struct Interests {
     pub addresses: Vec<String>,
     /// If there are any, nothing is checked.
     pub problems: Vec<OptionProblem>,
+}
+
+/// The reply to [`Request::Configure`]. What the protocol gains goes here, as in [`DescribedRule`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AllInterests {
+    #[serde(flatten)]
+    pub of_modules: Interests,
+    /// The same patterns for the rules about plans. A plan with no such block is not checked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plan_addresses: Vec<String>,
 }
 
 /// What is wrong with the options of a rule, or of the plugin itself.

@@ -5,6 +5,7 @@ mod environments;
 mod job;
 mod notes;
 mod plan;
+mod plan_rules;
 mod profile;
 mod profiles;
 mod providers;

@@ -9,10 +9,11 @@ use schema::Schemas;
 use terraform::eval::EvalOptions;
 
 use super::job::Assignment;
+use super::plan_rules;
 use super::rule_names::RuleNames;
 use super::setup::Setup;
 use crate::config::{Config, Flags, PluginBlock};
-use crate::plugin::{Configured, Host, OptionProblem, Plugin, RuleSettings, Settings, Spec};
+use crate::plugin::{Configured, OptionProblem, Plugin, RuleSettings, Settings, Spec};
 
 pub struct Profile {
     pub config: Arc<Config>,
@@ -40,14 +41,23 @@ impl Profile {
         module: &Assignment,
         specs: &[Spec],
     ) -> Result<Self, Error> {
-        let settings = plugin_settings(&config, &setup.flags);
+        let presets = plan_rules::presets(&config, module, &setup.flags);
+        let shared = plugin_settings(&config, &setup.flags);
+        let start = |spec: &Spec| {
+            let (plugin, mut settings) = (setup.host.load(spec)?, shared.clone());
+            plan_rules::enable(&mut settings, &plugin, &presets, &config, &setup.flags);
+            match config.plugins.get(&spec.name) {
+                Some(block) => plugin.configure(Settings { options: block.options.clone(), ..settings }),
+                None => plugin.configure_implied(settings),
+            }
+        };
         let (mut configured, mut failures) = (Vec::new(), Vec::new());
         for spec in specs {
-            match start_plugin(spec, &config, &settings, &setup.host) {
-                Ok(plugin) => {
-                    configured.push(check_options(plugin, &config.plugins[&spec.name], &config)?);
-                }
-                Err(failure) => {
+            let block = &config.plugins[&spec.name];
+            match start(spec) {
+                Ok(plugin) => configured.push(check_options(plugin, block, &config)?),
+                Err(error) => {
+                    let failure = block.error("Plugin not available", error.to_string());
                     let may_quote_pin = spec.sha256.is_some()
                         && module.project.as_ref().is_some_and(|project| project.is_outside);
                     failures.push(module.conceal(failure).concealed_if(|_| may_quote_pin));
@@ -55,6 +65,12 @@ impl Profile {
             }
         }
         let plugins: Vec<_> = configured.iter().map(|it| Arc::clone(it.plugin())).collect();
+        for spec in plan_rules::implied_plugins(&presets, &config, &setup.flags, &setup.registry) {
+            match start(&spec) {
+                Ok(plugin) => configured.push(plugin),
+                Err(error) => failures.push(error.into()),
+            }
+        }
         let mut notes = config.notes.clone();
         notes.extend(configured.iter().flat_map(|plugin| plugin.notes.iter().cloned()));
         let third_party = plugins.iter().filter(|plugin| {
@@ -129,19 +145,6 @@ fn built_in<'p>(
         config.available_rules(registry, flags).map(|entry| Arc::clone(&entry.rule.info));
     let enabled = enabled.collect::<Result<_, _>>()?;
     Ok((BuiltIn::new(available.collect(), enabled, Arc::clone(&schemas)), schemas))
-}
-
-fn start_plugin(
-    spec: &Spec,
-    config: &Config,
-    settings: &Settings,
-    host: &Host,
-) -> Result<Configured, Error> {
-    let block = &config.plugins[&spec.name];
-    let settings = Settings { options: block.options.clone(), ..settings.clone() };
-    host.load(spec)
-        .and_then(|plugin| plugin.configure(settings))
-        .map_err(|error| block.error("Plugin not available", error.to_string()))
 }
 
 fn check_options(

@@ -25,11 +25,11 @@ use diagnostic::Subject;
 use diagnostic::carets::{Fixture, LineRange, Mark};
 use rlint_sdk::Ruleset;
 use rlint_sdk::protocol::{Options, RuleSettings, Settings};
-use terraform::eval::{self, Configuration, Environment};
+use terraform::eval::{self, Configuration, Environment, Mode};
 use terraform::{Dialect, Sources};
 
 pub use checked::{Checked, Found};
-use local::{Account, Local};
+use local::{Account, Local, NoSchema};
 
 const MAIN: &str = "main.tf";
 
@@ -153,7 +153,9 @@ impl Test {
         let configuration = Configuration::load(&sources, module.clone(), &options, &environment);
         let errors = module.errors().iter().chain(configuration.errors());
         fixture.assert_load_errors(&errors.map(diagnostic::Error::from).collect::<Vec<_>>());
-        let outcome = crate::check(&plugin, &Subject::alone(configuration.root(), &sources));
+        let mut subject = Subject::alone(configuration.root(), &sources);
+        subject.plans = [configuration.root_in(Mode::Plan, &NoSchema)].into();
+        let outcome = crate::check(&plugin, &subject);
         assert!(outcome.errors.is_empty(), "{:?}", outcome.errors);
         let text = fixture.files.remove(MAIN).unwrap_or_default();
         Checked::new(self.clone(), text, outcome.findings)

@@ -42,7 +42,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Whether an `import` block of this module or a caller may lead to `block`.
-    fn imports(&self, block: &Block) -> bool {
+    pub fn imports(&self, block: &Block) -> bool {
         self.lineage().any(|module| {
             let imports = module.module().blocks(Kind::Import);
             let targets =

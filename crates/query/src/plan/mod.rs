@@ -1,0 +1,91 @@
+//! Runs a plugin's rules about plans on each environment of a root.
+
+mod copy;
+mod placing;
+mod sameness;
+mod session;
+mod tree;
+mod values;
+
+use std::collections::BTreeSet;
+use std::ptr;
+use std::sync::Arc;
+
+use diagnostic::{RuleInfo, Subject};
+use rlint_sdk::address_matches;
+use rlint_sdk::protocol::Request;
+use rustc_hash::FxHashSet;
+use terraform::eval::Evaluator;
+use terraform::{Kind, Module};
+
+use crate::check::{Outcome, Plugin, Problem};
+use placing::{Mistake, Placer};
+use session::Session;
+
+/// What the host must know of a rule about plans to place its findings.
+#[derive(Clone)]
+pub struct PlanRule {
+    pub info: Arc<RuleInfo>,
+    /// Whether it says that Terraform will fail, which an instance that is absent cannot make it do.
+    pub finds_failures: bool,
+}
+
+pub(crate) fn check<'a, P: Plugin>(plugin: &P, subject: &Subject<'a>) -> Outcome<'a, P::Error> {
+    let mut errors = Vec::new();
+    let mut run = |top: &Evaluator<'a>| mistakes(plugin, subject, top, &mut errors);
+    let mut placer = Placer::new(subject.screen);
+    for plan in subject.plans.iter() {
+        placer.add_plan(plan, &mut run);
+    }
+    let (findings, stopped) = placer.finish(&subject.plans);
+    Outcome { findings, errors, stopped }
+}
+
+/// What the plugin finds in `top` and beneath it.
+fn mistakes<'a, P: Plugin>(
+    plugin: &P,
+    subject: &Subject<'a>,
+    top: &Evaluator<'a>,
+    errors: &mut Vec<P::Error>,
+) -> Vec<Mistake<'a>> {
+    let addresses = addresses(top, plugin.plan_addresses());
+    // What could not be read may override anything.
+    if addresses.is_empty() || top.module().is_broken() {
+        return Vec::new();
+    }
+    let mut session = Session::new(subject, top, plugin.world());
+    let report = match plugin.check_plan(&Request::CheckPlan { addresses }, &mut session) {
+        Ok(report) => report,
+        Err(error) => {
+            errors.push(error);
+            return Vec::new();
+        }
+    };
+    errors.extend(report.errors.into_iter().map(|reason| plugin.error(Problem::Failed(reason))));
+    let mut mistakes = Vec::new();
+    for finding in report.findings {
+        let name = finding.rule.clone();
+        let rule = plugin.plan_rule(&name).ok_or_else(|| "no such rule runs".to_owned());
+        match rule.and_then(|rule| Mistake::new(rule, finding, &session.places)) {
+            Ok(mistake) => mistakes.push(mistake),
+            Err(reason) => {
+                let problem = Problem::Malformed(format!("in a finding of {name}, {reason}"));
+                errors.push(plugin.error(problem));
+            }
+        }
+    }
+    mistakes
+}
+
+/// Those that fit `patterns`, of the blocks in all the modules of a plan. Nothing is evaluated.
+fn addresses(plan: &Evaluator, patterns: &[String]) -> Vec<String> {
+    let mut seen = FxHashSet::default();
+    let modules = plan.configuration().called_modules().into_iter();
+    let modules = modules.chain([plan.root_instance().module()]);
+    let modules = modules.filter(|module| seen.insert(ptr::from_ref::<Module>(module)));
+    let kinds = [Kind::Resource, Kind::Data, Kind::Provider];
+    let blocks = modules.flat_map(|module| kinds.into_iter().flat_map(|kind| module.blocks(kind)));
+    let distinct: BTreeSet<_> = blocks.map(|block| (block.kind(), block.type_name())).collect();
+    let addresses = distinct.into_iter().map(|(keyword, label)| [keyword, ".", label].concat());
+    addresses.filter(|it| patterns.iter().any(|pattern| address_matches(pattern, it))).collect()
+}

@@ -1,0 +1,191 @@
+//! Brings each mistake in a plan up to the place in the root that causes it, and keeps it once.
+
+use std::collections::BTreeMap;
+use std::ptr;
+
+use diagnostic::{Finding, Label, Occurrences, Quota, Screen};
+use hcl::{Location, Span};
+use rlint_sdk::plan as sdk;
+use rustc_hash::{FxHashMap, FxHashSet};
+use terraform::Module;
+use terraform::eval::{Blame, Evaluator, Mode};
+
+use super::PlanRule;
+use super::copy::Place;
+
+/// Runs the plugin on a module instance and all that is beneath it.
+pub(super) type Run<'r, 'a> = &'r mut dyn FnMut(&Evaluator<'a>) -> Vec<Mistake<'a>>;
+
+/// A guest's finding, with the places that it names.
+pub(super) struct Mistake<'a> {
+    rule: PlanRule,
+    message: String,
+    key: String,
+    place: Place<'a>,
+    causes: Vec<Place<'a>>,
+    earlier: Option<Place<'a>>,
+}
+
+/// What makes two findings one mistake: the rule, the key, and both ends of their trails.
+type Identity<'a> = (String, String, [(&'a str, Span); 2]);
+
+impl<'a> Mistake<'a> {
+    pub(super) fn new(
+        rule: PlanRule,
+        finding: sdk::Finding,
+        places: &[Place<'a>],
+    ) -> Result<Self, String> {
+        let find = |sdk::Place(number)| {
+            let place = places.get(number as usize).cloned();
+            place.ok_or_else(|| format!("there is no place number {number}"))
+        };
+        Ok(Self {
+            rule,
+            place: find(finding.place)?,
+            causes: finding.causes.into_iter().map(find).collect::<Result<_, _>>()?,
+            earlier: finding.earlier.map(find).transpose()?,
+            message: finding.message,
+            key: finding.key,
+        })
+    }
+
+    /// The mistake as each module instance sees it, from its own up to `top`.
+    fn blames(&self, top: &Evaluator<'a>) -> Vec<(Evaluator<'a>, Blame<'a>)> {
+        let Place { scope, location, expr, .. } = &self.place;
+        let by_value = lifted(scope, Blame::new(scope, *location, *expr), top);
+        let is_traced = |(_, blame): &(_, Blame)| {
+            blame.variables().next().is_some()
+                || (blame.trail.len() > 1 && blame.through_arguments().is_some())
+        };
+        if self.causes.is_empty() || (expr.is_some() && by_value.last().is_some_and(is_traced)) {
+            return by_value;
+        }
+        let is_beside = |cause: &&Place| cause.scope.address_prefix() == scope.address_prefix();
+        let causes = self.causes.iter().filter(is_beside).filter_map(|cause| cause.expr);
+        lifted(scope, Blame::new(scope, *location, expr.iter().copied().chain(causes)), top)
+    }
+
+    fn identity(&self, blame: &Blame<'a>) -> Identity<'a> {
+        let ends = [blame.trail[0], self.place.location].map(|at| (at.file.name(), at.span));
+        (self.rule.info.name.to_string(), self.key.clone(), ends)
+    }
+
+    fn finding(&self, blame: &Blame<'a>) -> Finding<'a> {
+        let is_lifted = blame.trail.len() > 1;
+        let message = match is_lifted {
+            true => &format!("in {}, {}", self.place.location.file.name(), self.message),
+            false => &self.message,
+        };
+        let mut finding = Finding::new(&self.rule.info, blame.trail[0].into(), message);
+        finding.is_secret = blame.is_secret;
+        if is_lifted {
+            finding.passed_through(&blame.trail);
+        }
+        finding
+    }
+}
+
+fn lifted<'a>(
+    scope: &Evaluator<'a>,
+    mut blame: Blame<'a>,
+    top: &Evaluator<'a>,
+) -> Vec<(Evaluator<'a>, Blame<'a>)> {
+    let (mut levels, mut module) = (Vec::new(), scope);
+    while let Some((caller, _)) = module.caller()
+        && module.address_prefix() != top.address_prefix()
+    {
+        let above = blame.lifted(module);
+        levels.push((module.clone(), std::mem::replace(&mut blame, above)));
+        module = caller;
+    }
+    levels.push((module.clone(), blame));
+    levels
+}
+
+struct Kept<'a> {
+    finding: Finding<'a>,
+    occurrences: Occurrences<'a>,
+    earlier: Option<Location<'a>>,
+}
+
+pub(super) struct Placer<'a> {
+    screen: &'a dyn Screen,
+    quotas: BTreeMap<String, Quota<'a>>,
+    kept: Vec<Kept<'a>>,
+    positions: FxHashMap<Identity<'a>, usize>,
+    /// The mistakes that each module has for any input.
+    own: FxHashMap<*const Module, FxHashSet<Identity<'a>>>,
+}
+
+impl<'a> Placer<'a> {
+    pub(super) fn new(screen: &'a dyn Screen) -> Self {
+        let (quotas, kept, positions, own) = Default::default();
+        Self { screen, quotas, kept, positions, own }
+    }
+
+    pub(super) fn add_plan(&mut self, plan: &Evaluator<'a>, run: Run<'_, 'a>) {
+        for mistake in run(plan) {
+            let mut levels = mistake.blames(plan);
+            let Some((_, in_root)) = levels.pop() else { continue };
+            // A called module's own mistake is reported when that module is checked itself.
+            if levels.iter().any(|(module, blame)| self.is_own(module, &mistake, blame, run)) {
+                continue;
+            }
+            let may_not_happen = mistake.rule.finds_failures && mistake.place.may_be_absent;
+            if !plan.module().is_generated(in_root.trail[0].file)
+                && (!may_not_happen || self.is_own(plan, &mistake, &in_root, run))
+            {
+                self.keep(plan, &mistake, &in_root);
+            }
+        }
+    }
+
+    /// Whether `module` has the mistake whatever its inputs are.
+    fn is_own(
+        &mut self,
+        module: &Evaluator<'a>,
+        mistake: &Mistake<'a>,
+        blame: &Blame<'a>,
+        run: Run<'_, 'a>,
+    ) -> bool {
+        let own = self.own.entry(ptr::from_ref(module.module())).or_insert_with(|| {
+            let alone = module.alone(Mode::Plan);
+            let identity = |it: &Mistake<'a>| Some(it.identity(&it.blames(&alone).pop()?.1));
+            run(&alone).iter().filter_map(identity).collect()
+        });
+        own.contains(&mistake.identity(blame))
+    }
+
+    fn keep(&mut self, plan: &Evaluator<'a>, mistake: &Mistake<'a>, blame: &Blame<'a>) {
+        let identity = mistake.identity(blame);
+        let position = self.positions.get(&identity).copied().unwrap_or(self.kept.len());
+        if position == self.kept.len() {
+            let quota = self.quotas.entry(identity.0.clone());
+            let quota = quota.or_insert_with(|| Quota::new(self.screen));
+            if !quota.takes(&mistake.rule.info, blame.trail[0].into()) {
+                return;
+            }
+            let earlier = mistake.earlier.as_ref().map(|Place { scope, location, expr, .. }| {
+                Blame::new(scope, *location, *expr).in_root(scope).trail[0]
+            });
+            let earlier = earlier
+                .filter(|&at| at != blame.trail[0] && !plan.module().is_generated(at.file));
+            let (finding, occurrences) = (mistake.finding(blame), Occurrences::default());
+            self.kept.push(Kept { finding, occurrences, earlier });
+            self.positions.insert(identity, position);
+        }
+        self.kept[position].occurrences.add(plan, blame);
+    }
+
+    /// The findings, and the names of the rules that exceeded their quota.
+    pub(super) fn finish(self, plans: &[Evaluator]) -> (Vec<Finding<'a>>, Vec<String>) {
+        let findings = self.kept.into_iter().map(|Kept { mut finding, occurrences, earlier }| {
+            occurrences.describe(&mut finding, plans);
+            let earlier = earlier.map(|at| Label::Earlier(at.into()));
+            finding.labels = finding.labels.into_iter().chain(earlier).collect();
+            finding
+        });
+        let stopped = self.quotas.into_iter().filter(|(_, quota)| quota.is_exceeded());
+        (findings.collect(), stopped.map(|(name, _)| name).collect())
+    }
+}

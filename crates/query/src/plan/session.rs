@@ -1,0 +1,130 @@
+//! The host's side of one plugin's check of one plan.
+
+use std::cell::OnceCell;
+
+use diagnostic::Subject;
+use rlint_sdk::plan::{Instance, Standing, Surroundings};
+use rlint_sdk::protocol::{Outcome, Question};
+use rlint_sdk::{Host, Query, address_matches};
+use rustc_hash::FxHashMap;
+use terraform::eval::Evaluator;
+use terraform::value::Value;
+use terraform::{Block, Kind};
+
+use super::copy::{Copier, Place, Wanted};
+use super::tree::Tree;
+use super::{sameness, values};
+use crate::patterns;
+use crate::session::{MAX_BLOCKS, World, encode};
+
+pub(super) struct Session<'s, 'a> {
+    subject: &'s Subject<'a>,
+    top: &'s Evaluator<'a>,
+    world: World<'s>,
+    tree: OnceCell<Tree<'a>>,
+    /// By their numbers.
+    pub places: Vec<Place<'a>>,
+    /// The weight of the values that the guest was given.
+    sent: usize,
+}
+
+impl Host for Session<'_, '_> {
+    fn ask(&mut self, question: &[u8]) -> Vec<u8> {
+        let refuse = |reason| encode(Outcome::<()>::Err(reason));
+        match serde_json::from_slice(question) {
+            Ok(Question::Instances { queries }) => encode(self.instances(&queries)),
+            Ok(Question::Surroundings {}) => encode(Ok(self.surroundings())),
+            Ok(Question::Matches { pattern, text }) => encode(patterns::matches(&pattern, &text)),
+            Ok(Question::Today {}) => encode(Ok(self.world.date())),
+            Ok(_) => refuse("this question is not answered in the check of a plan".into()),
+            Err(error) => refuse(format!("unsupported question: {error}")),
+        }
+    }
+}
+
+impl<'s, 'a> Session<'s, 'a> {
+    pub(super) fn new(subject: &'s Subject<'a>, top: &'s Evaluator<'a>, world: World<'s>) -> Self {
+        Self { subject, top, world, tree: OnceCell::new(), places: Vec::new(), sent: 0 }
+    }
+
+    fn instances(&mut self, queries: &[Query]) -> Outcome<Vec<Instance>> {
+        let (mut copies, mut by_type) = (Vec::new(), FxHashMap::default());
+        for site in &self.tree.get_or_init(|| Tree::beneath(self.top)).sites {
+            let block = site.block;
+            let wanted = by_type.entry((block.kind(), block.type_name()));
+            let Some(wanted) = wanted.or_insert_with(|| wanted_of(block, queries)) else {
+                continue;
+            };
+            let is_provider = block.kind() == "provider";
+            let provider = if is_provider {
+                Some(sameness::provider_address(&site.module, block))
+            } else {
+                block.provider().and_then(|it| sameness::provider_used(&site.module, it))
+            };
+            let (provider, instances) = (provider.unwrap_or_default(), site.instances());
+            let is_imported = block.kind() == "resource" && site.module.imports(block);
+            for scope in &instances.scopes {
+                let (places, sent, top) = (&mut self.places, &mut self.sent, self.top);
+                let may_be_absent = instances.may_be_absent;
+                let mut copy = Instance::default();
+                copy.body = Copier { places, sent, top, block, may_be_absent }.copy(wanted, scope);
+                copy.address =
+                    if is_provider { provider.clone() } else { scope.address(block).to_string() };
+                copy.type_name = block.type_name().into();
+                copy.provider.clone_from(&provider);
+                (copy.may_be_absent, copy.is_imported) = (may_be_absent, is_imported);
+                copies.push(copy);
+            }
+            if copies.len() > MAX_BLOCKS || self.places.len() > 8 * MAX_BLOCKS {
+                return Err(format!("the answer is over the limit of {MAX_BLOCKS} blocks"));
+            }
+        }
+        Ok(copies)
+    }
+
+    fn surroundings(&self) -> Surroundings {
+        let tree = self.tree.get_or_init(|| Tree::beneath(self.top));
+        let mut answer = Surroundings::default();
+        answer.standing = self.standing();
+        answer.has_unseen_modules = !tree.unseen_calls.is_empty();
+        answer.is_cut_short = tree.is_cut_short();
+        answer.in_unseen_modules = sources(tree.unseen_calls.iter().flat_map(|(scope, call)| {
+            call.inputs().into_values().map(|input| scope.value(input.value()))
+        }));
+        let outputs = self.top.module().blocks(Kind::Output).iter();
+        answer.in_outputs = sources(outputs.map(|output| self.top.output_value(output.name())));
+        answer
+    }
+
+    fn standing(&self) -> Standing {
+        let Subject { surroundings, written, .. } = self.subject;
+        let is_in_unit = self.top.configuration().options().passed.is_some();
+        if !self.top.is_root() {
+            Standing::Called
+        } else if is_in_unit || self.subject.is_root() {
+            Standing::Root
+        } else if surroundings.callers(written.module().folder()).is_empty() {
+            Standing::Alone
+        } else {
+            Standing::Called
+        }
+    }
+}
+
+fn wanted_of<'q>(block: &Block, queries: &'q [Query]) -> Option<Wanted<'q>> {
+    let (address, mut wanted) = ([block.kind(), ".", block.type_name()].concat(), None::<Wanted>);
+    for query in queries {
+        if query.addresses.iter().any(|pattern| address_matches(pattern, &address)) {
+            wanted.get_or_insert_default().add(&query.select);
+        }
+    }
+    wanted
+}
+
+fn sources(values: impl Iterator<Item = Value>) -> Vec<String> {
+    let mut addresses = Vec::new();
+    values.for_each(|value| values::add_sources(&value, &mut addresses));
+    addresses.sort();
+    addresses.dedup();
+    addresses
+}

@@ -1,0 +1,103 @@
+//! The blocks of a module instance and of all those beneath it, in the order of the text.
+
+use std::cell::OnceCell;
+use std::ptr;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use terraform::eval::{Evaluator, Expansion};
+use terraform::{Block, Kind, Module};
+
+/// A resource, data source or provider block in one module instance.
+pub(super) struct Site<'a> {
+    pub module: Evaluator<'a>,
+    pub block: &'a Block<'a>,
+    may_be_absent: bool,
+    instances: OnceCell<Instances<'a>>,
+}
+
+pub(super) struct Instances<'a> {
+    pub scopes: Vec<Evaluator<'a>>,
+    pub may_be_absent: bool,
+    /// Whether a limit left some out.
+    pub is_cut_short: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Tree<'a> {
+    pub sites: Vec<Site<'a>>,
+    /// The instances of calls whose modules are not installed or did not load.
+    pub unseen_calls: Vec<(Evaluator<'a>, &'a Block<'a>)>,
+    lacks_calls: bool,
+    in_order: FxHashMap<*const Module, Rc<[&'a Block<'a>]>>,
+}
+
+impl<'a> Tree<'a> {
+    pub(super) fn beneath(top: &Evaluator<'a>) -> Self {
+        let mut tree = Self::default();
+        tree.add(top, false);
+        tree
+    }
+
+    /// Whether a limit left out some of the instances that were asked for so far.
+    pub(super) fn is_cut_short(&self) -> bool {
+        let mut expanded = self.sites.iter().filter_map(|site| site.instances.get());
+        self.lacks_calls || expanded.any(|instances| instances.is_cut_short)
+    }
+
+    fn add(&mut self, module: &Evaluator<'a>, may_be_absent: bool) {
+        let blocks = self.in_order.entry(ptr::from_ref(module.module()));
+        let blocks = Rc::clone(blocks.or_insert_with(|| in_order(module.module())));
+        for &block in blocks.iter() {
+            if block.kind() == "module" {
+                self.add_call(block, Instances::of(module, block, may_be_absent));
+            } else {
+                let (module, instances) = (module.clone(), OnceCell::new());
+                self.sites.push(Site { module, block, may_be_absent, instances });
+            }
+        }
+    }
+
+    fn add_call(&mut self, call: &'a Block<'a>, instances: Instances<'a>) {
+        self.lacks_calls |= instances.is_cut_short;
+        for scope in instances.scopes {
+            if !scope.affords_instance() {
+                self.lacks_calls = true;
+                return;
+            }
+            match scope.called(call).filter(|callee| !callee.module().is_broken()) {
+                Some(callee) => self.add(&callee, instances.may_be_absent),
+                None => self.unseen_calls.push((scope, call)),
+            }
+        }
+    }
+}
+
+fn in_order(module: &Module) -> Rc<[&Block<'_>]> {
+    let kinds = [Kind::Resource, Kind::Data, Kind::Provider, Kind::Module];
+    let mut blocks: Vec<_> = kinds.into_iter().flat_map(|kind| module.blocks(kind)).collect();
+    blocks.sort_by_cached_key(|block| (block.header().file.name(), block.header().span));
+    blocks.into()
+}
+
+impl<'a> Site<'a> {
+    pub(super) fn instances(&self) -> &Instances<'a> {
+        self.instances.get_or_init(|| Instances::of(&self.module, self.block, self.may_be_absent))
+    }
+}
+
+impl<'a> Instances<'a> {
+    fn of(module: &Evaluator<'a>, block: &Block, may_be_absent: bool) -> Self {
+        let expansion = module.expansion(block);
+        match expansion {
+            Expansion::Unknown => {
+                Self { scopes: module.instances(block), may_be_absent: true, is_cut_short: false }
+            }
+            Expansion::Invalid => Self { scopes: Vec::new(), may_be_absent, is_cut_short: false },
+            _ => match module.all_instances(&expansion) {
+                Some(scopes) => Self { scopes, may_be_absent, is_cut_short: false },
+                None => Self { scopes: module.instances(block), may_be_absent, is_cut_short: true },
+            },
+        }
+    }
+}
