@@ -77,7 +77,10 @@ impl Plugin {
     }
 
     /// The same for a plugin that the config does not enable.
-    pub fn configure_implied(self: &Arc<Self>, mut settings: Settings) -> Result<Configured, Error> {
+    pub fn configure_implied(
+        self: &Arc<Self>,
+        mut settings: Settings,
+    ) -> Result<Configured, Error> {
         settings.disabled_by_default = true;
         settings.rules.retain(|name, _| self.has_plan_rule(name));
         Ok(Configured { is_implied: true, ..self.configure(settings)? })

@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 use query::NoModule;
 use rlint_sdk::Host;
 use rlint_sdk::plan::Preset;
-use rlint_sdk::protocol::{self, AllInterests, DescribedRule, Description, Manifest, Outcome, Request};
+use rlint_sdk::protocol::{
+    self, AllInterests, DescribedRule, Description, Manifest, Outcome, Request,
+};
 use rlint_sdk::schema::{BlockSchema, TypeKind};
 use serde::de::DeserializeOwned;
 

@@ -1,5 +1,6 @@
 //! Maintenance tasks, run as `cargo xtask TASK`.
 
+mod apply;
 mod bench;
 mod corpus;
 mod data;
@@ -22,6 +23,12 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// List the types that real repositories use often, and that the tables about `apply` do not cover
+    ApplyCoverage(apply::coverage::Args),
+    /// Regenerate the tables about what only `apply` refuses
+    ApplyData(data::apply::Args),
+    /// Apply good and bad examples against moto, and compare the results with rlint's
+    ApplyMoto(apply::moto::Args),
     /// Time rlint beside tflint
     Bench(bench::Args),
     /// Check that fixing real repositories brings no new error
@@ -54,6 +61,9 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::ApplyCoverage(args) => apply::coverage::run(&args),
+        Task::ApplyData(args) => data::apply::run(args),
+        Task::ApplyMoto(args) => apply::moto::run(args),
         Task::Bench(args) => bench::run(&args),
         Task::CheckFixes(args) => corpus::fixes::run(args),
         Task::CheckPaths(args) => corpus::paths::run(args),

@@ -47,3 +47,20 @@ resource "acme_queue" "jobs" {
 "#;
     Test::new(&RULESET).check(source).fixes_to(fixed);
 }
+
+#[test]
+fn a_call_repeats_a_name() {
+    let child = "variable \"name\" {}\nresource \"acme_queue\" \"this\" { name = var.name }\n";
+    let source = r#"
+resource "acme_queue" "jobs" { name = "jobs" }
+module "again" {
+  source = "./queue"
+  name   = "jobs"
+#          ^^^^^^ acme_queue.jobs is named "jobs" too
+}
+"#;
+    Test::new(&RULESET)
+        .only("acme_queue_duplicate_name")
+        .file("queue/main.tf", child)
+        .check(source);
+}

@@ -1,7 +1,9 @@
 //! The rules of `plugin "aws"`.
 
+mod apply;
 mod default_tags;
 mod generation;
+mod iam;
 mod parameter_group;
 mod policy;
 mod protocol;
@@ -26,6 +28,7 @@ const DEEP: ValueTable = ValueTable::new(include_str!("../lists/deep.tsv")).deep
 
 pub static RULESET: Ruleset = Ruleset::new("aws", env!("CARGO_PKG_VERSION"))
     .rules(rules::ALL)
+    .more_rules(&[apply::RULES])
     .tables(&[VALUES, DEEP])
     .retired(include_str!("../lists/retired.txt"))
     .data(SOURCES);
@@ -36,4 +39,10 @@ rlint_sdk::export!(RULESET);
 #[cfg(test)]
 fn test(rule: &rlint_sdk::Rule) -> query::testing::Test {
     query::testing::Test::new(&RULESET).only(rule.name())
+}
+
+/// A test that runs only `rules`.
+#[cfg(test)]
+fn test_all(rules: &[rlint_sdk::Rule]) -> query::testing::Test {
+    rules.iter().fold(query::testing::Test::new(&RULESET), |test, rule| test.only(rule.name()))
 }

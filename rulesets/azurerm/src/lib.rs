@@ -1,5 +1,6 @@
 //! The rules of `plugin "azurerm"`.
 
+mod apply;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ const VALUES: ValueTable = ValueTable::new(include_str!("../data/values.tsv"))
 
 pub static RULESET: Ruleset = Ruleset::new("azurerm", env!("CARGO_PKG_VERSION"))
     .rules(rules::ALL)
+    .more_rules(&[apply::RULES])
     .tables(&[VALUES])
     .retired(include_str!("../lists/retired.txt"))
     .data(SOURCES);
@@ -24,4 +26,10 @@ rlint_sdk::export!(RULESET);
 #[cfg(test)]
 fn test(rule: &rlint_sdk::Rule) -> query::testing::Test {
     query::testing::Test::new(&RULESET).only(rule.name())
+}
+
+/// A test that runs only `rules`.
+#[cfg(test)]
+fn test_all(rules: &[rlint_sdk::Rule]) -> query::testing::Test {
+    rules.iter().fold(query::testing::Test::new(&RULESET), |test, rule| test.only(rule.name()))
 }

@@ -1,8 +1,16 @@
 //! What the aws, google and azurerm rulesets share.
 
+pub mod apply;
+mod cidr;
+pub mod condition;
+pub mod examples;
+pub mod identity;
+pub mod table;
 pub mod tags;
 pub mod testing;
+pub mod wildcard;
 
+use rlint_sdk::plan::{Instance, Plan};
 use rlint_sdk::{Context, Query};
 
 /// Reports each known value at `path` for which `problem` has a message.
@@ -19,6 +27,16 @@ pub fn check_values(
             }
         }
     }
+}
+
+/// The instances of some resource types. It asks nothing if the plan has none.
+pub fn resources<'p>(
+    plan: &mut Plan,
+    types: &[&str],
+    paths: impl IntoIterator<Item = &'p str>,
+) -> Vec<Instance> {
+    let has_any = plan.types("resource").any(|present| types.contains(&present));
+    plan.instances(Vec::from_iter(has_any.then(|| Query::resources(types).attributes(paths))))
 }
 
 /// Whether `name` is a line of `list`.

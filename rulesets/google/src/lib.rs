@@ -1,5 +1,6 @@
 //! The rules of `plugin "google"`.
 
+mod apply;
 mod member;
 mod rules;
 mod services;
@@ -15,6 +16,7 @@ const VALUES: ValueTable = ValueTable::new(include_str!("../data/values.tsv"))
 
 pub static RULESET: Ruleset = Ruleset::new("google", env!("CARGO_PKG_VERSION"))
     .rules(rules::ALL)
+    .more_rules(&[apply::RULES])
     .tables(&[VALUES])
     .retired(include_str!("../lists/retired.txt"))
     .data(SOURCES);
@@ -25,4 +27,10 @@ rlint_sdk::export!(RULESET);
 #[cfg(test)]
 fn test(rule: &rlint_sdk::Rule) -> query::testing::Test {
     query::testing::Test::new(&RULESET).only(rule.name())
+}
+
+/// A test that runs only `rules`.
+#[cfg(test)]
+fn test_all(rules: &[rlint_sdk::Rule]) -> query::testing::Test {
+    rules.iter().fold(query::testing::Test::new(&RULESET), |test, rule| test.only(rule.name()))
 }

@@ -111,7 +111,8 @@ impl Guest {
     }
 
     fn check_plan(&self, addresses: &[String], host: &mut dyn Host) -> plan::Report {
-        let mut plan = Plan::new(Context::new(host, self.ruleset, &self.settings, addresses, false));
+        let mut plan =
+            Plan::new(Context::new(host, self.ruleset, &self.settings, addresses, false));
         for rule in self.running_rules() {
             if let Check::Plan(check) = rule.check
                 && has_blocks(rule, addresses)

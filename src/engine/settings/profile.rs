@@ -47,7 +47,9 @@ impl Profile {
             let (plugin, mut settings) = (setup.host.load(spec)?, shared.clone());
             plan_rules::enable(&mut settings, &plugin, &presets, &config, &setup.flags);
             match config.plugins.get(&spec.name) {
-                Some(block) => plugin.configure(Settings { options: block.options.clone(), ..settings }),
+                Some(block) => {
+                    plugin.configure(Settings { options: block.options.clone(), ..settings })
+                }
                 None => plugin.configure_implied(settings),
             }
         };

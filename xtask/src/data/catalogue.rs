@@ -38,9 +38,13 @@ impl Catalogue {
     }
 
     pub(super) fn value_rules(&self) -> Result<Vec<ValueRule>> {
-        let text = read_text(&self.0.join("values.tsv"))?;
+        let text = self.text("values.tsv")?;
         let rule = |line| ValueRule::parse(line).with_context(|| format!("in values.tsv: {line}"));
         text.lines().map(rule).collect()
+    }
+
+    pub(super) fn text(&self, file: &str) -> Result<String> {
+        read_text(&self.0.join(file))
     }
 
     /// The lines to add to the generated list `name`, if it has gaps.

@@ -1,5 +1,6 @@
 //! Regenerates `rulesets/*/data` from the makers' material and `xtask/catalogue`.
 
+pub(crate) mod apply;
 mod catalogue;
 mod lists;
 mod models;

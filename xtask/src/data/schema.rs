@@ -10,6 +10,13 @@ pub(crate) struct Schema {
     resource_schemas: BTreeMap<String, Entry>,
     data_source_schemas: BTreeMap<String, Entry>,
     ephemeral_resource_schemas: BTreeMap<String, Entry>,
+    #[serde(default)]
+    resource_identity_schemas: BTreeMap<String, Identity>,
+}
+
+#[derive(Deserialize)]
+struct Identity {
+    attributes: BTreeMap<String, Value>,
 }
 
 #[derive(Deserialize)]
@@ -72,6 +79,18 @@ impl Schema {
     pub(crate) fn of_kind(&self, keyword: &str) -> impl Iterator<Item = (&str, &Block)> {
         let types = self.types().filter(move |(name, _)| name.keyword == keyword);
         types.map(|(type_name, block)| (type_name.name, block))
+    }
+
+    /// The attributes that tell one resource of a type from all others, if the provider says.
+    pub(crate) fn identity(&self, name: &str) -> Option<Vec<&str>> {
+        Some(
+            self.resource_identity_schemas
+                .get(name)?
+                .attributes
+                .keys()
+                .map(String::as_str)
+                .collect(),
+        )
     }
 
     pub(crate) fn resource(&self, name: &str) -> Option<&Block> {

@@ -101,12 +101,12 @@ impl<'a> Copier<'_, 'a> {
         wanted: &Wanted,
         scope: &Evaluator<'a>,
     ) {
-        let arguments = block.attributes().filter_map(|it| {
-            Some((it.location(), wanted.get(it.name())?, Item::Argument(it)))
-        });
-        let nested = block.nested().filter_map(|it| {
-            Some((it.0.header(), wanted.get(it.kind())?, Item::Nested(it)))
-        });
+        let arguments = block
+            .attributes()
+            .filter_map(|it| Some((it.location(), wanted.get(it.name())?, Item::Argument(it))));
+        let nested = block
+            .nested()
+            .filter_map(|it| Some((it.0.header(), wanted.get(it.kind())?, Item::Nested(it))));
         let mut items: Vec<_> = arguments.chain(nested).collect();
         items.sort_by_key(|(at, ..)| (at.file.name(), at.span));
         for (_, wanted, item) in items {
@@ -134,7 +134,8 @@ impl<'a> Copier<'_, 'a> {
             copy.unknown_blocks.push(nested.kind().into());
         }
         for scope in &scopes {
-            let mut inner = self.empty(nested.kind(), scope, nested.0.header(), nested.collection());
+            let mut inner =
+                self.empty(nested.kind(), scope, nested.0.header(), nested.collection());
             self.fill(&mut inner, &content, wanted, scope);
             copy.blocks.push(inner);
         }

@@ -165,11 +165,12 @@ impl<'a> Placer<'a> {
             if !quota.takes(&mistake.rule.info, blame.trail[0].into()) {
                 return;
             }
-            let earlier = mistake.earlier.as_ref().map(|Place { scope, location, expr, .. }| {
-                Blame::new(scope, *location, *expr).in_root(scope).trail[0]
-            });
-            let earlier = earlier
-                .filter(|&at| at != blame.trail[0] && !plan.module().is_generated(at.file));
+            let earlier =
+                mistake.earlier.as_ref().map(|Place { scope, location, expr, .. }| {
+                    Blame::new(scope, *location, *expr).in_root(scope).trail[0]
+                });
+            let earlier =
+                earlier.filter(|&at| at != blame.trail[0] && !plan.module().is_generated(at.file));
             let (finding, occurrences) = (mistake.finding(blame), Occurrences::default());
             self.kept.push(Kept { finding, occurrences, earlier });
             self.positions.insert(identity, position);

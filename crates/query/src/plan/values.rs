@@ -15,7 +15,8 @@ pub(super) fn planned(value: &Value, sent: &mut usize) -> sdk::Value {
 }
 
 fn sketch_of(value: &Value) -> Option<&Value> {
-    let (Sketch::Template(parts) | Sketch::Json(parts) | Sketch::Elements(parts)) = value.sketch()?;
+    let (Sketch::Template(parts) | Sketch::Json(parts) | Sketch::Elements(parts)) =
+        value.sketch()?;
     Some(parts)
 }
 

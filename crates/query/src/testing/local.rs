@@ -32,7 +32,8 @@ impl<'t> Local<'t> {
         let mut guest = Guest::new(ruleset);
         let request = protocol::encode(&Request::Configure(settings));
         let reply = protocol::decode(&guest.handle(&request, &mut NoModule));
-        let AllInterests { of_modules, plan_addresses, .. } = reply.map_err(|reason| vec![reason])?;
+        let AllInterests { of_modules, plan_addresses, .. } =
+            reply.map_err(|reason| vec![reason])?;
         let Interests { addresses, problems } = of_modules;
         if !problems.is_empty() {
             return Err(problems.into_iter().map(|problem| problem.message).collect());

@@ -29,6 +29,11 @@ mod aws_security_group_rule_deprecated;
 mod aws_security_group_rule_invalid_protocol;
 mod aws_write_only_arguments;
 
+pub(crate) const GROUP_POLICY_TOO_LONG: rlint_sdk::Rule = aws_iam_group_policy_too_long::RULE;
+pub(crate) const POLICY_TOO_LONG: rlint_sdk::Rule = aws_iam_policy_too_long_policy::RULE;
+pub(crate) const SID_INVALID_CHARACTERS: rlint_sdk::Rule =
+    aws_iam_policy_sid_invalid_characters::RULE;
+
 pub(crate) const ALL: &[rlint_sdk::Rule] = &[
     aws_acm_certificate_lifecycle::RULE,
     aws_db_instance_default_parameter_group::RULE,
