@@ -3,6 +3,7 @@
 #![allow(unsafe_code, reason = "on Unix, pipes, terminals, limits and signals need libc")]
 
 mod annotations;
+mod apply;
 mod commands;
 mod config;
 mod dialects;

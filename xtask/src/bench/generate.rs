@@ -32,6 +32,8 @@ pub(super) enum Generated {
     IgnorePatterns,
     SharedMap,
     Scopes,
+    Subnets,
+    Names,
 }
 
 /// Paths and their texts.
@@ -72,6 +74,8 @@ impl Generated {
             Self::IgnorePatterns => ignore_patterns(size),
             Self::SharedMap => shared_map(size),
             Self::Scopes => scopes(size),
+            Self::Subnets => subnets(size),
+            Self::Names => names(size),
         }
     }
 }
@@ -172,4 +176,25 @@ fn scopes(count: usize) -> Files {
     ];
     files.extend((0..count).map(|n| file(format!("m{n}/main.tf"), "variable \"zone\" {}\n")));
     files
+}
+
+/// The last has the range of the first, which shows that they are compared.
+fn subnets(count: usize) -> Files {
+    let subnets = each(count, |n| {
+        format!(
+            "resource \"google_compute_subnetwork\" \"s{n}\" {{\n  name          = \"s{n}\"\n  \
+             network       = google_compute_network.main.id\n  \
+             ip_cidr_range = cidrsubnet(\"10.0.0.0/8\", 16, {})\n}}\n",
+            if n + 1 == count { 0 } else { n }
+        )
+    });
+    module(&format!("resource \"google_compute_network\" \"main\" {{ name = \"main\" }}\n{subnets}"))
+}
+
+/// The last has the name of the first.
+fn names(count: usize) -> Files {
+    module(&each(count, |n| {
+        let name = if n + 1 == count { 0 } else { n };
+        format!("resource \"aws_iam_user\" \"u{n}\" {{ name = \"user-{name}\" }}\n")
+    }))
 }

@@ -57,6 +57,7 @@ impl Rows<'_> {
         let mut groups = vec![self.corpus()];
         groups.extend(single_modules().map(|row| vec![row]));
         groups.extend([vec![self.editor()], self.copies(), self.declarations()]);
+        groups.extend(self.large_roots().map(|row| vec![row]));
         groups.extend(self.slow_inputs().map(|work| vec![Row::Bounded(work)]));
         groups.extend(self.growing_inputs());
         groups
@@ -76,6 +77,9 @@ impl Rows<'_> {
         let rulesets = work("The corpus, 20 rules and three rulesets", &RULESETS);
         let strict_flags = [&RULESETS[..], &[STRICT]].concat();
         let strict = work("The corpus, `--strict` and three rulesets", &strict_flags);
+        let disabled = Vec::from_iter(apply_rules().map(|rule| format!("--disable-rule={rule}")));
+        let flags = Vec::from_iter(strict_flags.into_iter().chain(disabled.iter().map(String::as_str)));
+        let without_apply = self.recursive("the same without the rules about `apply`", &flags, Input::Corpus);
         let two_threads = work("The corpus, two threads", &["--max-workers=2"]);
         let tflint = tflint("tflint", &["--recursive", self.all_rules], Input::Corpus).alone();
         let search = ["--no-ignore", "-c", "-g", "*.tf", "resource"];
@@ -85,6 +89,7 @@ impl Rows<'_> {
             compared(&rulesets, &tflint.named("tflint, no ruleset"), Speed, None),
             compared(&plain, &ripgrep, Time, Some(4.0)),
             compared(&strict, &ripgrep, Time, Some(12.0)),
+            compared(&strict, &without_apply, Time, Some(1.2)),
             compared(&two_threads, &work("one thread", &["--max-workers=1"]), Speed, None),
         ]
     }
@@ -117,6 +122,21 @@ impl Rows<'_> {
         let count = self.size(1000);
         let (large, small) = (work("A module of", 10 * count), work("one of", count));
         [Time, Memory].map(|ratio| compared(&large, &small, ratio, Some(12.0))).into()
+    }
+
+    fn large_roots(&self) -> [Row; 2] {
+        [
+            ("subnets", Generated::Subnets, "google_invalid_network"),
+            ("names", Generated::Names, "aws_duplicate_name"),
+        ]
+        .map(|(things, input, rule)| {
+            let work = |start: &str, count| {
+                let name = format!("{start} {} {things}", with_commas(count));
+                rlint(&name, &[STRICT], Input::Generated(input, count)).expecting(rule)
+            };
+            let count = self.size(500).max(2);
+            compared(&work("A root of", 10 * count), &work("one of", count), Time, Some(12.0))
+        })
     }
 
     /// `N` in the name stands for the size.
@@ -179,6 +199,13 @@ impl Rows<'_> {
             vec![Row::Bounded(small), compared(&large, &quarter, Time, Some(5.0))]
         })
     }
+}
+
+fn apply_rules() -> impl Iterator<Item = String> {
+    let of_each = ["conflicting_resources", "duplicate_name", "invalid_combination", "invalid_network", "mismatched_reference"];
+    let of_cloud = move |cloud| of_each.map(|rule| format!("{cloud}_{rule}"));
+    let of_aws = ["aws_invalid_policy", "aws_unknown_policy_action"].map(String::from);
+    ["aws", "azurerm", "google"].into_iter().flat_map(of_cloud).chain(of_aws)
 }
 
 fn single_modules() -> [Row; 4] {
