@@ -36,8 +36,11 @@ pub struct Host {
     pub cloud_policy: Option<CloudPolicy>,
     engines: Engines,
     native: Vec<Arc<Plugin>>,
-    loaded: Mutex<FxHashMap<Spec, Result<Arc<Plugin>, Error>>>,
+    /// By what names it, and by whether it is the larger build of an official ruleset.
+    loaded: Mutex<FxHashMap<(Spec, bool), Loaded>>,
 }
+
+type Loaded = Result<Arc<Plugin>, Error>;
 
 impl Host {
     pub fn with_limits(limits: Limits) -> Self {
@@ -63,8 +66,18 @@ impl Host {
         Ok(self.native.push_mut(plugin).clone())
     }
 
-    /// Loads a plugin, once however many configs name it.
+    /// Loads a plugin, once however many configs name it. An official one can describe its rules
+    /// about plans, but not run them.
     pub fn load(&self, spec: &Spec) -> Result<Arc<Plugin>, Error> {
+        self.load_build(spec, false)
+    }
+
+    /// The same for a run in which those rules may be on.
+    pub fn load_with_plans(&self, spec: &Spec) -> Result<Arc<Plugin>, Error> {
+        self.load_build(spec, spec.is_official())
+    }
+
+    fn load_build(&self, spec: &Spec, with_plans: bool) -> Loaded {
         if let Some(native) = self.native.iter().rfind(|plugin| plugin.name == spec.name) {
             return Ok(native.clone());
         }
@@ -74,12 +87,12 @@ impl Host {
             spec.clone()
         };
         let mut loaded = self.loaded.lock().expect("nothing panics with the lock");
-        loaded.entry(key).or_insert_with(|| self.start(spec)).clone()
+        loaded.entry((key, with_plans)).or_insert_with(|| self.start(spec, with_plans)).clone()
     }
 
-    fn start(&self, spec: &Spec) -> Result<Arc<Plugin>, Error> {
+    fn start(&self, spec: &Spec, with_plans: bool) -> Loaded {
         let program = if spec.is_official() {
-            self.engines.official(&spec.name)
+            self.engines.official(&spec.name, with_plans)
         } else {
             spec.read().and_then(|wasm| self.engines.compile(&wasm))
         };

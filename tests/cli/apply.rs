@@ -176,3 +176,15 @@ resource "aws_iam_user" "a" {
 "#,
     );
 }
+
+#[test]
+fn an_invalid_value_gives_way() {
+    check(
+        &["--only=aws_mismatched_reference", "--only=aws_invalid_value"],
+        r#"
+resource "aws_iam_policy" "a" { name = "billing" }
+resource "aws_iam_group_policy_attachment" "a" { policy_arn = aws_iam_policy.a.name }
+#                                                             ^^^^^^^^^^^^^^^^^^^^^ [aws_mismatched_reference]
+"#,
+    );
+}

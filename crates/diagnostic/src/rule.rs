@@ -45,6 +45,9 @@ pub struct Needs {
     pub finds_omissions: bool,
     /// Whether its findings give way to another ruleset's error about the same text.
     pub gives_way: bool,
+    /// Whether its errors say more than any that give way, so that even [distinct](Diagnostic::is_distinct)
+    /// findings give way to them.
+    pub prevails: bool,
     /// Whether its findings are dropped in files that Git ignores.
     pub skips_git_ignored: bool,
     /// Whether its messages hold no value, which spares the search for the module's secrets.

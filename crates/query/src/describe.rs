@@ -25,7 +25,13 @@ pub fn rule_info(rule: &DescribedRule) -> RuleInfo {
         summary: info.about.lines().next().unwrap_or_default().to_owned().into(),
         page: String::new(),
         link: info.link.clone(),
-        needs: Needs { inputs, reads_plans, reads_called_modules: true, ..Needs::default() },
+        needs: Needs {
+            inputs,
+            reads_plans,
+            prevails: *preset == Some(Preset::Strict),
+            reads_called_modules: true,
+            ..Needs::default()
+        },
     }
 }
 

@@ -43,6 +43,9 @@ impl Guest {
             Request::Check { addresses, incomplete } => {
                 success(self.check(&addresses, incomplete, host))
             }
+            Request::CheckPlan { .. } if cfg!(feature = "without-plans") => {
+                failure("it was built without its rules about plans".into())
+            }
             Request::CheckPlan { addresses } => success(self.check_plan(&addresses, host)),
             Request::SchemaTypes { kind } => {
                 success(schema.map_or_else(Vec::new, |schema| (schema.types)(kind)))
@@ -114,7 +117,7 @@ impl Guest {
         let mut plan =
             Plan::new(Context::new(host, self.ruleset, &self.settings, addresses, false));
         for rule in self.running_rules() {
-            if let Check::Plan(check) = rule.check
+            if let Check::Plan(Some(check)) = rule.check
                 && has_blocks(rule, addresses)
             {
                 plan.run(rule, check);

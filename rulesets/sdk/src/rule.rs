@@ -27,7 +27,7 @@ pub struct Rule {
 #[derive(Clone, Copy)]
 pub(crate) enum Check {
     Module(fn(&mut Context)),
-    Plan(fn(&mut Plan)),
+    Plan(Option<fn(&mut Plan)>),
 }
 
 impl Rule {
@@ -38,6 +38,7 @@ impl Rule {
 
     /// A rule about [plans](crate::plan). `check` runs once for each root in each environment.
     pub const fn on_plan(name: &'static str, severity: Severity, check: fn(&mut Plan)) -> Self {
+        let check = if cfg!(feature = "without-plans") { None } else { Some(check) };
         Self::with(name, severity, Check::Plan(check))
     }
 

@@ -44,8 +44,8 @@ impl Profile {
         let presets = plan_rules::presets(&config, module, &setup.flags);
         let shared = plugin_settings(&config, &setup.flags);
         let start = |spec: &Spec| {
-            let (plugin, mut settings) = (setup.host.load(spec)?, shared.clone());
-            plan_rules::enable(&mut settings, &plugin, &presets, &config, &setup.flags);
+            let mut settings = shared.clone();
+            let plugin = plan_rules::load(setup, spec, &presets, &config, &mut settings)?;
             match config.plugins.get(&spec.name) {
                 Some(block) => {
                     plugin.configure(Settings { options: block.options.clone(), ..settings })

@@ -12,6 +12,10 @@ use crate::plugin::Fault;
 /// Stated, since the default comes from the environment and may be more than the system gives.
 const CLOCK_STACK_SIZE: usize = 256 << 10;
 
+/// Ends the name of the build of an official ruleset that can also run its rules about plans. It is
+/// twice as large, and loading takes time with the size.
+const WITH_PLANS: &str = "-plans";
+
 type Started = OnceLock<Result<Engine, Fault>>;
 
 #[derive(Default)]
@@ -22,12 +26,13 @@ pub(crate) struct Engines {
 
 impl Engines {
     pub(crate) fn official_names() -> impl Iterator<Item = &'static str> {
-        embedded::GUESTS.iter().map(|guest| guest.name)
+        embedded::GUESTS.iter().map(|guest| guest.name).filter(|name| !name.ends_with(WITH_PLANS))
     }
 
     /// Loads the official ruleset `name`.
-    pub(crate) fn official(&self, name: &str) -> Result<Box<dyn Program>, Fault> {
+    pub(crate) fn official(&self, name: &str, with_plans: bool) -> Result<Box<dyn Program>, Fault> {
         static ENGINE: Started = OnceLock::new();
+        let name = [name, if with_plans { WITH_PLANS } else { "" }].concat();
         let found = embedded::GUESTS.iter().find(|guest| guest.name == name);
         let guest = found.expect("the name is one of `official_names`");
         WasmProgram::link(guest.module(start(&ENGINE, embedded::config)?)?, self.limits)

@@ -188,7 +188,9 @@ fn subnets(count: usize) -> Files {
             if n + 1 == count { 0 } else { n }
         )
     });
-    module(&format!("resource \"google_compute_network\" \"main\" {{ name = \"main\" }}\n{subnets}"))
+    module(&format!(
+        "resource \"google_compute_network\" \"main\" {{ name = \"main\" }}\n{subnets}"
+    ))
 }
 
 /// The last has the name of the first.

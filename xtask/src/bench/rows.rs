@@ -78,8 +78,10 @@ impl Rows<'_> {
         let strict_flags = [&RULESETS[..], &[STRICT]].concat();
         let strict = work("The corpus, `--strict` and three rulesets", &strict_flags);
         let disabled = Vec::from_iter(apply_rules().map(|rule| format!("--disable-rule={rule}")));
-        let flags = Vec::from_iter(strict_flags.into_iter().chain(disabled.iter().map(String::as_str)));
-        let without_apply = self.recursive("the same without the rules about `apply`", &flags, Input::Corpus);
+        let flags =
+            Vec::from_iter(strict_flags.into_iter().chain(disabled.iter().map(String::as_str)));
+        let without_apply =
+            self.recursive("the same without the rules about `apply`", &flags, Input::Corpus);
         let two_threads = work("The corpus, two threads", &["--max-workers=2"]);
         let tflint = tflint("tflint", &["--recursive", self.all_rules], Input::Corpus).alone();
         let search = ["--no-ignore", "-c", "-g", "*.tf", "resource"];
@@ -202,7 +204,13 @@ impl Rows<'_> {
 }
 
 fn apply_rules() -> impl Iterator<Item = String> {
-    let of_each = ["conflicting_resources", "duplicate_name", "invalid_combination", "invalid_network", "mismatched_reference"];
+    let of_each = [
+        "conflicting_resources",
+        "duplicate_name",
+        "invalid_combination",
+        "invalid_network",
+        "mismatched_reference",
+    ];
     let of_cloud = move |cloud| of_each.map(|rule| format!("{cloud}_{rule}"));
     let of_aws = ["aws_invalid_policy", "aws_unknown_policy_action"].map(String::from);
     ["aws", "azurerm", "google"].into_iter().flat_map(of_cloud).chain(of_aws)

@@ -27,36 +27,57 @@ struct Guest {
     name: &'static str,
     /// The folders that it is built from.
     sources: &'static [&'static str],
+    /// Whether it has the code of its rules about plans.
+    has_plans: bool,
     output: &'static str,
 }
 
-const GUESTS: [Guest; 4] = [
-    Guest {
-        name: "aws",
-        sources: &["rulesets/sdk", "rulesets/common", "rulesets/aws"],
-        output: "src/plugin/official/aws.wasm",
-    },
+const AWS: &[&str] = &["rulesets/sdk", "rulesets/common", "rulesets/aws"];
+const GOOGLE: &[&str] = &["rulesets/sdk", "rulesets/common", "rulesets/google"];
+const AZURERM: &[&str] = &["rulesets/sdk", "rulesets/common", "rulesets/azurerm"];
+const ACME: &[&str] = &["rulesets/sdk", "examples/ruleset"];
+
+const NAMES: [&str; 4] = ["aws", "google", "azurerm", "acme"];
+
+const GUESTS: [Guest; 7] = [
+    Guest { name: "aws", sources: AWS, has_plans: false, output: "src/plugin/official/aws.wasm" },
     Guest {
         name: "google",
-        sources: &["rulesets/sdk", "rulesets/common", "rulesets/google"],
+        sources: GOOGLE,
+        has_plans: false,
         output: "src/plugin/official/google.wasm",
     },
     Guest {
         name: "azurerm",
-        sources: &["rulesets/sdk", "rulesets/common", "rulesets/azurerm"],
+        sources: AZURERM,
+        has_plans: false,
         output: "src/plugin/official/azurerm.wasm",
     },
     Guest {
-        name: "acme",
-        sources: &["rulesets/sdk", "examples/ruleset"],
-        output: "tests/plugin/acme.wasm",
+        name: "aws",
+        sources: AWS,
+        has_plans: true,
+        output: "src/plugin/official/aws-plans.wasm",
     },
+    Guest {
+        name: "google",
+        sources: GOOGLE,
+        has_plans: true,
+        output: "src/plugin/official/google-plans.wasm",
+    },
+    Guest {
+        name: "azurerm",
+        sources: AZURERM,
+        has_plans: true,
+        output: "src/plugin/official/azurerm-plans.wasm",
+    },
+    Guest { name: "acme", sources: ACME, has_plans: true, output: "tests/plugin/acme.wasm" },
 ];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Build only these
-    #[arg(value_parser = GUESTS.map(|guest| guest.name))]
+    #[arg(value_parser = NAMES)]
     names: Vec<String>,
 }
 
@@ -100,6 +121,7 @@ impl Guest {
             .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
             .args(["rustc", "--lib", "--crate-type=cdylib", "--profile=guest"])
             .arg(format!("--package=rlint-ruleset-{}", self.name))
+            .args((!self.has_plans).then_some("--features=rlint-sdk/without-plans"))
             .args(["--target", TARGET, "--target-dir"])
             .arg(&target_folder)
             .args(PROFILE.map(|setting| format!("--config=profile.guest.{setting}")));
