@@ -42,9 +42,10 @@ impl Cidr {
 
 impl fmt::Display for Cidr {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.is_v6 {
-            true => write!(f, "{}/{}", Ipv6Addr::from_bits(self.address), self.prefix),
-            false => write!(f, "{}/{}", Ipv4Addr::from_bits(self.address as u32), self.prefix),
+        if self.is_v6 {
+            write!(f, "{}/{}", Ipv6Addr::from_bits(self.address), self.prefix)
+        } else {
+            write!(f, "{}/{}", Ipv4Addr::from_bits(self.address as u32), self.prefix)
         }
     }
 }

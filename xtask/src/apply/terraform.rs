@@ -15,7 +15,9 @@ python3 -c 'import fcntl, socket, struct; fcntl.ioctl(socket.socket(), 0x8914, s
 trap "kill $!" EXIT
 curl --silent --noproxy '*' --retry 120 --retry-delay 1 --retry-connrefused --output /dev/null "$AWS_ENDPOINT_URL/moto-api/"
 timeout --signal=INT --kill-after=30 "$PATIENCE" "$TERRAFORM" apply -json -auto-approve -parallelism=100 >apply.json
+[ $? -le 1 ] || exit 1
 "$TERRAFORM" plan -json -lock=false -parallelism=100 >again.json
+exit 0
 "#;
 
 /// The provider asks again for minutes when something is not found, before it gives up.
@@ -70,7 +72,9 @@ impl Tools {
             failures.extend(refused);
             write_calls(root, &names)?;
         }
-        self.isolated(root, Path::new("bash")).args(["-c", SCRIPT]).status()?;
+        let status = self.isolated(root, Path::new("bash")).args(["-c", SCRIPT]).status()?;
+        // What was interrupted would look as if moto had refused it.
+        ensure!(status.success(), "the apply did not end; see {}", root.display());
         let [applied, again] =
             ["apply.json", "again.json"].map(|it| fs::read_to_string(root.join(it)));
         failures.extend(read_changes(&again?));

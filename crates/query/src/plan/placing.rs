@@ -72,9 +72,10 @@ impl<'a> Mistake<'a> {
 
     fn finding(&self, blame: &Blame<'a>) -> Finding<'a> {
         let is_lifted = blame.trail.len() > 1;
-        let message = match is_lifted {
-            true => &format!("in {}, {}", self.place.location.file.name(), self.message),
-            false => &self.message,
+        let message = if is_lifted {
+            &format!("in {}, {}", self.place.location.file.name(), self.message)
+        } else {
+            &self.message
         };
         let mut finding = Finding::new(&self.rule.info, blame.trail[0].into(), message);
         finding.is_secret = blame.is_secret;

@@ -9,11 +9,11 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 const OPEN: char = '\u{F0000}';
 const CLOSE: char = '\u{F0001}';
 
-/// The value that the joined `pieces` are the JSON of. A map keeps keys that are repeated.
+/// What a string or a template is the JSON of. A map keeps keys that are repeated.
 /// It fails with what is wrong, or with `None` if an unknown piece could mend that.
-pub(super) fn parse(pieces: &[Value]) -> Result<Value, Option<String>> {
+pub(super) fn parse(value: &Value) -> Result<Value, Option<String>> {
     let mut text = Text::default();
-    pieces.iter().for_each(|piece| text.push(piece));
+    text.push(value);
     let mut parser = serde_json::Deserializer::from_str(&text.joined);
     let parsed = Filler(&text.holes).deserialize(&mut parser);
     parsed.and_then(|value| parser.end().map(|()| value)).map_err(|error| {

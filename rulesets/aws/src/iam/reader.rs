@@ -126,7 +126,7 @@ impl Reader {
         let tree = match &value.data {
             _ if is_empty(value) => return Reading::Unknown,
             Data::String(text) if text.trim().is_empty() => return Reading::Unknown,
-            Data::String(_) | Data::Template(_) => json::parse(std::slice::from_ref(value)),
+            Data::String(_) | Data::Template(_) => json::parse(value),
             Data::Json(tree) => Ok((**tree).clone()),
             _ => {
                 return of_document
