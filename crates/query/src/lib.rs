@@ -5,19 +5,23 @@
 
 mod blocks;
 mod check;
+mod describe;
 mod files;
 mod findings;
 mod index;
 mod inherited;
 mod lines;
 mod patterns;
+mod plan;
 mod providers;
 mod session;
 pub mod testing;
 mod values;
 
 pub use check::{Outcome, Plugin, Problem, check, takes_input};
+pub use describe::rule_info;
 pub use diagnostic::{Finding, Fix};
 pub use findings::Findings;
+pub use plan::PlanRule;
 pub use providers::ProviderBlock;
 pub use session::{Cloud, NoModule, World};

@@ -7,6 +7,7 @@ mod house_rules;
 mod job;
 mod notes;
 mod plan;
+mod plan_rules;
 mod profile;
 mod profiles;
 mod providers;

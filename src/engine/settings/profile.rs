@@ -12,12 +12,11 @@ use terraform::eval::EvalOptions;
 use super::go_plugins;
 use super::house_rules::RuleFiles;
 use super::job::Assignment;
+use super::plan_rules;
 use super::rule_names::RuleNames;
 use super::setup::Setup;
 use crate::config::{Config, Flags, PluginBlock};
-use crate::plugin::{
-    Configured, Host, Manifest, OptionProblem, Plugin, RuleSettings, Settings, Spec,
-};
+use crate::plugin::{Configured, Manifest, OptionProblem, Plugin, RuleSettings, Settings, Spec};
 
 pub struct Profile {
     pub config: Arc<Config>,
@@ -52,16 +51,27 @@ impl Profile {
         specs: &[Spec],
         rule_files: &RuleFiles,
     ) -> Result<Self, Error> {
-        let settings = plugin_settings(&config, &setup.flags);
+        let presets = plan_rules::presets(&config, module, &setup.flags);
+        let shared = plugin_settings(&config, &setup.flags);
+        let start = |spec: &Spec| {
+            let mut settings = shared.clone();
+            let plugin = plan_rules::load(setup, spec, &presets, &config, &mut settings)?;
+            match config.plugins.get(&spec.name) {
+                Some(block) => {
+                    plugin.configure(Settings { options: block.options.clone(), ..settings })
+                }
+                None => plugin.configure_implied(settings),
+            }
+        };
         let (mut configured, mut failures) = (Vec::new(), Vec::new());
         let mut go_rulesets = Vec::new();
         for spec in specs {
             let block = &config.plugins[&spec.name];
             let started = if setup.host.is_go_program(spec) {
-                go_plugins::start(setup, &config, &settings, module, spec)
+                go_plugins::start(setup, &config, &shared, module, spec)
                     .map(|ruleset| go_rulesets.push(ruleset))
             } else {
-                match start_plugin(spec, &config, &settings, &setup.host) {
+                match start(spec) {
                     Ok(plugin) => {
                         configured.push(check_options(plugin, block, &config)?);
                         Ok(())
@@ -77,6 +87,12 @@ impl Profile {
             }
         }
         let plugins: Vec<_> = configured.iter().map(|it| Arc::clone(it.plugin())).collect();
+        for spec in plan_rules::implied_plugins(&presets, &config, &setup.flags, &setup.registry) {
+            match start(&spec) {
+                Ok(plugin) => configured.push(plugin),
+                Err(error) => failures.push(error.into()),
+            }
+        }
         let mut notes = config.notes.clone();
         notes.extend(configured.iter().flat_map(|plugin| plugin.notes.iter().cloned()));
         let rules_off = module.project.iter().flat_map(|it| it.severities.off_everywhere());
@@ -167,17 +183,6 @@ fn built_in<'p>(
         config.available_rules(registry, flags).map(|entry| Arc::clone(&entry.rule.info));
     let enabled = enabled.collect::<Result<_, _>>()?;
     Ok((BuiltIn::new(available.collect(), enabled, Arc::clone(&schemas)), schemas))
-}
-
-fn start_plugin(
-    spec: &Spec,
-    config: &Config,
-    settings: &Settings,
-    host: &Host,
-) -> Result<Configured, crate::plugin::Error> {
-    let block = &config.plugins[&spec.name];
-    let settings = Settings { options: block.options.clone(), ..settings.clone() };
-    host.load(spec)?.configure(settings)
 }
 
 fn check_options(

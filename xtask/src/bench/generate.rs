@@ -40,6 +40,8 @@ pub(super) enum Generated {
     Instances,
     Diamond,
     Companions,
+    Subnets,
+    Names,
 }
 
 /// Paths and their texts.
@@ -86,6 +88,8 @@ impl Generated {
             Self::Instances => plans::instances(size),
             Self::Diamond => plans::diamond(size),
             Self::Companions => companions(size),
+            Self::Subnets => subnets(size),
+            Self::Names => names(size),
         }
     }
 }
@@ -222,4 +226,27 @@ resource "aws_instance" "r{n}" {{ subnet_id = aws_subnet.r{n}.id }}
         )
     });
     module(&format!("resource \"aws_s3_bucket\" \"alone\" {{}}\nprovider \"aws\" {{}}\n{groups}"))
+}
+
+/// The last has the range of the first, which shows that they are compared.
+fn subnets(count: usize) -> Files {
+    let subnets = each(count, |n| {
+        format!(
+            "resource \"google_compute_subnetwork\" \"s{n}\" {{\n  name          = \"s{n}\"\n  \
+             network       = google_compute_network.main.id\n  \
+             ip_cidr_range = cidrsubnet(\"10.0.0.0/8\", 16, {})\n}}\n",
+            if n + 1 == count { 0 } else { n }
+        )
+    });
+    module(&format!(
+        "resource \"google_compute_network\" \"main\" {{ name = \"main\" }}\n{subnets}"
+    ))
+}
+
+/// The last has the name of the first.
+fn names(count: usize) -> Files {
+    module(&each(count, |n| {
+        let name = if n + 1 == count { 0 } else { n };
+        format!("resource \"aws_iam_user\" \"u{n}\" {{ name = \"user-{name}\" }}\n")
+    }))
 }
