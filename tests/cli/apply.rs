@@ -5,7 +5,10 @@ use crate::marked::{check, workspace};
 const TWO_USERS: &str = r#"
 resource "aws_iam_user" "a" { name = "robot" }
 resource "aws_iam_user" "b" { name = "Robot" }
-resource "aws_instance" "c" { instance_type = "t3.mirco" }
+resource "aws_instance" "c" {
+  ami           = "ami-0123"
+  instance_type = "t3.mirco"
+}
 "#;
 
 fn rules_of_aws(config: &str, args: &[&str]) -> Vec<String> {

@@ -12,6 +12,7 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
+use common::table::Table;
 use rlint_sdk::{Ruleset, ValueTable};
 
 include!("../data/versions.rs");
@@ -24,6 +25,7 @@ const VALUES: ValueTable = ValueTable::new(include_str!("../data/values.tsv")).l
     ("route53_regions", include_str!("../data/route53_regions.txt")),
     ("sagemaker_notebook_types", include_str!("../data/sagemaker_notebook_types.txt")),
 ]);
+const IDENTIFIERS: Table = Table(&[include_str!("../lists/identifiers.tsv")]);
 const DEEP: ValueTable = ValueTable::new(include_str!("../lists/deep.tsv")).deep();
 
 pub static RULESET: Ruleset = Ruleset::new("aws", env!("CARGO_PKG_VERSION"))

@@ -1,16 +1,43 @@
 //! Rows of tab-separated text, found by their first column without reading the rest.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// No table has more columns after its first.
+type Rows = Rc<[[&'static str; 6]]>;
+type ByKey = BTreeMap<Box<str>, Rows>;
+
+thread_local! {
+    /// By where a table starts and how many texts it has. Module after module asks for the same types.
+    static FOUND: RefCell<BTreeMap<(usize, usize), ByKey>> = RefCell::default();
+}
+
 /// Texts whose lines are each sorted by their first column.
 #[derive(Clone, Copy)]
 pub struct Table(pub &'static [&'static str]);
 
 impl Table {
     /// The rows that start with `key`, without that column. A column that is `-` is empty.
-    pub fn rows_of<const N: usize>(self, key: &str) -> impl Iterator<Item = [&'static str; N]> {
-        let lines = self.0.iter().flat_map(move |text| {
-            text[start_of(text, key)..].lines().take_while(move |line| first_column(line) == key)
+    pub fn rows_of<const N: usize>(
+        self,
+        key: &str,
+    ) -> impl Iterator<Item = [&'static str; N]> + use<N> {
+        let found = FOUND.with_borrow_mut(|tables| {
+            let by_key = tables.entry((self.0[0].as_ptr().addr(), self.0.len())).or_default();
+            by_key
+                .get(key)
+                .cloned()
+                .unwrap_or_else(|| by_key.entry(key.into()).or_insert(self.search(key)).clone())
         });
-        lines.map(|line| columns(line.split('\t').skip(1)))
+        (0..found.len()).map(move |row| std::array::from_fn(|column| found[row][column]))
+    }
+
+    fn search(self, key: &str) -> Rows {
+        let lines = self.0.iter().flat_map(|text| {
+            text[start_of(text, key)..].lines().take_while(|line| first_column(line) == key)
+        });
+        lines.map(|line| columns(line.split('\t').skip(1))).collect()
     }
 
     /// Every row, with its first column.

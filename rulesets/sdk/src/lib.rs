@@ -31,6 +31,8 @@ mod finding;
 mod guest;
 mod options;
 pub mod plan;
+mod plan_context;
+mod planned;
 pub mod protocol;
 mod query;
 mod rule;

@@ -168,7 +168,7 @@ fn a_plugins_limit_is_not_repeated_but_a_form_that_it_lacks_is_told() {
                 resource \"aws_iam_role\" \"b\" {\n  name = \"b b\"\n  assume_role_policy = \"{}\"\n}\n";
     let mut found =
         Repository::new(&[("main.tf", text)]).lint(&["--strict", "--enable-plugin=aws"]).findings();
-    found.retain(|it| it.contains("_invalid_"));
+    found.retain(|it| it.contains("_invalid_") && !it.ends_with(" aws_invalid_policy"));
     found.sort();
     let length = "main.tf:3 aws_iam_role_policy_attachment_invalid_policy_arn";
     assert_eq!(

@@ -3,7 +3,7 @@
 //! ```
 //! # use rlint_query::testing::Test;
 //! # use rlint_sdk::{Ruleset, ValueTable};
-//! # const ROWS: &str = "acme_queue\ttier\tacme_queue_invalid_tier\t{\"enum\":[\"premium\"]}";
+//! # const ROWS: &str = "acme_queue\ttier\tacme_queue_invalid_tier\t{\"enum\":[\"basic\",\"premium\"]}";
 //! # static RULESET: Ruleset = Ruleset::new("acme", "1").tables(&[ValueTable::new(ROWS)]);
 //! let source = r#"
 //! resource "acme_queue" "jobs" {

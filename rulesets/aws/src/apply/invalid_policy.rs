@@ -5,7 +5,7 @@ use crate::iam::grammar::{Grammar, least_length};
 use crate::iam::{self, Reading, Use};
 use crate::rules::{GROUP_POLICY_TOO_LONG, POLICY_TOO_LONG, SID_INVALID_CHARACTERS};
 
-pub(super) const RULE: Rule = common::apply::rule("aws_invalid_policy", Severity::Error, super::ON, check).about(
+pub(super) const RULE: Rule = common::apply::rule("aws_invalid_policy", Severity::Error, super::ON_POLICIES, check).about(
     "Finds a policy that AWS refuses.
 
 A policy is read as JSON text, `jsonencode`, a file, a template or an `aws_iam_policy_document`. The rule \

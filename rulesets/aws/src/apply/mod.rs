@@ -14,18 +14,19 @@ use rlint_sdk::Rule;
 use rlint_sdk::Severity::{Error, Warning};
 use rlint_sdk::plan::Plan;
 
-pub(crate) static TABLES: Tables = Tables {
+static TABLES: Tables = Tables {
     provider: "aws",
     scopes: &["region"],
     names: Table(&[include_str!("../../lists/names.tsv"), include_str!("../../data/names.tsv")]),
     networks: Table(&[include_str!("../../lists/networks.tsv")]),
-    identifiers: Table(&[include_str!("../../lists/identifiers.tsv")]),
+    identifiers: crate::IDENTIFIERS,
     references: Table(&[include_str!("../../data/references.tsv")]),
     combinations: Table(&[include_str!("../../lists/combinations.tsv")]),
     conflicts: Table(&[include_str!("../../lists/conflicts.tsv")]),
 };
 
 const ON: &[&str] = &["resource.aws_*"];
+const ON_POLICIES: &[&str] = &["resource.aws_*", "data.aws_iam_policy_document"];
 
 pub(crate) const RULES: &[Rule] = &[
     rule("aws_conflicting_resources", Warning, ON, |plan| conflicts::check(plan, &TABLES))

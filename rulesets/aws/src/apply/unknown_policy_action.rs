@@ -6,9 +6,7 @@ use rlint_sdk::{Rule, Severity};
 use crate::iam::actions::Actions;
 use crate::iam::{self, Reader, Statement};
 
-const ON: &[&str] = &["resource.aws_*", "data.aws_iam_policy_document"];
-
-pub(super) const RULE: Rule = common::apply::rule("aws_unknown_policy_action", Severity::Warning, ON, check).about(
+pub(super) const RULE: Rule = common::apply::rule("aws_unknown_policy_action", Severity::Warning, super::ON_POLICIES, check).about(
     "Finds an action or pattern in a policy that matches none of its service's actions.
 
 IAM accepts such a policy, and the statement then allows or denies less than was meant. Letter case does \

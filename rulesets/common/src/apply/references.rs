@@ -8,7 +8,7 @@ use rlint_sdk::plan::{Data, Origin, Plan, Value};
 
 use super::Tables;
 use super::root::{Root, Wanted};
-use crate::table::entries;
+use crate::table::{Table, entries};
 
 pub const ABOUT: &str = "Finds an argument that takes one kind of identifier and gets another, such as an ID for a name.
 
@@ -30,9 +30,9 @@ impl Kind {
     }
 
     /// What the attribute is, if the table of identifiers says.
-    pub fn of(origin: &Origin, tables: &Tables) -> Option<Self> {
+    pub fn of(origin: &Origin, identifiers: Table) -> Option<Self> {
         let any_type = format!("{}_*", origin.type_name.split('_').next()?);
-        let rows = [&origin.type_name, &any_type].map(|it| tables.identifiers.rows_of(it));
+        let rows = [&origin.type_name, &any_type].map(|it| identifiers.rows_of(it));
         let mut rows = rows.into_iter().flatten();
         rows.find(|[attribute, _]| *attribute == origin.attribute)
             .map(|[_, kind]| Self::parse(kind))
@@ -107,7 +107,7 @@ fn mismatch<'v>(
         let mut rows = tables.references.rows_of(&origin.type_name);
         let taken = rows.find(|[paths, _]| entries(paths).any(|path| path == origin.attribute));
         let taken = taken.map_or("", |[_, kinds]| kinds);
-        let given = Kind::of(origin, tables);
+        let given = Kind::of(origin, tables.identifiers);
         if given.into_iter().chain(entries(taken).map(Kind::parse)).any(is_accepted) {
             return None;
         }

@@ -4,7 +4,6 @@ use common::apply::references::Kind;
 use rlint_sdk::plan::{Data, Value};
 
 use super::{Verdict, advice, check_keys, refuse_if};
-use crate::apply::TABLES;
 
 const OPERATORS: [&str; 27] = [
     "StringEquals",
@@ -100,7 +99,7 @@ fn quoted(start: &str, is_whole: bool) -> String {
 fn check_starts_as_arn(value: &Value, what: &str) -> Verdict {
     let start = first_piece(value);
     let Some(origin) = start.origins.last().filter(|_| !start.is_known()) else { return Ok(()) };
-    let kind = Kind::of(origin, &TABLES).filter(|kind| kind.thing != "*");
+    let kind = Kind::of(origin, crate::IDENTIFIERS).filter(|kind| kind.thing != "*");
     refuse_if(kind.is_some_and(|kind| kind.form != "arn"), || {
         format!("{what} must be an ARN, and {}.{} is none", origin.instance, origin.attribute)
     })

@@ -20,12 +20,8 @@
 //! }
 //! ```
 
-mod context;
-mod instance;
-mod messages;
-mod value;
-
-pub use context::Plan;
-pub use instance::{Argument, Block, Instance, Place};
-pub use messages::{Finding, Preset, Report, Standing, Surroundings};
-pub use value::{Data, Origin, Value};
+pub use crate::plan_context::Plan;
+pub use crate::planned::{
+    Argument, Block, Data, Finding, Instance, Origin, Place, Preset, Report, Standing,
+    Surroundings, Value,
+};

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
-use super::{Finding, Instance, Place, Report, Surroundings};
+use crate::planned::{Finding, Instance, Place, Report, Surroundings};
 use crate::protocol::Question;
 use crate::{Context, Query, Rule};
 

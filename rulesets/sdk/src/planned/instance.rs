@@ -77,12 +77,17 @@ impl Block {
 
     /// The arguments at a dotted path, one for each nested block that has it.
     pub fn arguments_at(&self, path: &str) -> Vec<&Argument> {
-        let (parents, name) = path.rsplit_once('.').unwrap_or(("", path));
+        let Some((parents, name)) = path.rsplit_once('.') else {
+            return Vec::from_iter(self.argument(path));
+        };
         self.blocks_at(parents).iter().filter_map(|block| block.argument(name)).collect()
     }
 
     /// The nested blocks at a dotted path. The empty path leads to the block itself.
     pub fn blocks_at(&self, path: &str) -> Vec<&Block> {
+        if self.blocks.is_empty() && !path.is_empty() {
+            return Vec::new();
+        }
         let mut found = vec![self];
         for name in path.split_terminator('.') {
             let nested = found.into_iter().flat_map(|parent| &parent.blocks);
@@ -94,6 +99,9 @@ impl Block {
     /// Whether there may be further blocks at a dotted path, or on the way to it.
     /// A rule that reports something missing should then stay silent.
     pub fn may_have_more(&self, path: &str) -> bool {
+        if self.blocks.is_empty() && self.unknown_blocks.is_empty() {
+            return false;
+        }
         let (name, rest) = path.split_once('.').unwrap_or((path, ""));
         self.unknown_blocks.iter().any(|unknown| unknown == name)
             || (self.blocks.iter()).any(|block| block.keyword == name && block.may_have_more(rest))
