@@ -114,6 +114,7 @@ impl Rule {
             summary: documentation.lines().next().unwrap_or_default().trim().to_owned().into(),
             page: declaration.page(),
             link: String::new(),
+            aliases: Vec::new(),
             needs,
         };
         Self { info: Arc::new(info), preset, fix, schema_ruleset: None, covers: None, build }

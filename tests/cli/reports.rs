@@ -27,6 +27,7 @@ fn sample() -> Report {
             summary: "Finds it.".into(),
             page: String::new(),
             link: link.into(),
+            aliases: Vec::new(),
             needs: Needs::default(),
         };
         let mut finding =

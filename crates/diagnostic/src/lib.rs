@@ -16,6 +16,7 @@ mod report;
 mod rule;
 mod ruleset;
 pub mod secrets;
+mod skips;
 
 pub use coverage::{Coverage, Gap};
 pub use diagnostic::{Diagnostic, Finding, Fix, Label, Place};
@@ -28,3 +29,4 @@ pub use report::{Error, ErrorPlace, Report};
 pub use rlint_sdk::{Safety, Severity};
 pub use rule::{Claim, Inputs, Needs, Phase, RuleInfo, View};
 pub use ruleset::{Checked, Demands, IdleIgnore, ListedRule, Ruleset, Subject};
+pub use skips::is_skipped;

@@ -18,6 +18,8 @@ pub struct RuleInfo {
     pub page: String,
     /// Where the rule is documented; empty if it has no address.
     pub link: String,
+    /// The IDs by which other tools' [skip comments](crate::is_skipped) name it.
+    pub aliases: Vec<String>,
     pub needs: Needs,
 }
 

@@ -166,6 +166,7 @@ fn place<'a>(
             summary: reported.summary.into(),
             page: String::new(),
             link: reported.link,
+            aliases: Vec::new(),
             needs: Needs::default(),
         }),
     };

@@ -25,6 +25,7 @@ pub fn rule_info(rule: &DescribedRule) -> RuleInfo {
         summary: info.about.lines().next().unwrap_or_default().to_owned().into(),
         page: String::new(),
         link: info.link.clone(),
+        aliases: rule.aliases.clone(),
         needs: Needs {
             inputs,
             reads_plans,

@@ -76,7 +76,7 @@ impl<'e> Checker<'e> {
     ) -> (ModuleResult, Arc<Module>) {
         let _span = debug_span!("module", folder = ?&*job.module.folder.path).entered();
         let prepared = Prepared::new(workspace, job);
-        let filter = Filter::new(job, workspace.files(), self.filter);
+        let filter = Filter::new(job, workspace, self.filter);
         prepared.own_files().for_each(|file| filter.read(file));
         let typing = prepared.typing(job);
         let subject = prepared.subject(job, &typing, &filter);

@@ -15,7 +15,7 @@ pub(super) fn for_report(
 ) -> Option<Outside> {
     with_blanked_files(workspace, job, real, |blanked| {
         let prepared = Prepared::new(blanked, job);
-        let filter = Filter::new(job, workspace.files(), run_filter);
+        let filter = Filter::new(job, workspace, run_filter);
         let (typing, mut public) = (prepared.typing(job), PublicTexts::default());
         let subject = prepared.subject(job, &typing, &filter);
         for checked in super::variants::check(job, &prepared, &subject) {

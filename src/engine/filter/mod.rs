@@ -5,11 +5,12 @@ mod file_patterns;
 mod idle;
 mod limits;
 mod repeats;
+mod skipped_calls;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use diagnostic::{Error, Finding, Place, RuleInfo, Screen};
+use diagnostic::{Error, Finding, Place, RuleInfo, Screen, is_skipped};
 use files::FileSystem;
 use hcl::File;
 
@@ -21,11 +22,14 @@ pub(super) use limits::{FindingLimits, RunFindings};
 pub(super) use repeats::drop_repeats;
 
 use super::discover::GitIgnores;
+use super::prepare::Workspace;
 use super::settings::Job;
 use annotations::Annotations;
+use skipped_calls::SkippedCalls;
 
 pub(super) struct Filter<'a> {
     annotations: RefCell<Annotations>,
+    skipped_calls: SkippedCalls<'a>,
     job: &'a Job,
     files: &'a FileSystem,
     run: &'a RunFilter<'a>,
@@ -40,9 +44,10 @@ pub(super) struct RunFilter<'e> {
 }
 
 impl<'a> Filter<'a> {
-    pub(super) fn new(job: &'a Job, files: &'a FileSystem, run: &'a RunFilter<'a>) -> Self {
+    pub(super) fn new(job: &'a Job, workspace: &'a Workspace, run: &'a RunFilter<'a>) -> Self {
         run.file_patterns.meet_files_in(&job.module.folder);
-        Self { annotations: RefCell::default(), job, files, run }
+        let skipped_calls = SkippedCalls::new(workspace.search(job.module.dialect));
+        Self { annotations: RefCell::default(), skipped_calls, job, files: workspace.files(), run }
     }
 
     /// Takes note of a file that is checked, whether or not it has findings.
@@ -63,7 +68,21 @@ impl<'a> Filter<'a> {
         {
             finding.severity = *severity;
         }
-        self.shows(&finding.rule, finding.location)
+        self.shows(&finding.rule, finding.location) && !self.is_skipped_on_the_way(finding)
+    }
+
+    /// Whether another tool's comment hides it in a called module, or at every call of this one.
+    fn is_skipped_on_the_way(&self, finding: &Finding) -> bool {
+        let rule = &finding.rule;
+        let mut trail = finding.callers().filter_map(|place| place.in_file());
+        !rule.aliases.is_empty()
+            && self.is_ignorable(rule)
+            && (trail.any(|at| is_skipped(at, &rule.aliases))
+                || self.skipped_calls.cover(&self.job.module.folder.path, rule))
+    }
+
+    fn is_ignorable(&self, rule: &RuleInfo) -> bool {
+        self.job.profile.config.rules.get(&*rule.name).is_none_or(|block| block.ignorable)
     }
 }
 
@@ -73,14 +92,13 @@ impl Screen for Filter<'_> {
     }
 
     fn shows(&self, rule: &RuleInfo, place: Place) -> bool {
-        let Job { module, profile } = self.job;
+        let module = &self.job.module;
         let absent: PathBuf;
         let file = match place {
             Place::At(at) => {
-                let is_ignorable =
-                    || profile.config.rules.get(&*rule.name).is_none_or(|block| block.ignorable);
                 // Annotations come first, since they note that they were of use.
-                if self.annotations.borrow_mut().cover(&rule.name, at) && is_ignorable() {
+                let is_ignored = self.annotations.borrow_mut().cover(&rule.name, at);
+                if (is_ignored || is_skipped(at, &rule.aliases)) && self.is_ignorable(rule) {
                     return false;
                 }
                 Path::new(at.file.name())
