@@ -90,6 +90,9 @@ pub(super) struct Args {
     /// Also run the rules that tflint lacks
     #[arg(long, help_heading = "Rules")]
     pub strict: bool,
+    /// Also run the rules about exposures in AWS, Azure and Google Cloud
+    #[arg(long, help_heading = "Rules")]
+    pub security: bool,
     /// Check the providers in this output of `terraform providers schema -json`
     #[arg(long, value_name = "FILE", help_heading = "Rules")]
     pub provider_schema: Vec<PathBuf>,
@@ -236,6 +239,7 @@ impl Args {
             variables: self.var.clone(),
             environments: self.environments.clone(),
             strict: self.strict,
+            security: self.security,
             provider_schemas: self.provider_schema.clone(),
             upgrades: self.upgrade.clone(),
             opentofu: self.opentofu,

@@ -52,6 +52,7 @@ pub struct Flags {
     pub variables: Vec<String>,
     pub environments: Vec<eval::EnvironmentGlob>,
     pub strict: bool,
+    pub security: bool,
     pub provider_schemas: Vec<PathBuf>,
     pub upgrades: Vec<schema::Upgrade>,
     pub opentofu: bool,

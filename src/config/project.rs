@@ -34,6 +34,7 @@ pub struct Project {
     scope_of_path: Vec<usize>,
     plugins: BTreeMap<String, PluginTable>,
     pub strict: bool,
+    pub security: bool,
     pub opentofu: bool,
     pub environments: Vec<EnvironmentGlob>,
     /// By rule name, with the place of that name.
@@ -53,6 +54,7 @@ pub(super) struct Scope {
 struct Document {
     exclude: Vec<Spanned<String>>,
     strict: bool,
+    security: bool,
     opentofu: bool,
     environments: Vec<Spanned<String>>,
     severity: BTreeMap<Spanned<String>, Severity>,
@@ -143,6 +145,7 @@ impl Project {
             scopes: scopes.collect::<Result<_, _>>()?,
             plugins: document.plugin,
             strict: document.strict,
+            security: document.security,
             opentofu: document.opentofu,
             severities: severities.collect(),
         })

@@ -114,7 +114,7 @@ fn run<'a>(driver: &str, entries: impl Iterator<Item = Entry<'a>>) -> Run<'a> {
     Run { tool, invocations: Vec::new(), column_kind: "unicodeCodePoints", results }
 }
 
-fn describe_rule(RuleInfo { name, summary, page, link, .. }: &RuleInfo) -> Value {
+fn describe_rule(RuleInfo { name, summary, page, link, severity, needs, .. }: &RuleInfo) -> Value {
     // No text may be empty (3.12.3).
     let summary = if summary.is_empty() { name } else { summary };
     let description: String = summary.chars().take(DESCRIPTION_CHARACTERS).collect();
@@ -129,6 +129,15 @@ fn describe_rule(RuleInfo { name, summary, page, link, .. }: &RuleInfo) -> Value
         "fullDescription": {"text": description},
         "help": help,
     });
+    if needs.finds_exposures {
+        // GitHub calls 7.0 to 8.9 high, 4.0 to 6.9 medium, and less than that low.
+        let score = match severity {
+            Severity::Error => "8.0",
+            Severity::Warning => "5.0",
+            Severity::Notice => "2.0",
+        };
+        rule["properties"] = json!({"tags": ["security"], "security-severity": score});
+    }
     if !link.is_empty() {
         rule["helpUri"] = link.as_str().into();
     }

@@ -4,7 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use cloud::{Access, AwsOptions};
 use query::{PlanRule, Problem, World};
-use rlint_sdk::protocol::{self, AllInterests, OptionProblem, Options, Report, Request, Settings};
+use rlint_sdk::protocol::{
+    self, AllInterests, DescribedRule, OptionProblem, Options, Report, Request, Settings,
+};
 use rlint_sdk::{Host, plan};
 use serde_json::Value;
 
@@ -147,7 +149,11 @@ impl query::Plugin for Configured {
             let names = self.plugin.plan_rules().iter().map(|(name, _)| name.clone());
             let running = names.filter(|name| self.settings.enables(name, false)).collect();
             let rules = self.plugin.rules_named(running).unwrap_or_default();
-            rules.iter().map(PlanRule::from).collect()
+            let with_page = |rule: &DescribedRule| PlanRule {
+                info: Arc::new(super::describe(rule.clone())),
+                ..rule.into()
+            };
+            rules.iter().map(with_page).collect()
         };
         self.plan_rules.get_or_init(describe).iter().find(|rule| rule.info.name == name).cloned()
     }

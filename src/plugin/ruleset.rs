@@ -54,16 +54,27 @@ pub fn describe(rule: DescribedRule) -> RuleInfo {
     RuleInfo { page: page(&rule), ..query::rule_info(&rule) }
 }
 
-fn page(DescribedRule { info: rule, preset, .. }: &DescribedRule) -> String {
+fn page(DescribedRule { info: rule, preset, aliases, .. }: &DescribedRule) -> String {
     let state = match preset {
         _ if rule.retired => "Retired: it finds nothing",
         _ if rule.deep => "Needs `deep_check`",
         Some(Preset::Strict) => "On with `--strict`",
+        Some(Preset::Security) => "On with `--security`",
         Some(Preset::Default) => "On by default",
         _ if rule.enabled => "On by default",
         _ => "Off by default",
     };
     let (severity, about) = (name(rule.severity), rule.about.trim());
+    // The examples are marked for the tests that run them.
+    let mut about = about
+        .replace("```hcl,bad", "Reported:\n\n```hcl")
+        .replace("```hcl,good", "Not reported:\n\n```hcl");
+    if !aliases.is_empty() {
+        about.push_str(&format!(
+            "\n\nA skip comment of Checkov, Trivy or tfsec may name it as: {}.",
+            aliases.join(", ")
+        ));
+    }
     let page =
         format!("# {}\n\nSeverity: {severity}. {state}.\n\n{about}\n\n{}", rule.name, rule.link);
     page.trim().into()

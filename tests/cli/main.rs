@@ -39,6 +39,7 @@ mod sarif;
 mod saved_files;
 mod schema;
 mod secrets;
+mod security;
 mod shared_module;
 #[cfg(unix)]
 mod signals;

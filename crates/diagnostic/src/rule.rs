@@ -50,6 +50,8 @@ pub struct Needs {
     /// Whether its errors say more than any that give way, so that even [distinct](Diagnostic::is_distinct)
     /// findings give way to them.
     pub prevails: bool,
+    /// Whether its findings are security alerts, for the reports that tell those apart.
+    pub finds_exposures: bool,
     /// Whether its findings are dropped in files that Git ignores.
     pub skips_git_ignored: bool,
     /// Whether its messages hold no value, which spares the search for the module's secrets.

@@ -30,6 +30,7 @@ pub fn rule_info(rule: &DescribedRule) -> RuleInfo {
             inputs,
             reads_plans,
             prevails: *preset == Some(Preset::Strict),
+            finds_exposures: *preset == Some(Preset::Security),
             reads_called_modules: true,
             ..Needs::default()
         },

@@ -9,6 +9,7 @@ mod policy;
 mod protocol;
 mod route;
 mod rules;
+mod security;
 #[cfg(test)]
 mod tests;
 
@@ -30,7 +31,7 @@ const DEEP: ValueTable = ValueTable::new(include_str!("../lists/deep.tsv")).deep
 
 pub static RULESET: Ruleset = Ruleset::new("aws", env!("CARGO_PKG_VERSION"))
     .rules(rules::ALL)
-    .more_rules(&[apply::RULES])
+    .more_rules(&[apply::RULES, security::RULES])
     .tables(&[VALUES, DEEP])
     .retired(include_str!("../lists/retired.txt"))
     .data(SOURCES);

@@ -2,6 +2,7 @@
 
 mod apply;
 mod rules;
+mod security;
 #[cfg(test)]
 mod tests;
 mod virtual_machine;
@@ -15,7 +16,7 @@ const VALUES: ValueTable = ValueTable::new(include_str!("../data/values.tsv"))
 
 pub static RULESET: Ruleset = Ruleset::new("azurerm", env!("CARGO_PKG_VERSION"))
     .rules(rules::ALL)
-    .more_rules(&[apply::RULES])
+    .more_rules(&[apply::RULES, security::RULES])
     .tables(&[VALUES])
     .retired(include_str!("../lists/retired.txt"))
     .data(SOURCES);

@@ -14,6 +14,8 @@ struct Term {
     test: Test,
     /// Whether it holds too if the argument is not set.
     allows_absence: bool,
+    /// Whether it holds unless the rest of it certainly does.
+    is_doubt: bool,
 }
 
 enum Test {
@@ -68,7 +70,11 @@ impl Condition {
         let is_omission = self.0.iter().any(|term| matches!(term.test, Test::IsAbsent));
         let (mut by_term, mut read) = (Vec::new(), Vec::new());
         for term in &self.0 {
-            by_term.push(term.meet(if term.is_from_top { top } else { block }, &mut read).ok()?);
+            let met = term.meet(if term.is_from_top { top } else { block }, &mut read).ok();
+            if met.is_some() == term.is_doubt {
+                return None;
+            }
+            by_term.push(met.flatten());
         }
         Some(Evidence { by_term, read, is_omission })
     }
@@ -94,13 +100,14 @@ impl Term {
             Some(("<", bound)) => Test::Below(bound),
             Some((_, bound)) => Test::Above(bound),
         };
-        let path = left.trim_start_matches(['!', '#']);
+        let path = left.trim_start_matches(['!', '#', '~']);
         let allows_absence = allows_absence || matches!(test, Test::IsAbsent);
         Self {
             path: path.trim_start_matches('/'),
             is_from_top: path.starts_with('/'),
             test,
             allows_absence,
+            is_doubt: left.starts_with('~'),
         }
     }
 
@@ -158,11 +165,17 @@ pub fn is_one_of(value: &Value, patterns: &str) -> Option<bool> {
     // The known end of a template settles a pattern such as `*.fifo`.
     let Data::Template(pieces) = &value.data else { return None };
     let end = pieces.last()?.as_str()?;
-    patterns.try_fold(false, |found, pattern| {
+    let fits = |pattern: &str| {
         let wanted = pattern.strip_prefix('*').filter(|it| !it.contains(['*', '?']))?;
-        let is_settled = end.len() >= wanted.len() || !wanted.ends_with(end);
-        is_settled.then(|| found || wildcard::matches(pattern, end))
-    })
+        (end.len() >= wanted.len() || !wanted.ends_with(end))
+            .then(|| wildcard::matches(pattern, end))
+    };
+    let verdicts = Vec::from_iter(patterns.map(fits));
+    if verdicts.contains(&Some(true)) {
+        Some(true)
+    } else {
+        verdicts.iter().all(Option::is_some).then_some(false)
+    }
 }
 
 /// Whether providers take it for an argument that is not set.
@@ -178,9 +191,10 @@ pub fn is_set(value: &Value) -> bool {
     match &value.data {
         Data::Template(pieces) => pieces.iter().any(is_set),
         Data::Json(_) => true,
-        Data::Unknown | Data::Present => {
-            value.origins.last().is_some_and(|it| matches!(&*it.attribute, "id" | "arn" | "json"))
-        }
+        Data::Unknown | Data::Present => value
+            .origins
+            .last()
+            .is_some_and(|it| matches!(&*it.attribute, "id" | "arn" | "self_link" | "json")),
         _ => value.is_known() && !is_empty(value),
     }
 }

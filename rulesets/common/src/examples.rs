@@ -51,3 +51,18 @@ pub fn assert_all(text: &str, check: impl Fn(&str) -> Vec<String>) {
     }
     assert!(!examples.is_empty() && wrong.is_empty(), "{wrong:#?}");
 }
+
+/// Requires the same of the `hcl,bad` and the `hcl,good` example on each rule's page.
+#[track_caller]
+pub fn assert_pages(rules: &[rlint_sdk::RuleInfo], check: impl Fn(&str) -> Vec<String>) {
+    for rule in rules {
+        let [good, bad] = ["good", "bad"].map(|side| {
+            let (_, rest) = rule
+                .about
+                .split_once(&format!("```hcl,{side}"))
+                .expect("the page has both examples");
+            check(rest.split("```").next().unwrap_or_default())
+        });
+        assert_eq!((good, bad), (Vec::new(), vec![rule.name.clone()]), "{}", rule.name);
+    }
+}

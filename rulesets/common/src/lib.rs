@@ -5,6 +5,7 @@ mod cidr;
 pub mod condition;
 pub mod examples;
 pub mod identity;
+pub mod security;
 pub mod table;
 pub mod tags;
 pub mod testing;

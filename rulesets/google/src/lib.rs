@@ -3,6 +3,7 @@
 mod apply;
 mod member;
 mod rules;
+mod security;
 mod services;
 #[cfg(test)]
 mod tests;
@@ -16,7 +17,7 @@ const VALUES: ValueTable = ValueTable::new(include_str!("../data/values.tsv"))
 
 pub static RULESET: Ruleset = Ruleset::new("google", env!("CARGO_PKG_VERSION"))
     .rules(rules::ALL)
-    .more_rules(&[apply::RULES])
+    .more_rules(&[apply::RULES, security::RULES])
     .tables(&[VALUES])
     .retired(include_str!("../lists/retired.txt"))
     .data(SOURCES);

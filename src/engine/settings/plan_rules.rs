@@ -13,9 +13,11 @@ use crate::plugin::{Error, Host, Plugin, RuleSettings, Settings, Spec};
 
 /// The presets that the flags, the project and the config turn on.
 pub(super) fn presets(config: &Config, module: &Assignment, flags: &Flags) -> Vec<Preset> {
+    let wants_security = flags.security || module.project.as_ref().is_some_and(|it| it.security);
     let all = [
         (Preset::Default, !config.disabled_by_default),
         (Preset::Strict, is_strict(module, flags)),
+        (Preset::Security, wants_security),
     ];
     all.into_iter().filter_map(|(preset, is_on)| is_on.then_some(preset)).collect()
 }

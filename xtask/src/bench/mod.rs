@@ -40,7 +40,7 @@ pub(crate) struct Args {
     /// Measure only the rows whose name has a match of this
     #[arg(long, value_name = "REGEX")]
     rows: Option<Regex>,
-    /// Leave out tflint's run over the repositories, which takes minutes
+    /// Leave out the runs of tflint and trivy over the repositories, which take minutes
     #[arg(long)]
     quick: bool,
     /// Divide the sizes of the generated inputs by this, to try them out
@@ -110,7 +110,7 @@ impl Bench<'_> {
     }
 
     fn can_run(&self, work: &Work) -> bool {
-        let takes_minutes = work.program == Program::Peer("tflint") && work.input == Input::Corpus;
+        let takes_minutes = work.runs_alone && work.input == Input::Corpus;
         self.inputs.has(work.input) && !(takes_minutes && self.args.quick)
     }
 

@@ -55,6 +55,7 @@ impl Rows<'_> {
     /// The works of a group take turns with each other.
     pub(super) fn groups(&self) -> Vec<Vec<Row>> {
         let mut groups = vec![self.corpus()];
+        groups.push(vec![security()]);
         groups.extend(single_modules().map(|row| vec![row]));
         groups.extend([vec![self.editor()], self.copies(), self.declarations()]);
         groups.extend(self.large_roots().map(|row| vec![row]));
@@ -201,6 +202,16 @@ impl Rows<'_> {
             vec![Row::Bounded(small), compared(&large, &quarter, Time, Some(5.0))]
         })
     }
+}
+
+/// Trivy has no flag against downloading modules, so it gets no network.
+fn security() -> Row {
+    let scan = "--net --map-root-user trivy config --quiet --skip-check-update --skip-version-check \
+                --disable-telemetry --misconfig-scanners=terraform --timeout=15m --format=json .";
+    let scan = Vec::from_iter(scan.split(' '));
+    let trivy = Work::new("trivy", Program::Peer("unshare"), &scan, Input::Corpus).alone();
+    let ours = rlint("The corpus, `--security`", &["--security", "."], Input::Corpus);
+    compared(&ours.with_all_findings(), &trivy.expecting("SchemaVersion"), Speed, Some(50.0))
 }
 
 fn apply_rules() -> impl Iterator<Item = String> {

@@ -23,6 +23,7 @@ pub(super) struct Mistake<'a> {
     key: String,
     place: Place<'a>,
     causes: Vec<Place<'a>>,
+    made_of: Vec<Place<'a>>,
     earlier: Option<Place<'a>>,
 }
 
@@ -43,6 +44,7 @@ impl<'a> Mistake<'a> {
             rule,
             place: find(finding.place)?,
             causes: finding.causes.into_iter().map(find).collect::<Result<_, _>>()?,
+            made_of: finding.made_of.into_iter().map(find).collect::<Result<_, _>>()?,
             earlier: finding.earlier.map(find).transpose()?,
             message: finding.message,
             key: finding.key,
@@ -79,8 +81,9 @@ impl<'a> Mistake<'a> {
         };
         let mut finding = Finding::new(&self.rule.info, blame.trail[0].into(), message);
         finding.is_secret = blame.is_secret;
-        if is_lifted {
-            finding.passed_through(&blame.trail);
+        if is_lifted || !self.made_of.is_empty() {
+            let parts = self.made_of.iter().map(|part| part.location);
+            finding.passed_through(&Vec::from_iter(parts.chain(blame.trail.iter().copied())));
         }
         finding
     }

@@ -11,4 +11,4 @@ mod statement;
 #[cfg(test)]
 pub(crate) use reader::ARGUMENTS;
 pub(crate) use reader::{Policy, Reader, Reading, Use, uses};
-pub(crate) use statement::Statement;
+pub(crate) use statement::{Statement, Test};

@@ -155,8 +155,7 @@ impl Reader {
             .map(|names| self.statements_of(block, names, depth + 1, &mut documents));
         documents.sort();
         documents.dedup();
-        let (tree, mut causes) = (document::render(block, sources, overrides), Vec::new());
-        add_places(block, &mut causes);
+        let (tree, causes) = (document::render(block, sources, overrides), block.places());
         let reading = Reading::Read(Rc::new(Policy { tree, documents, causes }));
         self.rendered.borrow_mut().insert(address.into(), reading.clone());
         reading
@@ -185,14 +184,6 @@ impl Reader {
             }
         }
         statements
-    }
-}
-
-fn add_places(block: &Block, places: &mut Vec<Place>) {
-    places.extend(block.arguments.iter().map(|argument| argument.place));
-    for nested in &block.blocks {
-        places.push(nested.header);
-        add_places(nested, places);
     }
 }
 

@@ -96,6 +96,13 @@ impl Block {
         found
     }
 
+    /// Those of its arguments and nested blocks, at any depth.
+    pub fn places(&self) -> Vec<Place> {
+        let nested =
+            self.blocks.iter().flat_map(|block| [vec![block.header], block.places()].concat());
+        self.arguments.iter().map(|argument| argument.place).chain(nested).collect()
+    }
+
     /// Whether there may be further blocks at a dotted path, or on the way to it.
     /// A rule that reports something missing should then stay silent.
     pub fn may_have_more(&self, path: &str) -> bool {

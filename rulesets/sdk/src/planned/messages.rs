@@ -43,6 +43,9 @@ pub struct Finding {
     /// Other values that it rests on. If the value at `place` does not come from a call's argument,
     /// rlint looks for one behind these.
     pub causes: Vec<Place>,
+    /// The headers of the blocks that make the value, such as a policy's document. Reports name them,
+    /// and another scanner's skip comment counts there too.
+    pub made_of: Vec<Place>,
     /// What it repeats or clashes with.
     pub earlier: Option<Place>,
     /// Tells apart several mistakes that one rule finds at one place.
@@ -52,6 +55,11 @@ pub struct Finding {
 impl Finding {
     pub fn causes(&mut self, places: impl IntoIterator<Item = Place>) -> &mut Self {
         self.causes.extend(places);
+        self
+    }
+
+    pub fn made_of(&mut self, headers: impl IntoIterator<Item = Place>) -> &mut Self {
+        self.made_of.extend(headers);
         self
     }
 
