@@ -56,6 +56,7 @@ pub struct Flags {
     pub environments: Vec<eval::EnvironmentGlob>,
     pub rule_files: Vec<eval::EnvironmentGlob>,
     pub strict: bool,
+    pub security: bool,
     pub provider_schemas: Vec<PathBuf>,
     pub upgrades: Vec<schema::Upgrade>,
     pub opentofu: bool,

@@ -35,6 +35,7 @@ pub struct Project {
     scope_of_path: Vec<usize>,
     plugins: BTreeMap<String, PluginTable>,
     pub strict: bool,
+    pub security: bool,
     pub opentofu: bool,
     pub environments: Vec<EnvironmentGlob>,
     pub severities: Severities,
@@ -56,6 +57,7 @@ pub(super) struct Scope {
 struct Document {
     exclude: Vec<Spanned<String>>,
     strict: bool,
+    security: bool,
     opentofu: bool,
     environments: Vec<Spanned<String>>,
     baseline: Option<PathBuf>,
@@ -157,6 +159,7 @@ impl Project {
             scopes: scopes.collect::<Result<_, _>>()?,
             plugins: document.plugin,
             strict: document.strict,
+            security: document.security,
             opentofu: document.opentofu,
             severities: severities.map_err(invalid)?,
             baseline: document.baseline.map(|path| files.absolute(&root.join(path))),

@@ -45,6 +45,7 @@ mod sarif;
 mod saved_files;
 mod schema;
 mod secrets;
+mod security;
 mod severities;
 mod shared_module;
 #[cfg(unix)]

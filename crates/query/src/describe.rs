@@ -25,11 +25,12 @@ pub fn rule_info(rule: &DescribedRule) -> RuleInfo {
         summary: info.about.lines().next().unwrap_or_default().to_owned().into(),
         page: String::new(),
         link: info.link.clone(),
-        aliases: Vec::new(),
+        aliases: rule.aliases.clone(),
         needs: Needs {
             inputs,
             reads_plans,
             prevails: *preset == Some(Preset::Strict),
+            finds_exposures: *preset == Some(Preset::Security),
             reads_called_modules: true,
             ..Needs::default()
         },
