@@ -24,7 +24,12 @@ pub(super) fn write_findings(report: &Report, color: bool, out: &mut impl Write)
         let mut snippet = Snippet::new(severity)
             .with_code(printable(&finding.rule.name))
             .with_message(printable(&text));
-        if let [_, passed @ .., used] = &finding.callers().collect::<Vec<_>>()[..] {
+        let trail: Vec<_> = finding.callers().collect();
+        let is_own =
+            |at: &&Location| at.file == finding.location.file && at.start == finding.location.start;
+        let (sources, onward) = trail.split_at(trail.iter().position(is_own).unwrap_or(0));
+        snippet.notes.extend(sources.iter().map(|at| format!("given at {}", place(at))));
+        if let [_, passed @ .., used] = onward {
             let notes = &mut snippet.notes;
             notes.extend(passed.iter().map(|at| format!("passed on at {}", place(at))));
             notes.push(format!("used at {}", place(used)));

@@ -171,3 +171,14 @@ skip = true
 "#,
     );
 }
+
+#[test]
+fn the_report_for_people_shows_where_a_value_is_given() {
+    let repository =
+        workspace("variable \"a\" {}\nlocals { b = var.a[0] }\n# file: envs/dev.tfvars\na = []\n");
+    let shown = repository.run(&["--strict", ENVIRONMENTS, EXPRESSIONS]).stdout;
+    assert!(
+        shown.contains("given at envs/dev.tfvars:1:5") && !shown.contains("used at"),
+        "{shown}"
+    );
+}
