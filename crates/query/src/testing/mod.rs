@@ -8,7 +8,7 @@
 //! let source = r#"
 //! resource "acme_queue" "jobs" {
 //!   tier = "premum"
-//!   ##      ^^^^^^^^ use one of "premium"
+//!   ##      ^^^^^^^^ did you mean "premium"?
 //! }
 //! "#;
 //! Test::new(&RULESET).check(source);
