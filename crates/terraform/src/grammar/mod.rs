@@ -78,6 +78,32 @@ pub enum Form {
     Reserved,
 }
 
+impl Form {
+    /// Whether Terraform reads the expression as it is written, and never evaluates it.
+    pub fn is_read_as_written(self) -> bool {
+        self.shape() == Shape::Expression
+    }
+
+    fn shape(self) -> Shape {
+        match self {
+            Self::Value | Self::EarlyValue | Self::Condition | Self::Reserved => Shape::Argument,
+            Self::Constant | Self::Flag | Self::Text | Self::Constraint | Self::Requirement => {
+                Shape::Literal
+            }
+            Self::Type
+            | Self::Keyword(_)
+            | Self::Syntax
+            | Self::Dependencies
+            | Self::IgnoredChanges
+            | Self::Triggers
+            | Self::Actions
+            | Self::Provider
+            | Self::Providers
+            | Self::Address => Shape::Expression,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Block {
     pub name: &'static str,
@@ -186,20 +212,5 @@ pub(crate) fn json_shape(enclosing: &[&str], name: &str) -> Shape {
         // Only a schema could tell.
         (None, Rest::MayBeNewer | Rest::Provider | Rest::Open) => return Shape::ArgumentOrBlock,
     };
-    match form {
-        Form::Value | Form::EarlyValue | Form::Condition | Form::Reserved => Shape::Argument,
-        Form::Constant | Form::Flag | Form::Text | Form::Constraint | Form::Requirement => {
-            Shape::Literal
-        }
-        Form::Type
-        | Form::Keyword(_)
-        | Form::Syntax
-        | Form::Dependencies
-        | Form::IgnoredChanges
-        | Form::Triggers
-        | Form::Actions
-        | Form::Provider
-        | Form::Providers
-        | Form::Address => Shape::Expression,
-    }
+    form.shape()
 }

@@ -80,16 +80,7 @@ impl<'a> Argument<'a> {
             Form::Requirement => requirement(item, expr),
             Form::Flag => item.scope.value(expr).convert(&Type::Bool).unwrap_or(Value::UNKNOWN),
             Form::Provider if let Some(it) = ProviderRef::parse(expr) => it.to_string().into(),
-            Form::Type
-            | Form::Keyword(_)
-            | Form::Syntax
-            | Form::Dependencies
-            | Form::IgnoredChanges
-            | Form::Triggers
-            | Form::Actions
-            | Form::Provider
-            | Form::Providers
-            | Form::Address => as_text(expr),
+            form if form.is_read_as_written() => as_text(expr),
             _ => item.scope.value(expr),
         };
         let value = match schema.map(|schema| (written.convert(&schema.ty), schema)) {
