@@ -4,7 +4,7 @@ use crate::support::declarations::report_undescribed;
 rule! {
     /// Finds outputs without a description.
     ///
-    /// Registries and documentation generators show it to those who call the module.
+    /// Registries and documentation generators show the description to those who call the module.
     ///
     /// ```hcl,bad
     /// output "queue" { value = aws_sqs_queue.jobs.url }

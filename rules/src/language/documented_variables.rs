@@ -4,7 +4,7 @@ use crate::support::declarations::report_undescribed;
 rule! {
     /// Finds variables without a description.
     ///
-    /// Terraform shows it when it asks for a value, and registries list it.
+    /// Terraform shows the description when it asks for a value, and registries list it.
     ///
     /// ```hcl,bad
     /// variable "zone" {}

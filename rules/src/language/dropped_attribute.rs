@@ -7,9 +7,10 @@ use crate::prelude::*;
 rule! {
     /// Finds keys of an object that its variable's type lacks.
     ///
-    /// Terraform drops such a key without a word, so a misspelt optional attribute leaves its default
-    /// in place. The rule reads the objects that are written out in a module call, a file of values or
-    /// a variable's default. One that comes from a reference or a function may hold more on purpose.
+    /// Terraform silently drops such a key, so a misspelt optional attribute keeps its default. The
+    /// rule checks objects that are written out in a module call, a `.tfvars` file or a variable's
+    /// default. It skips an object that comes from a reference or a function, which may have extra
+    /// keys on purpose.
     ///
     /// ```hcl,bad
     /// variable "disk" { type = object({ encrypted = optional(bool, false) }) }

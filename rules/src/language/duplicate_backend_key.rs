@@ -14,7 +14,8 @@ use crate::prelude::*;
 rule! {
     /// Finds modules and Terragrunt units of one run that keep their state in the same place.
     ///
-    /// Each would destroy what the other made. The state is the same if these are:
+    /// Each would destroy what the other created. Two states are the same if these settings are
+    /// equal:
     ///
     /// | Backend | Settings |
     /// |---|---|
@@ -23,9 +24,9 @@ rule! {
     /// | `azurerm` | `storage_account_name`, `container_name`, `key` |
     /// | `consul` | `address`, `path` |
     ///
-    /// A setting that is unknown, left to `-backend-config`, or holds `$`, `<` or `{{` equals no
-    /// other, nor does a bucket with capital letters, which is a placeholder. A unit's
-    /// `remote_state` takes the place of its module's backend.
+    /// rlint does not compare a setting that is unknown, is left to `-backend-config`, or contains
+    /// `$`, `<` or `{{`. It takes a bucket name with capital letters for a placeholder, and skips
+    /// that too. A unit's `remote_state` overrides its module's backend.
     ///
     /// ```hcl,bad
     /// # file: root.hcl

@@ -11,8 +11,8 @@ rule! {
     /// Finds what a module declares twice.
     ///
     /// Terraform refuses a repeated address, local value or provider configuration, and a second
-    /// backend or `required_providers` block. The finding sits at the later one, in order of file
-    /// name. Override files may repeat anything.
+    /// backend or `required_providers` block. The later one is reported, with files in order of
+    /// their names. Override files may repeat anything.
     ///
     /// ```hcl,bad
     /// provider "aws" { region = "eu-west-1" }

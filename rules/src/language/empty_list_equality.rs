@@ -6,7 +6,8 @@ use crate::support::rewrite::around;
 rule! {
     /// Finds `==` and `!=` with `[]` on one side.
     ///
-    /// Equal values have equal types. `[]` is a tuple, so an empty list or set differs from it.
+    /// Two values are equal only if their types are. `[]` is a tuple, so no list or set equals it,
+    /// not even an empty one.
     ///
     /// ```hcl,bad
     /// locals { regional = var.zones == [] }

@@ -5,9 +5,9 @@ use crate::support::{plan, releases};
 rule! {
     /// Finds a `precondition` or `postcondition` that is false, and quotes its `error_message`.
     ///
-    /// It uses the values of [each environment](../environments.md). A condition in a called module is
-    /// reported at the first argument of the call that it reads. A block that may have no instance is
-    /// left alone, and so is a `check` block, whose failure is only a warning.
+    /// It uses the values of [each environment](../environments.md). A condition in a called module
+    /// is reported at the first of the call's arguments that it depends on. The rule skips a block
+    /// that may have no instance. It also skips `check` blocks, whose failure is only a warning.
     ///
     /// ```hcl,bad
     /// locals { nodes = ["a", "b"] }

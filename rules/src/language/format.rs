@@ -3,8 +3,8 @@ use crate::prelude::*;
 rule! {
     /// Finds files that `terraform fmt` would change.
     ///
-    /// With `--fix` it formats them, so a hook needs no Terraform binary. A file has one finding,
-    /// at the first line to change; ignore it with `tflint-ignore-file`.
+    /// With `--fix` it formats them, so a Git hook does not need Terraform. Each file gets one
+    /// finding, at the first line that would change. To ignore it, use `tflint-ignore-file`.
     ///
     /// ```hcl,bad
     /// locals {
@@ -20,7 +20,7 @@ rule! {
     /// }
     /// ```
     ///
-    /// It reads a module's own files, so not `.tfvars` or test files.
+    /// It checks only a module's own files, not `.tfvars` or test files.
     name: "terraform_format",
     severity: Notice,
     preset: Named,

@@ -8,17 +8,17 @@ rule! {
     /// It reports a literal string for an argument, local, object key or variable whose name ends
     /// in the word `password`, `passphrase`, `client_secret` or `shared_secret`. In provider and
     /// backend blocks, `token`, `secret_key`, `api_key` and azurerm's `access_key` count too. It
-    /// reads the module, its tfvars and Terragrunt files, but none that Git ignores. No report
-    /// shows the value.
+    /// checks the module, its `.tfvars` files and Terragrunt files, except those that Git ignores.
+    /// No report shows the value.
     ///
     /// It skips:
     ///
     /// - text that is empty, a bool or a number;
-    /// - a pointer to a secret: `$NAME`, `$secret:key`, or text that starts with `/`, `arn:`,
+    /// - a reference to a secret: `$NAME`, `$secret:key`, or text that starts with `/`, `arn:`,
     ///   `projects/`, `@`, `<`, `{{`, `${`, `$(`, `#{` or `__`;
-    /// - a relative path under a name that has the word `key`, `path` or `name`;
-    /// - a placeholder, which holds mock, dummy, fake, test, example, change or replace, or the
-    ///   whole word your or here.
+    /// - a relative path, if the name has the word `key`, `path` or `name`;
+    /// - a placeholder, which is text that contains `mock`, `dummy`, `fake`, `test`, `example`,
+    ///   `change` or `replace`, or the whole word `your` or `here`.
     ///
     /// ```hcl,bad
     /// provider "postgresql" { password = "Kettle-47-north" }

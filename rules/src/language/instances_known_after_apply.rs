@@ -21,8 +21,10 @@ rule! {
     /// }
     /// ```
     ///
-    /// This is a warning, since the plan passes once the resource exists. It is silent if the resource has
-    /// an `import` block, or if an [unseen](../evaluation.md#two-kinds-of-unknown) value could avoid the attribute.
+    /// This is a warning, since the plan succeeds once the resource exists. Nothing is reported if
+    /// the resource has an `import` block, or if a value that rlint
+    /// [cannot see](../evaluation.md#two-kinds-of-unknown) could keep the attribute from being
+    /// used.
     name: "terraform_instances_known_after_apply",
     severity: Warning,
     preset: Strict,

@@ -10,12 +10,15 @@ use crate::support::{failures, plan, releases, repetition};
 rule! {
     /// Finds expressions that fail, for any input or in the first plan of an environment.
     ///
-    /// Under `--strict`, [values flow](../evaluation.md#a-first-plan) through resources and modules, so
-    /// the rule finds the third of two instances, or a key that one environment's map lacks. A failure
-    /// that a call causes is reported at the call's argument. Nothing is reported inside `try` or `can`,
-    /// or in a branch, loop or `dynamic` block that may not run. The rule also finds a `count` or
-    /// `for_each` of the wrong type, and a missing or surplus instance key, which on a resource
-    /// Terraform refuses even there.
+    /// Under `--strict`, [values flow](../evaluation.md#a-first-plan) through resources and
+    /// modules. So the rule finds an index past the last instance of a resource, or a key that one
+    /// environment's map lacks. If a module call causes the failure, it is reported at the call's
+    /// argument. The rule also finds a `count` or `for_each` of the wrong type, and a reference
+    /// with a missing or extra instance key.
+    ///
+    /// Nothing is reported inside `try` or `can`, or in a branch, loop or `dynamic` block that may
+    /// not run. The exception is a missing or extra instance key on a resource, which Terraform
+    /// refuses even there.
     ///
     /// ```hcl,bad
     /// variable "database" { type = object({ port = number }) }

@@ -27,9 +27,10 @@ rule! {
     /// locals { subnet = cidrsubnet("10.0.0.0/24", 2, 3) }
     /// ```
     ///
-    /// A build may make a file before Terraform runs, so the only absent file that counts is a template
-    /// under `path.module`. Calls inside `try` and `can` are left alone. A module that needs a
-    /// release before 1.0, or after Terraform 1.16 or OpenTofu 1.12, is skipped with a note.
+    /// A missing file is reported only if it is a template under `path.module`, since a build may
+    /// create other files before Terraform runs. Calls inside `try` and `can` are skipped. A module
+    /// that needs a release before 1.0, or after Terraform 1.16 or OpenTofu 1.12, is skipped with a
+    /// note.
     name: "terraform_invalid_function_call",
     severity: Error,
     preset: Strict,

@@ -15,7 +15,8 @@ rule! {
     /// { "locals": { "zone": "b" } }
     /// ```
     ///
-    /// The fix drops an array that holds one object. Several objects are left for you to merge.
+    /// If the array holds one object, the fix removes the array around it. If it holds several, you
+    /// must merge them yourself.
     name: "terraform_json_syntax",
     severity: Warning,
     preset: Recommended,

@@ -5,8 +5,9 @@ use crate::prelude::*;
 rule! {
     /// Finds keys that an object literal sets twice.
     ///
-    /// Terraform keeps the last value and says nothing. Keys are evaluated, so `80` repeats `"80"`,
-    /// and `(var.key)` may repeat a name. Unknown and sensitive keys are skipped.
+    /// Terraform silently keeps the last value. The rule evaluates the keys, so `80` is the same as
+    /// `"80"`, and `(var.key)` may be the same as another key. Unknown and sensitive keys are
+    /// skipped.
     ///
     /// ```hcl,bad
     /// locals { tags = { team = "core", team = "data" } }

@@ -7,7 +7,8 @@ use crate::prelude::*;
 rule! {
     /// Finds arguments that a module does not take, and variables that its call leaves unset.
     ///
-    /// It looks into local modules, and under `--strict` into [installed ones](../evaluation.md#module-calls).
+    /// It checks calls of local modules, and under `--strict` also calls of
+    /// [installed modules](../evaluation.md#module-calls).
     ///
     /// ```hcl,bad
     /// module "app" {

@@ -8,7 +8,8 @@ rule! {
     /// Finds Git and Mercurial module sources that name no revision, or a default branch.
     ///
     /// Such a module can change between two runs of `terraform init`. If a called module builds a
-    /// `source` from its variables, the finding sits at the argument that supplies the value.
+    /// `source` from its variables, the finding is reported at the argument that supplies the
+    /// value.
     ///
     /// ```hcl,bad
     /// module "network" { source = "git::https://git.example.com/network.git?ref=main" }

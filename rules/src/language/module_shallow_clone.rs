@@ -5,7 +5,7 @@ rule! {
     /// Finds pinned Git module sources that are cloned with their whole history.
     ///
     /// `depth=1` makes `terraform init` faster. Git cannot clone a commit that way, so a `ref` that
-    /// looks like one is left alone.
+    /// looks like a commit hash is skipped.
     ///
     /// ```hcl,bad
     /// module "network" { source = "git::https://git.example.com/network.git?ref=v1.4.0" }

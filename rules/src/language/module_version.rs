@@ -9,7 +9,7 @@ use crate::support::module_source::{is_registry, known_calls};
 rule! {
     /// Finds registry modules that are called without a version.
     ///
-    /// Terraform then installs the newest, across major versions too.
+    /// Terraform then installs the newest version, even if that is a new major version.
     ///
     /// ```hcl,bad
     /// module "network" { source = "example/network/aws" }

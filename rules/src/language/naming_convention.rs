@@ -22,7 +22,7 @@ rule! {
     /// | option | default | meaning |
     /// |---|---|---|
     /// | `format` | `"snake_case"` | also `"mixed_snake_case"` (capitals allowed), `"none"`, or a key of `custom_formats` |
-    /// | `custom` | | a regular expression in RE2 syntax, not anchored; it beats `format` |
+    /// | `custom` | | a regular expression in RE2 syntax, not anchored; it overrides `format` |
     /// | `custom_formats` | | a map of `{ regex, description }` |
     ///
     /// A block named `resource`, `data`, `module`, `variable`, `output`, `locals` or `check` sets

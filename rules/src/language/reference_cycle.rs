@@ -7,9 +7,9 @@ use terraform::semantic::{Graph, Node, Part};
 rule! {
     /// Finds values, resources and module calls that wait for each other.
     ///
-    /// The finding sits at the first member of the cycle and names the others. An output of a local
-    /// module waits only for the inputs that it uses. But `depends_on = [module.app]`,
-    /// `module.app[*].id` and `module.app[each.key].id` wait for the whole call.
+    /// The finding is reported at the first member of the cycle, and names the others. An output of
+    /// a local module depends only on the inputs that it uses. But `depends_on = [module.app]`,
+    /// `module.app[*].id` and `module.app[each.key].id` depend on the whole call.
     ///
     /// ```hcl,bad
     /// locals {

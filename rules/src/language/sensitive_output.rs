@@ -11,9 +11,10 @@ use crate::support::plan;
 rule! {
     /// Finds an output of a root module that holds a sensitive value and is not marked.
     ///
-    /// Terraform refuses it, whether the value comes from a sensitive variable, a called module's
-    /// sensitive output, or an attribute that its provider marks. Only a
-    /// [root](../environments.md#roots) is checked, since a called module may pass such a value on.
+    /// Terraform refuses such an output unless it has `sensitive = true`. The value may come from a
+    /// sensitive variable, a called module's sensitive output, or an attribute that its provider
+    /// marks as sensitive. Only a [root](../terms.md#root) module is checked, since a called module
+    /// may pass such a value on.
     ///
     /// ```hcl,bad
     /// provider "aws" {}

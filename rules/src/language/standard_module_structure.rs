@@ -6,8 +6,9 @@ use diagnostic::Place;
 rule! {
     /// Finds departures from the usual files: `main.tf`, `variables.tf` and `outputs.tf`.
     ///
-    /// Readers look there first. Each should exist, even if empty, and variables and outputs should
-    /// be in theirs. Files in JSON syntax are exempt, and a `.tofu` file counts as its `.tf` twin.
+    /// Readers look there first. Each file should exist, even if it is empty. Variables belong in
+    /// `variables.tf`, and outputs in `outputs.tf`. Files in JSON syntax are exempt, and a `.tofu`
+    /// file counts as the `.tf` file of the same name.
     ///
     /// ```hcl,bad
     /// # file: main.tf

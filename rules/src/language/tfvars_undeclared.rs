@@ -12,11 +12,14 @@ use crate::prelude::*;
 rule! {
     /// Finds values in `.tfvars` files for variables that the module does not declare.
     ///
-    /// Terraform drops such a value, so a misspelt name leaves the default in place. The files are
-    /// those that Terraform loads itself and those named by `--var-file` or `varfile`. A symlink, or a
-    /// file outside the module's folder, may serve several modules and is left alone. The file of an
-    /// [environment](../environments.md) may be anywhere, and needs one of the modules that load it to
-    /// declare the name. A variable that a test or query file declares counts as declared.
+    /// Terraform ignores such a value, so a variable whose name is misspelt keeps its default. The
+    /// rule checks the files that Terraform loads automatically, and those named by `--var-file` or
+    /// `varfile`. It skips a symbolic link and a file outside the module's folder, since those may
+    /// serve several modules.
+    ///
+    /// The file of an [environment](../environments.md) is checked wherever it is. One of the
+    /// modules that load it must declare the name. A variable that a test or query file declares
+    /// counts as declared.
     ///
     /// ```hcl,bad
     /// variable "instance_type" { default = "small" }

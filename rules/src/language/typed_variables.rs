@@ -3,7 +3,8 @@ use crate::prelude::*;
 rule! {
     /// Finds variables without a type.
     ///
-    /// A type makes a wrong value fail at the call, not deep in the module. `any` counts as one.
+    /// With a type, a wrong value fails at the module call, not deep inside the module. `any`
+    /// counts as a type.
     ///
     /// ```hcl,bad
     /// variable "zones" {}

@@ -7,13 +7,15 @@ use crate::prelude::*;
 rule! {
     /// Finds uses of provider configurations that do not exist.
     ///
-    /// It reports an undeclared alias in `provider` or `providers`, and a call that does not pass one
-    /// of a local module's `configuration_aliases`. A module that declares no configuration of a
-    /// provider may get any from its caller, and is left alone.
+    /// It reports an undeclared alias in `provider` or `providers`, and a call that does not pass
+    /// one of a local module's `configuration_aliases`. A module that declares no configuration of
+    /// a provider is skipped, since its caller may pass any.
     ///
-    /// It also reports a resource or data source without `provider` where every configuration has an
-    /// alias, if two of them set something or the module has a backend. Terraform gives such a block an
-    /// empty configuration, so it lands in whichever account and region the environment names.
+    /// It also reports a resource or data source without a `provider` argument if every
+    /// configuration of its provider has an alias. Terraform gives such a block an empty
+    /// configuration, so it ends up in whichever account and region the environment variables name.
+    /// This is reported only if the module has a backend, or if at least two of the configurations
+    /// have settings.
     ///
     /// ```hcl,bad
     /// provider "aws" { alias = "tokyo" }

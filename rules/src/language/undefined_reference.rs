@@ -11,8 +11,9 @@ rule! {
     /// Finds references to what is not declared.
     ///
     /// That includes `count`, `each` and `self` where they do not exist, and an output that a local
-    /// or installed module lacks. `try` and `can` excuse only the last, since Terraform resolves names before it
-    /// evaluates anything. In test files, the assertions of runs without a `module` block are checked.
+    /// or installed module does not have. A missing output is not reported inside `try` or `can`.
+    /// The others are, since Terraform resolves names before it evaluates anything. In test files,
+    /// the rule checks the assertions of runs that have no `module` block.
     ///
     /// The content of a `dynamic` block is checked too. `terraform validate` may pass a mistake there,
     /// and the plan then fails once the block is generated.

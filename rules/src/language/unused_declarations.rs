@@ -13,9 +13,9 @@ use crate::support::may_fail::may_fail;
 rule! {
     /// Finds variables, locals, data sources and provider aliases that nothing refers to.
     ///
-    /// They mislead readers, and Terraform still reads each data source on every plan. A variable's
-    /// own validation is no use of it. Under `--strict`, a declaration in a file that modules share
-    /// through links is unused only if none of them uses it.
+    /// They mislead readers, and Terraform still reads each data source on every plan. A reference
+    /// in a variable's own `validation` does not count as a use. If several modules share a file
+    /// through symbolic links, `--strict` reports a declaration in it only if none of them uses it.
     ///
     /// ```hcl,bad
     /// variable "zone" {}
@@ -32,10 +32,14 @@ rule! {
     /// - a variable, which callers may set, and an alias, which the state may need;
     /// - a local that may be there to fail a plan, such as `lookup(var.tags, "owner")`;
     /// - a data source that does something when read, such as `external`, `http` or `archive_file`;
-    /// - what a misspelt reference in the module may have meant.
+    /// - a declaration that a misspelt reference in the module may have meant.
     ///
-    /// There is no fix for what a test, a query or the other tool's file reads, for a variable that
-    /// a call in the repository, `--var` or the config sets, or for a data source with a condition.
+    /// There is no fix for:
+    ///
+    /// - a declaration that a test file or query file uses, or a file that only the other of
+    ///   Terraform and OpenTofu reads;
+    /// - a variable that is set by a call in the repository, by `--var` or by the config;
+    /// - a data source with a precondition or postcondition.
     name: "terraform_unused_declarations",
     severity: Warning,
     preset: Recommended,

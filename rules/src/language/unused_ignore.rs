@@ -9,10 +9,12 @@ use crate::prelude::*;
 rule! {
     /// Finds `tflint-ignore` comments that hide nothing.
     ///
-    /// Such a comment would hide the next real finding on its line. Each name is judged on its
-    /// own: it is reported if its rule ran and found nothing there, or if no rule has it and it
-    /// is within four edits of a built-in rule's name. Other names may be those of other plugins.
-    /// `all`, rules that did not run, and lines whose findings depend on variables are skipped.
+    /// Such a comment would hide the next real finding on its line. Each rule name in a comment is
+    /// checked separately. It is reported if its rule ran and found nothing there. It is also
+    /// reported if no rule has that name, and at most four edits would turn it into a built-in
+    /// rule's name. Any other unknown name may belong to another plugin.
+    ///
+    /// The rule skips `all`, rules that did not run, and lines whose findings depend on variables.
     ///
     /// ```hcl,bad
     /// # tflint-ignore: terraform_typed_variables

@@ -17,10 +17,10 @@ use crate::support::{plan, validation};
 rule! {
     /// Finds values that do not fit their variable's type or fail its `validation`.
     ///
-    /// It checks the arguments of calls, the inputs of Terragrunt units, and the values in files that
-    /// count: those that no later file or `--var` overrides. Under `--strict` it also checks the defaults
-    /// that a call or an [environment](../environments.md) leaves in place. A condition that needs a
-    /// value which is not known stays undecided. A sensitive value is never shown.
+    /// It checks the arguments of module calls, the inputs of Terragrunt units, and the values in
+    /// `.tfvars` files, unless a later file or `--var` overrides them. Under `--strict` it also
+    /// checks the defaults that a call or an [environment](../environments.md) does not override. A
+    /// condition that depends on an unknown value is skipped. A sensitive value is never shown.
     ///
     /// ```hcl,bad
     /// variable "replicas" { type = number }

@@ -8,7 +8,7 @@ use crate::prelude::*;
 rule! {
     /// Finds `terraform.workspace` in modules with the `remote` backend that allow Terraform 1.0.
     ///
-    /// Before Terraform 1.1, it is always `default` in a remote run.
+    /// Before Terraform 1.1, `terraform.workspace` is always `"default"` in a remote run.
     ///
     /// ```hcl,bad
     /// terraform {

@@ -84,13 +84,13 @@ fn describe(problem: Problem) -> (&'static str, &'static str) {
         Problem::UnknownArgument => (
             "unknown_argument",
             "Finds an argument or block that the provider does not know or that is read-only.\n\n\
-             It looks at every depth, in `dynamic` and `provider` blocks too, and also reports a block that is written\n\
+             It checks nested, `dynamic` and `provider` blocks too. It also reports a block that is written\n\
              as an argument, or the reverse. A list or set of objects may be written either way.",
         ),
         Problem::MissingArgument => (
             "missing_argument",
             "Finds each required argument or block that is absent.\n\n\
-             An argument that is `null` is absent, and a `dynamic` block counts as present. One that is only misspelt is\n\
+             An argument that is `null` counts as absent, and a `dynamic` block as present. A misspelt argument is\n\
              left to the rule for unknown arguments. A `provider` block that sets nothing is not checked.",
         ),
         Problem::DeprecatedArgument => (
@@ -101,14 +101,14 @@ fn describe(problem: Problem) -> (&'static str, &'static str) {
         ),
         Problem::InvalidValue => (
             "invalid_value",
-            "Finds a value that does not fit its argument's type or the provider's limits, and a block too many.\n\n\
+            "Finds a value that does not fit its argument's type or the provider's limits, and too many blocks of one kind.\n\n\
              The limits are the lists, ranges, lengths, patterns and formats that the provider's [validators](../validators.md)\n\
-             enforce, at every depth. What another rule of the ruleset reports is not repeated.",
+             enforce, in nested blocks too. A value that another rule of the ruleset reports is not reported again.",
         ),
         Problem::ConflictingArguments => (
             "conflicting_arguments",
             "Finds arguments that the provider refuses together, needs together, or needs one of.\n\n\
-             It looks at every depth. `false` and `\"\"` count as set, and `null` does not. A value that may be `null`, and a\n\
+             It checks nested blocks too. `false` and `\"\"` count as set, and `null` does not. A value that may be `null`, and a\n\
              `dynamic` block that may be empty, are never reported. [Validators](../validators.md) says what is known.",
         ),
         Problem::UnknownAttribute => (

@@ -4,9 +4,10 @@ use crate::support::advice::nearest_or;
 rule! {
     /// Finds a unit's inputs that its module does not declare.
     ///
-    /// Terragrunt passes inputs in the environment, so Terraform ignores a misspelt one and uses
-    /// the variable's default. Only the keys written in the unit's own `inputs` count, since
-    /// inherited and merged-in ones serve many modules. Only a local module is looked into.
+    /// Terragrunt passes inputs as environment variables, so Terraform ignores a misspelt one and
+    /// uses the variable's default. The rule checks only the keys written in the unit's own
+    /// `inputs`, since inherited and merged inputs serve many modules. It skips units whose module
+    /// is not local.
     ///
     /// ```hcl,bad
     /// # file: terragrunt.hcl

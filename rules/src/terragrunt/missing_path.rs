@@ -7,10 +7,10 @@ use crate::prelude::*;
 rule! {
     /// Finds includes, local sources, dependencies and files of a unit that do not exist.
     ///
-    /// It covers `find_in_parent_folders` and `read_terragrunt_config`, unless they have a
-    /// fallback or stand in `try`. An included file is evaluated for each unit, so a finding there
-    /// names the unit. Disabled dependencies, those with `skip_outputs`, and the templates of
-    /// stacks are passed over.
+    /// It also checks `find_in_parent_folders` and `read_terragrunt_config`, unless they have a
+    /// fallback or are inside `try`. An included file is evaluated for each unit, so a finding
+    /// there names the unit. The rule skips disabled dependencies, those with `skip_outputs`, and
+    /// the templates of stacks.
     ///
     /// ```hcl,bad
     /// # file: app/terragrunt.hcl

@@ -10,10 +10,16 @@ use terraform::semantic::guard::is_caught;
 rule! {
     /// Finds references in Terragrunt files to what is not there.
     ///
-    /// Those are `var`, which Terragrunt lacks; an undeclared `local`, `dependency` or `feature`;
-    /// an `include` that is not exposed; a local that a read or exposed file lacks; and an output
-    /// that neither a dependency's local module nor its mocks have. Locals are not inherited from
-    /// an included file. References in `try` and `can` are passed over.
+    /// It reports:
+    ///
+    /// - `var`, which Terragrunt does not have;
+    /// - an undeclared `local`, `dependency` or `feature`;
+    /// - an `include` that is not exposed;
+    /// - a local that is missing from an exposed include or from a file that the unit reads;
+    /// - an output that is neither in a dependency's local module nor in its mock outputs.
+    ///
+    /// Locals are not inherited from an included file. References inside `try` and `can` are
+    /// skipped.
     ///
     /// ```hcl,bad
     /// # file: terragrunt.hcl

@@ -28,9 +28,9 @@ rule! {
     ///
     /// - an unknown block type, and an unknown, missing or repeated part of `variable`, `output`,
     ///   `module`, `lifecycle`, `terraform`, `dynamic`, `provisioner` and the like;
-    /// - a near miss of a backend's name or of one of its arguments;
-    /// - a name that is no identifier or is reserved;
-    /// - a reference where only a constant may stand, and an expression where only an address may;
+    /// - a misspelt backend, or a misspelt argument of one;
+    /// - a name that is reserved or is not a valid identifier;
+    /// - a reference where only a constant is allowed, and an expression where only an address is;
     /// - arguments that exclude each other, such as `count` and `for_each`;
     /// - a malformed version constraint, provider source or module source;
     /// - `count`, `for_each` or `depends_on` on a call of a module that configures a provider;

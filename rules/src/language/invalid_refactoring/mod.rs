@@ -35,9 +35,10 @@ rule! {
     /// - moves that form a cycle, share a source or a target, or mix a module with a resource;
     /// - two imports to one instance, and an import to an instance that is not declared.
     ///
-    /// If either end of a move has a key, its source is that one instance. Keys that depend on a
-    /// variable are not judged, and neither is the inside of a remote module. An import for
-    /// `-generate-config-out` is reported until its resource is generated.
+    /// If `from` or `to` has an instance key, the block moves only that one instance. Keys that
+    /// depend on a variable are not checked, and neither are addresses inside a remote module. An
+    /// import that is meant for `-generate-config-out` is reported until its resource has been
+    /// generated.
     name: "terraform_invalid_refactoring",
     severity: Error,
     preset: Strict,
