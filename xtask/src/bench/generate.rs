@@ -250,3 +250,23 @@ fn names(count: usize) -> Files {
         format!("resource \"aws_iam_user\" \"u{n}\" {{ name = \"user-{name}\" }}\n")
     }))
 }
+
+/// Calls of terraform-aws-vpc, in `vpc`, with the same arguments. The tenancy does not exist and
+/// one subnet is outside the network, which shows that each call is checked and planned.
+pub(super) fn vpc_calls(count: usize) -> Files {
+    module(&each(count, |n| {
+        format!(
+            r#"module "m{n}" {{
+  source             = "./vpc"
+  name               = "main"
+  cidr               = "10.0.0.0/16"
+  azs                = ["eu-west-1a", "eu-west-1b"]
+  private_subnets    = ["10.0.1.0/24", "10.0.2.0/24"]
+  public_subnets     = ["10.0.101.0/24", "10.1.102.0/24"]
+  enable_nat_gateway = true
+  instance_tenancy   = "shared"
+}}
+"#
+        )
+    }))
+}

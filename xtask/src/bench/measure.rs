@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::editor;
 use super::process::{self, Cap};
 use super::work::{Program, Work};
 use crate::corpus::ALL_FINDINGS;
@@ -102,7 +101,7 @@ impl Job<'_> {
         const LONGER_THAN_A_COMPLAINT: usize = 1000;
         let work = self.work;
         let (mut command, cap) = match work.program {
-            Program::LanguageServer => return editor::session(self.rlint, folder, &work.arguments),
+            Program::LanguageServer(session) => return session.run(self.rlint, folder, work),
             Program::Rlint => (Command::new(self.rlint), Some(RLINT_CAP)),
             Program::Peer(name) => (Command::new(name), None),
         };
@@ -124,8 +123,7 @@ impl Job<'_> {
             _ => false,
         };
         ensure!(did_work, "{} in {}", used.status, folder.display());
-        let expected = work.expected_text;
-        ensure!(start_of_output.contains(expected), "the report lacks `{expected}`");
+        work.check_report(&start_of_output)?;
         let usage = used.rusage;
         Ok(Cost { time, cpu_time: usage.utime + usage.stime, memory: usage.maxrss })
     }

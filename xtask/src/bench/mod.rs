@@ -25,8 +25,12 @@ use work::{Program, Work};
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Repositories to lint; without any, the rows for the corpus are left out
+    ///
+    /// The rows for the whole corpus in one run need them to be all the folders of one folder.
     folders: Vec<PathBuf>,
     /// Also time this one module, which uses the aws provider
+    ///
+    /// The rows about calls pass it the arguments of terraform-aws-vpc.
     #[arg(long)]
     module: Option<PathBuf>,
     /// A plugin folder with the aws provider, to time `terraform validate` on that module
@@ -59,7 +63,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let rlint = crate::rlint_program(args.rlint.clone())?;
     let bench = Bench { args, rlint, inputs: Inputs::new(args)? };
     let all_rules = bench.inputs.all_rules_flag()?;
-    let mut groups = Rows { all_rules: &all_rules, shrink: args.shrink.get() }.groups();
+    let every_rule = bench.inputs.every_rule_flag()?;
+    let rows = Rows { all_rules: &all_rules, every_rule: &every_rule, shrink: args.shrink.get() };
+    let mut groups = rows.groups();
     if let Some(pattern) = &args.rows {
         for rows in &mut groups {
             rows.retain(|row| pattern.is_match(&row.works()[0].name));
@@ -87,7 +93,7 @@ impl Bench<'_> {
                         let [ours, theirs] = works.each_ref().map(|it| outcome_of(it, &outcomes));
                         table.compared(ours, theirs, *ratio, *target);
                     }
-                    Row::Bounded(work) => table.bounded(outcome_of(work, &outcomes)),
+                    Row::Bounded(work, bound) => table.bounded(outcome_of(work, &outcomes), *bound),
                 }
             }
         }
@@ -111,7 +117,8 @@ impl Bench<'_> {
     }
 
     fn can_run(&self, work: &Work) -> bool {
-        let takes_minutes = work.runs_alone && work.input == Input::Corpus;
+        let takes_minutes =
+            work.runs_alone && matches!(work.input, Input::Corpus | Input::Repository(_));
         self.inputs.has(work.input) && !(takes_minutes && self.args.quick)
     }
 

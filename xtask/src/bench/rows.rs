@@ -1,9 +1,12 @@
 //! The rows of the benchmark and their targets.
 
 use std::slice;
+use std::time::Duration;
 
+use super::editor::Session;
 use super::generate::Generated;
 use super::inputs::Input;
+use super::table::Bound;
 use super::table::Ratio::{self, AddedTime, Memory, Speed, Time};
 use super::work::{Program, Work};
 
@@ -12,16 +15,29 @@ pub(super) const SLOW_INPUT: &str = "Slow input";
 
 const JSON: &str = "--format=json";
 const STRICT: &str = "--strict";
+const SECURITY: &str = "--security";
 const HOUSE_RULES: &str =
     concat!("--rules=", env!("CARGO_MANIFEST_DIR"), "/../examples/house-rules/*.hcl");
 const AWS: &str = "--enable-plugin=aws";
 const RULESETS: [&str; 3] = [AWS, "--enable-plugin=google", "--enable-plugin=azurerm"];
+/// Only the preset `all` has this rule.
+const RULE_OF_ALL: &str = "terraform_documented_outputs";
+
+/// A fault each for a ruleset, a provider's schema and a security rule.
+const FAULTY_DATABASE: &str = r#"
+resource "aws_db_instance" "benchmark" {
+  engine            = "postgres"
+  instance_class    = "db.t3.mirco"
+  storage_encrypted = false
+  no_such_argument  = true
+}
+"#;
 
 pub(super) enum Row {
     /// One work beside another, with a bound on their ratio if it has a target.
     Compared([Work; 2], Ratio, Option<f64>),
-    /// An input that is built to be slow, and must end within a fixed time and memory.
-    Bounded(Work),
+    /// A work that must end within a fixed time or memory.
+    Bounded(Work, Bound),
 }
 
 impl Row {
@@ -29,7 +45,7 @@ impl Row {
     pub(super) fn works(&self) -> &[Work] {
         match self {
             Self::Compared(works, ..) => works,
-            Self::Bounded(work) => slice::from_ref(work),
+            Self::Bounded(work, _) => slice::from_ref(work),
         }
     }
 }
@@ -46,9 +62,16 @@ fn tflint(name: &str, flags: &[&str], input: Input) -> Work {
     Work::new(name, Program::Peer("tflint"), &[&[JSON], flags].concat(), input)
 }
 
+fn ripgrep(input: Input) -> Work {
+    let search = ["--no-ignore", "-c", "-g", "*.tf", "resource"];
+    Work::new("ripgrep", Program::Peer("rg"), &search, input)
+}
+
 pub(super) struct Rows<'a> {
     /// The flag for a config with all 20 of tflint's own rules.
     pub(super) all_rules: &'a str,
+    /// The flag for a config that also has the rules which no flag turns on.
+    pub(super) every_rule: &'a str,
     /// What the sizes of the generated inputs are divided by.
     pub(super) shrink: usize,
 }
@@ -56,14 +79,16 @@ pub(super) struct Rows<'a> {
 impl Rows<'_> {
     /// The works of a group take turns with each other.
     pub(super) fn groups(&self) -> Vec<Vec<Row>> {
-        let mut groups = vec![self.corpus()];
+        let mut groups = vec![self.whole_corpus(), vec![self.largest_repository()]];
+        groups.extend(self.same_calls().map(|row| vec![row]));
+        groups.extend([self.editor_with_every_rule(), self.corpus()]);
         groups.push(vec![security()]);
         groups.extend(single_modules().map(|row| vec![row]));
         groups.extend([vec![self.editor()], self.copies(), self.declarations()]);
         groups.extend(self.only_new());
         groups.extend(self.house_rules().map(|row| vec![row]));
         groups.extend(self.large_roots().map(|row| vec![row]));
-        groups.extend(self.slow_inputs().map(|work| vec![Row::Bounded(work)]));
+        groups.extend(self.slow_inputs().map(|work| vec![Row::Bounded(work, Bound::SlowInput)]));
         groups.extend(self.growing_inputs());
         groups.extend(self.plans());
         groups
@@ -75,6 +100,63 @@ impl Rows<'_> {
 
     fn size(&self, full: usize) -> usize {
         full.div_ceil(self.shrink)
+    }
+
+    fn whole_corpus(&self) -> Vec<Row> {
+        let work = |rules: &str, flags: &[&str]| {
+            let name = format!("The whole corpus in one run, {rules}");
+            self.recursive(&name, flags, Input::WholeCorpus).expecting(RULE_OF_ALL)
+        };
+        let flags = [&RULESETS[..], &[STRICT, SECURITY]].concat();
+        let strict = work("`--strict --security` and three rulesets", &flags)
+            .expecting("azurerm_deprecated_argument")
+            .expecting("security_azurerm_open_admin_port")
+            .expecting("azurerm_resources_missing_prevent_destroy");
+        let ripgrep = ripgrep(Input::WholeCorpus).expecting("main.tf:");
+        vec![
+            compared(&work("20 rules", &[]), &ripgrep, Time, Some(2.5)),
+            compared(&strict, &ripgrep, Time, Some(10.0)),
+            Row::Bounded(strict, Bound::Mebibytes(100)),
+        ]
+    }
+
+    fn largest_repository(&self) -> Row {
+        let input = Input::Repository("modernisation-platform");
+        let ours = self.recursive("modernisation-platform, 20 rules", &[], input);
+        let theirs = tflint("tflint", &["--recursive", self.all_rules], input).alone();
+        compared(&ours.expecting(RULE_OF_ALL), &theirs.expecting(RULE_OF_ALL), Speed, Some(1000.0))
+    }
+
+    /// The findings are counted and not written, which shows that every call has its own.
+    fn same_calls(&self) -> [Row; 2] {
+        [
+            ("aws ruleset", &[AWS][..], "aws_vpc_invalid_instance_tenancy"),
+            ("`--strict` and aws ruleset", &[AWS, STRICT], "aws_invalid_network"),
+        ]
+        .map(|(rules, flags, rule)| {
+            let work = |name: &str, count| {
+                rlint(name, &[flags, &["--statistics"]].concat(), Input::CalledModule(count))
+                    .expecting(&format!(r#""{rule}","count":{count},"#))
+            };
+            let count = self.size(2000);
+            let name = format!("{} calls with the same arguments, {rules}", with_commas(count));
+            compared(&work(&name, count), &work("one call", 1), Time, Some(2.0))
+        })
+    }
+
+    fn editor_with_every_rule(&self) -> Vec<Row> {
+        let flags = [&RULESETS[..], &[self.every_rule, STRICT, SECURITY]].concat();
+        let row = |(ending, asks_for_actions)| {
+            let name = format!("An edit in the largest module, every rule on{ending}");
+            let session = Session { added_text: FAULTY_DATABASE, asks_for_actions };
+            let work =
+                Work::new(&name, Program::LanguageServer(session), &flags, Input::LargestModule)
+                    .expecting("aws_db_instance_invalid_type")
+                    .expecting("aws_unknown_argument")
+                    .expecting("security_aws_unencrypted_database");
+            Row::Bounded(work, Bound::Time(Duration::from_millis(50)))
+        };
+        [("", false), (", then a code action", true)].map(row).into()
     }
 
     fn corpus(&self) -> Vec<Row> {
@@ -90,8 +172,7 @@ impl Rows<'_> {
             self.recursive("the same without the rules about `apply`", &flags, Input::Corpus);
         let two_threads = work("The corpus, two threads", &["--max-workers=2"]);
         let tflint = tflint("tflint", &["--recursive", self.all_rules], Input::Corpus).alone();
-        let search = ["--no-ignore", "-c", "-g", "*.tf", "resource"];
-        let ripgrep = Work::new("ripgrep", Program::Peer("rg"), &search, Input::Corpus);
+        let ripgrep = ripgrep(Input::Corpus);
         vec![
             compared(&plain, &tflint, Speed, Some(500.0)),
             compared(&rulesets, &tflint.named("tflint, no ruleset"), Speed, None),
@@ -105,7 +186,7 @@ impl Rows<'_> {
     fn editor(&self) -> Row {
         let (flags, input) = ([self.all_rules], Input::LargestModule);
         let name = "An edit in the largest module, in an editor";
-        let edit = Work::new(name, Program::LanguageServer, &flags, input);
+        let edit = Work::new(name, Program::LanguageServer(Session::default()), &flags, input);
         compared(&edit, &tflint("tflint on that module", &flags, input).alone(), Speed, None)
     }
 
@@ -178,7 +259,7 @@ impl Rows<'_> {
             ),
             tenfold("A plan with N calls", Generated::Calls, &[]),
             tenfold("A plan with N instances of each resource", Generated::Instances, &[]),
-            vec![Row::Bounded(work(&diamond, Generated::Diamond, 9, &[]))],
+            vec![Row::Bounded(work(&diamond, Generated::Diamond, 9, &[]), Bound::SlowInput)],
         ]
     }
 
@@ -280,7 +361,7 @@ impl Rows<'_> {
                 |size| self.slow_input(name, input, size, &[".", JSON, STRICT]).expecting(rule);
             let (small, large) = (work(size), work(4 * size));
             let quarter = small.named("a quarter of that");
-            vec![Row::Bounded(small), compared(&large, &quarter, Time, Some(5.0))]
+            vec![Row::Bounded(small, Bound::SlowInput), compared(&large, &quarter, Time, Some(5.0))]
         })
     }
 }
@@ -291,7 +372,7 @@ fn security() -> Row {
                 --disable-telemetry --misconfig-scanners=terraform --timeout=15m --format=json .";
     let scan = Vec::from_iter(scan.split(' '));
     let trivy = Work::new("trivy", Program::Peer("unshare"), &scan, Input::Corpus).alone();
-    let ours = rlint("The corpus, `--security`", &["--security", "."], Input::Corpus);
+    let ours = rlint("The corpus, `--security`", &[SECURITY, "."], Input::Corpus);
     compared(&ours.with_all_findings(), &trivy.expecting("SchemaVersion"), Speed, Some(50.0))
 }
 

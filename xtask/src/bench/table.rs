@@ -21,6 +21,35 @@ pub(super) enum Ratio {
     AddedTime,
 }
 
+/// What a work must keep to, with nothing beside it.
+#[derive(Clone, Copy)]
+pub(super) enum Bound {
+    /// The time and memory that every input which is built to be slow is given.
+    SlowInput,
+    Time(Duration),
+    Mebibytes(u64),
+}
+
+impl Bound {
+    fn allows(self, cost: &Cost) -> bool {
+        match self {
+            Self::SlowInput => {
+                cost.time <= SLOW_INPUT_TIME && cost.memory <= SLOW_INPUT_MEGABYTES * 1_000_000
+            }
+            Self::Time(time) => cost.time <= time,
+            Self::Mebibytes(size) => cost.memory <= size << 20,
+        }
+    }
+
+    fn target(self) -> String {
+        match self {
+            Self::SlowInput => format!("at most {SLOW_INPUT_TIME:?} and {SLOW_INPUT_MEGABYTES} MB"),
+            Self::Time(time) => format!("at most {time:?}"),
+            Self::Mebibytes(size) => format!("at most {size} MiB"),
+        }
+    }
+}
+
 /// A work's name, and how it fared.
 pub(super) type Measured<'a> = (&'a str, &'a Outcome);
 
@@ -65,12 +94,9 @@ impl Table {
         self.print(&[&cells[..], &[&result]].concat(), &target, is_met);
     }
 
-    pub(super) fn bounded(&mut self, (work, ours): Measured) {
-        let is_met = ours.as_ref().is_ok_and(|cost| {
-            cost.time <= SLOW_INPUT_TIME && cost.memory <= SLOW_INPUT_MEGABYTES * 1_000_000
-        });
-        let target = format!("at most {SLOW_INPUT_TIME:?} and {SLOW_INPUT_MEGABYTES} MB");
-        self.print(&[work, &describe(ours), "", "", ""], &target, is_met);
+    pub(super) fn bounded(&mut self, (work, ours): Measured, bound: Bound) {
+        let is_met = ours.as_ref().is_ok_and(|cost| bound.allows(cost));
+        self.print(&[work, &describe(ours), "", "", ""], &bound.target(), is_met);
     }
 
     /// `may_be_new` is for a work that an older build need not survive.
@@ -135,10 +161,17 @@ mod tests {
 
     #[test]
     fn a_slow_input_must_keep_to_both_bounds() {
-        assert!(passes(|table| table.bounded(("", &Ok(cost(2000, 500))))));
+        assert!(passes(|table| table.bounded(("", &Ok(cost(2000, 500))), Bound::SlowInput)));
         for outcome in [Ok(cost(2001, 1)), Ok(cost(1, 501)), Err("stopped".to_owned())] {
-            assert!(!passes(|table| table.bounded(("", &outcome))));
+            assert!(!passes(|table| table.bounded(("", &outcome), Bound::SlowInput)));
         }
+    }
+
+    #[test]
+    fn a_bound_on_time_or_memory_leaves_the_other_free() {
+        let (time, memory) = (Bound::Time(Duration::from_millis(50)), Bound::Mebibytes(100));
+        assert!(time.allows(&cost(50, 900)) && !time.allows(&cost(51, 1)));
+        assert!(memory.allows(&cost(9000, 104)) && !memory.allows(&cost(1, 105)));
     }
 
     #[test]

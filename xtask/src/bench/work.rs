@@ -1,12 +1,15 @@
 //! A command that the benchmark measures.
 
+use anyhow::{Result, ensure};
+
+use super::editor::Session;
 use super::inputs::Input;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Program {
     Rlint,
     /// A session of edits with rlint's language server.
-    LanguageServer,
+    LanguageServer(Session),
     /// Another tool, from `PATH`.
     Peer(&'static str),
 }
@@ -22,8 +25,8 @@ pub(super) struct Work {
     pub(super) runs_alone: bool,
     /// It has more findings than rlint reports by default.
     pub(super) needs_all_findings: bool,
-    /// What the start of its report must hold, to show that it did the work.
-    pub(super) expected_text: &'static str,
+    /// What the start of its report, or each edit's diagnostics, must hold to show that it did the work.
+    pub(super) expected_texts: Vec<String>,
 }
 
 impl Work {
@@ -35,7 +38,7 @@ impl Work {
             input,
             runs_alone: false,
             needs_all_findings: false,
-            expected_text: "",
+            expected_texts: Vec::new(),
         }
     }
 
@@ -56,7 +59,15 @@ impl Work {
         Self { needs_all_findings: true, ..self }
     }
 
-    pub(super) fn expecting(self, expected_text: &'static str) -> Self {
-        Self { expected_text, ..self }
+    pub(super) fn expecting(mut self, text: &str) -> Self {
+        self.expected_texts.push(text.into());
+        self
+    }
+
+    pub(super) fn check_report(&self, report: &str) -> Result<()> {
+        for text in &self.expected_texts {
+            ensure!(report.contains(text), "the report lacks `{text}`");
+        }
+        Ok(())
     }
 }
