@@ -6,11 +6,10 @@ use std::path::Path;
 use files::join;
 use hcl::{Attribute, Expr, ExprKind, File};
 use terraform::version::{Constraint, Constraints, Operator, Version};
-use terraform::{Kind, Module, Sources};
+use terraform::{Kind, LOCK_FILE, Module, Sources};
 
 use crate::provider::{BUILT_IN_ADDRESS, normal_address};
 
-const LOCK_FILE: &str = ".terraform.lock.hcl";
 const BUILT_IN_NAME: &str = "terraform";
 
 /// The address of the provider that `module` calls `name`, unless its entry cannot be read.

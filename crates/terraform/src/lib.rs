@@ -15,8 +15,8 @@ pub mod version;
 
 pub use load_error::LoadError;
 pub use module::{
-    Block, Companion, Dialect, Kind, Module, Nested, ProviderRef, Settings, is_module_file,
-    is_override, local_folder, parse_file,
+    Block, Companion, Dialect, Kind, LOCK_FILE, MAX_CALL_NESTING, Module, Nested, ProviderRef,
+    Settings, is_module_file, is_override, local_folder, parse_file,
 };
 pub use semantic::{Address, Reference, references};
 pub use sources::{Sources, Surroundings, blank, decode, read_bytes, read_text};

@@ -4,7 +4,7 @@ use files::join;
 use hcl::{File, Location};
 use terraform::eval::Evaluator;
 use terraform::version::{Constraints, Version};
-use terraform::{Dialect, Module};
+use terraform::{Dialect, LOCK_FILE, Module};
 
 use crate::prelude::*;
 
@@ -35,8 +35,6 @@ rule! {
     preset: Strict,
     needs: { view: View::Completed, inputs: Inputs::Outside },
 }
-
-const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// The texts of constraints, by the name of the tool or the address of the provider.
 type Demands<'a> = BTreeMap<String, BTreeSet<&'a str>>;

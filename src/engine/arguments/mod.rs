@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use diagnostic::Report;
 use files::{AbsolutePath, FileSystem, Kind};
-use terraform::{Companion, is_module_file};
+use terraform::{Companion, LOCK_FILE, is_module_file};
 use terragrunt::{STACK_FILE, UNIT_FILE};
 
 use super::discover::{CACHES, Folder, Targets};
@@ -17,8 +17,6 @@ use super::workers::Workers;
 use crate::config::is_settings_file;
 use absent::Checkouts;
 use readers::Sought;
-
-const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// The arguments as `discover` takes them: only files and folders that exist, or that are mistakes.
 pub(super) struct Resolved {

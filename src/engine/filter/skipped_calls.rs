@@ -5,12 +5,9 @@ use std::path::{Path, PathBuf};
 
 use diagnostic::{RuleInfo, is_skipped};
 use rustc_hash::FxHashMap;
-use terraform::Surroundings;
+use terraform::{MAX_CALL_NESTING, Surroundings};
 
 use crate::engine::prepare::RepositorySearch;
-
-/// Deeper calls are an error of their own.
-const MAX_NESTING: usize = 10;
 
 pub(super) struct SkippedCalls<'w> {
     search: RepositorySearch<'w>,
@@ -25,7 +22,7 @@ impl<'w> SkippedCalls<'w> {
 
     /// Whether the module in `folder` is called, and each way to it passes a comment for `rule`.
     pub(super) fn cover(&self, folder: &Path, rule: &RuleInfo) -> bool {
-        self.cover_within(folder, rule, MAX_NESTING)
+        self.cover_within(folder, rule, MAX_CALL_NESTING)
     }
 
     fn cover_within(&self, folder: &Path, rule: &RuleInfo, levels: usize) -> bool {

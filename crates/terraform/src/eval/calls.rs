@@ -12,9 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::installed::{Installed, read_manifest};
 use super::{CallModules, EvalOptions, Evaluator, Mode, check_variables};
 use crate::module::is_local;
-use crate::{Block, Kind, LoadError, Module, Sources, local_folder};
+use crate::{Block, Kind, LoadError, MAX_CALL_NESTING, Module, Sources, local_folder};
 
-const MAX_NESTING: usize = 10;
 /// Ten modules that each call the next ten times make ten billion calls.
 const MAX_CALLS: usize = 20_000;
 
@@ -145,7 +144,7 @@ impl<'a> Loader<'a> {
             ..Callee::new(module, path)
         };
         if !is_asked_for {
-            let is_endless = caller.lineage().count() > MAX_NESTING;
+            let is_endless = caller.lineage().count() > MAX_CALL_NESTING;
             let module = self.read_module(&folder, &path).ok().filter(|_| !is_endless)?;
             return Some(callee(module, path));
         }
@@ -159,10 +158,11 @@ impl<'a> Loader<'a> {
             );
             return self.fault(caller, call, "Module cycle", detail);
         }
-        if caller.lineage().count() > MAX_NESTING {
+        if caller.lineage().count() > MAX_CALL_NESTING {
             self.is_too_deep = true;
-            let detail =
-                format!("Module calls may be nested {MAX_NESTING} deep, and this one is deeper.");
+            let detail = format!(
+                "Module calls may be nested {MAX_CALL_NESTING} deep, and this one is deeper."
+            );
             return self.fault(caller, call, "Modules nested too deeply", detail);
         }
         let module = match self.read_module(&folder, &path) {

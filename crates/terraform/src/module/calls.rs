@@ -6,6 +6,9 @@ use files::join;
 
 use super::{Block, Kind, Module};
 
+/// A call that is nested deeper is an error.
+pub const MAX_CALL_NESTING: usize = 10;
+
 /// The folder that a call in the folder `caller` leads to, if its `source` is a relative path.
 pub fn local_folder(caller: &Path, source: &str) -> Option<PathBuf> {
     is_local(source).then(|| join(caller, source.replace('\\', "/")))

@@ -20,13 +20,13 @@ use rustc_hash::FxHashSet;
 
 pub use block::Block;
 pub(crate) use calls::is_local;
-pub use calls::local_folder;
+pub use calls::{MAX_CALL_NESTING, local_folder};
 pub use companions::Companion;
 pub(crate) use companions::parse_companion;
 use declarations::Declarations;
 pub use kind::Kind;
 use names::is_named;
-pub use names::{Dialect, is_module_file, is_override, parse_file};
+pub use names::{Dialect, LOCK_FILE, is_module_file, is_override, parse_file};
 pub use nested::Nested;
 pub use provider::ProviderRef;
 pub use settings::Settings;

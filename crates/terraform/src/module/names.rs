@@ -6,6 +6,9 @@ use hcl::File;
 
 use crate::grammar::json_shape;
 
+/// Where `terraform init` records the version that it chose of each provider.
+pub const LOCK_FILE: &str = ".terraform.lock.hcl";
+
 /// Decides between `x.tf` and `x.tofu` where both exist.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Dialect {
