@@ -1,7 +1,29 @@
-//! A test that each ruleset runs on its value rows.
+//! The tests that each ruleset runs on its tables.
 
-use rlint_sdk::ValueTable;
 use rlint_sdk::values::Row;
+use rlint_sdk::{Rule, Ruleset, ValueTable};
+
+use crate::examples;
+use crate::table::Table;
+
+/// Requires each row of `exposures` to belong to one of `rules`, and the examples on their pages
+/// and in `pairs` to hold. `broken_rules` checks a module and names the rule of each finding.
+#[track_caller]
+pub fn check_security_rules(
+    ruleset: &Ruleset,
+    rules: &[Rule],
+    exposures: Table,
+    pairs: &str,
+    broken_rules: impl Fn(&str) -> Vec<String>,
+) {
+    let is_rule = |name: &str| rules.iter().any(|rule| rule.name() == name);
+    exposures.assert_well_formed(5);
+    for [_, name] in exposures.rows() {
+        assert!(is_rule(name), "{name}");
+    }
+    examples::assert_pages(&ruleset.describe(&is_rule), &broken_rules);
+    examples::assert_all(pairs, &broken_rules);
+}
 
 /// Runs every row on junk, which uses each pattern and list, and requires each list to refuse it.
 /// `broken_rules` checks a module and names the rule of each finding.

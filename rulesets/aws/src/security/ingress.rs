@@ -10,17 +10,12 @@ const SOURCES: [&str; 4] = ["cidr_blocks", "ipv6_cidr_blocks", "cidr_ipv4", "cid
 const OTHERS: [&str; 5] = ["type", "protocol", "ip_protocol", "from_port", "to_port"];
 
 pub(super) fn admin_ports(plan: &mut Plan) {
-    report(plan, Service::Admin);
+    Opening::report_all(plan, find_all, Service::Admin);
     super::by_table(plan);
 }
 
 pub(super) fn database_ports(plan: &mut Plan) {
-    report(plan, Service::Database);
-}
-
-fn report(plan: &mut Plan, service: Service) {
-    let openings = plan.shared(find_all);
-    Opening::report_all(plan, &openings, service);
+    Opening::report_all(plan, find_all, Service::Database);
 }
 
 fn find_all(plan: &mut Plan) -> Vec<Opening> {

@@ -14,16 +14,11 @@ const GROUP: &str = "network_security_group_name";
 const FIRST_PRIORITY: i64 = 100;
 
 pub(super) fn admin_ports(plan: &mut Plan) {
-    report(plan, Service::Admin);
+    Opening::report_all(plan, find_all, Service::Admin);
 }
 
 pub(super) fn database_ports(plan: &mut Plan) {
-    report(plan, Service::Database);
-}
-
-fn report(plan: &mut Plan, service: Service) {
-    let openings = plan.shared(find_all);
-    Opening::report_all(plan, &openings, service);
+    Opening::report_all(plan, find_all, Service::Database);
 }
 
 fn find_all(plan: &mut Plan) -> Vec<Opening> {

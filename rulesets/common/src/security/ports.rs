@@ -56,7 +56,9 @@ impl Opening {
         Some(Self { service, port, place: source.place, causes: rule.places() })
     }
 
-    pub fn report_all(plan: &mut Plan, openings: &[Self], service: Service) {
+    /// `find_all` runs once in a plan, for the rules about both services.
+    pub fn report_all(plan: &mut Plan, find_all: fn(&mut Plan) -> Vec<Self>, service: Service) {
+        let openings = plan.shared(find_all);
         for Self { port: (number, name), place, causes, .. } in
             openings.iter().filter(|it| it.service == service)
         {

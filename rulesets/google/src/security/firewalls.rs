@@ -36,17 +36,15 @@ const FORMS: [Form; 2] = [
 ];
 
 pub(super) fn admin_ports(plan: &mut Plan) {
-    report(plan, Service::Admin);
+    Opening::report_all(plan, find_all, Service::Admin);
 }
 
 pub(super) fn database_ports(plan: &mut Plan) {
-    report(plan, Service::Database);
+    Opening::report_all(plan, find_all, Service::Database);
 }
 
-fn report(plan: &mut Plan, service: Service) {
-    let openings =
-        plan.shared(|plan| Vec::from_iter(FORMS.iter().flat_map(|it| it.openings(plan))));
-    Opening::report_all(plan, &openings, service);
+fn find_all(plan: &mut Plan) -> Vec<Opening> {
+    FORMS.iter().flat_map(|form| form.openings(plan)).collect()
 }
 
 impl Form {
