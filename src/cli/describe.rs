@@ -91,7 +91,7 @@ pub(super) fn explain(name: &str, args: &Args, console: Console) -> Result<Statu
     // A broken config hides no built-in rule's page.
     let page = match hosted_rules::all_rules().find(name) {
         Some(rule) => rule.info.page.clone(),
-        None => super::engine(args)?.working_profile()?.documentation(name)?,
+        None => super::engine(args)?.working_profile()?.full_documentation(name)?,
     };
     console.print_lines(page.lines())
 }

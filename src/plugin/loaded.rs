@@ -6,7 +6,7 @@ use query::NoModule;
 use rlint_sdk::Host;
 use rlint_sdk::plan::Preset;
 use rlint_sdk::protocol::{
-    self, AllInterests, DescribedRule, Description, Manifest, Outcome, Request,
+    self, AllInterests, DescribedRule, Description, Manifest, Outcome, Request, ValueLimits,
 };
 use rlint_sdk::schema::{BlockSchema, TypeKind};
 use serde::de::DeserializeOwned;
@@ -78,6 +78,14 @@ impl Plugin {
             return Ok(Vec::new());
         }
         self.request(&Request::Rules { names: Some(names) })
+    }
+
+    /// What a value rule allows. A plugin that refuses the request, as older ones do, has nothing to say.
+    pub(super) fn value_limits(&self, rule: &str) -> Result<Vec<ValueLimits>, Error> {
+        match self.request(&Request::ValueLimits { rule: rule.into() }) {
+            Err(Error { fault: Fault::Failed(_), .. }) => Ok(Vec::new()),
+            reply => reply,
+        }
     }
 
     /// The names of the types of one kind in the provider's schema.

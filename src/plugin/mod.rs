@@ -15,6 +15,7 @@ mod pgp;
 mod release;
 mod ruleset;
 mod runtime;
+mod valid_values;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -31,6 +32,7 @@ pub use rlint_sdk::protocol::{Manifest, OptionProblem, RuleSettings, Settings};
 pub use ruleset::describe;
 pub use runtime::Limits;
 use runtime::{Engines, Library};
+pub use valid_values::valid_values;
 
 /// The plugins of one run. It costs nothing until one is loaded.
 #[derive(Default)]

@@ -43,6 +43,24 @@ fn explain_knows_the_rules_of_every_built_in_ruleset() {
 }
 
 #[test]
+fn explain_gives_a_value_rules_limits_whether_or_not_its_ruleset_is_on() {
+    let repository = Repository::new(&[]);
+    for (plugin, rule, limit) in [
+        ("aws", "aws_instance_invalid_type", "\n  - \"m6i.large\"\n"),
+        ("aws", "aws_iam_user_invalid_path", "length in characters must be from 1 to 512."),
+        ("aws", "aws_alb_invalid_subnet", "`DescribeSubnets` must find the value."),
+        ("azurerm", "azurerm_netapp_pool_invalid_service_level", r#""Standard" or "Ultra"."#),
+        ("google", "google_beyondcorp_security_gateway_invalid_location", "match `^global$`."),
+    ] {
+        let page = repository.run(&["--explain", rule]).stdout;
+        assert!(page.contains(limit), "{page}");
+        assert_eq!(repository.run(&["--explain", rule, "--enable-plugin", plugin]).stdout, page);
+    }
+    let page = repository.run(&["--explain", "aws_route_not_specified_target"]).stdout;
+    assert!(page.starts_with("# aws_route") && !page.contains("Valid values"), "{page}");
+}
+
+#[test]
 fn eval_prints_a_line_for_each_expression() {
     let text = "variable \"a\" {}\nvariable \"b\" {}\nvariable \"c\" {\n sensitive = true\n default = 1\n}";
     let repository = Repository::new(&[("app/main.tf", text)]);

@@ -1,7 +1,8 @@
 //! Today's program runs a plugin that was built with the release's SDK.
 
 use std::fs;
-use std::process::Command;
+use std::path::Path;
+use std::process::{Command, Output};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -32,20 +33,23 @@ struct Run {
     module: String,
 }
 
-fn run(rules: &str, flags: &[&str]) -> Run {
-    let folder = TempDir::new().unwrap();
-    let folder = folder.path();
+fn rlint_in(folder: &Path, rules: &str, flags: &[&str]) -> Output {
     fs::write(folder.join("rlint-ruleset-acme.wasm"), WASM).unwrap();
     fs::write(folder.join(".tflint.hcl"), [PLUGINS, rules].concat()).unwrap();
     fs::write(folder.join("main.tf"), MODULE).unwrap();
-    let output = Command::new(env!("CARGO_BIN_EXE_rlint"))
-        .arg("--format=json")
+    Command::new(env!("CARGO_BIN_EXE_rlint"))
         .args(flags)
         .current_dir(folder)
         .env_remove("TFLINT_CONFIG_FILE")
         .env("TFLINT_PLUGIN_DIR", folder)
         .output()
-        .unwrap();
+        .unwrap()
+}
+
+fn run(rules: &str, flags: &[&str]) -> Run {
+    let folder = TempDir::new().unwrap();
+    let folder = folder.path();
+    let output = rlint_in(folder, rules, &[&["--format=json"], flags].concat());
     Run {
         status: output.status.code(),
         report: serde_json::from_slice(&output.stdout).unwrap(),
@@ -111,4 +115,13 @@ fn its_retired_rule_may_stay_in_a_config() {
 #[test]
 fn its_fix_is_applied() {
     assert_eq!(run("", &["--fix"]).module, MODULE.replace("fifo   ", "ordered"));
+}
+
+#[test]
+fn its_value_rule_has_a_page_although_it_cannot_give_the_limits() {
+    let output =
+        rlint_in(TempDir::new().unwrap().path(), "", &["--explain=acme_queue_invalid_tier"]);
+    let page = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(output.status.code(), Some(0));
+    assert!(page.contains("Finds values of `tier`") && !page.contains("Valid values"), "{page}");
 }

@@ -1,6 +1,6 @@
 //! The example ruleset, as WASM and as a native library.
 
-use rlint::plugin::{Fault, Host};
+use rlint::plugin::{Fault, Host, valid_values};
 use serde_json::json;
 
 use crate::support::{Folder, acme, lint, native_acme, settings};
@@ -39,6 +39,14 @@ fn wasm_and_native_find_the_same() {
             "acme_queue_renamed_argument at `fifo     = true`: `fifo` is now `ordered`; fix: ordered",
             r#"acme_queue_invalid_attempts at `11`: "11" is not a valid `retry.attempts`; it must be at most 10"#,
         ]
+    );
+}
+
+#[test]
+fn a_third_partys_table_gives_its_valid_values() {
+    assert_eq!(
+        valid_values(acme(), "acme_queue_invalid_attempts").unwrap().trim(),
+        "## Valid values of `retry.attempts` in `acme_queue`\n\n- The number must be from 1 to 10."
     );
 }
 

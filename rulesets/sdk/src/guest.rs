@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use crate::plan::{self, Plan};
 use crate::protocol::{
-    self, AllInterests, OptionProblem, Options, Outcome, Report, Request, Settings,
+    self, AllInterests, OptionProblem, Options, Outcome, Report, Request, Settings, ValueLimits,
 };
 use crate::rule::Check;
 use crate::{Context, Host, Rule, Ruleset, ValueTable, address_matches, options};
@@ -36,6 +36,10 @@ impl Guest {
                 let wanted = |name: &str| names.iter().any(|wanted| wanted == name);
                 success(self.ruleset.described_rules(&wanted))
             }
+            Request::ValueLimits { rule } => match self.value_limits(&rule) {
+                Ok(limits) => success(limits),
+                Err(error) => failure(format!("malformed constraint: {error}")),
+            },
             Request::Configure(settings) => {
                 self.settings = settings;
                 success(self.interests(host))
@@ -58,6 +62,16 @@ impl Guest {
                 }
             }
         }
+    }
+
+    fn value_limits(&self, rule: &str) -> serde_json::Result<Vec<ValueLimits>> {
+        let mut limits = Vec::new();
+        for table in self.ruleset.tables {
+            for row in table.rows().filter(|row| row.rule == rule) {
+                limits.push(table.limits(&row)?);
+            }
+        }
+        Ok(limits)
     }
 
     fn running_rules(&self) -> impl Iterator<Item = &'static Rule> {

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use crate::plan::Preset;
 use crate::schema::{ProviderInfo, TypeKind};
@@ -38,6 +39,9 @@ pub enum Request {
     Describe {},
     /// Replied to with the [`DescribedRule`] of each of `names` that exists, or of every rule.
     Rules { names: Option<Vec<String>> },
+    /// Replied to with the [`ValueLimits`] of each argument that a value rule checks. A plugin need
+    /// not know this request, which only `rlint --explain` sends.
+    ValueLimits { rule: String },
     /// Holds for the checks that follow. Replied to with [`AllInterests`].
     Configure(Settings),
     /// Checks one module, which has blocks at `addresses`, of those in [`Interests`].
@@ -149,6 +153,20 @@ impl From<RuleInfo> for DescribedRule {
     fn from(info: RuleInfo) -> Self {
         Self { info, reads_one_value: false, preset: None, aliases: Vec::new() }
     }
+}
+
+/// An entry of the reply to [`Request::ValueLimits`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ValueLimits {
+    pub resource: String,
+    pub attribute: String,
+    /// A [`crate::Constraint`], with its [`crate::values::LengthUnit`]. It stays JSON, and the host
+    /// puts it into words, so that no plugin carries that code into every run.
+    pub constraint: Box<RawValue>,
+    /// The values of the list that the constraint names.
+    #[serde(default)]
+    pub list: Vec<String>,
 }
 
 /// Which rules run, and their options. Rules that the user did not name are not listed.

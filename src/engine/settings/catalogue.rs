@@ -5,7 +5,7 @@ use std::sync::Arc;
 use diagnostic::{Error, ListedRule, RuleInfo};
 
 use super::profile::Profile;
-use crate::plugin::{self, Host, Spec};
+use crate::plugin::{self, Host, Plugin, Spec};
 use crate::suggest;
 
 impl Profile {
@@ -49,16 +49,36 @@ impl Profile {
 
     /// A rule's page, in Markdown. Official rulesets count whether or not they are enabled.
     pub fn documentation(&self, name: &str) -> Result<String, Error> {
+        self.page_and(name, |_| Ok(String::new()))
+    }
+
+    /// The same, followed by a value rule's valid values, of which there may be a thousand.
+    pub fn full_documentation(&self, name: &str) -> Result<String, Error> {
+        self.page_and(name, |owner| plugin::valid_values(owner, name))
+    }
+
+    /// `ending` is given the plugin that has the rule, if one does.
+    fn page_and(
+        &self,
+        name: &str,
+        ending: impl Fn(&Plugin) -> Result<String, plugin::Error>,
+    ) -> Result<String, Error> {
         if let Some(rule) = self.rule(name)? {
+            for plugin in &self.plugins {
+                if !plugin.rules_named(vec![name.into()])?.is_empty() {
+                    return Ok(rule.page.clone() + &ending(plugin)?);
+                }
+            }
             return Ok(rule.page.clone());
         }
         let listed = self.listed_rules()?.into_iter();
         let mut others: Vec<_> = listed.map(|listed| listed.rule.name.to_string()).collect();
         let host = Host::default();
         for official in Host::official_names() {
-            for rule in host.load(&Spec { name: official.into(), ..Spec::default() })?.rules()? {
+            let plugin = host.load(&Spec { name: official.into(), ..Spec::default() })?;
+            for rule in plugin.rules()? {
                 if rule.info.name == name {
-                    return Ok(plugin::describe(rule).page);
+                    return Ok(plugin::describe(rule).page + &ending(&plugin)?);
                 }
                 others.push(rule.info.name);
             }

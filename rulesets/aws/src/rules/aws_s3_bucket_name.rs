@@ -5,8 +5,10 @@ use serde::Deserialize;
 
 pub(super) const RULE: Rule = Rule::new("aws_s3_bucket_name", Severity::Error, check)
     .about(
-        "Finds bucket names that S3 refuses. The options `prefix` and `regex` add a team's \
-         own convention.",
+        "Finds bucket names that S3 refuses. A name has 3 to 63 lower-case letters, digits, dots \
+         and hyphens, and starts and ends with a letter or digit. It may not have two dots in a \
+         row, be an IP address, or have a prefix or suffix that AWS reserves, such as `xn--`. \
+         The options `prefix` and `regex` add a team's own convention.",
     )
     .on(&["resource.aws_s3_bucket"])
     .options::<Options>()

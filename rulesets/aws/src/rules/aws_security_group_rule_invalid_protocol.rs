@@ -4,7 +4,8 @@ pub(super) const RULE: Rule =
     Rule::new("aws_security_group_rule_invalid_protocol", Severity::Error, check)
         .about(
             "Finds protocols in `aws_security_group_rule` that are neither a number nor a name \
-         that EC2 knows.",
+         that EC2 knows. \
+         The names are `all`, `tcp`, `udp`, `icmp` and `icmpv6`, in any letter case.",
         )
         .on(&["resource.aws_security_group_rule"])
         .reads_one_value();

@@ -4,7 +4,9 @@ pub(super) const RULE: Rule =
     Rule::new("azurerm_linux_virtual_machine_invalid_name", Severity::Error, check)
         .about(
             "Finds Linux machine names that are not valid host names. Without `computer_name`, \
-         the name is the host name.",
+         the name is the host name. \
+         It may have up to 64 letters, digits, hyphens and inner dots, and must start with a \
+         letter or digit.",
         )
         .on(&["resource.azurerm_linux_virtual_machine"])
         .finds_omissions();

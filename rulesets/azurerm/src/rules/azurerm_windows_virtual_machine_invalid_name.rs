@@ -4,7 +4,8 @@ pub(super) const RULE: Rule =
     Rule::new("azurerm_windows_virtual_machine_invalid_name", Severity::Error, check)
         .about(
             "Finds Windows machine names that are not valid host names. Without `computer_name`, \
-         the name is the host name.",
+         the name is the host name. \
+         It may have up to 15 letters, digits and hyphens, and must end with a letter or digit.",
         )
         .on(&["resource.azurerm_windows_virtual_machine"])
         .finds_omissions();

@@ -4,7 +4,9 @@ pub(super) const RULE: Rule =
     Rule::new("google_project_iam_audit_config_invalid_member", Severity::Error, check)
         .about(
             "Finds members of `google_project_iam_audit_config` that do not start with their \
-         kind, such as `user:`.",
+         kind, such as `user:`. \
+         The other kinds are `serviceAccount:`, `group:`, `domain:`, `principal://` and \
+         `principalSet://`. `allUsers` and `allAuthenticatedUsers` need none.",
         )
         .on(&["resource.google_project_iam_audit_config"])
         .reads_one_value();

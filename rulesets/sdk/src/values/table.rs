@@ -1,7 +1,9 @@
 //! A table of value rules, searched in place so that starting costs nothing.
 
-use crate::Severity;
-use crate::protocol::Settings;
+use serde_json::value::RawValue;
+
+use crate::protocol::{Settings, ValueLimits};
+use crate::{Constraint, Severity};
 
 /// Value rules, one a line, **sorted by resource type** (bytewise), with four tab-separated
 /// columns: resource type, attribute path, rule name, and a [`crate::Constraint`] as JSON.
@@ -93,6 +95,17 @@ impl ValueTable {
             "that the provider or the cloud would refuse"
         };
         format!("Finds values of `{}` in `{}` {problem}.", row.attribute, row.resource)
+    }
+
+    pub(crate) fn limits(&self, row: &Row) -> serde_json::Result<ValueLimits> {
+        let Constraint { list, .. } = serde_json::from_str(row.constraint)?;
+        let list = list.and_then(|name| self.list(&name)).unwrap_or_default();
+        Ok(ValueLimits {
+            resource: row.resource.into(),
+            attribute: row.attribute.into(),
+            constraint: RawValue::from_string(row.constraint.into())?,
+            list: list.lines().map(String::from).collect(),
+        })
     }
 
     /// Patterns that cover the resources of the running rules.
