@@ -45,9 +45,9 @@ fn test(rule: &Arc<HouseRule>, example: &Example, schemas: &Schemas, report: &mu
 
     let mut walk = Walk::new(slice::from_ref(rule), true);
     let found = walk.find(&Subject { is_run_by_unit: true, ..subject });
-    let has_failed = !walk.troubles.errors.is_empty();
-    report.errors.extend(walk.troubles.errors.into_values());
-    report.notes.extend(walk.troubles.notes);
+    let has_failed = !walk.problems.errors.is_empty();
+    report.errors.extend(walk.problems.errors.into_values());
+    report.notes.extend(walk.problems.notes);
     let complaint = match (example.is_bad, found.first()) {
         (true, None) if !has_failed => "this bad example gives no finding".to_owned(),
         (false, Some(first)) => format!("this good example gives a finding ({})", first.message()),

@@ -13,7 +13,7 @@ use super::values::{Argument, Item, Reader, Survey, View, without_keys};
 
 /// What kept the rules from their work in one module.
 #[derive(Default)]
-pub(super) struct Troubles<'a> {
+pub(super) struct Problems<'a> {
     /// The first for each expression of a rule.
     pub errors: FxHashMap<Expr<'a>, Error>,
     pub notes: FxHashSet<String>,
@@ -21,7 +21,7 @@ pub(super) struct Troubles<'a> {
     spelled: FxHashSet<(&'a str, &'a str)>,
 }
 
-impl Troubles<'_> {
+impl Problems<'_> {
     pub(super) fn note_limit(&mut self, who: &str, survey: &Survey) {
         let folder = files::folder_in_words(survey.top.module().folder());
         self.notes.insert(format!("{who} reached a limit on work, and skipped blocks in {folder}"));
@@ -34,7 +34,7 @@ pub(super) struct Judge<'j, 'a> {
     pub item: &'j Rc<Item<'a>>,
     /// An example has no file or environment that a `when` could ask about.
     pub is_example: bool,
-    pub troubles: &'j mut Troubles<'a>,
+    pub problems: &'j mut Problems<'a>,
 }
 
 /// An `assert` whose condition is false.
@@ -96,12 +96,12 @@ impl<'j, 'a> Judge<'j, 'a> {
         attempt: impl Fn(&Reader<'j, 'a>) -> eval::Result<()>,
     ) {
         // The module's own check says what there is to say.
-        if self.survey.is_alone() || self.troubles.errors.contains_key(&expr) {
+        if self.survey.is_alone() || self.problems.errors.contains_key(&expr) {
             return;
         }
         let name = &self.rule.info.name;
         if error.kind == ErrorKind::Limit {
-            return self.troubles.note_limit(name, self.survey);
+            return self.problems.note_limit(name, self.survey);
         }
         if attempt(&self.reader(View::WithoutNulls)).is_ok() {
             return;
@@ -118,7 +118,7 @@ impl<'j, 'a> Judge<'j, 'a> {
         let (file, line) = (header.file.name(), header.start().line);
         let message = format!("`{name}` fails for {address} at {file}:{line}: {reason}.");
         let error = Error::at(expr.location().into(), "Failed house rule", message);
-        self.troubles.errors.insert(expr, error.once_for_its_place());
+        self.problems.errors.insert(expr, error.once_for_its_place());
     }
 
     /// A misspelt argument is null, which would leave the rule silent for ever.
@@ -128,13 +128,13 @@ impl<'j, 'a> Judge<'j, 'a> {
             return;
         }
         for name in &assert.arguments {
-            if self.troubles.spelled.insert((&self.rule.info.name, name))
+            if self.problems.spelled.insert((&self.rule.info.name, name))
                 && matches!(self.item.schema(name), Member::Absent)
                 && !self.item.is_meta_argument(name)
                 && let Some(known) = scope.schemas().names(scope.module(), top)
                 && let Some(meant) = schema::slip_of(name, known.iter().map(|it| &**it))
             {
-                self.troubles.notes.insert(format!(
+                self.problems.notes.insert(format!(
                     "{} reads `self.{name}`, which {} does not have; did you mean `{meant}`?",
                     self.rule.info.name,
                     top.type_name()

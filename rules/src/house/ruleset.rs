@@ -76,8 +76,8 @@ impl Ruleset for HouseRules {
         }
         let stopped = self.enabled.iter().zip(&quotas).filter(|(_, quota)| quota.is_exceeded());
         checked.stopped = stopped.map(|(rule, _)| rule.info.name.to_string()).collect();
-        checked.errors.extend(walk.troubles.errors.into_values());
-        checked.notes.extend(walk.troubles.notes);
+        checked.errors.extend(walk.problems.errors.into_values());
+        checked.notes.extend(walk.problems.notes);
         checked
     }
 

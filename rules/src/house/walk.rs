@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use terraform::eval::{Evaluator, Key};
 use terraform::{Block, Kind, Module};
 
-use super::judge::{Judge, Troubles};
+use super::judge::{Judge, Problems};
 use super::pattern::{self, SETTINGS};
 use super::rule::HouseRule;
 use super::values::{Item, Survey, instances_of};
@@ -44,7 +44,7 @@ pub(super) struct Walk<'a> {
     matches: FxHashMap<*const Module, Matches<'a>>,
     /// By module and rule: what fails for any input, and is reported in the module itself.
     own: FxHashMap<(*const Module, usize), FxHashSet<(Failed, Ends)>>,
-    pub troubles: Troubles<'a>,
+    pub problems: Problems<'a>,
 }
 
 fn ends(fault: &Fault<Failed>) -> Ends {
@@ -57,8 +57,8 @@ impl<'a> Walk<'a> {
         let mut keywords: Vec<_> = rules.iter().flat_map(|it| it.patterns.keywords()).collect();
         keywords.sort_unstable();
         keywords.dedup();
-        let (matches, own, troubles) = Default::default();
-        Self { conditions: 0, rules, is_example, keywords, matches, own, troubles }
+        let (matches, own, problems) = Default::default();
+        Self { conditions: 0, rules, is_example, keywords, matches, own, problems }
     }
 
     /// Each mistake once, however many instances and environments fail alike.
@@ -155,7 +155,7 @@ impl<'a> Walk<'a> {
             }
             for scope in instances_of(module, block).0 {
                 if self.conditions > MOST_CONDITIONS {
-                    self.troubles.note_limit("the house rules", survey);
+                    self.problems.note_limit("the house rules", survey);
                     return faults;
                 }
                 let item = Item::new(scope, block);
@@ -173,7 +173,7 @@ impl<'a> Walk<'a> {
         faults: &mut Vec<Fault<'a, Failed>>,
     ) {
         let (rule, is_example): (&'a HouseRule, _) = (&self.rules[position], self.is_example);
-        let mut judge = Judge { survey, rule, item, is_example, troubles: &mut self.troubles };
+        let mut judge = Judge { survey, rule, item, is_example, problems: &mut self.problems };
         self.conditions += 1 + rule.asserts.len();
         if !judge.applies() {
             return;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use diagnostic::{Diagnostic, LeftOut, Report, Severity};
 use files::FileSystem;
 
-use super::tally::{Counted, Speller, Tally};
+use super::tally::{Counted, KeyWriter, Tally};
 
 /// A finding is known if any one of its origins has it.
 #[derive(Default)]
@@ -43,16 +43,16 @@ impl Known {
         if self.is_empty() {
             return;
         }
-        let (mut speller, mut seen) = (Speller::new(files), Tally::default());
+        let (mut writer, mut seen) = (KeyWriter::new(files), Tally::default());
         for finding in findings {
             finding.is_known =
-                self.take(&mut seen, speller.spell(Counted::finding(finding))).is_some();
+                self.take(&mut seen, writer.spell(Counted::finding(finding))).is_some();
         }
     }
 
     /// Takes the known findings and errors out of a sorted report.
     pub(crate) fn subtract(&self, files: &FileSystem, report: &mut Report) -> Subtracted {
-        let (mut speller, mut result) = (Speller::new(files), Subtracted::default());
+        let (mut writer, mut result) = (KeyWriter::new(files), Subtracted::default());
         let Subtracted { found, revived } = &mut result;
         let mut left_out: Vec<_> = (self.0.iter())
             .map(|origin| LeftOut { origin: origin.name.clone(), findings: 0, errors: 0 })
@@ -61,7 +61,7 @@ impl Known {
             if !finding.is_known {
                 return true;
             }
-            let origin = self.take(found, speller.spell(Counted::finding(finding)));
+            let origin = self.take(found, writer.spell(Counted::finding(finding)));
             if let Some(origin) = origin {
                 left_out[origin].findings += 1;
             } else {
@@ -74,12 +74,12 @@ impl Known {
         // What its module took for new may have been fixed, so it stays whatever its position.
         for finding in &mut report.findings {
             if !std::mem::take(&mut finding.is_known) {
-                let (place, key) = speller.spell(Counted::finding(finding));
+                let (place, key) = writer.spell(Counted::finding(finding));
                 found.add(place, key, 1);
             }
         }
         report.errors.retain(|error| {
-            let origin = Counted::error(error).and_then(|it| self.take(found, speller.spell(it)));
+            let origin = Counted::error(error).and_then(|it| self.take(found, writer.spell(it)));
             origin.inspect(|&origin| left_out[origin].errors += 1).is_none()
         });
         left_out.retain(|it| it.findings + it.errors > 0);

@@ -111,15 +111,15 @@ impl<'a> Counted<'a> {
     }
 }
 
-/// Spells places and keys. It looks once at each file of a sorted report.
-pub(crate) struct Speller<'f> {
+/// Writes places and keys. It looks once at each file of a sorted report.
+pub(crate) struct KeyWriter<'f> {
     files: &'f FileSystem,
     last: Option<(Arc<str>, bool)>,
     place: String,
     key: String,
 }
 
-impl<'f> Speller<'f> {
+impl<'f> KeyWriter<'f> {
     pub(crate) fn new(files: &'f FileSystem) -> Self {
         Self { files, last: None, place: String::new(), key: String::new() }
     }

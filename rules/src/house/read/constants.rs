@@ -9,7 +9,7 @@ use terraform::eval::{self, Scope, Work};
 use terraform::functions::Folder;
 use terraform::value::{self, ErrorKind, Value};
 
-use super::{Slip, names};
+use super::{FileFault, names};
 use crate::house::rule::RuleFile;
 
 pub(super) struct Constants<'f> {
@@ -26,14 +26,14 @@ impl<'f> Constants<'f> {
         Self { source, no_files: FileSystem::empty(), work, locals }
     }
 
-    pub(super) fn text(&self, setting: Attribute) -> Result<String, Slip> {
+    pub(super) fn text(&self, setting: Attribute) -> Result<String, FileFault> {
         let text = self.value(setting)?.as_str().map(str::to_owned);
         let message = || format!("`{}` must be a string", setting.name());
-        text.ok_or_else(|| Slip::new(setting.value().span(), message()))
+        text.ok_or_else(|| FileFault::new(setting.value().span(), message()))
     }
 
     /// Each string with its place.
-    pub(super) fn texts(&self, setting: Attribute) -> Result<Vec<(String, Span)>, Slip> {
+    pub(super) fn texts(&self, setting: Attribute) -> Result<Vec<(String, Span)>, FileFault> {
         let (value, written) = (self.value(setting)?, setting.value());
         let place = |index| match written.kind() {
             ExprKind::Tuple(items) => items.get(index).unwrap_or(written).span(),
@@ -44,15 +44,16 @@ impl<'f> Constants<'f> {
             placed.map(|(index, it)| Some((it.as_str()?.to_owned(), place(index)))).collect()
         });
         let message = || format!("`{}` must be a list of strings, as in `[\"…\"]`", setting.name());
-        texts.ok_or_else(|| Slip::new(written.span(), message()))
+        texts.ok_or_else(|| FileFault::new(written.span(), message()))
     }
 
-    fn value(&self, setting: Attribute) -> Result<Value, Slip> {
+    fn value(&self, setting: Attribute) -> Result<Value, FileFault> {
         let expr = setting.value();
         names::check(expr, &self.source.locals)?;
-        let value = self.work.evaluate(expr, self).map_err(|it| Slip::new(it.span, it.message))?;
+        let value =
+            self.work.evaluate(expr, self).map_err(|it| FileFault::new(it.span, it.message))?;
         if !value.is_wholly_known() && self.source.locals.values().any(Option::is_none) {
-            return Err(Slip::new(expr.span(), ""));
+            return Err(FileFault::new(expr.span(), ""));
         }
         Ok(value)
     }

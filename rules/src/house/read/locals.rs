@@ -4,27 +4,27 @@ use hcl::{Attribute, File};
 use rustc_hash::FxHashMap;
 use terraform::references;
 
-use super::{Slip, names};
+use super::{FileFault, names};
 
 /// By name, each with its expression unless that has a fault.
 pub(super) type Locals = FxHashMap<Box<str>, Option<u32>>;
 
-pub(super) fn read(file: &File, slips: &mut Vec<Slip>) -> Locals {
+pub(super) fn read(file: &File, faults: &mut Vec<FileFault>) -> Locals {
     let (mut locals, mut definitions) = (Locals::default(), Vec::new());
     for block in file.body().blocks_named("locals") {
         if block.labels().len() > 0 {
-            slips.push(Slip::new(block.header().span, "a `locals` block has no label"));
+            faults.push(FileFault::new(block.header().span, "a `locals` block has no label"));
         }
         for nested in block.body().blocks() {
             let message = format!("`locals` holds no blocks; write `{} = {{`", nested.kind());
-            slips.push(Slip::new(nested.kind_span(), message));
+            faults.push(FileFault::new(nested.kind_span(), message));
         }
         for local in block.body().attributes() {
             if locals.insert(local.name().into(), None).is_none() {
                 definitions.push(local);
             } else {
                 let message = format!("`local.{}` is defined twice", local.name());
-                slips.push(Slip::new(local.name_span(), message));
+                faults.push(FileFault::new(local.name_span(), message));
             }
         }
     }
@@ -32,14 +32,14 @@ pub(super) fn read(file: &File, slips: &mut Vec<Slip>) -> Locals {
     for local in definitions {
         match names::check(local.value(), &locals) {
             Ok(()) => sound.push(local),
-            Err(slip) => slips.push(slip),
+            Err(fault) => faults.push(fault),
         }
     }
     let (ordered, circular) = split_circular(&sound);
     locals.extend(ordered.into_iter().map(|it| (it.name().into(), Some(it.value().index()))));
-    slips.extend(circular.map(|local| {
+    faults.extend(circular.map(|local| {
         let message = format!("`local.{}` reads local values that form a cycle", local.name());
-        Slip::new(local.name_span(), message)
+        FileFault::new(local.name_span(), message)
     }));
     locals
 }

@@ -19,13 +19,13 @@ use constants::Constants;
 const MOST_ERRORS: usize = 100;
 
 /// What is wrong at one place of a rule file.
-struct Slip {
+struct FileFault {
     span: Span,
     /// A phrase. It is empty if a fault that is reported elsewhere is the cause.
     message: String,
 }
 
-impl Slip {
+impl FileFault {
     fn new(span: Span, message: impl Into<String>) -> Self {
         Self { span, message: message.into() }
     }
@@ -47,28 +47,31 @@ impl Slip {
 
 /// The rules of `file` that have no fault, and an error for each fault.
 pub fn read(file: File) -> (Vec<HouseRule>, Vec<Error>) {
-    let mut slips = Vec::new();
-    let locals = locals::read(&file, &mut slips);
+    let mut faults = Vec::new();
+    let locals = locals::read(&file, &mut faults);
     let source = Arc::new(RuleFile { usage: Usage::of(&file), locals, file });
     let (file, constants) = (&source.file, Constants::new(&source));
     let mut rules = Vec::new();
     for attribute in file.body().attributes() {
         let message = "a rule file holds only `rule` and `locals` blocks; move this into one";
-        slips.push(Slip::new(attribute.name_span(), message));
+        faults.push(FileFault::new(attribute.name_span(), message));
     }
     for block in file.body().blocks().filter(|block| block.kind() != "locals") {
         let rule = match block.kind() {
             "rule" => rule_block::read(block, &source, &constants),
-            other => Err(Slip::unknown(block.kind_span(), "block", other, &["rule", "locals"])),
+            other => {
+                Err(FileFault::unknown(block.kind_span(), "block", other, &["rule", "locals"]))
+            }
         };
         match rule {
             Ok(rule) => rules.push(rule),
-            Err(slip) => slips.push(slip),
+            Err(fault) => faults.push(fault),
         }
     }
     let syntax = file.errors().iter();
     let syntax = syntax.map(|it| Error::at(file.at(it.span).into(), it.summary, &*it.detail));
-    let errors =
-        syntax.chain(slips.into_iter().filter_map(|slip| slip.into_error(file))).take(MOST_ERRORS);
+    let errors = syntax
+        .chain(faults.into_iter().filter_map(|fault| fault.into_error(file)))
+        .take(MOST_ERRORS);
     (rules, errors.collect())
 }

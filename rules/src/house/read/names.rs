@@ -6,16 +6,16 @@ use terraform::functions::{self, Function};
 use terraform::semantic::attribute_name;
 use terraform::{Reference, references};
 
-use super::Slip;
+use super::FileFault;
 use super::locals::Locals;
 use crate::house::pattern::Patterns;
 use crate::house::values::{BLOCK_FIELDS, FUNCTIONS};
 use crate::support::advice::nearest_or;
 
-/// Each suggestion compares a name with all of these, and a file may have any number of slips.
+/// Each suggestion compares a name with all of these, and a file may have any number of faults.
 const MOST_SUGGESTED_FROM: usize = 200;
 
-pub(super) fn check(expr: Expr, locals: &Locals) -> Result<(), Slip> {
+pub(super) fn check(expr: Expr, locals: &Locals) -> Result<(), FileFault> {
     // Backwards, `convert` comes before its type, whose words are no names.
     let mut last_type = None;
     let mut types = FxHashSet::default();
@@ -32,7 +32,7 @@ pub(super) fn check(expr: Expr, locals: &Locals) -> Result<(), Slip> {
     names.try_for_each(|reference| check_reference(reference, locals))
 }
 
-fn check_reference(reference: Reference, locals: &Locals) -> Result<(), Slip> {
+fn check_reference(reference: Reference, locals: &Locals) -> Result<(), FileFault> {
     let span = reference.expr().span();
     match reference.root {
         "self" => Ok(()),
@@ -40,54 +40,56 @@ fn check_reference(reference: Reference, locals: &Locals) -> Result<(), Slip> {
         "local" => match reference.root_expr().next_step().and_then(attribute_name) {
             Some(name) if locals.contains_key(name) => Ok(()),
             // Its block may be the one that did not parse.
-            Some(_) if !reference.expr().file().errors().is_empty() => Err(Slip::new(span, "")),
+            Some(_) if !reference.expr().file().errors().is_empty() => {
+                Err(FileFault::new(span, ""))
+            }
             Some(name) => {
                 let mut known: Vec<_> = locals.keys().take(MOST_SUGGESTED_FROM).collect();
                 known.sort_unstable();
                 let known = known.into_iter().map(|name| &**name);
                 let advice = nearest_or(name, known, "each rule file has its own `locals`");
-                Err(Slip::new(span, format!("there is no `local.{name}`; {advice}")))
+                Err(FileFault::new(span, format!("there is no `local.{name}`; {advice}")))
             }
-            None => Err(Slip::new(span, "write `local.NAME`")),
+            None => Err(FileFault::new(span, "write `local.NAME`")),
         },
         other => {
             let all = "a rule reads `self`, `block` and `local`, and text needs quotes";
             let advice = nearest_or(other, ["self", "block", "local"], all);
-            Err(Slip::new(span, format!("`{other}` has no value in a rule file; {advice}")))
+            Err(FileFault::new(span, format!("`{other}` has no value in a rule file; {advice}")))
         }
     }
 }
 
 /// `block` is that name, or a call of `block_of`.
-fn check_field(block: Expr) -> Result<(), Slip> {
+fn check_field(block: Expr) -> Result<(), FileFault> {
     match block.next_step().and_then(|step| Some((step, attribute_name(step)?))) {
         Some((step, name)) if !BLOCK_FIELDS.contains(&name) => {
-            Err(Slip::unknown(step.span(), "field", name, &BLOCK_FIELDS))
+            Err(FileFault::unknown(step.span(), "field", name, &BLOCK_FIELDS))
         }
         _ => Ok(()),
     }
 }
 
-fn check_call(expr: Expr, Call { name, arguments, expands }: Call) -> Result<(), Slip> {
-    let slip = |message: String| Slip::new(expr.span(), message);
+fn check_call(expr: Expr, Call { name, arguments, expands }: Call) -> Result<(), FileFault> {
+    let fault = |message: String| FileFault::new(expr.span(), message);
     if let Some(function) = functions::find(name) {
         if function.name().starts_with("file") || function.name() == "templatefile" {
-            return Err(slip(format!("a rule cannot read files, so it cannot call `{name}`")));
+            return Err(fault(format!("a rule cannot read files, so it cannot call `{name}`")));
         }
         let arity = if expands { Ok(()) } else { function.check_arity(arguments.len()) };
-        return arity.map_err(|error| slip(error.message));
+        return arity.map_err(|error| fault(error.message));
     }
     let Some((_, count, example)) = FUNCTIONS.iter().find(|(own, ..)| *own == name) else {
         let known = FUNCTIONS.iter().map(|it| it.0).chain(functions::all().map(Function::name));
         let advice = nearest_or(name, known, "a rule file cannot define its own");
-        return Err(slip(format!("there is no function `{name}`; {advice}")));
+        return Err(fault(format!("there is no function `{name}`; {advice}")));
     };
     if arguments.len() != *count || expands {
-        return Err(slip(format!("`{name}` is called as in `{name}({example})`")));
+        return Err(fault(format!("`{name}` is called as in `{name}({example})`")));
     }
     match (name, arguments.get(0).and_then(Expr::as_str)) {
         ("instances" | "referrers", Some(pattern)) => {
-            Patterns::parse(pattern).map(drop).map_err(slip)
+            Patterns::parse(pattern).map(drop).map_err(fault)
         }
         ("block_of", _) => check_field(expr),
         _ => Ok(()),

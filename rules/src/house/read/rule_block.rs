@@ -7,7 +7,7 @@ use hcl::{Attribute, Block, Expr, ExprKind};
 use terraform::references;
 
 use super::constants::Constants;
-use super::{Slip, names};
+use super::{FileFault, names};
 use crate::house::pattern::Patterns;
 use crate::house::rule::{Assert, Example, HouseRule, RuleFile, page};
 
@@ -18,7 +18,7 @@ pub(super) fn read(
     block: Block,
     source: &Arc<RuleFile>,
     constants: &Constants,
-) -> Result<HouseRule, Slip> {
+) -> Result<HouseRule, FileFault> {
     let name = name(block)?;
     check_body(block, &SETTINGS, &["assert"])?;
     let setting = |name| block.body().attribute(name);
@@ -30,11 +30,11 @@ pub(super) fn read(
     let asserts = block.body().blocks().map(|it| assert(it, source));
     let asserts = asserts.collect::<Result<Vec<_>, _>>()?;
     if asserts.is_empty() {
-        return Err(Slip::new(block.header().span, "a rule needs an `assert` block"));
+        return Err(FileFault::new(block.header().span, "a rule needs an `assert` block"));
     }
     let mut examples = Vec::new();
     for (name, is_bad) in [("bad", true), ("good", false)] {
-        let texts = texts(name).map_err(|slip| with_advice_on_templates(slip, block))?;
+        let texts = texts(name).map_err(|fault| with_advice_on_templates(fault, block))?;
         examples.extend(texts.into_iter().map(|(text, span)| Example { is_bad, text, span }));
     }
     let description = text("description")?;
@@ -61,80 +61,80 @@ pub(super) fn read(
 }
 
 /// It must be one that flags and ignore comments can spell.
-fn name(block: Block<'_>) -> Result<&str, Slip> {
+fn name(block: Block<'_>) -> Result<&str, FileFault> {
     let message = match block.label(0) {
         Some("all") => "`all` stands for every rule in ignore comments; choose another name",
         Some(name) if block.labels().len() == 1 && hcl::is_identifier(name) => return Ok(name),
         _ => "a rule has one name, of letters, digits, `_` and `-`, as in `rule \"acme_tags\"`",
     };
-    Err(Slip::new(block.header().span, message))
+    Err(FileFault::new(block.header().span, message))
 }
 
-fn check_body(block: Block, arguments: &[&str], blocks: &[&str]) -> Result<(), Slip> {
+fn check_body(block: Block, arguments: &[&str], blocks: &[&str]) -> Result<(), FileFault> {
     let known = || [arguments, blocks].concat();
     if let Some(stray) = block.body().attributes().find(|it| !arguments.contains(&it.name())) {
         let (name, span) = (stray.name(), stray.name_span());
         if blocks.contains(&name) {
-            return Err(Slip::new(span, format!("`{name}` is a block; remove the `=`")));
+            return Err(FileFault::new(span, format!("`{name}` is a block; remove the `=`")));
         }
-        return Err(Slip::unknown(span, "argument", name, &known()));
+        return Err(FileFault::unknown(span, "argument", name, &known()));
     }
     let Some(stray) = block.body().blocks().find(|it| !blocks.contains(&it.kind())) else {
         return Ok(());
     };
     let (name, span) = (stray.kind(), stray.kind_span());
     if arguments.contains(&name) {
-        return Err(Slip::new(span, format!("`{name}` is an argument; write `{name} = …`")));
+        return Err(FileFault::new(span, format!("`{name}` is an argument; write `{name} = …`")));
     }
-    Err(Slip::unknown(span, "block", name, &known()))
+    Err(FileFault::unknown(span, "block", name, &known()))
 }
 
-fn required<'f>(block: Block<'f>, name: &str) -> Result<Attribute<'f>, Slip> {
+fn required<'f>(block: Block<'f>, name: &str) -> Result<Attribute<'f>, FileFault> {
     let message = || format!("this `{}` block needs `{name}`", block.kind());
-    block.body().attribute(name).ok_or_else(|| Slip::new(block.header().span, message()))
+    block.body().attribute(name).ok_or_else(|| FileFault::new(block.header().span, message()))
 }
 
-fn checked<'f>(argument: Attribute<'f>, source: &RuleFile) -> Result<Expr<'f>, Slip> {
+fn checked<'f>(argument: Attribute<'f>, source: &RuleFile) -> Result<Expr<'f>, FileFault> {
     names::check(argument.value(), &source.locals).map(|()| argument.value())
 }
 
-fn patterns(setting: Attribute, constants: &Constants) -> Result<Patterns, Slip> {
+fn patterns(setting: Attribute, constants: &Constants) -> Result<Patterns, FileFault> {
     let (texts, mut patterns) = (constants.texts(setting)?, Patterns::default());
     if texts.is_empty() {
         let message = "`match` needs a pattern, such as \"resource.aws_*\"";
-        return Err(Slip::new(setting.value().span(), message));
+        return Err(FileFault::new(setting.value().span(), message));
     }
     for (text, span) in texts {
-        patterns.add(&text).map_err(|message| Slip::new(span, message))?;
+        patterns.add(&text).map_err(|message| FileFault::new(span, message))?;
     }
     Ok(patterns)
 }
 
-fn severity(setting: Attribute, constants: &Constants) -> Result<Severity, Slip> {
+fn severity(setting: Attribute, constants: &Constants) -> Result<Severity, FileFault> {
     let name = constants.text(setting)?;
     let known = ["error", "warning", "notice"];
     serde_json::from_value(name.as_str().into())
-        .map_err(|_| Slip::unknown(setting.value().span(), "severity", &name, &known))
+        .map_err(|_| FileFault::unknown(setting.value().span(), "severity", &name, &known))
 }
 
 /// A reference in an example is nearly always meant for the example itself.
-fn with_advice_on_templates(slip: Slip, rule: Block) -> Slip {
-    if !rule.file().text()[..slip.span.start as usize].ends_with("${") {
-        return slip;
+fn with_advice_on_templates(fault: FileFault, rule: Block) -> FileFault {
+    if !rule.file().text()[..fault.span.start as usize].ends_with("${") {
+        return fault;
     }
-    Slip::new(slip.span, "the rule file evaluates this; in an example, write `$${` for `${`")
+    FileFault::new(fault.span, "the rule file evaluates this; in an example, write `$${` for `${`")
 }
 
-fn assert(block: Block, source: &RuleFile) -> Result<Assert, Slip> {
+fn assert(block: Block, source: &RuleFile) -> Result<Assert, FileFault> {
     if block.labels().len() > 0 {
-        return Err(Slip::new(block.header().span, "an `assert` block has no label"));
+        return Err(FileFault::new(block.header().span, "an `assert` block has no label"));
     }
     check_body(block, &["condition", "error_message", "at"], &[])?;
     let condition = checked(required(block, "condition")?, source)?;
     let message = checked(required(block, "error_message")?, source)?;
     let at = block.body().attribute("at").map(|at| {
         let name = arguments_of_self(at.value()).into_iter().next();
-        name.ok_or_else(|| Slip::new(at.value().span(), "`at` must be written as `self.NAME`"))
+        name.ok_or_else(|| FileFault::new(at.value().span(), "`at` must be written as `self.NAME`"))
     });
     Ok(Assert {
         condition: condition.index(),

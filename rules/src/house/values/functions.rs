@@ -6,7 +6,7 @@ use terraform::grammar::Rest;
 use terraform::value::{Error, Result, Value};
 
 use super::objects::Tagged;
-use super::survey::Standing;
+use super::survey::ModuleRole;
 use super::{Item, Reader};
 
 /// Each name, the number of its arguments, and an example of those.
@@ -72,7 +72,7 @@ impl Reader<'_, '_> {
     }
 
     fn instances(&self, pattern: &str, is_whole: bool) -> Result<Value> {
-        if self.survey.standing() != Standing::Root {
+        if self.survey.role() != ModuleRole::Root {
             return Ok(Value::UNKNOWN);
         }
         let listing = self.survey.listing(pattern)?;

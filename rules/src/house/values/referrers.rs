@@ -10,7 +10,7 @@ use terraform::value::{Budget, Error, Result, Text, Type, Value};
 
 use super::inventory::Listing;
 use super::reach::{Reach, without_keys};
-use super::survey::Standing;
+use super::survey::ModuleRole;
 use super::{Argument, Item, Survey};
 
 /// One argument of the instances in a [`Listing`], which it names by their positions.
@@ -122,7 +122,7 @@ impl<'a> Survey<'_, 'a> {
         name: &str,
     ) -> Result<Option<Vec<Rc<Item<'a>>>>> {
         // Only these give values an origin.
-        if !matches!(item.top.kind(), "resource" | "data") || self.standing() == Standing::Called {
+        if !matches!(item.top.kind(), "resource" | "data") || self.role() == ModuleRole::Called {
             return Ok(None);
         }
         let listing = self.listing(pattern)?;
@@ -182,7 +182,7 @@ impl<'a> Survey<'_, 'a> {
                     });
                 }
             }
-            if self.standing() == Standing::Library {
+            if self.role() == ModuleRole::Library {
                 let outputs = self.top.module().blocks(Kind::Output).iter();
                 for value in outputs.filter_map(|output| output.attribute("value")) {
                     reach.add(&self.top, value.value());

@@ -25,7 +25,7 @@ pub(crate) struct Survey<'s, 'a> {
     /// The outermost module instance that counts.
     pub top: Evaluator<'a>,
     pub(super) no_files: FileSystem,
-    standing: OnceCell<Standing>,
+    role: OnceCell<ModuleRole>,
     pub(super) inventory: OnceCell<Inventory<'a>>,
     pub(super) exposure: OnceCell<Exposure>,
     /// By pattern.
@@ -41,7 +41,7 @@ pub(crate) struct Survey<'s, 'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum ModuleRole {
     Root,
     /// What depends on the whole root is judged in its callers.
     Called,
@@ -66,14 +66,14 @@ fn depth(module: &Evaluator) -> usize {
 impl<'s, 'a> Survey<'s, 'a> {
     /// `top` is one of the subject's plans.
     pub(crate) fn new(subject: &'s Subject<'a>, top: Evaluator<'a>) -> Self {
-        let (standing, inventory, exposure, listings, referrers) = Default::default();
+        let (role, inventory, exposure, listings, referrers) = Default::default();
         let (tagged, shared, providers, paths) = Default::default();
         let no_files = FileSystem::empty();
         Self {
             subject,
             top,
             no_files,
-            standing,
+            role,
             inventory,
             exposure,
             listings,
@@ -95,13 +95,13 @@ impl<'s, 'a> Survey<'s, 'a> {
     }
 
     /// It may search the repository, so ask only when the answer matters.
-    pub(super) fn standing(&self) -> Standing {
+    pub(super) fn role(&self) -> ModuleRole {
         let is_called =
             || !self.subject.surroundings.callers(self.top.module().folder()).is_empty();
-        *self.standing.get_or_init(|| match self.is_alone() {
-            false if self.subject.is_root() => Standing::Root,
-            false if !is_called() => Standing::Library,
-            _ => Standing::Called,
+        *self.role.get_or_init(|| match self.is_alone() {
+            false if self.subject.is_root() => ModuleRole::Root,
+            false if !is_called() => ModuleRole::Library,
+            _ => ModuleRole::Called,
         })
     }
 
@@ -136,7 +136,7 @@ impl<'s, 'a> Survey<'s, 'a> {
         let Some(wanted) = wanted else {
             return Provider::Unknown;
         };
-        let is_whole_root = || self.standing() == Standing::Root && !self.top.module().is_broken();
+        let is_whole_root = || self.role() == ModuleRole::Root && !self.top.module().is_broken();
         match item.scope.provider(wanted) {
             Some((block, scope)) if depth(&scope) >= depth(&self.top) => {
                 // An empty block in a called module only stands for its caller's.
