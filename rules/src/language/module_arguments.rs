@@ -10,6 +10,9 @@ rule! {
     /// It checks calls of local modules, and under `--strict` also calls of
     /// [installed modules](../evaluation.md#module-calls).
     ///
+    /// A misspelt argument of a local module gives one finding. For an installed module, the name may be right in
+    /// another version, so the variable that seems to be meant is also reported if it needs a value.
+    ///
     /// ```hcl,bad
     /// module "app" {
     ///   source  = "./app"
