@@ -46,7 +46,7 @@ impl Known {
         let (mut writer, mut seen) = (KeyWriter::new(files), Tally::default());
         for finding in findings {
             finding.is_known =
-                self.take(&mut seen, writer.spell(Counted::finding(finding))).is_some();
+                self.take(&mut seen, writer.key_of(Counted::finding(finding))).is_some();
         }
     }
 
@@ -61,7 +61,7 @@ impl Known {
             if !finding.is_known {
                 return true;
             }
-            let origin = self.take(found, writer.spell(Counted::finding(finding)));
+            let origin = self.take(found, writer.key_of(Counted::finding(finding)));
             if let Some(origin) = origin {
                 left_out[origin].findings += 1;
             } else {
@@ -74,12 +74,12 @@ impl Known {
         // What its module took for new may have been fixed, so it stays whatever its position.
         for finding in &mut report.findings {
             if !std::mem::take(&mut finding.is_known) {
-                let (place, key) = writer.spell(Counted::finding(finding));
+                let (place, key) = writer.key_of(Counted::finding(finding));
                 found.add(place, key, 1);
             }
         }
         report.errors.retain(|error| {
-            let origin = Counted::error(error).and_then(|it| self.take(found, writer.spell(it)));
+            let origin = Counted::error(error).and_then(|it| self.take(found, writer.key_of(it)));
             origin.inspect(|&origin| left_out[origin].errors += 1).is_none()
         });
         left_out.retain(|it| it.findings + it.errors > 0);

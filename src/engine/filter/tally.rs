@@ -124,7 +124,7 @@ impl<'f> KeyWriter<'f> {
         Self { files, last: None, place: String::new(), key: String::new() }
     }
 
-    pub(crate) fn spell(&mut self, Counted { file, is_of_module, key }: Counted) -> (&str, &str) {
+    pub(crate) fn key_of(&mut self, Counted { file, is_of_module, key }: Counted) -> (&str, &str) {
         if !self.last.as_ref().is_some_and(|last| last.0 == *file && last.1 == is_of_module) {
             let path = in_real_folder(self.files, Path::new(&**file));
             self.place =
