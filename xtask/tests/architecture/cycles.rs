@@ -11,7 +11,7 @@ use crate::scope::{Scopes, Target};
 use crate::source::{Crate, ModulePath};
 
 /// For each module, the siblings that it imports, each with the first place that does.
-type Graph = BTreeMap<ModulePath, BTreeMap<ModulePath, String>>;
+pub(crate) type Graph = BTreeMap<ModulePath, BTreeMap<ModulePath, String>>;
 
 /// Describes a shortest cycle for each pair of folders that has one.
 pub(crate) fn find(source: &Crate) -> Vec<String> {
@@ -36,7 +36,7 @@ fn is_folder(source: &Crate, path: &ModulePath) -> bool {
     source.modules.get(path).is_none_or(|module| module.is_folder)
 }
 
-fn imports(source: &Crate) -> Graph {
+pub(crate) fn imports(source: &Crate) -> Graph {
     let scopes = Scopes::new(source);
     let mut graph = Graph::new();
     for (from, scope) in &scopes.0 {

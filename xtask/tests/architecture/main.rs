@@ -4,6 +4,7 @@ mod cycles;
 mod rule_names;
 mod scope;
 mod source;
+mod uses;
 
 use std::fs;
 use std::path::Path;
@@ -20,6 +21,20 @@ fn root() -> &'static Path {
 #[test]
 fn no_folder_imports_one_that_imports_it() {
     let found: Vec<_> = Crate::all_beneath(root()).iter().flat_map(cycles::find).collect();
+    assert!(found.is_empty(), "\n{}", found.join("\n"));
+}
+
+#[test]
+fn each_crate_and_folder_uses_only_what_its_row_says() {
+    let page = fs::read_to_string(root().join("docs/architecture.md")).unwrap();
+    let mut found = uses::not_in_table(&page, "## The crates", &uses::of_crates(root()));
+    let crates = Crate::all_beneath(root());
+    for (heading, folder) in
+        [("### Inside `src`", ""), ("### Inside `crates/terraform`", "crates/terraform")]
+    {
+        let source = crates.iter().find(|it| it.folder == Path::new(folder)).unwrap();
+        found.extend(uses::not_in_table(&page, heading, &uses::of_folders(source)));
+    }
     assert!(found.is_empty(), "\n{}", found.join("\n"));
 }
 
