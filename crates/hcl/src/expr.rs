@@ -91,7 +91,7 @@ pub struct Call<'a> {
 #[derive(Clone, Copy)]
 pub struct For<'a> {
     file: &'a File,
-    node: &'a ForNode,
+    index: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -141,9 +141,12 @@ impl<'a> Expr<'a> {
         let file = self.file;
         let expr = |id| Self::new(file, id);
         let text = |text| string(file, text);
-        let list = |rows: Rows| Exprs { file, ids: &file.tree.children[rows.range()] };
-        let looped = |index: u32| For { file, node: &file.tree.fors[index as usize] };
-        match self.node().data {
+        // No arm may panic, or a scan for one kind would have to run them all.
+        let ids = |rows: Rows| file.tree.children.get(rows.range()).unwrap_or_default();
+        let list = |rows| Exprs { file, ids: ids(rows) };
+        let looped = |index| For { file, index };
+        let node = self.node();
+        match node.data {
             Data::Invalid => ExprKind::Invalid,
             Data::Null => ExprKind::Null,
             Data::Bool(value) => ExprKind::Bool(value),
@@ -161,7 +164,7 @@ impl<'a> Expr<'a> {
                 ExprKind::GetAttr { base: expr(base), name: text(name) }
             }
             Data::Index { base, key, dot } => {
-                let legacy = dot.map(|start| Span { start, end: self.span().end });
+                let legacy = dot.map(|start| Span { start, end: node.span.end });
                 ExprKind::Index { base: expr(base), key: expr(key), legacy }
             }
             Data::Splat { source, each, legacy } => {
@@ -239,34 +242,38 @@ fn string(file: &File, text: Text) -> &str {
 }
 
 impl<'a> For<'a> {
+    fn node(self) -> &'a ForNode {
+        &self.file.tree.fors[self.index as usize]
+    }
+
     pub fn key_name(self) -> Option<&'a str> {
-        self.node.key_name.map(|name| string(self.file, name))
+        self.node().key_name.map(|name| string(self.file, name))
     }
 
     pub fn value_name(self) -> &'a str {
-        string(self.file, self.node.value_name)
+        string(self.file, self.node().value_name)
     }
 
     pub fn collection(self) -> Expr<'a> {
-        Expr::new(self.file, self.node.collection)
+        Expr::new(self.file, self.node().collection)
     }
 
     /// Present when the result is an object.
     pub fn key(self) -> Option<Expr<'a>> {
-        self.node.key.map(|id| Expr::new(self.file, id))
+        self.node().key.map(|id| Expr::new(self.file, id))
     }
 
     pub fn value(self) -> Expr<'a> {
-        Expr::new(self.file, self.node.value)
+        Expr::new(self.file, self.node().value)
     }
 
     pub fn condition(self) -> Option<Expr<'a>> {
-        self.node.condition.map(|id| Expr::new(self.file, id))
+        self.node().condition.map(|id| Expr::new(self.file, id))
     }
 
     /// Whether `...` follows the value.
     pub fn groups(self) -> bool {
-        self.node.groups
+        self.node().groups
     }
 
     /// The text in which the loop's names are bound: its key, value and condition.

@@ -218,10 +218,11 @@ impl Tree {
         Text { start: start | Text::DECODED, end: self.decoded.len() as u32 }
     }
 
+    /// It cannot panic, so that the compiler may leave out a text that nothing reads.
     #[inline]
     pub(crate) fn text<'a>(&'a self, source: &'a str, text: Text) -> &'a str {
         let store = if text.start & Text::DECODED == 0 { source } else { &self.decoded };
-        &store[(text.start & !Text::DECODED) as usize..text.end as usize]
+        store.get((text.start & !Text::DECODED) as usize..text.end as usize).unwrap_or_default()
     }
 
     pub(crate) fn error(&mut self, span: Span, summary: &'static str, detail: impl Into<String>) {
