@@ -1,7 +1,5 @@
 //! How a member at any depth of a block is written.
 
-use std::sync::Arc;
-
 use terraform::eval::{self, MemberSchema};
 use terraform::value::{Attribute, Type, Value, text};
 
@@ -15,7 +13,7 @@ impl Shape {
         let Some((name, rest)) = path.split_first() else {
             return eval::Member::Unknown;
         };
-        match self.members.get(*name) {
+        match self.members.get(name) {
             Some(member) if rest.is_empty() => eval::Member::Listed(MemberSchema {
                 ty: argument_type(member, TYPED_LEVELS),
                 may_be_block: member.syntax != Syntax::Argument && member.inner.is_some(),
@@ -56,7 +54,7 @@ fn argument_type(member: &Member, levels: usize) -> Type {
         let ty = argument_type(field, levels - 1);
         (text(name), Attribute { default: Some(Value::null(ty.without_optional())), ty })
     });
-    let object = Type::Object(Arc::new(fields.collect()));
+    let object = Type::Object(fields.collect());
     match repeat {
         Repeat::Once => object,
         Repeat::Sequence => Type::list(object),

@@ -1,17 +1,28 @@
 //! Type constraints as they are written: `list(object({ port = optional(number, 80) }))`.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Mutex, PoisonError};
 
 use hcl::{Call, Expr, ExprKind, ObjectItems};
+use rustc_hash::FxHashMap;
 
 use super::error::At;
 use super::scope::Constant;
 use super::{Error, Result, Work};
 use crate::value::{self, Attribute, Type, Value};
 
+/// The types that were read from a file, by their expressions. Each instance of a module needs them.
+#[derive(Default)]
+struct Parsed(Mutex<FxHashMap<u32, Result<Type>>>);
+
 pub fn parse_type(expr: Expr) -> Result<Type> {
-    parse(expr, &Work::default())
+    let read = || parse(expr, &Work::default());
+    if !matches!(expr.kind(), ExprKind::Call(_)) {
+        return read();
+    }
+    let Parsed(known) = expr.file().derived(|_| Parsed::default());
+    let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
+    known.entry(expr.index()).or_insert_with(read).clone()
 }
 
 fn parse(expr: Expr, work: &Work) -> Result<Type> {
@@ -78,7 +89,7 @@ fn object(items: ObjectItems, work: &Work) -> Result<Type> {
             ));
         }
     }
-    Ok(Type::Object(Arc::new(attributes)))
+    Ok(Type::Object(attributes.into()))
 }
 
 fn attribute(expr: Expr, work: &Work) -> Result<Attribute> {

@@ -119,8 +119,22 @@ impl Summary {
 
     /// A value without parts still weighs what its type does, which can double just as well.
     fn of_type(ty: &Type) -> Self {
+        match ty {
+            Type::Any | Type::Bool | Type::Number | Type::String => Self::LEAF,
+            Type::List(element) | Type::Set(element) | Type::Map(element) => {
+                Self::of_types([&**element])
+            }
+            Type::Tuple(elements) => Self::of_types(elements.iter()),
+            Type::Object(attributes) => attributes.summary(),
+        }
+    }
+
+    /// That of a type with these parts.
+    pub(super) fn of_types<'a>(parts: impl IntoIterator<Item = &'a Type>) -> Self {
         let mut summary = Self::LEAF;
-        ty.for_each_part(|part| summary.include(0, Self::of_type(part)));
+        for part in parts {
+            summary.include(0, Self::of_type(part));
+        }
         summary
     }
 

@@ -196,6 +196,7 @@ impl Type {
         Some(match (self, to) {
             (_, Type::Any) => self.clone(),
             (Type::Any, _) => to.without_optional(),
+            _ if self == to && !to.has_any() && !to.has_optional() => to.clone(),
             (Type::Bool, Type::Number) | (Type::Number, Type::Bool) => return None,
             _ if self.is_primitive() && to.is_primitive() => to.clone(),
             (Type::List(_) | Type::Set(_) | Type::Tuple(_), Type::List(element)) => {

@@ -12,6 +12,7 @@ mod history;
 mod json;
 mod marks;
 mod number;
+mod object_type;
 mod set_order;
 mod types;
 mod unify;
@@ -32,7 +33,8 @@ pub use history::{Insight, Origin, Sketch};
 pub use json::write_json_string;
 pub use marks::Marks;
 pub use number::{Decimal, Number};
-pub use types::{Attribute, Type};
+pub use object_type::{Attribute, ObjectType};
+pub use types::Type;
 pub use unify::unify;
 
 /// Shared text in Unicode normal form C. Make it with [`text`] unless it is known to be normal.

@@ -1,10 +1,9 @@
 //! Types, and type constraints, which may also hold `any` and `optional()`.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Text, Value};
+use super::{Attribute, ObjectType, Text};
 
 /// A type or a constraint. The type of a value never has optional attributes.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,16 +17,7 @@ pub enum Type {
     Set(Arc<Type>),
     Map(Arc<Type>),
     Tuple(Arc<[Type]>),
-    Object(Arc<BTreeMap<Text, Attribute>>),
-}
-
-/// An attribute of an object type.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Attribute {
-    pub ty: Type,
-    /// What stands in for an absent or null value; it is null for `optional()` without a default.
-    /// `None` makes the attribute required.
-    pub default: Option<Value>,
+    Object(ObjectType),
 }
 
 impl Type {
@@ -51,7 +41,7 @@ impl Type {
     pub fn object(attributes: impl IntoIterator<Item = (Text, Type)>) -> Self {
         let attributes =
             attributes.into_iter().map(|(name, ty)| (name, Attribute { ty, default: None }));
-        Self::Object(Arc::new(attributes.collect()))
+        Self::Object(attributes.collect())
     }
 
     pub fn is_primitive(&self) -> bool {
@@ -85,25 +75,34 @@ impl Type {
 
     /// Whether `any` occurs at any depth.
     pub fn has_any(&self) -> bool {
-        let mut found = matches!(self, Self::Any);
-        self.for_each_part(|part| found = found || part.has_any());
-        found
+        match self {
+            Self::Any => true,
+            Self::Tuple(elements) => elements.iter().any(Self::has_any),
+            Self::Object(attributes) => attributes.has_any(),
+            _ => self.element().is_some_and(Self::has_any),
+        }
+    }
+
+    /// Whether `optional()` occurs at any depth.
+    pub(super) fn has_optional(&self) -> bool {
+        match self {
+            Self::Tuple(elements) => elements.iter().any(Self::has_optional),
+            Self::Object(attributes) => attributes.has_optional(),
+            _ => self.element().is_some_and(Self::has_optional),
+        }
     }
 
     /// The type of the values that fit this constraint: no attribute is optional.
     #[must_use]
     pub fn without_optional(&self) -> Self {
         match self {
+            _ if !self.has_optional() => self.clone(),
             Self::Any | Self::Bool | Self::Number | Self::String => self.clone(),
             Self::List(element) => Self::list(element.without_optional()),
             Self::Set(element) => Self::set(element.without_optional()),
             Self::Map(element) => Self::map(element.without_optional()),
             Self::Tuple(elements) => Self::tuple(elements.iter().map(Self::without_optional)),
-            Self::Object(attributes) => Self::object(
-                attributes
-                    .iter()
-                    .map(|(name, attribute)| (name.clone(), attribute.ty.without_optional())),
-            ),
+            Self::Object(attributes) => attributes.without_optional(),
         }
     }
 

@@ -1,7 +1,5 @@
 //! Types as JSON, such as `["list","string"]`.
 
-use std::sync::Arc;
-
 use serde_json::{Value as Json, json};
 use terraform::value::{Attribute, Type, Value, text};
 
@@ -50,7 +48,7 @@ fn from_json(json: &Json) -> Option<Type> {
                 let default = is_optional.then(|| Value::null(ty.without_optional()));
                 Some((text(name), Attribute { ty, default }))
             };
-            Type::Object(Arc::new(attributes.iter().map(attribute).collect::<Option<_>>()?))
+            Type::Object(attributes.iter().map(attribute).collect::<Option<_>>()?)
         }
         _ => return None,
     })
