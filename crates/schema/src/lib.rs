@@ -5,6 +5,7 @@
 
 mod document;
 mod embedded;
+mod members;
 mod model;
 mod provider;
 mod releases;
@@ -21,6 +22,7 @@ mod versions;
 mod written;
 
 pub use document::read_document;
+pub use members::Members;
 pub use model::{Member, Repeat, Shape, Syntax};
 pub use provider::{Provider, Source, normal_address};
 pub use releases::Standing;

@@ -1,14 +1,13 @@
 //! A type's schema in the form that the checks read. Nested blocks, nested attributes and the
 //! fields of object types are all members.
 
-use std::collections::BTreeMap;
-
 use rlint_sdk::Constraint;
 use rlint_sdk::schema::{AttributeSchema, BlockSchema, Nesting};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use terraform::value::{self, Type};
 
+use crate::members::Members;
 use crate::validators::{Group, Items, Limit};
 
 /// What a block or an object holds.
@@ -16,7 +15,7 @@ use crate::validators::{Group, Items, Limit};
 pub struct Shape {
     /// Which members the provider refuses together, and which it needs.
     pub groups: Vec<Group>,
-    pub members: BTreeMap<String, Member>,
+    pub members: Members,
     /// Its source cannot vouch that it has no other members.
     pub open: bool,
     pub deprecated: bool,

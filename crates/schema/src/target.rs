@@ -77,8 +77,8 @@ impl Name<'_> {
         let (last, outer) = self.path.split_last()?;
         let mut shape: &Shape = schema.shape(self.kind, self.type_name)?;
         for name in outer {
-            shape = &shape.members.get(*name)?.inner.as_ref()?.1;
+            shape = &shape.members.get(name)?.inner.as_ref()?.1;
         }
-        shape.members.get(*last)
+        shape.members.get(last)
     }
 }

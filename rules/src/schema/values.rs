@@ -96,7 +96,7 @@ impl<'a> Parts<'a, '_, '_> {
         let Some(entries) = value.as_entries() else {
             return;
         };
-        for (field, member) in &shape.members {
+        for (field, member) in shape.members.iter() {
             match entries.get(field.as_str()) {
                 Some(value) => self.member(field, member, entry(expr, field), value),
                 None if member.least > 0 => {

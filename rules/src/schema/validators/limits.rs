@@ -55,7 +55,7 @@ impl<'a> Walk<'a, '_, '_> {
         };
         self.groups(name, &Holder::Object(expr, value.clone()), shape);
         for (field, value) in entries {
-            if let Some(member) = shape.members.get(&**field) {
+            if let Some(member) = shape.members.get(field) {
                 self.part(field, member, entry(expr, field), value, is_secret);
             }
         }
