@@ -187,29 +187,38 @@ impl FileSystem {
     /// The contents of a regular file of at most `limit` bytes.
     pub fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         self.note(path);
-        let unsaved = self.unsaved_text(path);
-        // Asked before opening, because opening a pipe waits for a writer.
-        let (is_link, (kind, size)) = match unsaved {
-            Some(text) => (self.is_link(path), (Kind::File, text.len() as u64)),
-            None => self.store.follow(path)?,
-        };
-        if kind != Kind::File {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        check_size(size, limit)?;
-        if is_link && self.leads_out(path) {
-            self.has_read_link_out.store(true, Ordering::Release);
-        }
-        let bytes = match unsaved {
-            Some(text) => text.as_bytes().to_vec(),
-            None => self.store.read(path, size, size)?,
-        };
+        let bytes = self.read_unblanked(path, limit)?;
         match &self.blanking {
             Some(blanking) if (blanking.is_outside)(path) => {
                 blanking.has_blanked.store(true, Ordering::Release);
                 Ok((blanking.blank)(path, bytes))
             }
             _ => Ok(bytes),
+        }
+    }
+
+    fn read_unblanked(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        let unsaved = self.unsaved_text(path);
+        if unsaved.is_none()
+            && let Some(bytes) = self.store.read_plain(path, limit as u64)
+        {
+            return Ok(bytes);
+        }
+        // Asked before opening, because opening a pipe waits for a writer.
+        let (kind, size) = match unsaved {
+            Some(text) => (Kind::File, text.len() as u64),
+            None => self.store.target(path)?,
+        };
+        if kind != Kind::File {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        check_size(size, limit)?;
+        if self.is_link_out(path) {
+            self.has_read_link_out.store(true, Ordering::Release);
+        }
+        match unsaved {
+            Some(text) => Ok(text.as_bytes().to_vec()),
+            None => self.store.read(path, size, size),
         }
     }
 
@@ -286,6 +295,12 @@ impl FileSystem {
     pub fn real_path(&self, path: &Path) -> io::Result<AbsolutePath> {
         self.note(path);
         self.store.real_path(path).map(AbsolutePath)
+    }
+
+    /// The same, as it was when this run first asked.
+    pub fn remembered_real_path(&self, path: &Path) -> io::Result<AbsolutePath> {
+        self.note(path);
+        self.repositories.real_path(path, &*self.store)
     }
 
     /// The [real path](Self::real_path) of a folder that exists, and the repository that it is in.

@@ -1,6 +1,7 @@
 //! What "the repository" means.
 
-use std::path::{Component, Path};
+use std::io;
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -36,6 +37,7 @@ impl Repository {
 pub(crate) struct Finder {
     given: Vec<AbsolutePath>,
     known: Mutex<FxHashMap<AbsolutePath, Option<Folder>>>,
+    real_paths: Mutex<FxHashMap<PathBuf, AbsolutePath>>,
 }
 
 #[derive(Clone)]
@@ -48,7 +50,18 @@ impl Finder {
     pub(crate) fn new(given: impl IntoIterator<Item = AbsolutePath>) -> Self {
         let mut given: Vec<_> = given.into_iter().filter(|path| path.parent().is_some()).collect();
         given.sort_unstable();
-        Self { given, known: Mutex::default() }
+        Self { given, known: Mutex::default(), real_paths: Mutex::default() }
+    }
+
+    /// The system looks at each step of the path, and many calls of a module read the same files.
+    pub(crate) fn real_path(&self, path: &Path, store: &dyn Store) -> io::Result<AbsolutePath> {
+        let known = || self.real_paths.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(real) = known().get(path) {
+            return Ok(real.clone());
+        }
+        let real = AbsolutePath(store.real_path(path)?);
+        known().insert(path.to_owned(), real.clone());
+        Ok(real)
     }
 
     pub(crate) fn locate(

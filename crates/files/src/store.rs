@@ -29,9 +29,10 @@ pub trait Store: Send + Sync {
     /// What is at `path` itself, which may be a link.
     fn kind(&self, path: &Path) -> io::Result<Kind>;
 
-    /// Whether `path` is a link, and its [target](Self::target).
-    fn follow(&self, path: &Path) -> io::Result<(bool, (Kind, u64))> {
-        Ok((self.kind(path)? == Kind::Link, self.target(path)?))
+    /// The contents of a regular file that is no link and has at most `limit` bytes, if the store
+    /// can get them sooner than by asking what `path` is and then reading it.
+    fn read_plain(&self, _path: &Path, _limit: u64) -> Option<Vec<u8>> {
+        None
     }
 
     /// The first `limit` bytes. `expected` is how many there probably are.
@@ -73,19 +74,20 @@ impl Store for Disk {
         Ok(fs::symlink_metadata(self.base.join(path))?.file_type().into())
     }
 
-    /// One system call, unless it is a link.
-    fn follow(&self, path: &Path) -> io::Result<(bool, (Kind, u64))> {
-        let metadata = fs::symlink_metadata(self.base.join(path))?;
-        if metadata.is_symlink() {
-            return Ok((true, self.target(path)?));
-        }
-        Ok((false, (metadata.file_type().into(), metadata.len())))
+    /// The system looks the path up once. The flags refuse a link, and do not wait for a pipe.
+    #[cfg(unix)]
+    fn read_plain(&self, path: &Path, limit: u64) -> Option<Vec<u8>> {
+        use std::os::unix::fs::OpenOptionsExt;
+
+        let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK | libc::O_NOCTTY;
+        let file =
+            File::options().read(true).custom_flags(flags).open(self.base.join(path)).ok()?;
+        let size = file.metadata().ok().filter(|it| it.is_file() && it.len() <= limit)?.len();
+        read_start(file, size, size).ok()
     }
 
     fn read(&self, path: &Path, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(usize::try_from(expected).unwrap_or(0));
-        File::open(self.base.join(path))?.take(limit).read_to_end(&mut bytes)?;
-        Ok(bytes)
+        read_start(File::open(self.base.join(path))?, expected, limit)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
@@ -99,6 +101,12 @@ impl Store for Disk {
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         fs::canonicalize(self.base.join(path))
     }
+}
+
+fn read_start(file: File, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(usize::try_from(expected).unwrap_or(0));
+    file.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// A store that holds nothing.

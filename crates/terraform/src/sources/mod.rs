@@ -56,9 +56,18 @@ impl Sources {
         Ok(self.cache.get_or_load(folder, || self.load(folder, &names)))
     }
 
-    /// A root module whose files are already listed. Most are called by nothing, so it is not kept.
+    /// A module whose files are already listed. One that configures a provider is seldom called,
+    /// so it is not kept.
     pub fn listed_module(&self, folder: &Path, names: &[OsString]) -> Arc<Module> {
-        self.cache.get(folder).unwrap_or_else(|| Arc::new(self.load(folder, names)))
+        if let Some(module) = self.cache.get(folder) {
+            return module;
+        }
+        let module = self.load(folder, names);
+        if module.blocks(crate::Kind::Provider).is_empty() {
+            self.cache.get_or_load(folder, || module)
+        } else {
+            Arc::new(module)
+        }
     }
 
     /// The text of any file, unsaved changes included.
@@ -137,5 +146,15 @@ impl Sources {
 
     fn parse(&self, path: &Path) -> Result<Arc<File>, LoadError> {
         Ok(Arc::new(parse_file(&path.to_string_lossy(), self.bytes(path)?)))
+    }
+}
+
+#[test]
+fn a_listed_module_is_parsed_once_unless_it_configures_a_provider() {
+    for (text, is_kept) in [("variable \"a\" {}", true), ("provider \"a\" {}", false)] {
+        let mut sources = Sources::new(FileSystem::empty(), Dialect::default());
+        sources.set_text("m/main.tf", text);
+        let listed = sources.listed_module("m".as_ref(), &["main.tf".into()]);
+        assert_eq!(Arc::ptr_eq(&listed, &sources.module("m".as_ref()).unwrap()), is_kept);
     }
 }

@@ -60,7 +60,7 @@ impl<'a> Repository<'a> {
     fn follow(&self, budget: &Budget, path: &Path) -> Outcome<Option<AbsolutePath>> {
         for ancestor in path.ancestors() {
             budget.charge(LOOKUP_COST)?;
-            match self.files.real_path(ancestor) {
+            match self.files.remembered_real_path(ancestor) {
                 Ok(real) if !self.fence.holds(&real) => break,
                 Ok(real) if ancestor == path => return Ok(Some(real)),
                 Ok(real) if self.files.is_folder(&real) => return Ok(None),
