@@ -1,11 +1,11 @@
-//! What other crates have worked out from a file, by its type.
+//! What other crates have worked out from a file or a module, by its type.
 
 use std::any::Any;
 use std::sync::OnceLock;
 
 /// A list that only grows, so what it holds lives as long as it does.
 #[derive(Default)]
-pub(crate) struct Derived(OnceLock<Box<Entry>>);
+pub struct Derived(OnceLock<Box<Entry>>);
 
 struct Entry {
     value: Box<dyn Any + Send + Sync>,
@@ -13,7 +13,7 @@ struct Entry {
 }
 
 impl Derived {
-    pub(crate) fn get_or_add<T: Any + Send + Sync>(&self, derive: impl Fn() -> T) -> &T {
+    pub fn get_or_add<T: Any + Send + Sync>(&self, derive: impl Fn() -> T) -> &T {
         let mut rest = self;
         loop {
             match rest.0.get() {

@@ -30,6 +30,7 @@ mod syntax;
 mod tree;
 
 pub use advice::stray_text_advice;
+pub use derived::Derived;
 pub use edit::{Edit, Patch};
 pub use expr::{Call, Expr, ExprKind, Exprs, For, ObjectItem, ObjectItems};
 pub use file::{Comment, File, Location, MAX_FILE_BYTES};

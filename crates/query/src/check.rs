@@ -14,6 +14,7 @@ use crate::findings::Findings;
 use crate::index::Index;
 use crate::inherited::{INHERITED_RANGE, Inherited};
 use crate::plan::{self, PlanRule};
+use crate::repeats::{Found, Repeats};
 use crate::session::{Session, World};
 
 /// A configured guest, however it runs.
@@ -75,15 +76,21 @@ pub fn check<'a, P: Plugin>(plugin: &P, subject: &Subject<'a>) -> Outcome<'a, P:
 }
 
 fn check_modules<'a, P: Plugin>(plugin: &P, subject: &Subject<'a>) -> Outcome<'a, P::Error> {
-    if plugin.addresses().is_empty() {
-        return Outcome { findings: Vec::new(), errors: Vec::new(), stopped: Vec::new() };
-    }
     let (mut findings, mut errors) = (Findings::new(subject.screen), Vec::new());
     let mut inherited = Inherited::new(subject);
-    for root in subject.views.iter() {
+    let has_blocks = |index: Index| index.addresses(plugin.addresses()).next().is_some();
+    // A walk evaluates every `count` and `for_each`, and most roots are about one cloud only.
+    let is_of_interest =
+        |root: &&Evaluator| !plugin.addresses().is_empty() && Index::of_all(root).any(has_blocks);
+    for root in subject.views.iter().filter(is_of_interest) {
+        let mut repeats = Repeats::default();
         root.walk(&mut |module| {
-            if takes_input(module) {
-                errors.extend(check_instance(plugin, module, &mut inherited, &mut findings));
+            if !takes_input(module) {
+                return;
+            }
+            let check = || check_instance(plugin, module, &mut inherited, &mut errors);
+            for (finding, expr) in repeats.found_in(module, check) {
+                findings.add(finding, module, expr);
             }
         });
     }
@@ -94,39 +101,39 @@ fn check_instance<'a, P: Plugin>(
     plugin: &P,
     module: &Evaluator<'a>,
     inherited: &mut Inherited<'a>,
-    findings: &mut Findings<'a>,
-) -> Vec<P::Error> {
-    let index = &Index::new(module.module());
-    let addresses: Vec<_> = index.find(plugin.addresses()).into_keys().map(String::from).collect();
-    let mut errors = Vec::new();
+    errors: &mut Vec<P::Error>,
+) -> Vec<Found<'a>> {
+    let addresses = Index::of(module.module()).addresses(plugin.addresses());
+    let addresses: Vec<_> = addresses.map(String::from).collect();
+    let mut found = Vec::new();
     if addresses.is_empty() {
-        return errors;
+        return found;
     }
     let request = Request::Check { addresses, incomplete: is_incomplete(module) };
     loop {
         let (world, shown) = (plugin.world(), Shown::default());
-        let mut session = Session { module, index, world, shown, inherited };
+        let mut session = Session { module, world, shown, inherited };
         match plugin.check(&request, &mut session) {
             Ok(report) => {
-                let problems = take_report(report, &session, findings);
+                let problems = take_report(report, &session.shown, &mut found);
                 errors.extend(problems.into_iter().map(|it| plugin.error(it)));
             }
             Err(error) => errors.push(error),
         }
         if !inherited.next_round() {
-            return errors;
+            return found;
         }
     }
 }
 
-fn take_report<'a>(
-    report: Report,
-    session: &Session<'_, 'a>,
-    findings: &mut Findings<'a>,
-) -> Vec<Problem> {
+fn take_report<'a>(report: Report, shown: &Shown<'a>, found: &mut Vec<Found<'a>>) -> Vec<Problem> {
     let mut problems: Vec<_> = report.errors.into_iter().map(Problem::Failed).collect();
-    for finding in report.findings {
-        problems.extend(place(session, finding, findings).err().map(Problem::Malformed));
+    // The caller that has an inherited block is linted itself.
+    for finding in report.findings.into_iter().filter(|it| it.range != INHERITED_RANGE) {
+        match place(shown, finding, found.last().map(|(last, _)| last)) {
+            Ok(placed) => found.push(placed),
+            Err(reason) => problems.push(Problem::Malformed(reason)),
+        }
     }
     problems
 }
@@ -141,22 +148,18 @@ fn is_incomplete(module: &Evaluator) -> bool {
     module.module().is_broken() || module.caller().is_some_and(|(caller, _)| is_incomplete(caller))
 }
 
-/// Adds a guest's finding at each place of the root module that is to blame for it.
+/// Finds the text that a guest's finding is about. It shares its rule with the `last`, if it can.
 fn place<'a>(
-    session: &Session<'_, 'a>,
+    shown: &Shown<'a>,
     reported: sdk::Finding,
-    findings: &mut Findings<'a>,
-) -> Result<(), String> {
-    let Shown { files, expressions, .. } = &session.shown;
-    // The caller that has the block is linted itself.
-    if reported.range == INHERITED_RANGE {
-        return Ok(());
-    }
+    last: Option<&Finding>,
+) -> Result<Found<'a>, String> {
+    let Shown { files, expressions, .. } = shown;
     let blame = |reason| format!("in a finding of {}, {reason}", reported.rule);
     let location = files.location(reported.range).map_err(blame)?;
     let fix = reported.fix.map(|fix| checked_fix(files, reported.range.file, fix));
     let fix = fix.transpose().map_err(blame)?;
-    let rule = match findings.last() {
+    let rule = match last {
         Some(last) if last.rule.name == reported.rule && last.severity == reported.severity => {
             Arc::clone(&last.rule)
         }
@@ -176,8 +179,7 @@ fn place<'a>(
     if !location.file.is_json() {
         finding.fix = fix.map(Box::new);
     }
-    findings.add(finding, session.module, expressions.get(&reported.range).copied());
-    Ok(())
+    Ok((finding, expressions.get(&reported.range).copied()))
 }
 
 fn checked_fix(files: &Files, file: u32, fix: sdk::Fix) -> Result<Fix, String> {

@@ -32,10 +32,6 @@ impl<'a> Findings<'a> {
         Self { kept: Vec::new(), screen, by_rule: BTreeMap::new() }
     }
 
-    pub(crate) fn last(&self) -> Option<&Finding<'a>> {
-        self.kept.last().map(|(finding, _)| finding)
-    }
-
     /// Adds a finding in `module` at each place of the root module that is to blame for it. `expr`
     /// is the expression that it covers, if it covers one.
     pub fn add(&mut self, finding: Finding<'a>, module: &Evaluator<'a>, expr: Option<Expr<'a>>) {

@@ -14,6 +14,7 @@ mod lines;
 mod patterns;
 mod plan;
 mod providers;
+mod repeats;
 mod session;
 pub mod testing;
 mod values;

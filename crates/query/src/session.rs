@@ -38,7 +38,6 @@ pub trait Cloud {
 
 pub(crate) struct Session<'s, 'a> {
     pub module: &'s Evaluator<'a>,
-    pub index: &'s Index<'a>,
     pub world: World<'s>,
     pub shown: Shown<'a>,
     pub inherited: &'s mut Inherited<'a>,
@@ -102,13 +101,10 @@ impl Session<'_, '_> {
     fn blocks(&mut self, query: &Query) -> Vec<sdk::Block> {
         let shown = &mut self.shown;
         if !query.called_modules {
-            return copy_blocks(self.module, self.index, query, shown);
+            return copy_blocks(self.module, query, shown);
         }
         let mut copies = Vec::new();
-        self.module.walk(&mut |module| {
-            let index = Index::new(module.module());
-            copies.append(&mut copy_blocks(module, &index, query, shown));
-        });
+        self.module.walk(&mut |module| copies.append(&mut copy_blocks(module, query, shown)));
         copies
     }
 
@@ -133,12 +129,12 @@ impl Session<'_, '_> {
 
 fn copy_blocks<'a>(
     module: &Evaluator<'a>,
-    index: &Index<'a>,
     query: &Query,
     shown: &mut Shown<'a>,
 ) -> Vec<sdk::Block> {
     let (mut copies, expand) = (Vec::new(), !query.unexpanded);
-    for top in index.find(&query.addresses).into_values().flatten() {
+    for top in Index::of(module.module()).blocks(&query.addresses) {
+        let top = &top;
         let scopes = if expand { module.instances(top) } else { vec![module.unexpanded(top)] };
         let mut copier = Copier { shown, top, expand };
         copies.extend(scopes.iter().map(|scope| copier.copy(&query.select, scope)));

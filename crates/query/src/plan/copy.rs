@@ -2,12 +2,12 @@
 
 use diagnostic::secrets::is_withheld_from_plugins;
 use hcl::{Attribute, Expr, ExprKind, Location};
-use rlint_sdk::Select;
 use rlint_sdk::plan::{self as sdk, Data};
 use terraform::eval::Evaluator;
 use terraform::value::Value;
 use terraform::{Block, Nested};
 
+use super::wanted::Wanted;
 use super::{sameness, values};
 
 /// What a [`sdk::Place`] stands for.
@@ -18,43 +18,6 @@ pub(super) struct Place<'a> {
     /// `None` for a header.
     pub expr: Option<Expr<'a>>,
     pub may_be_absent: bool,
-}
-
-/// The paths of some selects, as a tree.
-#[derive(Default)]
-pub(super) struct Wanted<'q> {
-    /// Whether a path ends here, so that an argument of this name is evaluated.
-    is_end: bool,
-    is_as_written: bool,
-    inner: Vec<(&'q str, Wanted<'q>)>,
-}
-
-impl<'q> Wanted<'q> {
-    pub(super) fn add(&mut self, select: &'q Select) {
-        for path in select.attributes.iter().chain(&select.blocks) {
-            self.at(path).is_end = true;
-        }
-        for path in &select.written {
-            self.at(path).is_as_written = true;
-        }
-    }
-
-    fn at(&mut self, path: &'q str) -> &mut Self {
-        /// No schema nests deeper, and dropping the tree recurses.
-        const MAX_STEPS: usize = 16;
-        path.splitn(MAX_STEPS, '.').fold(self, |node, name| {
-            let found = node.inner.iter().position(|(known, _)| *known == name);
-            let position = found.unwrap_or(node.inner.len());
-            if found.is_none() {
-                node.inner.push((name, Self::default()));
-            }
-            &mut node.inner[position].1
-        })
-    }
-
-    fn get(&self, name: &str) -> Option<&Self> {
-        self.inner.iter().find(|(known, _)| *known == name).map(|(_, wanted)| wanted)
-    }
 }
 
 enum Item<'a> {

@@ -6,19 +6,17 @@ mod sameness;
 mod session;
 mod tree;
 mod values;
+mod wanted;
 
 use std::collections::BTreeSet;
-use std::ptr;
 use std::sync::Arc;
 
 use diagnostic::{RuleInfo, Subject};
-use rlint_sdk::address_matches;
 use rlint_sdk::protocol::Request;
-use rustc_hash::FxHashSet;
 use terraform::eval::Evaluator;
-use terraform::{Kind, Module};
 
 use crate::check::{Outcome, Plugin, Problem};
+use crate::index::Index;
 use placing::{Mistake, Placer};
 use session::Session;
 
@@ -79,13 +77,6 @@ fn mistakes<'a, P: Plugin>(
 
 /// Those that fit `patterns`, of the blocks in all the modules of a plan. Nothing is evaluated.
 fn addresses(plan: &Evaluator, patterns: &[String]) -> Vec<String> {
-    let mut seen = FxHashSet::default();
-    let modules = plan.configuration().called_modules().into_iter();
-    let modules = modules.chain([plan.root_instance().module()]);
-    let modules = modules.filter(|module| seen.insert(ptr::from_ref::<Module>(module)));
-    let kinds = [Kind::Resource, Kind::Data, Kind::Provider];
-    let blocks = modules.flat_map(|module| kinds.into_iter().flat_map(|kind| module.blocks(kind)));
-    let distinct: BTreeSet<_> = blocks.map(|block| (block.kind(), block.type_name())).collect();
-    let addresses = distinct.into_iter().map(|(keyword, label)| [keyword, ".", label].concat());
-    addresses.filter(|it| patterns.iter().any(|pattern| address_matches(pattern, it))).collect()
+    let found = Index::of_all(plan).flat_map(|index| index.planned_addresses(patterns));
+    BTreeSet::from_iter(found).into_iter().map(String::from).collect()
 }

@@ -5,14 +5,15 @@ use std::cell::OnceCell;
 use diagnostic::Subject;
 use rlint_sdk::plan::{Instance, Standing, Surroundings};
 use rlint_sdk::protocol::{Outcome, Question};
-use rlint_sdk::{Host, Query, address_matches};
+use rlint_sdk::{Host, Query};
 use rustc_hash::FxHashMap;
+use terraform::Kind;
 use terraform::eval::Evaluator;
 use terraform::value::Value;
-use terraform::{Block, Kind};
 
-use super::copy::{Copier, Place, Wanted};
+use super::copy::{Copier, Place};
 use super::tree::Tree;
+use super::wanted::Patterns;
 use super::{sameness, values};
 use crate::patterns;
 use crate::session::{MAX_BLOCKS, World, encode};
@@ -49,19 +50,24 @@ impl<'s, 'a> Session<'s, 'a> {
 
     fn instances(&mut self, queries: &[Query]) -> Outcome<Vec<Instance>> {
         let (mut copies, mut by_type) = (Vec::new(), FxHashMap::default());
+        let patterns = Patterns::of(queries);
         for site in &self.tree.get_or_init(|| Tree::beneath(self.top)).sites {
             let block = site.block;
             let wanted = by_type.entry((block.kind(), block.type_name()));
-            let Some(wanted) = wanted.or_insert_with(|| wanted_of(block, queries)) else {
+            let Some(wanted) = wanted.or_insert_with(|| patterns.wanted_of(block)) else {
                 continue;
             };
+            let instances = site.instances();
+            if instances.scopes.is_empty() {
+                continue;
+            }
             let is_provider = block.kind() == "provider";
             let provider = if is_provider {
                 Some(sameness::provider_address(&site.module, block))
             } else {
                 block.provider().and_then(|it| sameness::provider_used(&site.module, it))
             };
-            let (provider, instances) = (provider.unwrap_or_default(), site.instances());
+            let provider = provider.unwrap_or_default();
             let is_imported = block.kind() == "resource" && site.module.imports(block);
             for scope in &instances.scopes {
                 let (places, sent, top) = (&mut self.places, &mut self.sent, self.top);
@@ -109,16 +115,6 @@ impl<'s, 'a> Session<'s, 'a> {
             Standing::Called
         }
     }
-}
-
-fn wanted_of<'q>(block: &Block, queries: &'q [Query]) -> Option<Wanted<'q>> {
-    let (address, mut wanted) = ([block.kind(), ".", block.type_name()].concat(), None::<Wanted>);
-    for query in queries {
-        if query.addresses.iter().any(|pattern| address_matches(pattern, &address)) {
-            wanted.get_or_insert_default().add(&query.select);
-        }
-    }
-    wanted
 }
 
 fn sources(values: impl Iterator<Item = Value>) -> Vec<String> {

@@ -12,7 +12,8 @@ use crate::value::Value;
 /// What was found in each distinct instance of a called module, in any number of plans.
 pub struct Twins<'a, Found>(FxHashMap<u64, Vec<(Evaluator<'a>, Inputs<'a>, Found)>>);
 
-type Inputs<'a> = Vec<(&'a str, Value)>;
+/// An input that fails has no value.
+type Inputs<'a> = Vec<(&'a str, Option<Value>)>;
 
 impl<Found> Default for Twins<'_, Found> {
     fn default() -> Self {
@@ -25,13 +26,9 @@ impl<'a, Found> Twins<'a, Found> {
     pub fn get(&self, instance: &Evaluator<'a>) -> Option<&Found> {
         let (hash, inputs) = identify(instance);
         let (twin, _, found) = self.0.get(&hash)?.iter().find(|(other, others, _)| {
-            let is_same = |(own, other): (&(_, Value), &(_, Value))| {
-                own.0 == other.0 && own.1.is_identical(&other.1)
-            };
             std::ptr::eq(other.module(), instance.module())
                 && other.callee().path == instance.callee().path
-                && others.len() == inputs.len()
-                && inputs.iter().zip(others).all(is_same)
+                && are_identical(&inputs, others)
         })?;
         let (own, others) = (&instance.instance.state, &twin.instance.state);
         if !Rc::ptr_eq(own, others) {
@@ -58,15 +55,28 @@ impl Evaluator<'_> {
     }
 }
 
+fn are_identical(own: &Inputs, others: &Inputs) -> bool {
+    own.len() == others.len()
+        && own.iter().zip(others).all(|((name, value), (other_name, other))| {
+            name == other_name
+                && match (value, other) {
+                    (Some(value), Some(other)) => value.is_identical(other),
+                    _ => value.is_none() && other.is_none(),
+                }
+        })
+}
+
 fn identify<'a>(instance: &Evaluator<'a>) -> (u64, Inputs<'a>) {
     let names = instance.caller().into_iter().flat_map(|(_, call)| call.inputs().into_keys());
-    let given = |name| (name, instance.given(name).ok().flatten().unwrap_or(Value::UNKNOWN));
+    let given = |name| (name, instance.given(name).ok().flatten());
     let inputs: Inputs = names.map(given).collect();
     let mut hasher = FxHasher::default();
     std::ptr::from_ref(instance.module()).hash(&mut hasher);
     for (name, value) in &inputs {
         name.hash(&mut hasher);
-        value.hash_into(&mut hasher);
+        if let Some(value) = value {
+            value.hash_into(&mut hasher);
+        }
     }
     (hasher.finish(), inputs)
 }

@@ -10,12 +10,13 @@ mod nested;
 mod provider;
 mod settings;
 
+use std::any::Any;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use files::join;
-use hcl::{Attribute, File, Location};
+use hcl::{Attribute, Derived, File, Location};
 use rustc_hash::FxHashSet;
 
 pub use block::Block;
@@ -53,6 +54,7 @@ pub struct Module {
     has_unknown_text: bool,
     /// Filled by [`crate::eval::check_variables`], once for all callers.
     pub(crate) variable_errors: OnceLock<Vec<LoadError>>,
+    derived: Derived,
 }
 
 impl Module {
@@ -74,6 +76,7 @@ impl Module {
             generated: Vec::new(),
             has_unknown_text: false,
             variable_errors: OnceLock::new(),
+            derived: Derived::default(),
         }
     }
 
@@ -124,6 +127,11 @@ impl Module {
 
     fn declarations(&self) -> &Declarations<'_> {
         self.loaded.borrow_dependent()
+    }
+
+    /// The result of `derive`, which is kept by its type for all who read this module.
+    pub fn derived<T: Any + Send + Sync>(&self, derive: impl Fn(&Self) -> T) -> &T {
+        self.derived.get_or_add(|| derive(self))
     }
 
     pub fn folder(&self) -> &Path {
