@@ -1,16 +1,17 @@
 //! Rows of tab-separated text, found by their first column without reading the rest.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 /// No table has more columns after its first.
 type Rows = Rc<[[&'static str; 6]]>;
-type ByKey = BTreeMap<Box<str>, Rows>;
+type ByKey = FxHashMap<Box<str>, Rows>;
 
 thread_local! {
     /// By where a table starts and how many texts it has. Module after module asks for the same types.
-    static FOUND: RefCell<BTreeMap<(usize, usize), ByKey>> = RefCell::default();
+    static FOUND: RefCell<FxHashMap<(usize, usize), ByKey>> = RefCell::default();
 }
 
 /// Texts whose lines are each sorted by their first column.

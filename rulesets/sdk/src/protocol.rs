@@ -28,7 +28,10 @@ pub fn encode(message: &impl Serialize) -> Vec<u8> {
 
 /// Decodes an [`Outcome`], treating a malformed one as a failure.
 pub fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Outcome<T> {
-    serde_json::from_slice(bytes).map_err(|error| format!("malformed message: {error}"))?
+    let malformed = |error: &dyn std::error::Error| format!("malformed message: {error}");
+    // Checking the whole text is much quicker than checking each of its strings.
+    let text = std::str::from_utf8(bytes).map_err(|error| malformed(&error))?;
+    serde_json::from_str(text).map_err(|error| malformed(&error))?
 }
 
 /// From the host to the guest.

@@ -78,7 +78,7 @@ impl Ruleset {
         self
     }
 
-    /// Declares the keys of the plugin's block, which [`Context::plugin_options`] returns.
+    /// Declares the keys of the plugin's block, which [`crate::Context::plugin_options`] returns.
     /// rlint keeps its own keys, `deep_check` and cloud credentials from the plugin.
     pub const fn options<T: DeserializeOwned>(mut self) -> Self {
         self.validate = options::validate::<T>;

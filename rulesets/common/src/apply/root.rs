@@ -1,10 +1,13 @@
 //! The instances that the tables are about. One question serves all the rules.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ptr;
 use std::rc::Rc;
 
 use rlint_sdk::Query;
 use rlint_sdk::plan::{Block, Data, Instance, Plan};
+use rustc_hash::FxHashMap;
 
 use super::{Tables, combinations, conflicts, names, networks, references};
 use crate::identity::Identity;
@@ -19,7 +22,7 @@ pub(super) struct Root {
 
 /// What to ask for, by resource type.
 #[derive(Default)]
-pub(super) struct Wanted(BTreeMap<String, Query>);
+pub(super) struct Wanted(FxHashMap<String, Query>);
 
 impl Wanted {
     fn query(&mut self, type_name: &str) -> &mut Query {
@@ -51,13 +54,15 @@ impl Root {
         plan.shared(|plan| {
             let mut root = Self { by_type: BTreeMap::new(), providers: BTreeMap::new() };
             let queries = queries(plan, tables);
+            let mut by_type = FxHashMap::<_, Vec<_>>::default();
             for instance in plan.instances(queries) {
                 if instance.body.keyword == "provider" {
                     root.providers.insert(instance.address, instance.body);
                 } else {
-                    root.by_type.entry(instance.type_name.clone()).or_default().push(instance);
+                    by_type.entry(instance.type_name.clone()).or_default().push(instance);
                 }
             }
+            root.by_type.extend(by_type);
             root
         })
     }
@@ -93,10 +98,9 @@ fn queries(plan: &Plan, tables: &Tables) -> Vec<Query> {
     let mut wanted = Wanted::default();
     let present: Vec<_> = plan.types("resource").collect();
     for &type_name in &present {
-        names::want(tables, type_name, &mut wanted);
-        networks::want(tables, type_name, &mut wanted);
-        references::want(tables, type_name, &mut wanted);
-        combinations::want(tables, type_name, &mut wanted);
+        wanted.0.extend(own_query(tables, type_name).map(|query| (type_name.into(), query)));
+    }
+    for &type_name in &present {
         conflicts::want(tables, type_name, &present, &mut wanted);
     }
     let mut all = Vec::from_iter(wanted.0.into_values());
@@ -104,6 +108,26 @@ fn queries(plan: &Plan, tables: &Tables) -> Vec<Query> {
         all.push(Query::new("provider", [tables.provider]).attributes(tables.scopes));
     }
     all
+}
+
+/// What to ask of a type whichever others are present. Plan after plan has the same types.
+fn own_query(tables: &Tables, type_name: &str) -> Option<Query> {
+    type ByType = FxHashMap<String, Option<Query>>;
+    thread_local! {
+        static KNOWN: RefCell<FxHashMap<*const Tables, ByType>> = RefCell::default();
+    }
+    let work_out = || {
+        let mut wanted = Wanted::default();
+        names::want(tables, type_name, &mut wanted);
+        networks::want(tables, type_name, &mut wanted);
+        references::want(tables, type_name, &mut wanted);
+        combinations::want(tables, type_name, &mut wanted);
+        wanted.0.remove(type_name)
+    };
+    KNOWN.with_borrow_mut(|known| {
+        let by_type = known.entry(ptr::from_ref(tables)).or_default();
+        by_type.entry(type_name.into()).or_insert_with(work_out).clone()
+    })
 }
 
 /// Whether `ignore_changes` may cover the argument or nested block `name`.

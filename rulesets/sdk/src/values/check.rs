@@ -24,7 +24,7 @@ impl ValueTable {
     pub(crate) fn check(&self, ctx: &mut Context) {
         let running = |row: &Row| ctx.settings.enables(row.rule, true);
         let groups: Vec<Vec<Row>> = (ctx.types("resource"))
-            .map(|resource| self.rows_of(resource).filter(running).collect())
+            .map(|resource| self.remembered_rows_of(resource).into_iter().filter(running).collect())
             .filter(|rows: &Vec<Row>| !rows.is_empty())
             .collect();
         if groups.is_empty() {
