@@ -21,7 +21,7 @@ const HOUSE_RULES: &str =
 const AWS: &str = "--enable-plugin=aws";
 const RULESETS: [&str; 3] = [AWS, "--enable-plugin=google", "--enable-plugin=azurerm"];
 /// Only the preset `all` has this rule.
-const RULE_OF_ALL: &str = "terraform_documented_outputs";
+const RULE_OF_ALL: &str = "terraform_standard_module_structure";
 
 /// A fault each for a ruleset, a provider's schema and a security rule.
 const FAULTY_DATABASE: &str = r#"
