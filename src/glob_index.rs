@@ -43,7 +43,7 @@ impl GlobIndex {
 
     /// The positions of the globs that may match `path`, the last first.
     pub(crate) fn candidates(&self, path: &Path) -> impl Iterator<Item = usize> {
-        let text = path.to_string_lossy();
+        let text = files::path_text(path);
         let nodes_from = |start| {
             text.as_bytes()[start..].iter().scan(ROOT, |node, &byte| {
                 *node = *self.edges.get(&(*node, byte))?;

@@ -131,6 +131,9 @@ impl Console {
             env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
                 && env::var_os("TERM").is_none_or(|name| name != "dumb")
                 && stream.is_terminal()
+                // A Windows console prints the escapes as text until it is told otherwise.
+                && (anstyle_query::windows::enable_ansi_colors() != Some(false)
+                    || anstyle_query::term_supports_ansi_color())
         })
     }
 }

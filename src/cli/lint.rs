@@ -49,7 +49,7 @@ fn lint(args: &Args, console: Console) -> Result<Outcome, Error> {
     }
     for change in &outcome.changes {
         console.print_diff(&unified_diff(
-            &change.path.to_string_lossy(),
+            &files::path_text(&change.path),
             &change.original,
             &change.text,
             &change.split_variables,

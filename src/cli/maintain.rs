@@ -31,8 +31,9 @@ pub(super) fn migrate_config(args: &Args, console: Console) -> Result<Status, Er
         if remarks.is_empty() {
             remarks.push("already in today's form".into());
         }
-        console
-            .print_lines(remarks.iter().map(|remark| format!("{}: {remark}", path.display())))?;
+        console.print_lines(
+            remarks.iter().map(|remark| format!("{}: {remark}", files::path_text(&path))),
+        )?;
     }
     Ok(Status::Clean)
 }

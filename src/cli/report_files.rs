@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use super::args::{Args, ReportFile};
 use crate::staging;
 use diagnostic::{Error, Report};
-use files::FileSystem;
+use files::{FileSystem, path_text};
 
 /// As many as Linux follows in one path.
 const MAX_LINKS: usize = 40;
@@ -20,7 +20,7 @@ pub(super) fn check_distinct(args: &Args) -> Result<(), Error> {
         if let Ok(Destination::File(real)) = destination(&file.path, args)
             && !files.insert(real)
         {
-            let path = file.path.display();
+            let path = path_text(&file.path);
             return Err(Error::new(format!(
                 "Two --output flags name the file {path}; give each report its own"
             )));
@@ -83,7 +83,7 @@ enum Destination {
 }
 
 fn destination(path: &Path, args: &Args) -> io::Result<Destination> {
-    if path.to_string_lossy().ends_with(std::path::is_separator) {
+    if path_text(path).ends_with(std::path::is_separator) {
         return Err(ErrorKind::IsADirectory.into());
     }
     let files = FileSystem::current()?;

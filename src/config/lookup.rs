@@ -6,7 +6,7 @@ use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use files::{AbsolutePath, Fence, FileSystem, GIT_FOLDER};
+use files::{AbsolutePath, Fence, FileSystem, GIT_FOLDER, path_text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::project::{self, Project};
@@ -187,7 +187,7 @@ impl Lookup {
                 None => Err(Error::new(format!(
                     "Cannot find {}, named by {origin}, in the module's folder, in a folder above \
                      it within the repository, or in the starting folder",
-                    name.display()
+                    path_text(name)
                 ))),
             };
         }
@@ -212,7 +212,7 @@ impl Lookup {
 
     fn home_config(&mut self) -> Option<Arc<Path>> {
         let find = || {
-            let home = self.files.absolute(&env::home_dir()?);
+            let home = self.files.absolute(&files::home_folder()?);
             find_default(&self.files, &home, None)
         };
         self.home_config.get_or_insert_with(find).clone()

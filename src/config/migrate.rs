@@ -9,7 +9,7 @@ use hcl_edit::{Decorate, Ident};
 use super::Config;
 use crate::staging::stage;
 use diagnostic::Error;
-use files::FileSystem;
+use files::{FileSystem, path_text};
 
 /// Migrates the file in place, and says what changed. A config that does not load is left alone.
 pub fn file(files: &FileSystem, path: &Path) -> Result<Vec<String>, Error> {
@@ -18,7 +18,7 @@ pub fn file(files: &FileSystem, path: &Path) -> Result<Vec<String>, Error> {
     let Some(module) = config.module else {
         return Ok(Vec::new());
     };
-    let name = path.display();
+    let name = path_text(path);
     if config.call_module_type.is_some() {
         let message = format!("{name} sets `call_module_type` already; delete its `module` line");
         return Err(Error::new(message));
@@ -96,7 +96,7 @@ fn are_aligned(upper: &Attribute, lower: &Attribute) -> bool {
 
 /// A failure leaves the old file whole. Links, owner and permissions are kept.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let target = path.canonicalize()?;
+    let target = files::canonical(path)?;
     let metadata = target.metadata()?;
     if !metadata.is_file() || metadata.permissions().readonly() {
         return Err(io::Error::other("it is not a writable file"));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use files::{AbsolutePath, Fence, FileSystem};
+use files::{AbsolutePath, Fence, FileSystem, path_text};
 use serde::Deserialize;
 use terraform::eval::EnvironmentGlob;
 use toml::Spanned;
@@ -103,7 +103,7 @@ impl Project {
         files: &FileSystem,
     ) -> Result<Self, Error> {
         // Read as HCL only to count lines and columns as every other report does.
-        let source = hcl::File::parse(path.to_string_lossy(), super::decode(&path, bytes)?);
+        let source = hcl::File::parse(path_text(&path), super::decode(&path, bytes)?);
         let document: Document = toml::from_str(source.text()).map_err(|error| {
             let span = error.span().unwrap_or_default();
             let advice = advice(source.text(), span.start).map(|advice| format!(". {advice}"));
@@ -129,7 +129,7 @@ impl Project {
             let span = config.span();
             let config = files.absolute(&root.join(config.get_ref()));
             if !files.is_file(&config) {
-                let message = format!("There is no file {}.", files.relative(&config).display());
+                let message = format!("There is no file {}.", path_text(&files.relative(&config)));
                 return Err(Error::at(locate(&source, span), "Config not found", message));
             }
             let is_outside = !fence.holds(&config);

@@ -41,7 +41,7 @@ pub enum Signature {
 }
 
 pub(super) fn config(path: &Path, bytes: Vec<u8>) -> Result<Config, Error> {
-    let name = path.to_string_lossy();
+    let name = files::path_text(path);
     let file = if name.ends_with(".json") {
         File::parse_json_bytes(name, bytes, json_shape)
     } else {

@@ -23,7 +23,7 @@ impl Fingerprints {
     ) -> String {
         let of_file = Identity::of_file(&at.file);
         let identity = identity.unwrap_or(&of_file);
-        let path = identity.path().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let path = files::path_text(&identity.path()).into_owned();
         let hash = hash(&[kind, &path, &identity.block, &identity.argument, &identity.name]);
         let repeat = self.0.entry(hash.clone()).or_default();
         *repeat += 1;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::fingerprint::Fingerprints;
 use super::{error_name, name, plain_text};
 use diagnostic::{Error, Identity, Location, Report, RuleInfo, Severity};
-use files::FileSystem;
+use files::{FileSystem, path_text};
 
 const SCHEMA: &str = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/main/sarif-2.1/schema/sarif-schema-2.1.0.json";
 
@@ -205,15 +205,35 @@ fn physical_location(entry: &Entry) -> Value {
 
 /// A file outside the starting folder gets an absolute URI: readers may not resolve `..` (3.10.2).
 fn uri(file: &str) -> String {
-    let encode = |path: &str| utf8_percent_encode(path, RESERVED).to_string();
     let path = Path::new(file);
     match path.components().next() {
         None => ".".into(),
-        Some(Component::ParentDir | Component::RootDir)
+        Some(Component::ParentDir | Component::RootDir | Component::Prefix(_))
             if let Ok(files) = FileSystem::current() =>
         {
-            format!("file://{}", encode(&files.absolute(path).to_string_lossy()))
+            absolute_uri(&path_text(&files.absolute(path)))
         }
         Some(_) => encode(file),
     }
+}
+
+fn absolute_uri(path: &str) -> String {
+    match path.as_bytes() {
+        [b'/', b'/', ..] => format!("file:{}", encode(path)),
+        [drive, b':', ..] if drive.is_ascii_alphabetic() => {
+            format!("file:///{}{}", &path[..2], encode(&path[2..]))
+        }
+        _ => format!("file://{}", encode(path)),
+    }
+}
+
+fn encode(path: &str) -> String {
+    utf8_percent_encode(path, RESERVED).to_string()
+}
+
+#[test]
+fn an_absolute_uri_keeps_its_drive_or_server() {
+    assert_eq!(absolute_uri("/a b/c:.tf"), "file:///a%20b/c%3A.tf");
+    assert_eq!(absolute_uri("C:/a b/main.tf"), "file:///C:/a%20b/main.tf");
+    assert_eq!(absolute_uri("//server/share/main.tf"), "file://server/share/main.tf");
 }

@@ -17,7 +17,10 @@ pub struct Error {
 /// Each message continues a sentence that starts with the plugin's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
-    #[error("is not installed: there is no {}, nor {go_name} beside it; {remedy}", path.display())]
+    #[error(
+        "is not installed: there is no {}, nor {go_name} beside it; {remedy}",
+        files::path_text(path)
+    )]
     NotInstalled { path: PathBuf, go_name: String, remedy: String },
     #[error(
         "is a program that would run with your rights, and the linted files chose {place}; if you \
@@ -28,7 +31,7 @@ pub enum Fault {
     Go(#[from] tflint::Fault),
     #[error("has a bad `{key}`; write it like \"{example}\"")]
     BadOrigin { key: &'static str, example: &'static str },
-    #[error("could not be read from {}: {reason}", path.display())]
+    #[error("could not be read from {}: {reason}", files::path_text(path))]
     Unreadable { path: PathBuf, reason: String },
     #[error("is larger than the limit of {} MiB", .0 >> 20)]
     TooLarge(u64),

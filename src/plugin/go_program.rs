@@ -14,10 +14,10 @@ impl Spec {
     /// The absolute path of the program, if the user chose its folder or named it in a flag.
     /// `working` is the folder that the user works in.
     pub fn trusted_go_program(&self, working: &Path) -> Result<PathBuf, Fault> {
-        let real = self.folder.canonicalize().map_err(Fault::unreadable(&self.folder))?;
-        let is_this = |folder: PathBuf| folder.canonicalize().is_ok_and(|it| it == real);
+        let real = files::canonical(&self.folder).map_err(Fault::unreadable(&self.folder))?;
+        let is_this = |folder: PathBuf| files::canonical(&folder).is_ok_and(|it| it == real);
         if !self.is_allowed && !users_folders(working).any(is_this) {
-            return Err(self.not_allowed(format!("its folder, {}", self.folder.display())));
+            return Err(self.not_allowed(format!("its folder, {}", files::path_text(&self.folder))));
         }
         // From here on no link of the checkout's is on the way.
         Self { folder: real, ..self.clone() }.pinned_go_program()

@@ -25,8 +25,8 @@ impl fmt::Display for Installed {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::BuiltIn => write!(f, "is built in"),
-            Self::Already(path) => write!(f, "is already installed at {}", path.display()),
-            Self::Now(path) => write!(f, "is now installed at {}", path.display()),
+            Self::Already(path) => write!(f, "is already installed at {}", files::path_text(path)),
+            Self::Now(path) => write!(f, "is now installed at {}", files::path_text(path)),
         }
     }
 }
@@ -160,6 +160,6 @@ fn save(spec: &Spec, path: PathBuf, bytes: &[u8], is_program: bool) -> Result<Pa
         });
         staged?.persist(&path)
     };
-    write().map_err(|error: io::Error| failed(path.display(), error))?;
+    write().map_err(|error: io::Error| failed(files::path_text(&path), error))?;
     Ok(path)
 }

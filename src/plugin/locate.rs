@@ -76,7 +76,7 @@ fn resolve(path: &Path, working: &Path) -> Option<PathBuf> {
 }
 
 fn home() -> PathBuf {
-    env::home_dir().unwrap_or_default()
+    files::home_folder().unwrap_or_default()
 }
 
 impl Spec {
@@ -125,7 +125,7 @@ impl Spec {
         let file = File::open(&path).map_err(Fault::unreadable(&path))?;
         let wasm = read_limited(file, MAX_BYTES, Fault::unreadable(&path))?;
         if !wasm.starts_with(b"\0asm") {
-            let reason = format!("{} is not a WebAssembly file", path.display());
+            let reason = format!("{} is not a WebAssembly file", files::path_text(&path));
             return Err(Fault::NotAPlugin(reason));
         }
         // Only now, since a mismatch shows the checksum of whatever file a link leads to.
@@ -147,7 +147,7 @@ impl Spec {
                 "put it there, or set `source` and `version` and run `rlint --init`".into()
             }
         };
-        Fault::NotInstalled { path, go_name: self.go_name(), remedy }
+        Fault::NotInstalled { path, go_name: self.go_file_name(), remedy }
     }
 }
 

@@ -62,7 +62,7 @@ impl Host {
     /// Loads a native library, which from now on stands for the plugin of its name. It runs with
     /// the user's rights, so `path` must come from the command line and never from a file.
     pub fn load_native(&mut self, path: &Path) -> Result<Arc<Plugin>, Error> {
-        let label = path.display().to_string();
+        let label = files::path_text(path).into_owned();
         let program = Library::open(path).map_err(|fault| fault.of(&label))?;
         let mut plugin = Plugin::start(&label, program)?;
         let name = plugin.manifest().name.clone();

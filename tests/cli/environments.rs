@@ -100,10 +100,10 @@ fn a_glob_must_match_somewhere() {
 
 #[test]
 fn the_glob_of_a_checkout_finds_nothing_outside_it() {
-    let outside = tempfile::tempdir().unwrap();
+    let outside = crate::isolated::folder();
     std::fs::write(outside.path().join("private.tfvars"), "a = 1\n").unwrap();
     let repository = workspace("variable \"a\" { type = list(string) }\n");
-    let glob = outside.path().join("*.tfvars").to_string_lossy().replace('\\', "/");
+    let glob = files::path_text(&outside.path().join("*.tfvars")).into_owned();
     repository.write("rlint.toml", format!("environments = [{glob:?}]\n"));
     let run = repository.lint(&[VALIDATION]);
     run.assert_error("", "No module has a file");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::fix::{ONLY_COMMENTS, ONLY_UNUSED, fix_states};
+use crate::fix::{ONLY_COMMENTS, fix_states};
 use crate::repository::{Repository, Run};
 
 #[test]
@@ -34,6 +34,14 @@ fn a_downloaded_module_is_not_written() {
     }
 }
 
+#[test]
+fn a_file_with_a_hard_link_is_not_written() {
+    let repository = Repository::new(&[("main.tf", "// a\n")]);
+    std::fs::hard_link(repository.path("main.tf"), repository.path("twin")).unwrap();
+    assert!(repository.run(&[ONLY_COMMENTS, "--fix"]).stderr.contains("hard link"));
+    assert_eq!(repository.read("main.tf"), "// a\n");
+}
+
 #[cfg(unix)]
 mod unix {
     use std::fs;
@@ -41,6 +49,7 @@ mod unix {
     use std::os::unix::process::CommandExt;
 
     use super::*;
+    use crate::fix::ONLY_UNUSED;
 
     const SHARED: &str = "// Shared\nlocals {\n  for_a = 1\n  for_b = 2\n}\n";
 
@@ -88,14 +97,6 @@ mod unix {
         repository.write("rlint.toml", "exclude = [\"a/**\"]");
         assert_eq!(repository.run(&[ONLY_COMMENTS, "--fix", "."]).status, 2);
         assert_eq!(repository.read("a/shared.tf"), SHARED);
-    }
-
-    #[test]
-    fn a_file_with_a_hard_link_is_not_written() {
-        let repository = Repository::new(&[("main.tf", "// a\n")]);
-        fs::hard_link(repository.path("main.tf"), repository.path("twin")).unwrap();
-        assert!(repository.run(&[ONLY_COMMENTS, "--fix"]).stderr.contains("hard link"));
-        assert_eq!(repository.read("main.tf"), "// a\n");
     }
 
     #[test]

@@ -21,6 +21,8 @@ mod git_ignores;
 #[cfg(unix)]
 mod hostile_text;
 mod house;
+#[path = "../isolated/mod.rs"]
+mod isolated;
 mod language;
 mod limits;
 #[cfg(unix)]

@@ -42,7 +42,8 @@ fn no_link_leads_a_report_out_of_the_repository() {
         repository.link("repo/link", target);
         repository.link("repo/sub/onward", "../../outside/file");
         output(&repository, path).assert_error("", "leads out of the repository");
-        let absolute = format!("--output=junit={}", repository.path("repo").join(path).display());
+        let absolute =
+            format!("--output=junit={}", files::path_text(&repository.path("repo").join(path)));
         repository.lint(&[ONLY_TYPED, "repo", &absolute]).assert_error("", "leads out");
         assert_eq!(
             [repository.read("outside/file"), repository.read("repo/.git/config")],

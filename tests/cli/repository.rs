@@ -7,6 +7,8 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::isolated;
+
 /// A variable that `terraform_typed_variables` reports.
 pub(crate) const UNTYPED: &str = "variable \"zone\" {}\n";
 pub(crate) const ONLY_TYPED: &str = "--only=terraform_typed_variables";
@@ -35,7 +37,7 @@ impl Repository {
 
     /// For files that are meant to have syntax errors.
     pub(crate) fn broken(files: &[(&str, &str)]) -> Self {
-        let repository = Self(TempDir::new().unwrap());
+        let repository = Self(isolated::folder());
         repository.write(".git/HEAD", "");
         for (name, text) in files {
             repository.write(name, text);
@@ -75,12 +77,8 @@ impl Repository {
     }
 
     pub(crate) fn command(&self, folder: &str, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_rlint"));
-        command
-            .current_dir(self.path(folder))
-            .args(args)
-            .env_clear()
-            .env("HOME", self.path("home"));
+        let mut command = isolated::rlint(&self.path("home"));
+        command.current_dir(self.path(folder)).args(args);
         command
     }
 

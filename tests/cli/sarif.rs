@@ -93,6 +93,6 @@ fn a_message_holds_no_placeholder_or_link() {
 fn a_file_above_the_starting_folder_has_an_absolute_uri() {
     let repository = Repository::new(&[("a b/main.tf", UNTYPED), ("start/main.tf", "")]);
     let run = Run::of(&mut repository.command("start", &[ONLY_TYPED, "--format=sarif", "../a b"]));
-    let file = url::Url::from_file_path(repository.path("a b/main.tf").canonicalize().unwrap());
+    let file = url::Url::from_file_path(files::canonical(&repository.path("a b/main.tf")).unwrap());
     assert_eq!(place(&run.json()["runs"][0])["artifactLocation"]["uri"], file.unwrap().as_str());
 }

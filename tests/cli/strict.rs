@@ -1,8 +1,6 @@
 //! The strict rules where they need real files, flags or reports.
 
-use diagnostic::carets::Fixture;
-
-use crate::marked::{assert_marked, check, workspace};
+use crate::marked::{check, workspace};
 
 #[test]
 fn only_a_template_of_the_module_must_exist() {
@@ -51,7 +49,7 @@ size = 1
     let repository = workspace(text);
     repository.link("terraform.tfvars", "all.tfvars");
     let run = repository.lint(&["--only=terraform_tfvars_undeclared"]);
-    assert_marked(&run, &Fixture::parse(text));
+    crate::marked::assert_marked(&run, &diagnostic::carets::Fixture::parse(text));
 }
 
 #[test]

@@ -14,6 +14,7 @@ fn with_config(config: &str) -> Lab {
 }
 
 /// The access key of each signed request.
+#[cfg(unix)]
 #[track_caller]
 fn signers(lab: &Lab) -> Vec<String> {
     let requests = lab.assert_clean();

@@ -86,7 +86,7 @@ fn a_link_does_not_hide_where_a_file_is() {
 fn a_home_inside_the_repository_gives_keys_but_runs_nothing() {
     let mut lab = with_committed_program("");
     let home = lab.repository.path("");
-    assert_not_run(lab.set("HOME", home.to_str().unwrap()), "has `credential_process`");
+    assert_not_run(lab.set_home(&home), "has `credential_process`");
     lab.repository.write(".aws/config", profile("default"));
     assert_eq!(signer(&lab), "AKIAdefault");
 }

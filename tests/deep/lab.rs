@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::Path;
 
 use tempfile::TempDir;
 
+use crate::isolated;
 use crate::repository::{Repository, Run};
 use crate::server::{Handler, LOOPBACK, Reply, Request, Server};
 
@@ -33,7 +35,7 @@ impl Lab {
             repository: Repository::new(&[("main.tf", main)]),
             cloud: Server::start(cloud),
             trap: Server::start(|_: &Request| Reply("403", String::new())),
-            outside: TempDir::new().unwrap(),
+            outside: isolated::folder(),
             variables: BTreeMap::new(),
         };
         lab.configure_aws("");
@@ -41,7 +43,7 @@ impl Lab {
             (lab.outside.path().join("home"), lab.file("ca.pem", &LOOPBACK.cert.pem()));
         fs::create_dir(&home).unwrap();
         let (cloud, trap) = (lab.cloud.url.clone(), lab.trap.url.clone());
-        lab.set("HOME", home.to_str().unwrap())
+        lab.set_home(&home)
             .set("AWS_ENDPOINT_URL", &cloud)
             .set("CLOUDSDK_API_ENDPOINT_OVERRIDES_SERVICEUSAGE", &cloud)
             .set("AWS_EC2_METADATA_DISABLED", "true")
@@ -51,6 +53,13 @@ impl Lab {
             .set("AWS_CA_BUNDLE", &bundle)
             .set("CLOUDSDK_CORE_CUSTOM_CA_CERTS_FILE", &bundle);
         lab
+    }
+
+    /// Also sets what the clouds' tools read on Windows, so that their files are in the same place.
+    pub(crate) fn set_home(&mut self, home: &Path) -> &mut Self {
+        self.set("HOME", home.to_str().unwrap())
+            .set("USERPROFILE", home.to_str().unwrap())
+            .set("APPDATA", home.join(".config").to_str().unwrap())
     }
 
     /// The same with AWS keys and a region in the environment.

@@ -9,6 +9,8 @@ mod google;
 mod google_credentials;
 mod google_projects;
 mod guards;
+#[path = "../isolated/mod.rs"]
+mod isolated;
 mod lab;
 mod login;
 mod moto;

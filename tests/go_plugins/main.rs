@@ -4,6 +4,7 @@
 //! and run the plugin that it bundles.
 
 #![cfg(unix)]
+#![expect(clippy::disallowed_methods, reason = "paths have one form on Unix")]
 
 mod bundled;
 mod config;

@@ -11,9 +11,10 @@ fn last_heard(editor: &Editor, method: &str) -> Value {
 
 #[test]
 fn a_uri_with_raw_characters_is_taken_and_given_back() {
-    let folder = "[prd] é^|{}";
+    // No name on Windows has a `|`.
+    let folder = if cfg!(windows) { "[prd] é^{}" } else { "[prd] é^|{}" };
     let mut editor = Editor::launch(&[(&format!("{folder}/main.tf"), "")], &[TYPED]);
-    let root = format!("file://{}", editor.path(folder).display());
+    let root = format!("file://{}", editor.uri_path(folder));
     let capabilities = json!({"textDocument": action_literals()});
     let folders = json!([{"uri": root, "name": ""}]);
     editor.request(

@@ -13,6 +13,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::isolated;
+
 pub(crate) const UNTYPED: &str = "variable \"zone\" {}\n";
 pub(crate) const TYPED: &str = "--only=terraform_typed_variables";
 pub(crate) const UNUSED: &str = "--only=terraform_unused_declarations";
@@ -55,7 +57,7 @@ impl Editor {
         args: &[&str],
         variables: &[(&str, &str)],
     ) -> Self {
-        let root = TempDir::new().unwrap();
+        let root = isolated::folder();
         let mut server = command(&root)
             .arg("--langserver")
             .args(args)
@@ -96,8 +98,12 @@ impl Editor {
     }
 
     pub(crate) fn uri(&self, name: &str) -> String {
-        let path = self.path(name);
-        format!("file://{}", utf8_percent_encode(path.to_str().unwrap(), ESCAPED))
+        format!("file://{}", utf8_percent_encode(&self.uri_path(name), ESCAPED))
+    }
+
+    /// The path of its URI, with nothing escaped. A slash comes before a Windows drive too.
+    pub(crate) fn uri_path(&self, name: &str) -> String {
+        format!("/{}", files::path_text(&self.path(name)).trim_start_matches('/'))
     }
 
     pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -140,7 +146,7 @@ impl Editor {
         }
         if let Some(diagnostics) = message["params"]["diagnostics"].as_array() {
             let uri = percent_decode_str(message["params"]["uri"].as_str().unwrap());
-            let root = format!("file://{}/", self.root.path().display());
+            let root = format!("file://{}", self.uri_path(""));
             let name = uri.decode_utf8().unwrap().replacen(&root, "", 1);
             self.shown.insert(name, diagnostics.clone());
         }
@@ -227,9 +233,8 @@ pub(crate) fn action_literals() -> Value {
 }
 
 fn command(root: &TempDir) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_rlint"));
-    command.current_dir(root).env_clear();
-    command.env("HOME", root.path().join("home")).env("AWS_EC2_METADATA_DISABLED", "true");
+    let mut command = isolated::rlint(&root.path().join("home"));
+    command.current_dir(root).env("AWS_EC2_METADATA_DISABLED", "true");
     command
 }
 

@@ -7,5 +7,7 @@ mod configs;
 mod deep_check;
 mod diagnostics;
 mod editor;
+#[path = "../isolated/mod.rs"]
+mod isolated;
 mod modules;
 mod protocol;

@@ -36,7 +36,7 @@ fn a_plugin_that_does_not_load_is_an_error_beside_the_other_findings() {
 
 #[test]
 fn a_flag_loads_a_native_library_and_a_retired_rule_is_a_note() {
-    let library = format!("--native-plugin={}", native_acme().display());
+    let library = format!("--native-plugin={}", files::path_text(&native_acme()));
     let config = r#"rule "acme_queue_invalid_zone" { enabled = true }"#;
     let (status, printed) = run(&Folder::new(), config, &library);
     assert_eq!(status, Some(2));

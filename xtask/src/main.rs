@@ -1,5 +1,7 @@
 //! Maintenance tasks, run as `cargo xtask TASK`.
 
+#![expect(clippy::disallowed_methods, reason = "only a maintainer sees these paths")]
+
 mod apply;
 mod bench;
 mod corpus;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use aho_corasick::{AhoCorasick, MatchKind};
-use files::join;
+use files::{join, path_text};
 use hcl::File;
 use rustc_hash::{FxHashMap, FxHashSet};
 use terraform::eval::Configuration;
@@ -213,7 +213,7 @@ impl<'a> Redactor<'a> {
                 file: if name.is_empty() && self.folder == Path::new(".") {
                     name.into()
                 } else {
-                    join(self.folder, name).to_string_lossy().into()
+                    path_text(&join(self.folder, name)).into()
                 },
                 start: start.into(),
                 end: end.into(),

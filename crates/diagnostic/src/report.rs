@@ -37,7 +37,7 @@ impl Error {
 
     /// A failure to `action` the file or folder at `path`.
     pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
-        Self::new(format!("Cannot {action} {}: {cause}", path.display()))
+        Self::new(format!("Cannot {action} {}: {cause}", files::path_text(path)))
     }
 
     pub fn at(location: Location, summary: impl Into<String>, message: impl Into<String>) -> Self {

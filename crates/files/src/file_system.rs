@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::path::{AbsolutePath, RelativePath};
+use crate::portable::canonical;
 use crate::repository::{Finder, Repository};
 use crate::store::{Disk, Entry, Kind, Nowhere, Store};
 
@@ -39,13 +40,18 @@ struct Blanking {
 impl FileSystem {
     /// The disk, from the process's folder.
     pub fn current() -> io::Result<Self> {
-        Ok(Self::new(std::env::current_dir()?, Arc::new(Disk { base: PathBuf::new() })))
+        let mut start = std::env::current_dir()?;
+        // Windows gives the folder as it was typed, with its links and short names.
+        if cfg!(windows) {
+            start = canonical(&start).unwrap_or(start);
+        }
+        Ok(Self::new(start, Arc::new(Disk { base: PathBuf::new() })))
     }
 
     /// The disk, as if rlint had started in `folder`, which need not exist.
     pub fn at(folder: impl AsRef<Path>) -> io::Result<Self> {
         let base = std::path::absolute(folder)?;
-        let start = base.canonicalize().unwrap_or_else(|_| base.clone());
+        let start = canonical(&base).unwrap_or_else(|_| base.clone());
         Ok(Self::new(start, Arc::new(Disk { base })))
     }
 
@@ -339,9 +345,10 @@ fn check_size(size: u64, limit: usize) -> io::Result<()> {
     Ok(())
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
+    use crate::path_text;
 
     #[test]
     fn names_are_cleaned_and_relative_to_the_start() {
@@ -354,7 +361,7 @@ mod tests {
             ("../../../absent", ".."),
         ] {
             let relative = files.relative(Path::new(path));
-            assert_eq!(relative.to_str(), Some(name));
+            assert_eq!(path_text(&relative), name);
             for entry in ["envs", "absent", "other"] {
                 let whole = files.relative(&Path::new(name).join(entry));
                 assert_eq!(files.child(&relative, entry.as_ref()), whole);

@@ -6,11 +6,13 @@
 mod fence;
 mod file_system;
 mod path;
+mod portable;
 mod repository;
 mod store;
 
 pub use fence::Fence;
 pub use file_system::FileSystem;
 pub use path::{AbsolutePath, RelativePath, folder_in_words, join};
+pub use portable::{canonical, home_folder, path_text};
 pub use repository::{GIT_FOLDER, Repository};
 pub use store::{Disk, Entry, Kind, Store};

@@ -4,6 +4,8 @@ use std::borrow::Borrow;
 use std::ops::Deref;
 use std::path::{Component, Path, PathBuf};
 
+use crate::portable::path_text;
+
 /// The form in which paths are compared.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AbsolutePath(pub(crate) PathBuf);
@@ -86,6 +88,6 @@ pub fn folder_in_words(folder: &Path) -> String {
     if folder == Path::new(".") {
         "the current folder".to_owned()
     } else {
-        format!("`{}`", folder.display())
+        format!("`{}`", path_text(folder))
     }
 }

@@ -5,6 +5,8 @@ use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::portable::canonical;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     File,
@@ -99,7 +101,7 @@ impl Store for Disk {
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        fs::canonicalize(self.base.join(path))
+        canonical(&self.base.join(path))
     }
 }
 

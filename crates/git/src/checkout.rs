@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use files::{GIT_FOLDER, Kind};
+use files::{GIT_FOLDER, Kind, canonical, path_text};
 use gix::bstr::{BStr, ByteSlice};
 use gix::{ObjectId, Repository, ThreadSafeRepository};
 
@@ -26,7 +26,7 @@ impl Checkout {
     /// `root` is absolute, holds no link, and has a `.git`.
     pub fn open(root: &Path) -> Result<Self, Failure> {
         let unreadable = |cause: &dyn std::fmt::Display| {
-            format!("The Git repository in {} cannot be read: {cause}.", root.display())
+            format!("The Git repository in {} cannot be read: {cause}.", path_text(root))
         };
         // Only the repository's own config is read, and none that it includes.
         let options = gix::open::Options::isolated().config_overrides([ALLOCATION_LIMIT]);
@@ -136,15 +136,15 @@ impl Checkout {
         format!(
             "The repository in {} lacks the object {id}, or cannot read it. In a partial clone, \
              run `git fetch --refetch --no-filter`.",
-            self.root.display()
+            path_text(&self.root)
         )
     }
 }
 
 /// While `git commit -a` runs its hooks, what is to be committed is in an index of its own.
 fn index_path(repository: &Repository) -> PathBuf {
-    let named = env::var_os("GIT_INDEX_FILE").and_then(|path| Path::new(&path).canonicalize().ok());
-    let own_folder = repository.git_dir().canonicalize().ok();
+    let named = env::var_os("GIT_INDEX_FILE").and_then(|path| canonical(path.as_ref()).ok());
+    let own_folder = canonical(repository.git_dir()).ok();
     let named = named.filter(|path| path.parent() == own_folder.as_deref());
     named.unwrap_or_else(|| repository.index_path())
 }

@@ -184,8 +184,10 @@ mod tests {
             Ok(deleted.iter().chain(added).find(|it| id(it.1) == wanted).unwrap().1.into())
         };
         let pairs = find(candidates(deleted), candidates(added), &read).unwrap().pairs;
-        let mut pairs: Vec<_> =
-            pairs.iter().map(|(old, new)| format!("{}>{}", old.display(), new.display())).collect();
+        let mut pairs: Vec<_> = pairs
+            .iter()
+            .map(|(old, new)| format!("{}>{}", files::path_text(old), files::path_text(new)))
+            .collect();
         pairs.sort();
         pairs
     }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use files::{Entry, FileSystem, GIT_FOLDER, Kind, Store};
+use files::{Entry, FileSystem, GIT_FOLDER, Kind, Store, path_text};
 use gix::ObjectId;
 use gix::bstr::{BStr, ByteSlice};
 use gix::index::entry::{Flags, Stat, stat};
@@ -205,7 +205,7 @@ impl Snapshot {
             return Ok(());
         }
         if !checkout.with(|repository| repository.has_object(commit)) {
-            let today = today.display();
+            let today = path_text(today);
             return Err(format!(
                 "The submodule in {today} lacks the commit that it was at; run \
                  `git -C {today} fetch origin {commit}`."

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use files::{AbsolutePath, FileSystem, join};
+use files::{AbsolutePath, FileSystem, join, path_text};
 use hcl::File;
 
 use crate::{JSON_UNIT_FILE, STACK_FILE, SharedFiles, Templates, UNIT_FILE};
@@ -92,7 +92,7 @@ impl<'a> Disk<'a> {
     pub(crate) fn parse(&self, path: &Path) -> Result<Arc<File>, LoadError> {
         let name = self.workspace.name(path);
         let bytes = self.workspace.sources.bytes(&name)?;
-        Ok(Arc::new(File::parse_bytes(name.to_string_lossy(), bytes)))
+        Ok(Arc::new(File::parse_bytes(path_text(&name), bytes)))
     }
 
     #[expect(clippy::option_option, reason = "unknown differs from absent")]

@@ -100,7 +100,7 @@ impl<'u> FileScope<'u> {
             }
             (Presence::Absent, file) => {
                 let name = disk.workspace.name(&file);
-                let phrase = format!("there is no file `{}` to read", name.display());
+                let phrase = format!("there is no file `{}` to read", files::path_text(&name));
                 Some(fallback(arguments, phrase))
             }
             _ => None,
@@ -135,7 +135,8 @@ fn fallback(arguments: &[Value], phrase: String) -> Result<Value> {
 }
 
 fn path_value(path: &Path) -> Option<Value> {
-    let text = path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+    path.to_str()?;
+    let text = files::path_text(path);
     Some(if text.is_empty() { "." } else { &text }.into())
 }
 

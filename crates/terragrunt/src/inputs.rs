@@ -26,7 +26,7 @@ impl Unit<'_> {
             nothing if nothing.is_empty() => Arc::clone(written),
             generation => Arc::new(generation.complete(written)),
         };
-        let environment = Some(self.folder().to_string_lossy().into());
+        let environment = Some(files::path_text(&self.folder()).into());
         let passed = Some(Arc::new(self.inputs()));
         Some((module, EvalOptions { environment, passed, ..options.clone() }))
     }

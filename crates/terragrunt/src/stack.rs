@@ -1,6 +1,6 @@
 //! Stack files, and the folders that they copy their units and stacks from.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use hcl::{Block, Expr, ExprKind};
@@ -89,7 +89,13 @@ fn possible_ends(scope: FileScope, source: Expr) -> Vec<String> {
 /// The folders at the end of `source`, after any `//` or `..` and before any query.
 fn ending(source: &str) -> Option<PathBuf> {
     let path = source.split('?').next()?.rsplit("//").next()?;
-    let names = path.rsplit("..").next()?.split('/');
-    let ending: PathBuf = names.filter(|name| !matches!(*name, "" | ".")).collect();
+    let steps = Path::new(path.rsplit("..").next()?).components();
+    let ending: PathBuf = steps.filter(|step| matches!(step, Component::Normal(_))).collect();
     ending.file_name().is_some().then_some(ending)
+}
+
+#[test]
+fn an_absolute_source_ends_without_its_root_or_drive() {
+    let source = if cfg!(windows) { "C:/repo/./db/" } else { "/repo/./db/" };
+    assert_eq!(ending(source), Some("repo/db".into()));
 }

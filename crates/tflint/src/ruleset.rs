@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use diagnostic::{Checked, Error, Finding, Known, ListedRule, Ruleset, Subject};
-use files::folder_in_words;
+use files::{folder_in_words, path_text};
 use hcl::Expr;
 use query::Findings;
 use terraform::eval::Evaluator;
@@ -76,7 +76,7 @@ impl GoRuleset {
             session,
             root,
             screen: subject.screen,
-            original_folder: subject.sources.files().start().to_string_lossy().into_owned(),
+            original_folder: path_text(subject.sources.files().start()).into_owned(),
         };
         let checkers: Vec<_> = roots.iter().map(checker).collect();
         let (mut findings, mut faults) = (Findings::new(subject.screen), Vec::new());

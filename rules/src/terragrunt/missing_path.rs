@@ -50,7 +50,7 @@ fn check(ctx: &mut Context) {
 type Missing<'a> = (Expr<'a>, String);
 
 fn missing<'a>(unit: &Unit, at: Expr<'a>, what: &str, path: &Path) -> Missing<'a> {
-    (at, format!("there is no {what} `{}`", unit.name(path).display()))
+    (at, format!("there is no {what} `{}`", files::path_text(&unit.name(path))))
 }
 
 fn in_file<'a>(unit: &'a Unit, scope: FileScope<'a>) -> impl Iterator<Item = Missing<'a>> {

@@ -31,7 +31,7 @@ impl Inventory {
         let project = job.module.project.as_ref().map(|project| &project.path);
         let settings = job.module.config.path.iter().chain(project);
         let others = (values.filter(is_reported))
-            .chain(settings.map(|path| path.to_string_lossy().into()))
+            .chain(settings.map(|path| files::path_text(path).into()))
             .chain(real.all().cloned());
         let module = &prepared.module;
         let resources = module.blocks(Kind::Resource).len()

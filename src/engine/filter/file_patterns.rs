@@ -20,7 +20,7 @@ impl FilePatterns {
         let names: Vec<_> = patterns.iter().map(|text| files::join(Path::new("."), text)).collect();
         let mut globs = GlobSetBuilder::new();
         for name in &names {
-            let glob = GlobBuilder::new(&name.to_string_lossy()).literal_separator(true).build();
+            let glob = GlobBuilder::new(&files::path_text(name)).literal_separator(true).build();
             globs.add(glob.map_err(invalid)?);
         }
         Ok(Self { names, globs: globs.build().map_err(invalid)? })
@@ -75,7 +75,7 @@ impl FileMatches<'_> {
     /// One for each pattern that has matched no file.
     pub(crate) fn notes(&self) -> impl Iterator<Item = String> {
         self.unmatched().map(|name| {
-            let name = name.display();
+            let name = files::path_text(name);
             format!("--filter `{name}` matches no file; it is relative to each module's folder")
         })
     }

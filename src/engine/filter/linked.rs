@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use diagnostic::{Diagnostic, Error, Identity, Label, Location, Report};
-use files::{Fence, FileSystem};
+use files::{Fence, FileSystem, path_text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::settings::Job;
@@ -34,7 +34,7 @@ impl RealNames {
                 return None;
             }
             let real = files.relative(&files.real_path(path).ok()?);
-            Some((Arc::clone(name), real.to_string_lossy().into()))
+            Some((Arc::clone(name), path_text(&real).into()))
         };
         Self(names.into_iter().filter_map(real_name).collect())
     }

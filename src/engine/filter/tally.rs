@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use diagnostic::{Anchor, Diagnostic, Error, Identity};
-use files::{AbsolutePath, FileSystem};
+use files::{AbsolutePath, FileSystem, path_text};
 use rustc_hash::FxHashMap;
 
 const SEPARATOR: char = '\0';
@@ -137,7 +137,7 @@ impl<'f> KeyWriter<'f> {
 }
 
 pub(crate) fn place(path: &Path, is_module: bool) -> String {
-    let mut place = path.to_string_lossy().into_owned();
+    let mut place = path_text(path).into_owned();
     if is_module && !place.ends_with('/') {
         place.push('/');
     }

@@ -46,9 +46,10 @@ pub(super) fn has_hard_links(file: &Path) -> bool {
     file.metadata().is_ok_and(|metadata| metadata.nlink() > 1)
 }
 
-#[cfg(not(unix))]
-pub(super) fn has_hard_links(_: &Path) -> bool {
-    false
+#[cfg(windows)]
+pub(super) fn has_hard_links(file: &Path) -> bool {
+    let information = File::open(file).and_then(winapi_util::file::information);
+    information.is_ok_and(|it| it.number_of_links() > 1)
 }
 
 #[test]

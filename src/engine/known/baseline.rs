@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use diagnostic::Error;
-use files::{AbsolutePath, Fence, FileSystem};
+use files::{AbsolutePath, Fence, FileSystem, path_text};
 use rustc_hash::FxHashMap;
 
 use super::{Run, format};
@@ -78,7 +78,7 @@ impl Baseline {
     ) -> Result<Self, Error> {
         let _span = tracing::debug_span!("read a baseline").entered();
         let real = in_real_folder(files, &named.path);
-        let name = files.relative(&named.path).display().to_string();
+        let name = path_text(&files.relative(&named.path)).into_owned();
         let baseline =
             Self { named: named.clone(), name, folder: real.folder(), tally: Arc::default() };
         let bytes = match files.saved().read(&named.path, MAX_BYTES) {
@@ -107,7 +107,7 @@ impl Baseline {
             return Error::io("read the baseline", Path::new(name), cause);
         }
         let origin =
-            self.named.project.as_ref().map(|it| format!(", which {} names", it.display()));
+            self.named.project.as_ref().map(|it| format!(", which {} names", path_text(it)));
         Error::new(format!(
             "There is no baseline {name}{}. `--write-baseline` makes one.",
             origin.unwrap_or_default()

@@ -1,9 +1,9 @@
 //! The text of a baseline. `docs/baseline-format.md` describes it.
 
 use std::borrow::Cow;
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
 
-use files::FileSystem;
+use files::{FileSystem, path_text};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::filter::{Key, Tally, place};
@@ -103,7 +103,7 @@ pub(super) fn write(tally: &Tally, home: &FileSystem) -> String {
     let (mut lines, mut last) = (Vec::new(), (None, String::new()));
     for (place, key, count) in tally.iter().filter(|&(.., count)| count > 0) {
         if last.0.replace(place) != Some(place) {
-            last.1 = home.relative(Path::new(place)).to_string_lossy().replace(MAIN_SEPARATOR, "/");
+            last.1 = path_text(&home.relative(Path::new(place))).into_owned();
             if place.ends_with('/') {
                 last.1.push('/');
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use files::join;
+use files::{join, path_text};
 use terraform::Module;
 use terraform::eval::{Configuration, EvalOptions};
 
@@ -25,7 +25,7 @@ pub(super) fn of_files<'w>(
         }
     }
     let load = |(name, (path, is_trusted)): (PathBuf, (PathBuf, bool))| {
-        let environment = Some(name.to_string_lossy().into());
+        let environment = Some(path_text(&name).into());
         let mut options = EvalOptions { environment, ..shared.clone() };
         options.trusted_files.extend(is_trusted.then(|| path.clone()));
         options.var_files.insert(0, path);

@@ -1,7 +1,7 @@
 //! Finds the globs of environments that match nothing, which are likely misspelt.
 
 use diagnostic::Error;
-use files::{FileSystem, RelativePath};
+use files::{FileSystem, RelativePath, path_text};
 use terraform::eval::EnvironmentGlob;
 
 use super::job::Job;
@@ -36,7 +36,7 @@ pub(super) fn unmatched(jobs: &[Job], files: &FileSystem, workers: &Workers) -> 
                 .iter()
                 .any(|(it, content)| *content == Content::Module && matches(glob, &it.path))
             {
-                let path = project.path.display();
+                let path = path_text(&project.path);
                 let message = if project.is_outside { "A glob matches no file" } else { &message };
                 errors.push(Error::new(format!("{message}; see `environments` in {path}")));
             }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use diagnostic::{Error, Ruleset};
-use files::{Fence, FileSystem, Kind};
+use files::{Fence, FileSystem, Kind, path_text};
 use rules::house::{self, HouseRule};
 use rustc_hash::FxHashSet;
 
@@ -101,13 +101,13 @@ impl RuleFiles {
         names: &mut FxHashSet<String>,
     ) {
         let (rules, errors) = match read_bytes(files, path) {
-            Ok(bytes) => house::read(hcl::File::parse_bytes(path.to_string_lossy(), bytes)),
+            Ok(bytes) => house::read(hcl::File::parse_bytes(path_text(path), bytes)),
             Err(error) => (Vec::new(), vec![error]),
         };
         self.errors.extend(errors);
         for rule in rules {
             if names.len() + self.errors.len() >= MOST_RULES {
-                let path = path.display();
+                let path = path_text(path);
                 let message =
                     format!("{path} is not read in full: the limit is {MOST_RULES} house rules");
                 return self.errors.push(Error::new(message));
@@ -143,7 +143,7 @@ fn sorted(mut paths: Vec<PathBuf>) -> impl Iterator<Item = PathBuf> {
 fn outside(path: &Path) -> Error {
     Error::new(format!(
         "{} leads out of the repository, so it is not read; give the real path to --rules",
-        path.display()
+        path_text(path)
     ))
 }
 

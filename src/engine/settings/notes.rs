@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use files::folder_in_words;
+use files::{folder_in_words, path_text};
 
 use super::job::{Assignment, Job};
 use super::profile::Profile;
@@ -22,7 +22,7 @@ pub(super) fn nothing_found(targets: &Targets, working: &Path, has_units: bool) 
             "{absence}; Terragrunt units need the `terragrunt_` rules, which `--strict` turns on"
         )
     } else if matches!(targets, Targets::Folder) {
-        format!("{absence}; `rlint {}` lints the folders beneath it", working.display())
+        format!("{absence}; `rlint {}` lints the folders beneath it", path_text(working))
     } else {
         absence
     })
@@ -49,8 +49,8 @@ pub(super) fn passed_over_config(jobs: &[Job]) -> Option<String> {
         Some(format!(
             "{} does not apply to modules beneath it, such as {}, because --recursive looks up \
              configs as tflint does; pass a folder, as in `rlint .`, to use the nearest config",
-            config.passed_over.as_ref()?.display(),
-            folder.path.display()
+            path_text(config.passed_over.as_ref()?),
+            path_text(&folder.path)
         ))
     })
 }

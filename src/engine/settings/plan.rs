@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use diagnostic::{Error, Report};
-use files::{AbsolutePath, FileSystem, RelativePath};
+use files::{AbsolutePath, FileSystem, RelativePath, path_text};
 use terraform::Dialect;
 
 use super::job::{Assignment, Job};
@@ -36,12 +36,12 @@ impl Plan {
     pub(crate) fn explain(&self) -> impl Iterator<Item = String> {
         let linted = self.jobs.iter().map(|Job { module, .. }| {
             let (folder, Choice { path, reason, .. }) =
-                (module.folder.path.display(), &module.config);
-            let config = path.as_deref().unwrap_or(Path::new("the defaults")).display();
-            let project = module.project.as_ref().map(|it| format!(" and {}", it.path.display()));
+                (path_text(&module.folder.path), &module.config);
+            let config = path_text(path.as_deref().unwrap_or(Path::new("the defaults")));
+            let project = module.project.as_ref().map(|it| format!(" and {}", path_text(&it.path)));
             format!("{folder}: {config} ({reason}){}", project.unwrap_or_default())
         });
-        linted.chain(self.excluded.iter().map(|folder| format!("{}: excluded", folder.display())))
+        linted.chain(self.excluded.iter().map(|folder| format!("{}: excluded", path_text(folder))))
     }
 }
 
@@ -117,7 +117,7 @@ impl<'p> Planner<'p> {
         let paths = modules.into_iter().filter_map(|module| {
             let path = module.config.path?;
             if module.is_config_outside {
-                let name = path.display();
+                let name = path_text(&path);
                 return Some(Err(Error::new(format!(
                     "{name} is outside the repository; to have it rewritten, give its real path to --config"
                 ))));

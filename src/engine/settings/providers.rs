@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use diagnostic::Error;
-use files::FileSystem;
+use files::{FileSystem, path_text};
 use rlint_sdk::schema::{BlockSchema, TypeKind};
 use rules::{Entry, Preset, Registry};
 use schema::{OTHER_PROVIDERS, Provider, Reach, Ruleset, Schemas, Scope, Source, Upgrade};
@@ -32,7 +32,7 @@ impl Providers {
     ) -> Result<Self, Error> {
         let mut of_files = Vec::new();
         for file in flags.provider_schemas.iter().rev() {
-            let name = file.to_string_lossy();
+            let name = path_text(file);
             let text = read_stream(file_system, &folder.join(file), MAX_DOCUMENT_BYTES)
                 .map_err(|error| Error::io("read", file, &error))?;
             let providers = schema::read_document(&name, &text).map_err(|reason| {

@@ -18,7 +18,7 @@ pub(crate) struct Library(Exports);
 impl Library {
     pub(crate) fn open(path: &Path) -> Result<Box<dyn Program>, Fault> {
         // The system would look for a bare name in its own folders.
-        let path = path.canonicalize().map_err(Fault::unreadable(path))?;
+        let path = files::canonical(path).map_err(Fault::unreadable(path))?;
         let refused = |error| Fault::NotAPlugin(format!("{:#}", anyhow::Error::new(error)));
         // SAFETY: the user vouches for the library by naming it. The protocol gives these symbols
         // their types; the second is used only once the first has shown a version that we speak.

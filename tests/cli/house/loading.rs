@@ -1,6 +1,6 @@
 //! Where rule files are, and how their rules are chosen.
 
-use super::{LARGE, ONLY, RULE_FILE, lint, small_machines};
+use super::{LARGE, RULE_FILE, lint, small_machines};
 use crate::repository::Repository;
 
 fn named(name: &str) -> String {
@@ -61,7 +61,8 @@ fn the_way_a_file_is_saved_changes_nothing() {
 #[test]
 fn a_checkout_cannot_name_a_rule_file_outside() {
     let outside = Repository::new(&[("walnut.hcl", "walnut = \"walnut\"")]);
-    let [file, folder] = ["walnut.hcl", "."].map(|it| outside.path(it).display().to_string());
+    let [file, folder] =
+        ["walnut.hcl", "."].map(|it| files::path_text(&outside.path(it)).into_owned());
     for (link, target) in [(RULE_FILE, &file), (".rlint", &folder), ("policy", &folder)] {
         let repository = Repository::new(&[("main.tf", LARGE)]);
         match link {
@@ -70,7 +71,7 @@ fn a_checkout_cannot_name_a_rule_file_outside() {
             _ => {}
         }
         repository.link(link, target);
-        let run = repository.run(&[ONLY]);
+        let run = repository.run(&[super::ONLY]);
         let output = run.stdout + &run.stderr;
         assert!(run.status == 1 && output.contains("repository"), "{output}");
         assert!(!output.contains("walnut"), "{output}");

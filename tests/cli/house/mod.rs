@@ -38,7 +38,9 @@ fn lint(rule: &str, module: &str) -> Run {
 
 #[test]
 fn the_shipped_rules_agree_with_their_examples() {
-    let flag = format!("--rules={}/examples/house-rules/*.hcl", env!("CARGO_MANIFEST_DIR"));
+    // On Windows this has a drive and backslashes.
+    let folder = files::canonical("examples/house-rules".as_ref()).unwrap();
+    let flag = format!("--rules={}", folder.join("*.hcl").to_str().unwrap());
     let repository = Repository::new(&[]);
     let run = repository.lint(&[&flag, "--test-rules"]);
     assert_eq!((run.status, run.findings()), (0, vec![]));

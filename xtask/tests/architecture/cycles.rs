@@ -40,7 +40,7 @@ pub(crate) fn imports(source: &Crate) -> Graph {
     let scopes = Scopes::new(source);
     let mut graph = Graph::new();
     for (from, scope) in &scopes.0 {
-        let file = source.modules[from].file.display();
+        let file = files::path_text(&source.modules[from].file);
         for mention in &scope.mentions {
             let path = &mention.path;
             for length in 1..=path.len() {

@@ -18,7 +18,7 @@ pub(crate) fn find(crates: &[Crate], names: &[String]) -> Vec<String> {
                 let name = &captures[1];
                 if !own.contains(&format!("{name:?}")) {
                     let line = literal.span().start().line;
-                    found.push(format!("{}:{line} names {name}", module.file.display()));
+                    found.push(format!("{}:{line} names {name}", files::path_text(&module.file)));
                 }
             }
         }

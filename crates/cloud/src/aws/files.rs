@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, fs};
 
+use files::canonical;
 use regex::{Captures, Regex};
 
 use crate::common::environment::{expand_home, variable};
@@ -35,7 +36,7 @@ pub(super) struct Workspace {
 
 impl Workspace {
     pub(super) fn around(root_module: &Path) -> Self {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
+        let real = |path: &Path| canonical(path).unwrap_or_else(|_| path.into());
         let folder = real(&root_module.join("."));
         let home = env::home_dir().map(|home| real(&home));
         let working = real(Path::new("."));
@@ -73,7 +74,7 @@ impl Workspace {
     /// The real path of a file that the linted code names, if it exists. Reading a device or a
     /// pipe might never end.
     pub(super) fn small_file(&self, written: &str) -> Result<Option<PathBuf>, Failure> {
-        let Ok(path) = self.folder.join(expand(written)).canonicalize() else {
+        let Ok(path) = canonical(&self.folder.join(expand(written))) else {
             return Ok(None);
         };
         match path.metadata() {
@@ -119,12 +120,12 @@ fn own_file(kind: Kind) -> (String, Option<PathBuf>) {
         Kind::Credentials => ("AWS_SHARED_CREDENTIALS_FILE", "~/.aws/credentials"),
     };
     let name = variable(name).unwrap_or_else(|| default.into());
-    let path = expand_home(&name).canonicalize().ok();
+    let path = canonical(&expand_home(&name)).ok();
     (name, path)
 }
 
 fn is_in_aws_folder(path: &Path) -> bool {
-    expand_home("~/.aws").canonicalize().is_ok_and(|folder| path.starts_with(folder))
+    canonical(&expand_home("~/.aws")).is_ok_and(|folder| path.starts_with(folder))
 }
 
 /// As the provider does, replaces `$NAME` and `${NAME}`, with nothing if unset, and then `~`.

@@ -61,7 +61,7 @@ impl fmt::Display for Provider<'_, '_> {
                 write!(f, "provider `{}` of the current folder", self.address)
             }
             _ => {
-                let folder = self.root_folder().display();
+                let folder = files::path_text(self.root_folder());
                 write!(f, "provider `{}` of \"{folder}\"", self.address)
             }
         }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use files::{folder_in_words, join};
+use files::{folder_in_words, join, path_text};
 use hcl::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -231,7 +231,7 @@ impl<'a> Loader<'a> {
         read_manifest(&text).unwrap_or_else(|cause| {
             let detail = format!(
                 "Cannot read {}: {cause}. Run `terraform init` to write it again.",
-                path.display()
+                path_text(&path)
             );
             if is_asked_for {
                 self.errors.push(LoadError::unlocated("Invalid module manifest", detail));

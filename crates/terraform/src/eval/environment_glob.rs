@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use files::{Fence, FileSystem, Kind, join};
+use files::{Fence, FileSystem, Kind, join, path_text};
 use globset::{GlobBuilder, GlobMatcher};
 
 /// It is relative to each module, and each file that it matches is one environment.
@@ -20,6 +20,7 @@ pub struct EnvironmentGlob {
 
 impl EnvironmentGlob {
     pub fn new(text: &str, is_trusted: bool) -> Result<Self, globset::Error> {
+        let text = &*path_text(text.as_ref());
         let first_wildcard = text.find(['*', '?', '[', '{']).unwrap_or(text.len());
         let (start, rest) = text.split_at(text[..first_wildcard].rfind('/').map_or(0, |at| at + 1));
         Ok(Self {

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
-use files::join;
+use files::{join, path_text};
 use hcl::{File, Location, Shape, Span};
 use rlint_sdk::values::nearest;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -146,7 +146,7 @@ impl Inputs {
         let errors_before = self.errors.len();
         match sources.bytes(path) {
             Ok(bytes) => {
-                let file = Arc::new(match path.to_string_lossy() {
+                let file = Arc::new(match path_text(path) {
                     name if name.ends_with(".json") => {
                         File::parse_json_bytes(name, bytes, |_, _| Shape::Literal)
                     }

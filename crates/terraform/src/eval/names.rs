@@ -153,8 +153,7 @@ impl Evaluator<'_> {
     }
 
     fn path(&self, name: &str) -> Value {
-        let text =
-            |path: &Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").into();
+        let text = |path: &Path| files::path_text(path).into_owned().into();
         match name {
             "module" => text(&self.callee().path),
             "root" => ".".into(),

@@ -40,7 +40,8 @@ pub(super) fn without_home<'a>(call: &'a Call) -> Outcome<&'a str> {
 fn abspath(call: &Call) -> Outcome {
     let folder = call.context.folder();
     let path = folder.files.absolute(folder.path).join(call.str(0));
-    Ok(clean(&path.to_str().ok_or(Inexact)?.replace(std::path::MAIN_SEPARATOR, "/")).into())
+    path.to_str().ok_or(Inexact)?;
+    Ok(clean(&files::path_text(&path)).into())
 }
 
 fn basename(call: &Call) -> Outcome {

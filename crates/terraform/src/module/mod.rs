@@ -15,7 +15,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use files::join;
+use files::{join, path_text};
 use hcl::{Attribute, Derived, File, Location};
 use rustc_hash::FxHashSet;
 
@@ -94,9 +94,7 @@ impl Module {
         let generated: Files = files
             .into_iter()
             .filter(|(name, _)| is_module_file(name.as_ref()))
-            .map(|(name, text)| {
-                parse_file(&join(&self.folder, name).to_string_lossy(), text.to_owned())
-            })
+            .map(|(name, text)| parse_file(&path_text(&join(&self.folder, name)), text.to_owned()))
             .map(Arc::new)
             .collect();
         let is_kept = |own: &&Arc<File>| {

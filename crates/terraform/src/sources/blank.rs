@@ -19,7 +19,7 @@ pub fn blank(path: &Path, bytes: Vec<u8>) -> Vec<u8> {
     if !is_code {
         return Vec::new();
     }
-    let file = parse_file(&path.to_string_lossy(), bytes);
+    let file = parse_file(&files::path_text(path), bytes);
     if !file.errors().is_empty() {
         return Vec::new();
     }

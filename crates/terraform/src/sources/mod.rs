@@ -10,7 +10,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use files::{FileSystem, Kind, join};
+use files::{FileSystem, Kind, join, path_text};
 use hcl::File;
 
 pub use blank::blank;
@@ -104,7 +104,7 @@ impl Sources {
 
     /// The test or query file at `path`.
     pub fn companion(&self, path: &Path) -> Result<Arc<File>, LoadError> {
-        Ok(Arc::new(parse_companion(&path.to_string_lossy(), self.text(path)?)))
+        Ok(Arc::new(parse_companion(&path_text(path), self.text(path)?)))
     }
 
     /// Queries are in the module's folder, and tests there or in `tests`.
@@ -145,7 +145,7 @@ impl Sources {
     }
 
     fn parse(&self, path: &Path) -> Result<Arc<File>, LoadError> {
-        Ok(Arc::new(parse_file(&path.to_string_lossy(), self.bytes(path)?)))
+        Ok(Arc::new(parse_file(&path_text(path), self.bytes(path)?)))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use files::FileSystem;
+use files::{FileSystem, path_text};
 use hcl::{File, MAX_FILE_BYTES, Span};
 
 use crate::LoadError;
@@ -11,7 +11,7 @@ use crate::LoadError;
 /// The bytes of the file at `path`, for a parser that knows where they may be other than UTF-8.
 pub fn read_bytes(files: &FileSystem, path: &Path) -> Result<Vec<u8>, LoadError> {
     files.read(path, MAX_FILE_BYTES).map_err(|cause| {
-        let name = &*path.to_string_lossy();
+        let name = &*path_text(path);
         let file = Arc::new(File::parse(name, ""));
         LoadError::at(
             &file,
@@ -30,7 +30,7 @@ pub fn read_text(files: &FileSystem, path: &Path) -> Result<String, LoadError> {
 /// The same for the bytes that were read from `path`.
 pub fn decode(path: &Path, bytes: Vec<u8>) -> Result<String, LoadError> {
     String::from_utf8(bytes).map_err(|error| {
-        let name = &*path.to_string_lossy();
+        let name = &*path_text(path);
         let valid = error.utf8_error().valid_up_to();
         let file = Arc::new(File::parse(name, String::from_utf8_lossy(&error.as_bytes()[..valid])));
         let detail =

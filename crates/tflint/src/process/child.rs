@@ -41,7 +41,7 @@ impl Child {
     ) -> Result<(Self, Receiver<String>), Fault> {
         let sockets = private_folder()
             .map_err(|cause| Fault::NotStarted(format!("no folder for its sockets: {cause}")))?;
-        let failed = |cause| Fault::NotStarted(format!("{}: {cause}", program.display()));
+        let failed = |cause| Fault::NotStarted(format!("{}: {cause}", files::path_text(program)));
         let (stdout, stderr) = (io::pipe().map_err(failed)?, io::pipe().map_err(failed)?);
         let first_line = output::first_line(name, stdout.0).map_err(failed)?;
         let last_words = output::last_words(name, stderr.0).map_err(failed)?;

@@ -188,6 +188,7 @@ struct Server {
 }
 
 impl Server {
+    #[cfg_attr(not(unix), expect(unused_variables, reason = "only a Unix socket has a name"))]
     fn start(process: &Process, id: u32, events: Sender<Event>) -> Result<Self, Fault> {
         let mut address = match process.address {
             #[cfg(unix)]

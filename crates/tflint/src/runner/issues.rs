@@ -75,7 +75,7 @@ fn as_given(folder: &Path, name: &str, range: &Range) -> Place<'static> {
         Err(_) => folder.iter().map(|_| "..").collect::<PathBuf>().join(path),
     };
     Place::Absent {
-        name: interned(&from_module.to_string_lossy()),
+        name: interned(&files::path_text(&from_module)),
         start: source::line_and_column(&range.start),
         end: source::line_and_column(&range.end),
     }

@@ -43,7 +43,7 @@ impl Address {
     pub fn parts(&self) -> (&'static str, String) {
         match self {
             #[cfg(unix)]
-            Self::Unix(path) => ("unix", path.to_string_lossy().into_owned()),
+            Self::Unix(path) => ("unix", files::path_text(path).into_owned()),
             Self::Tcp(address) => ("tcp", address.to_string()),
         }
     }

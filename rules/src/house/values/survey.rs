@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use diagnostic::Subject;
-use files::FileSystem;
+use files::{FileSystem, path_text};
 use hcl::{Expr, File};
 use rustc_hash::FxHashMap;
 use terraform::eval::{self, Evaluator, Mode};
@@ -123,7 +123,7 @@ impl<'s, 'a> Survey<'s, 'a> {
             let (folder, _) = files.locate(&files::join(path, ".."))?;
             Some(folder.strip_prefix(&repository.root).ok()?.join(path.file_name()?))
         };
-        let text = || find().as_deref().unwrap_or(path).to_string_lossy().replace('\\', "/").into();
+        let text = || path_text(find().as_deref().unwrap_or(path)).into_owned().into();
         self.paths.borrow_mut().entry(file).or_insert_with(text).clone()
     }
 
