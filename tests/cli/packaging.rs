@@ -1,4 +1,6 @@
-//! How the program is built, by cargo and by pre-commit.
+//! How the program is built, by cargo, pre-commit, Docker and the workflows.
+
+const RELEASE_WORKFLOW: &str = include_str!("../../.github/workflows/release.yml");
 
 #[test]
 fn the_hook_is_built_with_the_rust_that_the_manifest_names() {
@@ -6,6 +8,25 @@ fn the_hook_is_built_with_the_rust_that_the_manifest_names() {
     let pin = format!("language_version: \"{}.", env!("CARGO_PKG_RUST_VERSION"));
     let built: Vec<_> = hooks.split("- id:").filter(|it| it.contains("language: rust")).collect();
     assert!(!built.is_empty() && built.iter().all(|hook| hook.contains(&pin)), "{hooks}");
+}
+
+#[test]
+fn the_image_and_the_workflows_use_that_rust_too() {
+    let version = env!("CARGO_PKG_RUST_VERSION");
+    assert!(include_str!("../../Dockerfile").contains(&format!("FROM rust:{version}-")));
+    for workflow in [include_str!("../../.github/workflows/test.yml"), RELEASE_WORKFLOW] {
+        assert!(workflow.contains(&format!("RUSTUP_TOOLCHAIN: \"{version}.")));
+    }
+}
+
+#[test]
+fn a_release_has_each_file_that_the_action_downloads() {
+    let words = include_str!("../../.github/action/install").split_whitespace();
+    let files: Vec<_> = words.filter_map(|word| word.strip_prefix("file=rlint-")).collect();
+    assert!(!files.is_empty());
+    for file in files {
+        assert!(RELEASE_WORKFLOW.contains(&format!("file: rlint-{file} }}")), "{file}");
+    }
 }
 
 #[cfg(all(target_os = "linux", target_endian = "little"))]
