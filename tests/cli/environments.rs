@@ -99,6 +99,15 @@ fn a_glob_must_match_somewhere() {
 }
 
 #[test]
+fn a_glob_that_is_too_large_to_compile_is_an_error() {
+    let repository = workspace("# file: main.tf\n");
+    for key in ["environments", "rules"] {
+        repository.write("rlint.toml", format!("{key} = [\"{}\"]", "?".repeat(400_000)));
+        repository.lint(&[]).assert_error("rlint.toml:1", "NFA");
+    }
+}
+
+#[test]
 fn the_glob_of_a_checkout_finds_nothing_outside_it() {
     let outside = crate::isolated::folder();
     std::fs::write(outside.path().join("private.tfvars"), "a = 1\n").unwrap();

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use files::{Fence, FileSystem, Kind, join, path_text};
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 
 /// It is relative to each module, and each file that it matches is one environment.
 #[derive(Clone, Debug)]
@@ -13,7 +13,8 @@ pub struct EnvironmentGlob {
     pub is_trusted: bool,
     /// The folders before the first wildcard.
     start: PathBuf,
-    rest: GlobMatcher,
+    /// A set of one, since `compile_matcher` panics on a glob that is too large.
+    rest: GlobSet,
     /// How many folders deep `rest` reaches.
     depth: usize,
 }
@@ -27,7 +28,7 @@ impl EnvironmentGlob {
             text: text.to_owned(),
             is_trusted,
             start: start.into(),
-            rest: GlobBuilder::new(rest).literal_separator(true).build()?.compile_matcher(),
+            rest: GlobSet::new([GlobBuilder::new(rest).literal_separator(true).build()?])?,
             depth: if rest.contains("**") { usize::MAX } else { rest.matches('/').count() },
         })
     }
