@@ -81,12 +81,26 @@ fn fault(text: &str, error: &serde_json::Error) -> String {
     }
     if error.is_data() {
         let (line, column) = (error.line(), error.column());
-        format!("is malformed: at line {line}, column {column}, it is not what a baseline holds")
+        format!("is malformed: at line {line}, column {column}, {}", misfit(error))
     } else if text.trim().is_empty() {
         "is empty".into()
     } else {
         // Only its words about data quote the text.
         format!("is not valid JSON: {error}")
+    }
+}
+
+/// What is wrong with valid JSON, in words that hold nothing of it.
+fn misfit(error: &serde_json::Error) -> String {
+    let words = error.to_string();
+    let words = words.rsplit_once(" at line ").map_or(&*words, |(words, _)| words);
+    match words.rsplit_once(", expected ") {
+        Some((_, "u32" | "u64")) => "expected a whole number, without a sign or quotes".into(),
+        Some((_, "a sequence")) => "expected a list".into(),
+        Some((_, expected)) if expected.starts_with("struct") => "expected an object".into(),
+        Some((_, expected)) => format!("expected {expected}"),
+        // A key of the format is missing or repeated.
+        None => words.into(),
     }
 }
 

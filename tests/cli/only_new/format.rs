@@ -94,3 +94,22 @@ fn a_file_that_cannot_be_used_is_an_error_that_names_it() {
         assert_eq!(run.findings_despite_errors(), NONE);
     }
 }
+
+#[test]
+fn json_of_another_shape_is_an_error_that_says_what_belongs_there() {
+    let repository = Repository::new(&[("main.tf", UNTYPED)]);
+    for (entries, fault) in [
+        ("{}", "expected a list"),
+        (r#"["hunter2"]"#, "expected an object"),
+        (r#"[{"path": 1}]"#, "expected a string"),
+        (r#"[{"rule": "r"}]"#, "missing field `path`"),
+        (r#"[{"count": 1.0}]"#, "expected a whole number"),
+        (r#"[{"count": "1, expected hunter2"}]"#, "expected a whole number"),
+        (r#"[{"hunter2 at line 1": 1}]"#, "expected one of `path`, "),
+    ] {
+        repository.write("known.json", format!(r#"{{"version": 1, "entries": {entries}}}"#));
+        let run = repository.lint(&[KNOWN]);
+        run.assert_error("", fault);
+        assert!(!run.json().to_string().contains("hunter2"), "{entries}");
+    }
+}
