@@ -3,16 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use diagnostic::{Checked, Error, Finding, Known, ListedRule, Ruleset, Subject};
-use files::{folder_in_words, path_text};
-use hcl::Expr;
-use query::Findings;
-use terraform::eval::Evaluator;
+use diagnostic::{Checked, Error, Known, ListedRule, Ruleset, Subject};
+use files::folder_in_words;
 
-use crate::runner::{self, Checker, Recipient};
 use crate::session::{Session, Sessions};
 use crate::wire::messages::Rule;
-use crate::{Fault, Launch, fixes};
+use crate::{Answer, Fault, Launch, Outcome, Plugin, runner};
 
 pub struct GoRuleset {
     /// What the plugin calls itself.
@@ -62,59 +58,6 @@ impl GoRuleset {
         }
     }
 
-    /// Checks the root module in each environment, and each instance beneath it.
-    fn check_views<'a>(
-        &'a self,
-        session: &Arc<Session>,
-        subject: &Subject<'a>,
-        folder: &str,
-    ) -> Checked<'a> {
-        // The rules are written for what tflint shows them, and the plans of `--strict` are not that.
-        let roots: Vec<_> = subject.views.iter().filter(|it| !it.mode().plans()).cloned().collect();
-        let checker = |root| Checker {
-            launch: &self.launch,
-            session,
-            root,
-            screen: subject.screen,
-            original_folder: path_text(subject.sources.files().start()).into_owned(),
-        };
-        let checkers: Vec<_> = roots.iter().map(checker).collect();
-        let (mut findings, mut faults) = (Findings::new(subject.screen), Vec::new());
-        for checker in &checkers {
-            checker.root.walk(&mut |module| {
-                if query::takes_input(module) && !module.module().is_broken() {
-                    let check = || checker.check(module, &mut findings);
-                    faults.extend(self.attempt(session, check).err());
-                }
-            });
-        }
-        let (stopped, mut findings) = (findings.stopped_rules(), findings.finish(&roots));
-        if self.launch.fixes && !subject.written.is_blanked() {
-            let mut changed = BTreeSet::new();
-            for checker in &checkers {
-                let attach = || fixes::attach(checker, &mut findings, &mut changed);
-                faults.extend(self.attempt(session, attach).err());
-            }
-        }
-        let errors = faults.into_iter().map(|fault| self.error(fault, folder)).collect();
-        Checked { findings, errors, stopped, ..Checked::default() }
-    }
-
-    fn attempt(
-        &self,
-        session: &Arc<Session>,
-        work: impl FnOnce() -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        match self.stopped.get().cloned().map_or_else(work, Err) {
-            result @ (Ok(()) | Err(Fault::Failed(_))) => result,
-            Err(fault) => {
-                let first = self.stopped.get_or_init(|| fault);
-                self.sessions.discard(session);
-                Err(first.clone())
-            }
-        }
-    }
-
     fn error(&self, fault: Fault, folder: &str) -> Error {
         let plugin = self.label();
         Error::new(match fault {
@@ -148,7 +91,13 @@ impl Ruleset for GoRuleset {
         }
         let _span = tracing::debug_span!("Go plugin", name = self.label()).entered();
         match self.stopped.get().cloned().map_or_else(|| self.sessions.get(&self.launch), Err) {
-            Ok(session) => self.check_views(&session, subject, &folder),
+            Ok(session) => {
+                let plugin = Running { ruleset: self, session };
+                let Outcome { findings, faults, stopped } =
+                    crate::check(&plugin, &self.launch, subject);
+                let errors = faults.into_iter().map(|fault| self.error(fault, &folder)).collect();
+                Checked { findings, errors, stopped, ..Checked::default() }
+            }
             Err(fault) => {
                 Checked { errors: vec![self.error(fault, &folder)], ..Checked::default() }
             }
@@ -156,14 +105,24 @@ impl Ruleset for GoRuleset {
     }
 }
 
-impl<'a> Recipient<'a> for Findings<'a> {
-    fn take_finding(
-        &mut self,
-        finding: Finding<'a>,
-        module: &Evaluator<'a>,
-        expr: Option<Expr<'a>>,
-    ) -> bool {
-        self.add(finding, module, expr);
-        false
+/// The process that checks one module for a ruleset.
+struct Running<'r> {
+    ruleset: &'r GoRuleset,
+    session: Arc<Session>,
+}
+
+impl Plugin for Running<'_> {
+    fn check(&self, answer: &mut Answer) -> Result<(), Fault> {
+        self.ruleset.stopped.get().cloned().map_or_else(|| self.session.check(answer), Err)
+    }
+
+    fn knows_ephemeral(&self) -> bool {
+        self.session.knows_ephemeral
+    }
+
+    fn stop(&self, fault: Fault) -> Fault {
+        let first = self.ruleset.stopped.get_or_init(|| fault);
+        self.ruleset.sessions.discard(&self.session);
+        first.clone()
     }
 }

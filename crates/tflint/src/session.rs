@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use terraform::version::{Constraints, Version};
 
-use crate::process::{Answer, Process};
+use crate::process::Process;
 use crate::wire::messages::{Content, GlobalConfigRequest, Names, Schema, Text};
-use crate::{Fault, Launch};
+use crate::{Answer, Fault, Launch};
 
 /// A repository may have a config in each of hundreds of modules. Beyond this many, the process
 /// that was used longest ago ends, and starts again if it is needed.

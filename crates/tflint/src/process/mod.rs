@@ -21,18 +21,15 @@ use prost::Message;
 use tokio::runtime::Handle;
 use tokio::task::JoinHandle;
 
-use crate::Fault;
 use crate::wire::grpc::{self, Client, Frame, Incoming, Outgoing, Status};
 use crate::wire::messages::{CheckRequest, ConnInfo, StdioData};
 use crate::wire::socket::Address;
+use crate::{Answer, Fault};
 use child::Child;
 use patience::Patience;
 
 /// How long a process gets to end by itself.
 const GRACE: Duration = Duration::from_secs(2);
-
-/// Answers a call of `proto.Runner`, given the name of its method.
-pub(crate) type Answer<'f> = dyn FnMut(&str, Bytes) -> grpc::Result<Frame> + 'f;
 
 pub(crate) struct Process {
     child: Child,

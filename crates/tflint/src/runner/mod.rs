@@ -10,13 +10,12 @@ use hcl::{Edit, Expr, File};
 use prost::Message;
 use terraform::eval::Evaluator;
 
-use crate::session::Session;
 use crate::wire::grpc::{self, Frame, Status};
 use crate::wire::messages::{
     Applied, Content, EvaluateRequest, Evaluated, FileEntry, FileText, Files, Issue,
     ModuleContentRequest, Names, ROOT_MODULE, RuleConfigRequest, Text,
 };
-use crate::{Fault, Launch, content, cty, source};
+use crate::{Fault, Launch, Plugin, content, cty, source};
 pub(crate) use issues::describe;
 use secrets::Secrets;
 
@@ -37,7 +36,7 @@ pub(crate) trait Recipient<'a> {
 /// What all the checks of one view of a root module share.
 pub(crate) struct Checker<'c, 'a> {
     pub launch: &'a Launch,
-    pub session: &'c Session,
+    pub plugin: &'c dyn Plugin,
     pub root: &'c Evaluator<'a>,
     pub screen: &'a dyn Screen,
     /// The folder where rlint started.
@@ -52,11 +51,11 @@ impl<'a> Checker<'_, 'a> {
     ) -> Result<(), Fault> {
         let (files, secrets) = Default::default();
         let mut runner = Runner { checker: self, module, recipient, files, secrets };
-        let result = self.session.check(&mut |method, request| runner.answer(method, request));
+        let result = self.plugin.check(&mut |method, request| runner.answer(method, request));
         result.map_err(|fault| match fault {
             Fault::Failed(reason) => Fault::Failed(runner.secrets.mask(reason)),
-            Fault::Died(ending) => Fault::Died(runner.secrets.mask(ending)),
-            other => other,
+            Fault::Died(ending) => self.plugin.stop(Fault::Died(runner.secrets.mask(ending))),
+            other => self.plugin.stop(other),
         })
     }
 }
@@ -119,7 +118,7 @@ impl<'r, 'a> Runner<'r, 'a> {
         let mut evaluated = cty::encode(&value, &wanted);
         // An older SDK would take an ephemeral value for a plain one.
         for mark in &mut evaluated.marks {
-            mark.sensitive |= !self.checker.session.knows_ephemeral;
+            mark.sensitive |= !self.checker.plugin.knows_ephemeral();
         }
         Ok(evaluated)
     }

@@ -78,6 +78,10 @@ impl Frame {
         message.encode(&mut frame).expect("a vector has room");
         Self(frame.into())
     }
+
+    pub fn message(&self) -> Bytes {
+        self.0.slice(PREFIX_BYTES..)
+    }
 }
 
 pub fn decode<T: Message + Default>(message: Bytes) -> Result<T> {
