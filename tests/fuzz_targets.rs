@@ -1,4 +1,4 @@
-//! The fuzz targets compile, and pass on a few inputs.
+//! The fuzz targets compile, and pass on a few inputs and on their samples.
 //!
 //! Their own workspace needs a C++ compiler and builds every dependency again. So their sources
 //! are compiled here, and this crate plays the part of the two libraries that they add.
@@ -29,6 +29,8 @@ macro_rules! fuzz_target {
         fn passes_on_a_few_inputs() {
             fn target($input: &str) $body
             crate::INPUTS.into_iter().for_each(target);
+            let name = module_path!().rsplit("::").next().unwrap();
+            crate::texts_in(&format!("fuzz/samples/{name}")).for_each(|sample| target(&sample));
         }
     };
 }
@@ -45,10 +47,28 @@ macro_rules! targets {
         }
     };
 }
-targets!(config, evaluator, formatter, parser, protocol, rule_file, skip_comments);
+targets!(
+    baseline,
+    config,
+    evaluator,
+    formatter,
+    go_plugin,
+    iam_policy,
+    parser,
+    project,
+    protocol,
+    rule_file,
+    skip_comments
+);
 
 fn read(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
+}
+
+/// Nothing if there is no such folder.
+fn texts_in(folder: &str) -> impl Iterator<Item = String> + use<> {
+    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+    entries.into_iter().flatten().map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap())
 }
 
 fn manifest(name: &str) -> toml::Table {
@@ -66,12 +86,12 @@ fn every_target_is_compiled_here() {
 /// Here they can use any of rlint's dependencies.
 #[test]
 fn their_manifest_lists_the_crates_that_they_use() {
-    let targets = TARGETS.iter().map(|name| read(&format!("fuzz/fuzz_targets/{name}.rs")));
-    let sources: String = targets.chain([read("fuzz/src/lib.rs")]).collect();
+    let sources: String = texts_in("fuzz/fuzz_targets").chain(texts_in("fuzz/src")).collect();
     let path_start = regex::Regex::new(r"[^:\w](\w+)::").unwrap();
     let [ours, theirs] = ["Cargo.toml", "fuzz/Cargo.toml"].map(|name| {
         let manifest = manifest(name);
-        let crates = manifest["dependencies"].as_table().unwrap().keys();
+        let tables = ["dependencies", "dev-dependencies"].map(|key| manifest.get(key));
+        let crates = tables.into_iter().flatten().flat_map(|it| it.as_table().unwrap().keys());
         crates.map(|name| name.replace('-', "_")).collect::<BTreeSet<_>>()
     });
     for captures in path_start.captures_iter(&sources) {

@@ -1,12 +1,16 @@
 //! Whatever a guest asks and reports, the host accepts only findings and edits within the files.
 //!
-//! Each line of the input is a question, but the last, which is the report.
+//! Each line of the input is a question, but the last, which is the report. They serve for the
+//! check of the module, and again for that of its plan.
 
 #![no_main]
 
-use query::{Plugin, Problem, World};
-use rlint_sdk::Host;
+use std::sync::Arc;
+
+use diagnostic::{Needs, RuleInfo, Severity, Subject};
+use query::{PlanRule, Plugin, Problem, World};
 use rlint_sdk::protocol::{Report, Request};
+use rlint_sdk::{Host, plan};
 
 const MODULE: &str = r#"
 provider "p" { region = "é" }
@@ -31,6 +35,19 @@ struct Guest<'a> {
     script: &'a str,
 }
 
+impl<'a> Guest<'a> {
+    /// Asks the questions, and gives the report.
+    fn play(&self, host: &mut dyn Host) -> Result<&'a str, ()> {
+        let mut lines = self.script.lines();
+        let report = lines.next_back().ok_or(())?;
+        for question in lines {
+            let answer = host.ask(question.as_bytes());
+            assert!(answer.starts_with(br#"{"Ok":"#) || answer.starts_with(br#"{"Err":"#));
+        }
+        Ok(report)
+    }
+}
+
 impl Plugin for Guest<'_> {
     type Error = ();
 
@@ -39,10 +56,7 @@ impl Plugin for Guest<'_> {
     }
 
     fn check(&self, _: &Request, host: &mut dyn Host) -> Result<Report, ()> {
-        let mut lines = self.script.lines();
-        let report = lines.next_back().ok_or(())?;
-        lines.for_each(|question| drop(host.ask(question.as_bytes())));
-        serde_json::from_str(report).map_err(drop)
+        serde_json::from_str(self.play(host)?).map_err(drop)
     }
 
     fn error(&self, _: Problem) {}
@@ -50,20 +64,33 @@ impl Plugin for Guest<'_> {
     fn world(&self) -> World<'_> {
         World::default()
     }
+
+    fn plan_addresses(&self) -> &[String] {
+        &self.addresses
+    }
+
+    fn check_plan(&self, _: &Request, host: &mut dyn Host) -> Result<plan::Report, ()> {
+        serde_json::from_str(self.play(host)?).map_err(drop)
+    }
+
+    fn plan_rule(&self, name: &str) -> Option<PlanRule> {
+        let info = RuleInfo {
+            name: name.to_owned().into(),
+            severity: Severity::Error,
+            summary: "".into(),
+            page: String::new(),
+            link: String::new(),
+            aliases: Vec::new(),
+            needs: Needs::default(),
+        };
+        Some(PlanRule { info: Arc::new(info), finds_failures: name.starts_with("strict") })
+    }
 }
 
 libfuzzer_sys::fuzz_target!(|script: &str| {
     rlint_fuzz::with_module(MODULE, |evaluator, sources| {
         let guest = Guest { addresses: ["*".into()], script };
-        for finding in
-            query::check(&guest, &diagnostic::Subject::alone(evaluator, sources)).findings
-        {
-            let edits = finding.fix.iter().flat_map(|fix| &fix.edits);
-            for span in
-                edits.map(|edit| edit.span).chain(finding.location.in_file().map(|at| at.span))
-            {
-                assert!(MODULE.get(span.range()).is_some());
-            }
-        }
+        let subject = Subject::alone(evaluator, sources).strict(&());
+        query::check(&guest, &subject).findings.iter().for_each(rlint_fuzz::assert_within_files);
     });
 });
