@@ -16,7 +16,12 @@ use crate::value::{self, Attribute, Type, Value};
 struct Parsed(Mutex<FxHashMap<u32, Result<Type>>>);
 
 pub fn parse_type(expr: Expr) -> Result<Type> {
-    let read = || parse(expr, &Work::default());
+    parse(expr, &Work::default())
+}
+
+/// The same, kept with the file.
+pub(super) fn remembered_type(expr: Expr) -> Result<Type> {
+    let read = || parse_type(expr);
     if !matches!(expr.kind(), ExprKind::Call(_)) {
         return read();
     }

@@ -3,6 +3,7 @@
 use hcl::{Expr, ExprKind};
 
 use super::error::At;
+use super::type_expression::remembered_type;
 use super::{Error, Result, constant, parse_type};
 use crate::value::{Budget, ErrorKind, Insight, Marks, Type, Value};
 use crate::{Block, Kind, LoadError, Module};
@@ -25,6 +26,10 @@ impl<'a> Variable<'a> {
 
     /// The declared type; `Any` if there is none.
     pub fn ty(self) -> Result<Type> {
+        self.type_by(remembered_type)
+    }
+
+    fn type_by(self, parse: fn(Expr) -> Result<Type>) -> Result<Type> {
         let Some(ty) = self.argument("type") else {
             return Ok(Type::Any);
         };
@@ -32,7 +37,7 @@ impl<'a> Variable<'a> {
         match ty.as_variable() {
             Some("list") => Ok(Type::list(Type::Any)),
             Some("map") => Ok(Type::map(Type::Any)),
-            _ => parse_type(ty),
+            _ => parse(ty),
         }
     }
 
@@ -85,7 +90,8 @@ impl<'a> Variable<'a> {
     }
 
     fn fault(self) -> Option<(&'static str, Error)> {
-        let ty = match self.ty() {
+        // Most types are needed for nothing else, so this keeps none.
+        let ty = match self.type_by(parse_type) {
             Ok(ty) => ty,
             Err(error) => return Some(("Invalid type", error)),
         };

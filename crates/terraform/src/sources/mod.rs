@@ -56,18 +56,10 @@ impl Sources {
         Ok(self.cache.get_or_load(folder, || self.load(folder, &names)))
     }
 
-    /// A module whose files are already listed. One that configures a provider is seldom called,
-    /// so it is not kept.
+    /// A root module whose files are already listed. Most are called by nothing, so it is not kept:
+    /// it would push out modules that are.
     pub fn listed_module(&self, folder: &Path, names: &[OsString]) -> Arc<Module> {
-        if let Some(module) = self.cache.get(folder) {
-            return module;
-        }
-        let module = self.load(folder, names);
-        if module.blocks(crate::Kind::Provider).is_empty() {
-            self.cache.get_or_load(folder, || module)
-        } else {
-            Arc::new(module)
-        }
+        self.cache.get(folder).unwrap_or_else(|| Arc::new(self.load(folder, names)))
     }
 
     /// The text of any file, unsaved changes included.
@@ -146,15 +138,5 @@ impl Sources {
 
     fn parse(&self, path: &Path) -> Result<Arc<File>, LoadError> {
         Ok(Arc::new(parse_file(&path_text(path), self.bytes(path)?)))
-    }
-}
-
-#[test]
-fn a_listed_module_is_parsed_once_unless_it_configures_a_provider() {
-    for (text, is_kept) in [("variable \"a\" {}", true), ("provider \"a\" {}", false)] {
-        let mut sources = Sources::new(FileSystem::empty(), Dialect::default());
-        sources.set_text("m/main.tf", text);
-        let listed = sources.listed_module("m".as_ref(), &["main.tf".into()]);
-        assert_eq!(Arc::ptr_eq(&listed, &sources.module("m".as_ref()).unwrap()), is_kept);
     }
 }
