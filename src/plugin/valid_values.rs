@@ -63,14 +63,17 @@ fn sentences(constraint: &Constraint, unit: LengthUnit, list: &[String]) -> Vec<
         sentences.push(format!("The value must be {}{case}.", alternatives(&values)));
     }
     if !also.is_empty() {
-        sentences.push(format!("The value may also be {}.", alternatives(also)));
+        let may_be = if is_long { "may be" } else { "may also be" };
+        sentences.push(format!("The value {may_be} {}.", alternatives(also)));
     }
     if !prefixes.is_empty() {
         sentences.push(format!("Any value that starts with {} passes.", alternatives(prefixes)));
     }
     if is_long {
         let lines: String = values.iter().map(|value| format!("\n  - {value:?}")).collect();
-        sentences.push(format!("The value must be one of these {}{case}:{lines}", values.len()));
+        let has_exceptions = !(also.is_empty() && prefixes.is_empty());
+        let value = if has_exceptions { "Any other value" } else { "The value" };
+        sentences.push(format!("{value} must be one of these {}{case}:{lines}", values.len()));
     }
     sentences
 }
@@ -142,7 +145,8 @@ mod tests {
     fn a_long_list_is_whole_and_comes_last() {
         let list = ["b", "c", "d", "e", "f", "g", "h", "i"];
         let text = words(r#"{"enum":["a"],"list":"letters","also":[""]}"#, &list).unwrap();
-        let start = "The value may also be \"\".\n- The value must be one of these 9:\n  - \"a\"\n";
+        let start =
+            "The value may be \"\".\n- Any other value must be one of these 9:\n  - \"a\"\n";
         assert!(text.starts_with(start) && text.ends_with("\n  - \"i\""), "{text}");
     }
 
