@@ -1,11 +1,14 @@
 //! The conditions in tables, such as `fifo_queue=true & name!=*.fifo`. `docs/rule-data.md` lists the
 //! terms. A condition holds only if that is certain.
 
+use std::rc::Rc;
+
 use rlint_sdk::plan::{Argument, Block, Data, Place, Value};
 
+use crate::memo::{Memo, remembered};
 use crate::wildcard;
 
-pub struct Condition(Vec<Term>);
+pub struct Condition(Rc<[Term]>);
 
 struct Term {
     path: &'static str,
@@ -41,13 +44,15 @@ pub struct Evidence {
 
 impl Condition {
     pub fn parse(text: &'static str) -> Self {
-        Self(text.split_terminator(" & ").map(Term::parse).collect())
+        thread_local!(static PARSED: Memo<Rc<[Term]>> = Memo::default());
+        let parse = || text.split_terminator(" & ").map(Term::parse).collect();
+        Self(remembered(&PARSED, text, "", parse))
     }
 
     /// What to ask for, to judge the nested blocks at `block`.
     pub fn paths(&self, block: &str) -> Vec<String> {
         let mut paths = Vec::new();
-        for term in &self.0 {
+        for term in self.0.iter() {
             let other = match term.test {
                 Test::Below(bound) | Test::Above(bound) if bound.parse::<i64>().is_err() => {
                     Some(bound)
@@ -69,7 +74,7 @@ impl Condition {
     pub fn evidence(&self, top: &Block, block: &Block) -> Option<Evidence> {
         let is_omission = self.0.iter().any(|term| matches!(term.test, Test::IsAbsent));
         let (mut by_term, mut read) = (Vec::new(), Vec::new());
-        for term in &self.0 {
+        for term in self.0.iter() {
             let met = term.meet(if term.is_from_top { top } else { block }, &mut read).ok();
             if met.is_some() == term.is_doubt {
                 return None;

@@ -5,6 +5,7 @@ mod cidr;
 pub mod condition;
 pub mod examples;
 pub mod identity;
+pub mod memo;
 pub mod security;
 pub mod table;
 pub mod tags;
@@ -13,6 +14,11 @@ pub mod wildcard;
 
 use rlint_sdk::plan::{Instance, Plan};
 use rlint_sdk::{Context, Query};
+
+/// A rule makes and drops many small strings, which the standard allocator of this target is slow at.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 /// Reports each known value at `path` for which `problem` has a message.
 pub fn check_values(

@@ -1,18 +1,11 @@
 //! Rows of tab-separated text, found by their first column without reading the rest.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use crate::memo::{Memo, remembered};
 
 /// No table has more columns after its first.
 type Rows = Rc<[[&'static str; 6]]>;
-type ByKey = FxHashMap<Box<str>, Rows>;
-
-thread_local! {
-    /// By where a table starts and how many texts it has. Module after module asks for the same types.
-    static FOUND: RefCell<FxHashMap<(usize, usize), ByKey>> = RefCell::default();
-}
 
 /// Texts whose lines are each sorted by their first column.
 #[derive(Clone, Copy)]
@@ -24,13 +17,8 @@ impl Table {
         self,
         key: &str,
     ) -> impl Iterator<Item = [&'static str; N]> + use<N> {
-        let found = FOUND.with_borrow_mut(|tables| {
-            let by_key = tables.entry((self.0[0].as_ptr().addr(), self.0.len())).or_default();
-            by_key
-                .get(key)
-                .cloned()
-                .unwrap_or_else(|| by_key.entry(key.into()).or_insert(self.search(key)).clone())
-        });
+        thread_local!(static FOUND: Memo<Rows> = Memo::default());
+        let found = remembered(&FOUND, self.0, key, || self.search(key));
         (0..found.len()).map(move |row| std::array::from_fn(|column| found[row][column]))
     }
 
@@ -63,7 +51,8 @@ impl Table {
 
 /// The entries of a column that lists several.
 pub fn entries(column: &str) -> impl Iterator<Item = &str> + Clone {
-    column.split_terminator(',')
+    // A search for one character takes longer to start than these short entries take to scan.
+    column.split_terminator([','])
 }
 
 fn columns<const N: usize>(mut all: impl Iterator<Item = &'static str>) -> [&'static str; N] {

@@ -1,7 +1,6 @@
 //! AWS's list of actions.
 
-use std::collections::BTreeMap;
-
+use common::memo::{Memo, remembered};
 use common::table::Table;
 use common::wildcard;
 use rlint_sdk::values::nearest;
@@ -14,8 +13,6 @@ const MOST_SUGGESTIONS: usize = 100;
 
 #[derive(Default)]
 pub(crate) struct Actions {
-    /// Of the services that were asked for so far.
-    rows: BTreeMap<String, Vec<&'static str>>,
     suggestions: usize,
 }
 
@@ -27,24 +24,38 @@ impl Actions {
         if name.is_empty() || name.contains([':', '$', '&']) {
             return None;
         }
-        let rows = self.rows.entry(service.to_ascii_lowercase());
-        let rows =
-            rows.or_insert_with_key(|prefix| ACTIONS.rows_of(prefix).map(|[it]| it).collect());
-        if rows.is_empty() || is_listed(rows, name) {
+        thread_local! {
+            static IS_UNKNOWN: Memo<bool> = Memo::default();
+            static NEAREST: Memo<Option<String>> = Memo::default();
+        }
+        let rows = || Vec::from_iter(ACTIONS.rows_of(&service.to_ascii_lowercase()).map(|[it]| it));
+        let is_unknown = || {
+            let rows = rows();
+            !rows.is_empty() && !is_listed(&rows, name)
+        };
+        if !remembered(&IS_UNKNOWN, ACTIONS.0, action, is_unknown) {
             return None;
         }
         self.suggestions += 1;
-        let rows = if self.suggestions > MOST_SUGGESTIONS { &[] } else { &rows[..] };
-        let all = rows.iter().flat_map(|row| row.split(' '));
-        let near = match name.strip_suffix('*') {
-            Some(start) => nearest(start, all.filter_map(|it| it.get(..start.len())))
-                .map(|it| format!("{it}*")),
-            None => nearest(name, all).map(String::from),
+        let near = if self.suggestions > MOST_SUGGESTIONS {
+            None
+        } else {
+            remembered(&NEAREST, ACTIONS.0, action, || nearest_action(&rows(), name))
         };
         let advice =
             near.map(|it| format!("; did you mean \"{service}:{it}\"?")).unwrap_or_default();
         let verb = if name.contains(['*', '?']) { "matches" } else { "is" };
         Some(format!("{action:?} {verb} no action of {service}{advice}"))
+    }
+}
+
+fn nearest_action(rows: &[&str], name: &str) -> Option<String> {
+    let all = rows.iter().flat_map(|row| row.split(' '));
+    match name.strip_suffix('*') {
+        Some(start) => {
+            nearest(start, all.filter_map(|it| it.get(..start.len()))).map(|it| format!("{it}*"))
+        }
+        None => nearest(name, all).map(String::from),
     }
 }
 

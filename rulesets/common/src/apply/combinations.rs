@@ -17,7 +17,7 @@ pub(super) fn want(tables: &Tables, type_name: &str, wanted: &mut Wanted) {
     }
 }
 
-pub fn check(plan: &mut Plan, tables: &Tables) {
+pub fn check(plan: &mut Plan, tables: &'static Tables) {
     let root = Root::of(plan, tables);
     for (type_name, instances) in &root.by_type {
         for [nested, condition, message] in tables.combinations.rows_of(type_name) {

@@ -50,7 +50,7 @@ pub(super) fn want(tables: &Tables, type_name: &str, present: &[&str], wanted: &
     }
 }
 
-pub fn check(plan: &mut Plan, tables: &Tables) {
+pub fn check(plan: &mut Plan, tables: &'static Tables) {
     let root = Root::of(plan, tables);
     let certain = |type_name| root.instances(type_name).iter().filter(|it| !it.may_be_absent);
     for type_name in root.by_type.keys() {

@@ -34,7 +34,7 @@ pub(super) fn want(tables: &Tables, type_name: &str, wanted: &mut Wanted) {
     }
 }
 
-pub fn check(plan: &mut Plan, tables: &Tables) {
+pub fn check(plan: &mut Plan, tables: &'static Tables) {
     let root = Root::of(plan, tables);
     let mut claims = BTreeMap::<_, Vec<Claim>>::new();
     for (type_name, instances) in &root.by_type {

@@ -45,7 +45,7 @@ pub(super) fn want(tables: &Tables, type_name: &str, wanted: &mut Wanted) {
     }
 }
 
-pub fn check(plan: &mut Plan, tables: &Tables) {
+pub fn check(plan: &mut Plan, tables: &'static Tables) {
     let root = Root::of(plan, tables);
     let mut networks = BTreeMap::<Owner, Network>::new();
     let mut any_may_have_more = false;

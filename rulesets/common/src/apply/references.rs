@@ -3,11 +3,14 @@
 //! A kind is a thing and a form, such as `iam_role:arn`. A thing of `*` is one that is not told, and
 //! a form of `*` is any.
 
+use std::cell::LazyCell;
+
 use rlint_sdk::Query;
 use rlint_sdk::plan::{Data, Origin, Plan, Value};
 
 use super::Tables;
 use super::root::{Root, Wanted};
+use crate::memo::{Memo, remembered};
 use crate::table::{Table, entries};
 
 pub const ABOUT: &str = "Finds an argument that takes one kind of identifier and gets another, such as an ID for a name.
@@ -62,11 +65,11 @@ pub(super) fn want(tables: &Tables, type_name: &str, wanted: &mut Wanted) {
     }
 }
 
-pub fn check(plan: &mut Plan, tables: &Tables) {
+pub fn check(plan: &mut Plan, tables: &'static Tables) {
     let root = Root::of(plan, tables);
     for (type_name, instances) in &root.by_type {
         for [paths, kinds] in tables.references.rows_of(type_name) {
-            let accepted: Vec<_> = entries(kinds).map(Kind::parse).collect();
+            let accepted = LazyCell::new(|| Vec::from_iter(entries(kinds).map(Kind::parse)));
             let arguments = entries(paths)
                 .flat_map(|path| instances.iter().flat_map(move |it| it.body.arguments_at(path)));
             for argument in arguments {
@@ -98,16 +101,13 @@ pub fn check(plan: &mut Plan, tables: &Tables) {
 fn mismatch<'v>(
     value: &'v Value,
     accepted: &[Kind],
-    tables: &Tables,
+    tables: &'static Tables,
 ) -> Option<(&'v Origin, Kind, &'v Value)> {
     let is_accepted = |given: Kind| accepted.iter().any(|kind| kind.may_be(given));
     let mut wrong = None;
     for origin in &value.origins {
         // An argument that takes the right kind is reported itself if it was given another.
-        let mut rows = tables.references.rows_of(&origin.type_name);
-        let taken = rows.find(|[paths, _]| entries(paths).any(|path| path == origin.attribute));
-        let taken = taken.map_or("", |[_, kinds]| kinds);
-        let given = Kind::of(origin, tables.identifiers);
+        let (given, taken) = kinds_of(origin, tables);
         if given.into_iter().chain(entries(taken).map(Kind::parse)).any(is_accepted) {
             return None;
         }
@@ -115,6 +115,16 @@ fn mismatch<'v>(
         wrong = wrong.or(given.or(only).map(|kind| (origin, kind, value)));
     }
     wrong
+}
+
+/// What an attribute is, and the kinds that it takes if it is an argument too.
+fn kinds_of(origin: &Origin, tables: &'static Tables) -> (Option<Kind>, &'static str) {
+    thread_local!(static KINDS: Memo<(Option<Kind>, &'static str)> = Memo::default());
+    remembered(&KINDS, tables, &[&origin.type_name, ".", &origin.attribute].concat(), || {
+        let mut rows = tables.references.rows_of(&origin.type_name);
+        let taken = rows.find(|[paths, _]| entries(paths).any(|path| path == origin.attribute));
+        (Kind::of(origin, tables.identifiers), taken.map_or("", |[_, kinds]| kinds))
+    })
 }
 
 /// Whether one thing's name may well be that of the thing that is wanted.

@@ -1,8 +1,6 @@
 //! The instances that the tables are about. One question serves all the rules.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::ptr;
 use std::rc::Rc;
 
 use rlint_sdk::Query;
@@ -11,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Tables, combinations, conflicts, names, networks, references};
 use crate::identity::Identity;
+use crate::memo::{Memo, remembered};
 
 const IGNORED: &str = "lifecycle.ignore_changes";
 
@@ -50,7 +49,7 @@ impl Wanted {
 }
 
 impl Root {
-    pub(super) fn of(plan: &mut Plan, tables: &Tables) -> Rc<Self> {
+    pub(super) fn of(plan: &mut Plan, tables: &'static Tables) -> Rc<Self> {
         plan.shared(|plan| {
             let mut root = Self { by_type: BTreeMap::new(), providers: BTreeMap::new() };
             let queries = queries(plan, tables);
@@ -94,7 +93,7 @@ impl Root {
     }
 }
 
-fn queries(plan: &Plan, tables: &Tables) -> Vec<Query> {
+fn queries(plan: &Plan, tables: &'static Tables) -> Vec<Query> {
     let mut wanted = Wanted::default();
     let present: Vec<_> = plan.types("resource").collect();
     for &type_name in &present {
@@ -110,23 +109,16 @@ fn queries(plan: &Plan, tables: &Tables) -> Vec<Query> {
     all
 }
 
-/// What to ask of a type whichever others are present. Plan after plan has the same types.
-fn own_query(tables: &Tables, type_name: &str) -> Option<Query> {
-    type ByType = FxHashMap<String, Option<Query>>;
-    thread_local! {
-        static KNOWN: RefCell<FxHashMap<*const Tables, ByType>> = RefCell::default();
-    }
-    let work_out = || {
+/// What to ask of a type whichever others are present.
+fn own_query(tables: &'static Tables, type_name: &str) -> Option<Query> {
+    thread_local!(static QUERIES: Memo<Option<Query>> = Memo::default());
+    remembered(&QUERIES, tables, type_name, || {
         let mut wanted = Wanted::default();
         names::want(tables, type_name, &mut wanted);
         networks::want(tables, type_name, &mut wanted);
         references::want(tables, type_name, &mut wanted);
         combinations::want(tables, type_name, &mut wanted);
         wanted.0.remove(type_name)
-    };
-    KNOWN.with_borrow_mut(|known| {
-        let by_type = known.entry(ptr::from_ref(tables)).or_default();
-        by_type.entry(type_name.into()).or_insert_with(work_out).clone()
     })
 }
 

@@ -77,7 +77,8 @@ impl Block {
 
     /// The arguments at a dotted path, one for each nested block that has it.
     pub fn arguments_at(&self, path: &str) -> Vec<&Argument> {
-        let Some((parents, name)) = path.rsplit_once('.') else {
+        let in_nested = if self.blocks.is_empty() { None } else { path.rsplit_once(['.']) };
+        let Some((parents, name)) = in_nested else {
             return Vec::from_iter(self.argument(path));
         };
         self.blocks_at(parents).iter().filter_map(|block| block.argument(name)).collect()
@@ -89,7 +90,7 @@ impl Block {
             return Vec::new();
         }
         let mut found = vec![self];
-        for name in path.split_terminator('.') {
+        for name in path.split_terminator(['.']) {
             let nested = found.into_iter().flat_map(|parent| &parent.blocks);
             found = nested.filter(|block| block.keyword == name).collect();
         }
