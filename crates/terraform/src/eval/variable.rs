@@ -117,6 +117,12 @@ fn fits_evidently(default: Expr, ty: &Type) -> bool {
 
 /// The types and defaults of `module` that stop Terraform from loading it.
 pub fn check_variables(module: &Module) -> Vec<LoadError> {
+    /// The module keeps them for all its callers.
+    struct Faults(Vec<LoadError>);
+    module.derived(|module| Faults(faults(module))).0.clone()
+}
+
+fn faults(module: &Module) -> Vec<LoadError> {
     let errors = module.blocks(Kind::Variable).iter().filter_map(|block| {
         let variable = Variable(block);
         let (summary, error) =
@@ -126,5 +132,5 @@ pub fn check_variables(module: &Module) -> Vec<LoadError> {
         let shown = if may_show { error.location(module) } else { None };
         Some(module.error_at(shown.unwrap_or(block.header()), summary, error.sentence()))
     });
-    module.variable_errors.get_or_init(|| errors.collect()).clone()
+    errors.collect()
 }

@@ -13,7 +13,7 @@ mod settings;
 use std::any::Any;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use files::{join, path_text};
 use hcl::{Attribute, Derived, File, Location};
@@ -52,8 +52,6 @@ pub struct Module {
     errors: Vec<LoadError>,
     generated: Files,
     has_unknown_text: bool,
-    /// Filled by [`crate::eval::check_variables`], once for all callers.
-    pub(crate) variable_errors: OnceLock<Vec<LoadError>>,
     derived: Derived,
 }
 
@@ -75,7 +73,6 @@ impl Module {
             errors,
             generated: Vec::new(),
             has_unknown_text: false,
-            variable_errors: OnceLock::new(),
             derived: Derived::default(),
         }
     }
