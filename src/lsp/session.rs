@@ -41,6 +41,9 @@ impl Session {
     pub(super) fn new(mut options: EngineOptions, params: &Value) -> Result<Self, Error> {
         let root = Uri::deserialize(&params["workspaceFolders"][0]["uri"]).ok();
         let root = root.and_then(|folder| uri::to_path(&folder));
+        if let Some(root) = &root {
+            files::allow_share(root);
+        }
         if let Some(root) = root.filter(|root| root.is_dir() && options.folder == *"") {
             options.folder = root;
         }
@@ -67,6 +70,7 @@ impl Session {
 
     pub(super) fn open(&mut self, params: OpenParams) {
         if let Some(path) = uri::to_path(&params.text_document.uri) {
+            files::allow_share(&path);
             self.workspace.documents.insert(path.clone(), params.text_document);
             self.schedule_lint(&path);
         }

@@ -101,6 +101,7 @@ impl Spec {
         if !is_plain(&self.name) {
             return bad("name", "acme");
         }
+        files::check_share(&self.folder).map_err(Fault::unreadable(&self.folder))?;
         let mut path = self.folder.clone();
         if let Some(release) = &self.release {
             // A port's colon cannot be in a file name everywhere.

@@ -8,6 +8,7 @@ mod file_system;
 mod path;
 mod portable;
 mod repository;
+mod shares;
 mod store;
 
 pub use fence::Fence;
@@ -15,4 +16,5 @@ pub use file_system::FileSystem;
 pub use path::{AbsolutePath, RelativePath, folder_in_words, join};
 pub use portable::{canonical, home_folder, path_text};
 pub use repository::{GIT_FOLDER, Repository};
+pub use shares::{allow_share, check_share};
 pub use store::{Disk, Entry, Kind, Store};

@@ -9,6 +9,8 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
+use crate::shares::{allow_share, check_share};
+
 /// A path for a report, a message or a stored file, with `/` between its parts.
 #[inline]
 pub fn path_text(path: &Path) -> Cow<'_, str> {
@@ -19,7 +21,10 @@ pub fn path_text(path: &Path) -> Cow<'_, str> {
 
 /// The absolute path with every link resolved, in a form that compares equal to a user's.
 pub fn canonical(path: &Path) -> io::Result<PathBuf> {
+    check_share(path)?;
     let real = path.canonicalize()?;
+    // A drive letter may stand for a share.
+    allow_share(&real);
     // The standard library puts the prefix back where a long path needs it.
     if cfg!(windows)
         && let Some(text) = real.to_str()

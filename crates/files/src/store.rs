@@ -1,11 +1,13 @@
 //! Where saved files are.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::portable::canonical;
+use crate::shares::check_share;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -52,6 +54,13 @@ pub struct Disk {
     pub(crate) base: PathBuf,
 }
 
+impl Disk {
+    fn locate<'p>(&self, path: &'p Path) -> io::Result<Cow<'p, Path>> {
+        check_share(path)?;
+        Ok(if self.base.as_os_str().is_empty() { path.into() } else { self.base.join(path).into() })
+    }
+}
+
 impl From<FileType> for Kind {
     fn from(file_type: FileType) -> Self {
         if file_type.is_file() {
@@ -68,12 +77,12 @@ impl From<FileType> for Kind {
 
 impl Store for Disk {
     fn target(&self, path: &Path) -> io::Result<(Kind, u64)> {
-        let metadata = fs::metadata(self.base.join(path))?;
+        let metadata = fs::metadata(self.locate(path)?)?;
         Ok((metadata.file_type().into(), metadata.len()))
     }
 
     fn kind(&self, path: &Path) -> io::Result<Kind> {
-        Ok(fs::symlink_metadata(self.base.join(path))?.file_type().into())
+        Ok(fs::symlink_metadata(self.locate(path)?)?.file_type().into())
     }
 
     /// The system looks the path up once. The flags refuse a link, and do not wait for a pipe.
@@ -83,13 +92,13 @@ impl Store for Disk {
 
         let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK | libc::O_NOCTTY;
         let file =
-            File::options().read(true).custom_flags(flags).open(self.base.join(path)).ok()?;
+            File::options().read(true).custom_flags(flags).open(self.locate(path).ok()?).ok()?;
         let size = file.metadata().ok().filter(|it| it.is_file() && it.len() <= limit)?.len();
         read_start(file, size, size).ok()
     }
 
     fn read(&self, path: &Path, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
-        read_start(File::open(self.base.join(path))?, expected, limit)
+        read_start(File::open(self.locate(path)?)?, expected, limit)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
@@ -101,7 +110,7 @@ impl Store for Disk {
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        canonical(&self.base.join(path))
+        canonical(&self.locate(path)?)
     }
 }
 

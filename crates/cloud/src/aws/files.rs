@@ -104,7 +104,8 @@ impl Workspace {
 /// The web identity token in a file. The linted code may have named the file, so a text that is not
 /// shaped like a token, such as a key or a credentials file, is not sent anywhere.
 pub(super) fn read_token(path: &Path) -> Result<String, Failure> {
-    let is_small = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_BYTES);
+    let metadata = files::check_share(path).and_then(|()| path.metadata());
+    let is_small = metadata.is_ok_and(|file| file.is_file() && file.len() <= MAX_BYTES);
     let text = if is_small { fs::read_to_string(path).unwrap_or_default() } else { String::new() };
     let token = text.trim_start_matches('\u{feff}').trim();
     if (1..=MAX_TOKEN_BYTES).contains(&token.len()) && token.bytes().all(|b| b.is_ascii_graphic()) {
