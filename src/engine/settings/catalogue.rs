@@ -49,28 +49,28 @@ impl Profile {
 
     /// A rule's page, in Markdown. Official rulesets count whether or not they are enabled.
     pub fn documentation(&self, name: &str) -> Result<String, Error> {
-        self.page_and(name, |_| Ok(String::new()))
+        match self.rule(name)? {
+            Some(rule) => Ok(rule.page.clone()),
+            None => Ok(self.official_page(name)?.0),
+        }
     }
 
     /// The same, followed by a value rule's valid values, of which there may be a thousand.
     pub fn full_documentation(&self, name: &str) -> Result<String, Error> {
-        self.page_and(name, |owner| plugin::valid_values(owner, name))
+        let Some(rule) = self.rule(name)? else {
+            let (page, owner) = self.official_page(name)?;
+            return Ok(page + &plugin::valid_values(&owner, name)?);
+        };
+        for plugin in &self.plugins {
+            if !plugin.rules_named(vec![name.into()])?.is_empty() {
+                return Ok(rule.page.clone() + &plugin::valid_values(plugin, name)?);
+            }
+        }
+        Ok(rule.page.clone())
     }
 
-    /// `ending` is given the plugin that has the rule, if one does.
-    fn page_and(
-        &self,
-        name: &str,
-        ending: impl Fn(&Plugin) -> Result<String, plugin::Error>,
-    ) -> Result<String, Error> {
-        if let Some(rule) = self.rule(name)? {
-            for plugin in &self.plugins {
-                if !plugin.rules_named(vec![name.into()])?.is_empty() {
-                    return Ok(rule.page.clone() + &ending(plugin)?);
-                }
-            }
-            return Ok(rule.page.clone());
-        }
+    /// The page of a rule that is not this profile's, and the official ruleset that has it.
+    fn official_page(&self, name: &str) -> Result<(String, Arc<Plugin>), Error> {
         let listed = self.listed_rules()?.into_iter();
         let mut others: Vec<_> = listed.map(|listed| listed.rule.name.to_string()).collect();
         let host = Host::default();
@@ -78,7 +78,7 @@ impl Profile {
             let plugin = host.load(&Spec { name: official.into(), ..Spec::default() })?;
             for rule in plugin.rules()? {
                 if rule.info.name == name {
-                    return Ok(plugin::describe(rule).page + &ending(&plugin)?);
+                    return Ok((plugin::describe(rule).page, plugin));
                 }
                 others.push(rule.info.name);
             }
