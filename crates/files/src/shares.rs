@@ -90,7 +90,8 @@ mod tests {
 
     #[test]
     fn a_device_counts_as_a_share() {
-        for path in [r"\\.\pipe\a", r"\\?\GLOBALROOT\Device\Mup\server", r"\\.\C:\..\UNC\server\a"] {
+        for path in [r"\\.\pipe\a", r"\\?\GLOBALROOT\Device\Mup\server", r"\\.\C:\..\UNC\server\a"]
+        {
             assert!(share_of(path).is_some(), "{path}");
         }
     }
