@@ -79,13 +79,14 @@ impl Location {
     }
 
     pub fn without_excerpt(at: hcl::Location) -> Self {
+        let [start, end] = [at.span.start, at.span.end]
+            .map(|offset| at.file.position_and_code_point_column(offset));
         Self {
             file: at.file.shared_name(),
-            start: at.start().into(),
-            end: at.end().into(),
+            start: start.0.into(),
+            end: end.0.into(),
             bytes: at.span,
-            code_point_columns: [at.span.start, at.span.end]
-                .map(|offset| at.file.code_point_column(offset)),
+            code_point_columns: [start.1, end.1],
             excerpt: None,
         }
     }

@@ -91,14 +91,18 @@ impl Store for Disk {
         use std::os::unix::fs::OpenOptionsExt;
 
         let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK | libc::O_NOCTTY;
-        let file =
+        let mut file =
             File::options().read(true).custom_flags(flags).open(self.locate(path).ok()?).ok()?;
         let size = file.metadata().ok().filter(|it| it.is_file() && it.len() <= limit)?.len();
-        read_start(file, size, size).ok()
+        let mut bytes = vec![0; usize::try_from(size).ok()?];
+        file.read_exact(&mut bytes).ok()?;
+        Some(bytes)
     }
 
     fn read(&self, path: &Path, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
-        read_start(File::open(self.locate(path)?)?, expected, limit)
+        let mut bytes = Vec::with_capacity(usize::try_from(expected).unwrap_or(0));
+        File::open(self.locate(path)?)?.take(limit).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
@@ -112,12 +116,6 @@ impl Store for Disk {
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         canonical(&self.locate(path)?)
     }
-}
-
-fn read_start(file: File, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(usize::try_from(expected).unwrap_or(0));
-    file.take(limit).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// A store that holds nothing.

@@ -186,12 +186,12 @@ impl File {
 
     /// The line and column of a byte offset. The first call indexes the file.
     pub fn position(&self, offset: u32) -> Position {
-        self.lines.get_or_init(|| LineIndex::new(self)).position(self, offset)
+        self.position_and_code_point_column(offset).0
     }
 
-    /// The column of a byte offset in Unicode code points, from 1.
-    pub fn code_point_column(&self, offset: u32) -> u32 {
-        self.lines.get_or_init(|| LineIndex::new(self)).code_point_column(self, offset)
+    /// The same, and the column in Unicode code points, from 1.
+    pub fn position_and_code_point_column(&self, offset: u32) -> (Position, u32) {
+        self.lines.get_or_init(|| LineIndex::new(self)).position(self, offset)
     }
 }
 

@@ -29,7 +29,7 @@ pub(crate) struct LineIndex(Vec<Mark>);
 impl LineIndex {
     pub(crate) fn new(file: &File) -> Self {
         let text = file.text();
-        let mut marks = Vec::new();
+        let mut marks = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
         let mut start = after_bom(text);
         let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
         for (line, end) in (1..).zip(ends) {
@@ -53,17 +53,18 @@ impl LineIndex {
         Self(marks)
     }
 
-    pub(crate) fn position(&self, file: &File, offset: u32) -> Position {
-        let (Mark { position: Position { line, column }, .. }, before) = self.mark(file, offset);
-        let clusters =
-            if before.is_ascii() { before.len() } else { before.graphemes(true).count() };
+    /// With the column in code points.
+    pub(crate) fn position(&self, file: &File, offset: u32) -> (Position, u32) {
+        let (Mark { position: Position { line, column }, code_point_column, .. }, before) =
+            self.mark(file, offset);
+        let (clusters, code_points) = if before.is_ascii() {
+            (before.len(), before.len())
+        } else {
+            (before.graphemes(true).count(), before.chars().count())
+        };
         let tabs = if file.is_json() { before.matches('\t').count() } else { 0 };
-        Position { line, column: column + (clusters + tabs) as u32 }
-    }
-
-    pub(crate) fn code_point_column(&self, file: &File, offset: u32) -> u32 {
-        let (mark, before) = self.mark(file, offset);
-        mark.code_point_column + before.chars().count() as u32
+        let position = Position { line, column: column + (clusters + tabs) as u32 };
+        (position, code_point_column + code_points as u32)
     }
 
     /// The last mark up to `offset`, and the text between the two.

@@ -39,7 +39,7 @@ impl<'a> Body<'a> {
         const SCANNED: usize = 128;
         let (rows, tree) = (self.node.attributes.range(), &self.file.tree);
         if rows.len() <= SCANNED {
-            return self.attributes().find(|attribute| attribute.name() == name);
+            return self.attributes().find(|it| tree.is(self.file.text(), it.node.name.text, name));
         }
         let node = tree.find_attribute(self.file.text(), rows, name)?;
         Some(Attribute { file: self.file, node })
@@ -75,10 +75,11 @@ impl<'a> Body<'a> {
 
     /// The blocks of one type, including a JSON property of that name that can be read as blocks.
     pub fn blocks_named<'k>(self, kind: &'k str) -> impl Iterator<Item = Block<'a>> + use<'a, 'k> {
-        let certain = self.blocks().filter(move |block| block.kind() == kind);
-        let ambiguous =
-            self.attributes().filter(|attribute| !attribute.node.as_blocks.range().is_empty());
-        let ambiguous = ambiguous.filter(move |attribute| attribute.name() == kind);
+        let file = self.file;
+        let certain =
+            self.blocks().filter(move |it| file.tree.is(file.text(), it.node.kind.text, kind));
+        let in_json = self.attributes().take(if file.is_json() { usize::MAX } else { 0 });
+        let ambiguous = in_json.filter(move |attribute| attribute.name() == kind);
         certain.chain(ambiguous.flat_map(Attribute::as_blocks))
     }
 

@@ -51,6 +51,11 @@ impl Text {
     pub(crate) fn in_source(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }
+
+    #[inline]
+    fn len(self) -> usize {
+        (self.end - (self.start & !Self::DECODED)) as usize
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -223,6 +228,12 @@ impl Tree {
     pub(crate) fn text<'a>(&'a self, source: &'a str, text: Text) -> &'a str {
         let store = if text.start & Text::DECODED == 0 { source } else { &self.decoded };
         store.get((text.start & !Text::DECODED) as usize..text.end as usize).unwrap_or_default()
+    }
+
+    /// Most names differ in length, which shows without reading the source.
+    #[inline]
+    pub(crate) fn is(&self, source: &str, text: Text, wanted: &str) -> bool {
+        text.len() == wanted.len() && self.text(source, text) == wanted
     }
 
     pub(crate) fn error(&mut self, span: Span, summary: &'static str, detail: impl Into<String>) {

@@ -64,6 +64,15 @@ pub(crate) fn number_length(text: &[u8]) -> usize {
     }
 }
 
+/// How many of the first 16 bytes are spaces before any other; none if there are fewer. It takes no
+/// loop, whose end the processor would guess wrong at each change of indentation.
+#[inline]
+fn leading_spaces(text: &[u8]) -> usize {
+    const SPACES: u128 = u128::from_le_bytes([b' '; 16]);
+    let count = |start: &[u8; 16]| (u128::from_le_bytes(*start) ^ SPACES).trailing_zeros() / 8;
+    text.first_chunk().map_or(0, count) as usize
+}
+
 impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn byte(&self, at: usize) -> Option<u8> {
@@ -86,6 +95,7 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn peek(&mut self) -> Option<u8> {
         match self.byte(self.at) {
+            Some(b'\n') if !self.skips_newlines => Some(b'\n'),
             Some(b' ' | b'\t' | b'\n' | b'\r' | b'#' | b'/') => {
                 self.skip_trivia(self.skips_newlines)
             }
@@ -96,10 +106,10 @@ impl<'a> Parser<'a> {
     pub(super) fn skip_trivia(&mut self, newlines_too: bool) -> Option<u8> {
         loop {
             let rest = self.rest();
-            let blanks = rest.iter().position(|&byte| byte != b' ' && byte != b'\t');
-            let blanks = blanks.unwrap_or(rest.len());
-            self.at += blanks;
-            match &rest[blanks..] {
+            let spaces = leading_spaces(rest);
+            self.at += spaces;
+            match &rest[spaces..] {
+                [b' ' | b'\t', ..] => self.at += 1,
                 [b'\n', ..] | [b'\r', b'\n', ..] if !newlines_too => return Some(b'\n'),
                 [b'\n', ..] => self.at += 1,
                 [b'\r', b'\n', ..] => self.at += 2,
