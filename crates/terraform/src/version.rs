@@ -2,16 +2,18 @@
 
 use std::cmp::Ordering;
 
+use smallvec::SmallVec;
+
 /// `v?N(.N)*[-pre][+build]`. Missing numbers count as zero.
 #[derive(Clone, Debug)]
 pub struct Version {
-    pub numbers: Vec<u64>,
+    pub numbers: SmallVec<[u64; 3]>,
     pub prerelease: Option<String>,
 }
 
 impl Version {
-    pub fn new(numbers: impl Into<Vec<u64>>) -> Self {
-        Self { numbers: numbers.into(), prerelease: None }
+    pub fn new(numbers: impl IntoIterator<Item = u64>) -> Self {
+        Self { numbers: numbers.into_iter().collect(), prerelease: None }
     }
 
     pub fn parse(text: &str) -> Option<Self> {

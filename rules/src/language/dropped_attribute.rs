@@ -101,7 +101,7 @@ fn check_input<'a>(ctx: &mut Context<'a>, variable: Option<&Block>, value: Expr<
                     }
                     let meant = ctx.nearest(key, unset);
                     // Without a required attribute the whole value fails, which has its finding.
-                    if meant.is_some_and(|meant| attributes[meant].default.is_none()) {
+                    if meant.is_some_and(|meant| attributes[&meant.into()].default.is_none()) {
                         continue;
                     }
                     let message = format!(

@@ -1,10 +1,10 @@
 use std::cell::LazyCell;
 
 use diagnostic::Fix;
-use hcl::{File, Location};
+use hcl::Location;
 use rustc_hash::{FxHashMap, FxHashSet};
-use terraform::semantic::{Referent, Uses};
-use terraform::{Module, references};
+use terraform::Module;
+use terraform::semantic::Uses;
 
 use crate::prelude::*;
 use crate::support::deletion::delete_item;
@@ -130,11 +130,8 @@ impl<'a> StrayReferences<'a> {
             stray.to_data |= matches!(address, Address::Resource(Kind::Data, ..));
             stray.names.insert(address.name());
         }
-        let all = module.files().iter().flat_map(|file| references(File::expressions(file)));
-        for malformed in all.filter(|it| matches!(it.referent(), Referent::Malformed(_))) {
-            stray.to_local |= malformed.root == "local";
-            stray.to_data |= malformed.root == "data";
-        }
+        stray.to_local |= uses.has_malformed("local");
+        stray.to_data |= uses.has_malformed("data");
         stray
     }
 

@@ -71,7 +71,7 @@ pub(super) fn add_sources(value: &Value, addresses: &mut Vec<String>) {
     if let Some(parts) = sketch_of(value) {
         add_sources(parts, addresses);
     } else if value.has_history() {
-        let entries = value.as_entries().into_iter().flat_map(|entries| entries.values());
+        let entries = value.as_entries().into_iter().flat_map(value::ByName::values);
         for part in value.as_items().into_iter().flatten().chain(entries) {
             add_sources(part, addresses);
         }

@@ -23,15 +23,21 @@ impl<'a> Evaluator<'a> {
         let most = |name| {
             if mentions(block, name) { usize::MAX } else { 1 }
         };
+        let value = |argument: hcl::Attribute| {
+            let value = self.meter().run(|work| self.repetition(argument.value(), work));
+            value.unwrap_or(Value::UNKNOWN)
+        };
         if let Some(count) = block.attribute("count") {
-            let count = self.value(count.value()).convert(&Type::Number).unwrap_or(Value::UNKNOWN);
+            let count = value(count).convert(&Type::Number).unwrap_or(Value::UNKNOWN);
             let whole = count.as_number().and_then(Number::to_usize).unwrap_or(0);
             // Terraform allows a sensitive count, and the indexes tell no more than its plan does.
             let indexes =
                 (0..if whole > 1 { whole.min(most("count")) } else { whole }).map(Value::from);
             self.bind_each("count", indexes.map(count_object))
         } else if let Some(for_each) = block.attribute("for_each") {
-            self.bind_each("each", iterators(&self.value(for_each.value())).take(most("each")))
+            let all = value(for_each);
+            let is_several = all.known_len().is_some_and(|length| length > 1);
+            self.bind_each("each", iterators(&all).take(if is_several { most("each") } else { 1 }))
         } else if self.is_disabled(block) {
             Vec::new()
         } else {
@@ -55,9 +61,13 @@ impl<'a> Evaluator<'a> {
     /// The same place, where `binding` stands for any instance.
     #[must_use]
     pub fn with_any(&self, binding: Binding<'a>) -> Self {
+        thread_local! {
+            static ANY_COUNT: Value = count_object(Value::unknown(Type::Number));
+            static ANY_ITERATOR: Value = iterator(Value::UNKNOWN, Value::UNKNOWN);
+        }
         let value = match binding {
-            Binding::Count => count_object(Value::unknown(Type::Number)),
-            Binding::Iterator(_) => iterator(Value::UNKNOWN, Value::UNKNOWN),
+            Binding::Count => ANY_COUNT.with(Value::clone),
+            Binding::Iterator(_) => ANY_ITERATOR.with(Value::clone),
             Binding::Object(_) => Value::UNKNOWN,
         };
         let may_be_absent = self.may_be_absent || !matches!(binding, Binding::Object(_));

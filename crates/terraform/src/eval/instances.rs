@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use hcl::Expr;
+
 use super::expansion::{MAX_INSTANCES, count_object, iterators};
-use super::{Evaluator, Work};
+use super::{Evaluator, Result, Work};
 use crate::value::{Data, ErrorKind, Number, Text, Type, Value};
 use crate::{Address, Block};
 
@@ -52,9 +54,7 @@ impl Evaluator<'_> {
         else {
             return Expansion::Single;
         };
-        let expr = argument.value();
-        let evaluate = || self.apart(expr, work, |work| work.evaluate(expr, &self.top_level()));
-        let value = match self.instance.state.repetitions.get_or(&block.into(), expr, evaluate) {
+        let value = match self.repetition(argument.value(), work) {
             Ok(value) if value.is_known() => value,
             Err(error) if error.kind == ErrorKind::Invalid => return Expansion::Invalid,
             _ => return Expansion::Unknown,
@@ -76,6 +76,12 @@ impl Evaluator<'_> {
             (_, Data::Map(_) | Data::Object(_)) => Expansion::Each(value),
             _ => Expansion::Invalid,
         }
+    }
+
+    /// The value of a `count`, `for_each` or `enabled`, which every rule about its block needs.
+    pub(super) fn repetition(&self, expr: Expr, work: &Work) -> Result<Value> {
+        let evaluate = || self.apart(expr, work, |work| work.evaluate(expr, &self.top_level()));
+        self.instance.state.values.get_or(expr.into(), expr, evaluate)
     }
 
     /// Every instance, however alike they are. `None` if they are not known, or past a limit.
@@ -122,8 +128,11 @@ impl Evaluator<'_> {
 
     /// The address of that instance, such as `module.net["eu"].aws_subnet.private[0]`.
     pub fn address(&self, block: &Block) -> Text {
-        let own = Address::of(block).map_or_else(|| block.kind().to_owned(), |it| it.to_string());
-        format!("{}{own}{}", self.address_prefix(), self.key(block)).into()
+        let (prefix, key) = (self.address_prefix(), self.key(block));
+        match Address::of(block) {
+            Some(own) => format!("{prefix}{own}{key}").into(),
+            None => format!("{prefix}{}{key}", block.kind()).into(),
+        }
     }
 
     /// What the addresses in this module instance start with: nothing in the root.

@@ -95,13 +95,15 @@ impl Evaluator<'_> {
     fn local(&self, name: &str, at: Expr, work: &Work) -> Option<Result<Value>> {
         let local = self.module().local(name)?;
         let evaluate = |work: &Work| work.evaluate(local.value(), &self.top_level());
-        Some(self.instance.state.locals.get_or(name, at, || self.apart(at, work, evaluate)))
+        let values = &self.instance.state.values;
+        Some(values.get_or(local.value().into(), at, || self.apart(at, work, evaluate)))
     }
 
     fn variable(&self, name: &str, at: Expr, work: &Work) -> Option<Result<Value>> {
         let variable = Variable(self.module().variable(name)?);
         let evaluate = |work: &Work| variable.value(self.input(name, work)?, work.budget());
-        Some(self.instance.state.variables.get_or(name, at, || self.apart(at, work, evaluate)))
+        let values = &self.instance.state.values;
+        Some(values.get_or(variable.0.into(), at, || self.apart(at, work, evaluate)))
     }
 
     /// The value of one of this module's variables, in its type.
@@ -134,7 +136,7 @@ impl Evaluator<'_> {
             return evaluate().map(Some);
         }
         // A failure is the caller's own, and leaves the rest of the module to be checked.
-        let given = self.instance.state.inputs.get_or(name, argument, evaluate);
+        let given = self.instance.state.values.get_or(argument.into(), argument, evaluate);
         Ok(Some(given.unwrap_or(Value::UNKNOWN)))
     }
 

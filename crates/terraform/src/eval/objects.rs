@@ -6,7 +6,6 @@
 
 use hcl::{Expr, ExprKind};
 
-use super::state::BlockId;
 use super::{Evaluator, Expansion, Key, Variable, Work};
 use crate::semantic::{attribute_name, is_instance_key, step_after};
 use crate::value::{Sketch, Text, Type, Value, text};
@@ -61,9 +60,9 @@ impl<'a> Evaluator<'a> {
             Read::Attribute(name) => Some(name),
             Read::Misplaced => return Value::UNKNOWN,
         };
-        let key = (BlockId::from(block), only.map(Box::from));
+        let key = (block.into(), only.map(Text::new));
         let build = || self.apart(named, work, |work| Ok(self.top_level().all(block, only, work)));
-        self.instance.state.objects.get_or(&key, named, build).unwrap_or(Value::UNKNOWN)
+        self.instance.state.objects.get_or(key, named, build).unwrap_or(Value::UNKNOWN)
     }
 
     /// Whether the reference puts a name right after a list of objects, which the schema's rules find.
@@ -146,7 +145,7 @@ impl<'a> Evaluator<'a> {
             return Value::UNKNOWN;
         };
         let state = &self.instance.state;
-        let of_twin = state.twin.get().and_then(|twin| twin.outputs.peek(name));
+        let of_twin = state.twin.get().and_then(|twin| twin.values.peek(&expr.into()));
         // An origin names the instance, so it is not the twin's.
         if let Some(value) = of_twin.filter(|value| !value.has_history()) {
             return value;
@@ -156,6 +155,6 @@ impl<'a> Evaluator<'a> {
             // An output has the same two flags as a variable.
             Ok(value.marked(Variable(block).marks()))
         };
-        state.outputs.get_or(name, expr, evaluate).unwrap_or(Value::UNKNOWN)
+        state.values.get_or(expr.into(), expr, evaluate).unwrap_or(Value::UNKNOWN)
     }
 }

@@ -94,7 +94,7 @@ fn object(items: ObjectItems, work: &Work) -> Result<Type> {
             ));
         }
     }
-    Ok(Type::Object(attributes.into()))
+    Ok(Type::Object(attributes.into_iter().collect()))
 }
 
 fn attribute(expr: Expr, work: &Work) -> Result<Attribute> {

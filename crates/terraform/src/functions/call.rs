@@ -1,10 +1,8 @@
 //! Running a function: what happens to the arguments before its body, and to the result after.
 
-use std::collections::BTreeMap;
-
 use super::Context;
 use super::signature::{Extent, Function, Kind, Param};
-use crate::value::{Budget, Data, Error, Marks, Number, Result, Text, Type, Value};
+use crate::value::{Budget, ByName, Data, Error, Marks, Number, Result, Type, Value};
 
 impl Function {
     /// Calls the function. `try`, `can` and `convert` take expressions rather than values, so the
@@ -169,7 +167,7 @@ impl Call<'_> {
         Ok(items.iter().any(|item| item.equals(wanted) == Some(true)))
     }
 
-    pub(super) fn entries(&self, index: usize) -> Outcome<&BTreeMap<Text, Value>> {
+    pub(super) fn entries(&self, index: usize) -> Outcome<&ByName<Value>> {
         let entries = self.args[index].as_entries();
         entries.ok_or_else(|| self.wrong_type(index, "a map or object"))
     }

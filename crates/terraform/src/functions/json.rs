@@ -41,6 +41,7 @@ fn decode(call: &Call, json: &str, depth: usize) -> Outcome {
         b'n' => Value::NULL,
         b't' => true.into(),
         b'f' => false.into(),
+        b'"' if !json.contains('\\') => json[1..json.len() - 1].into(),
         b'"' => serde_json::from_str::<String>(json).map_err(refused)?.into(),
         b'[' => {
             let items: Vec<&RawValue> = serde_json::from_str(json).map_err(refused)?;

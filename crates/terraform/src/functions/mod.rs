@@ -31,13 +31,12 @@ mod types;
 mod waiting;
 mod yaml;
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use rlint_sdk::values::nearest;
 use rustc_hash::FxHashMap;
 
-use crate::value::{Budget, Error, ErrorKind, Result, Text, Value};
+use crate::value::{Budget, ByName, Error, ErrorKind, Result, Value};
 pub use files::{Folder, Repository};
 pub use signature::Function;
 
@@ -62,7 +61,7 @@ pub trait Context {
 
     /// Evaluates `source` as a template that sees functions and `variables`, and nothing else.
     /// A lone interpolation keeps its type. A name that is no variable is an error in any branch.
-    fn render_template(&self, source: &str, variables: &BTreeMap<Text, Value>) -> Result<Value>;
+    fn render_template(&self, source: &str, variables: &ByName<Value>) -> Result<Value>;
 
     /// Whether the call stands in a template that [`Context::render_template`] is evaluating.
     fn in_template(&self) -> bool;

@@ -47,6 +47,7 @@ impl<'a> Block<'a> {
         std::iter::once(self.written).chain(self.overrides.iter().copied())
     }
 
+    #[inline]
     pub fn kind(&self) -> &'a str {
         self.written.kind()
     }
@@ -65,11 +66,21 @@ impl<'a> Block<'a> {
         self.written.header()
     }
 
+    #[inline]
     pub fn attribute(&self, name: &str) -> Option<Attribute<'a>> {
+        if !self.overrides.is_empty() {
+            return self.overridden_attribute(name);
+        }
+        self.written.body().attribute(name)
+    }
+
+    #[cold]
+    fn overridden_attribute(&self, name: &str) -> Option<Attribute<'a>> {
         self.layers().rev().find_map(|layer| layer.body().attribute(name))
     }
 
     /// Whether the argument `name` is set.
+    #[inline]
     pub fn has(&self, name: &str) -> bool {
         self.attribute(name).is_some()
     }
@@ -89,6 +100,12 @@ impl<'a> Block<'a> {
             inputs.extend(escaped.body().attributes().map(|it| (it.name(), it)));
         }
         inputs
+    }
+
+    /// Whether there are any.
+    pub fn has_inputs(&self) -> bool {
+        self.attributes().any(|it| !CALL_META_ARGUMENTS.contains(&it.name()))
+            || !self.inputs().is_empty()
     }
 
     /// One of those [inputs](Self::inputs).
@@ -154,6 +171,9 @@ impl<'a> Block<'a> {
         &self,
         names: impl Fn(hcl::Block<'a>) -> I,
     ) -> FxHashMap<&'a str, usize> {
+        if self.overrides.is_empty() {
+            return FxHashMap::default();
+        }
         let layers = self.overrides.iter().zip(1..);
         layers.flat_map(|(layer, depth)| names(*layer).map(move |name| (name, depth))).collect()
     }

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use hcl::{Attribute, File};
 use rustc_hash::FxHashMap;
 
+use super::positions::Positions;
 use super::{Block, Kind, Settings, is_override};
 use crate::LoadError;
 
@@ -18,10 +19,9 @@ pub(super) struct Declarations<'a> {
     /// Override files come last, so the last definition of a name is the one that counts.
     pub locals: Vec<Attribute<'a>>,
     pub settings: Settings<'a>,
-    // Built on the first look-up, which most modules never see. They own their keys because a
-    // cell that borrowed would stop `Declarations` from being covariant.
-    block_index: [OnceLock<FxHashMap<Box<str>, usize>>; Kind::ALL.len()],
-    local_index: OnceLock<FxHashMap<Box<str>, usize>>,
+    // Built on the first look-up, which most modules never see.
+    block_index: [OnceLock<Positions>; Kind::ALL.len()],
+    local_index: OnceLock<Positions>,
 }
 
 impl<'a> Declarations<'a> {
@@ -99,24 +99,15 @@ impl<'a> Declarations<'a> {
 
     pub(super) fn find(&self, kind: Kind, labels: &[&str]) -> Option<&Block<'a>> {
         let blocks = &self.blocks[kind as usize];
-        let index = self.block_index[kind as usize].get_or_init(|| {
-            let key = |block: &Block| {
-                block.written().labels().map(|label| label.text).collect::<Vec<_>>().join(".")
-            };
-            blocks.iter().map(|block| key(block).into()).zip(0..).collect()
-        });
-        let at = match labels {
-            [name] => index.get(*name),
-            _ => index.get(&*labels.join(".")),
-        };
-        at.map(|&at| &blocks[at])
+        let key = |block: &Block<'a>| [0, 1].map(|at| block.written().label(at));
+        let wanted = [0, 1].map(|at| labels.get(at).copied());
+        let index = self.block_index[kind as usize].get_or_init(|| Positions::of(blocks, key));
+        index.find(blocks, wanted, |block| key(block) == wanted)
     }
 
     pub(super) fn local(&self, name: &str) -> Option<Attribute<'a>> {
-        let index = self
-            .local_index
-            .get_or_init(|| self.locals.iter().map(|local| local.name().into()).zip(0..).collect());
-        index.get(name).map(|&at| self.locals[at])
+        let index = self.local_index.get_or_init(|| Positions::of(&self.locals, |it| it.name()));
+        index.find(&self.locals, name, |local| local.name() == name).copied()
     }
 }
 

@@ -7,6 +7,7 @@ mod declarations;
 mod kind;
 mod names;
 mod nested;
+mod positions;
 mod provider;
 mod settings;
 

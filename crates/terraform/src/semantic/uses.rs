@@ -5,11 +5,16 @@ use rustc_hash::FxHashSet;
 
 use super::address::Address;
 use super::reference::{Reference, references};
+use super::referent::Referent;
 use crate::module::{Kind, ProviderRef};
 
 /// All that the text names, even where an override replaces it.
 #[derive(Default)]
-pub struct Uses<'a>(FxHashSet<Address<'a>>);
+pub struct Uses<'a> {
+    addresses: FxHashSet<Address<'a>>,
+    /// The keywords, such as `local`, that stand somewhere without what must follow them.
+    malformed: FxHashSet<&'a str>,
+}
 
 impl<'a> Uses<'a> {
     pub fn of(files: impl Iterator<Item = &'a File>) -> Self {
@@ -19,16 +24,29 @@ impl<'a> Uses<'a> {
                 // A variable's own validation is no use of it.
                 let own =
                     if block.kind() == "variable" { Address::of(&block.into()) } else { None };
-                let used = references(block.body().expressions()).filter_map(Reference::address);
-                uses.0.extend(used.filter(|&address| Some(address) != own));
+                references(block.body().expressions()).for_each(|it| uses.add(it, own));
                 uses.add_quoted_aliases(block.body());
             }
             for attribute in file.body().attributes() {
-                let used = references(attribute.value().descendants());
-                uses.0.extend(used.filter_map(Reference::address));
+                references(attribute.value().descendants()).for_each(|it| uses.add(it, None));
             }
         }
         uses
+    }
+
+    fn add(&mut self, reference: Reference<'a>, own: Option<Address>) {
+        match reference.referent() {
+            Referent::Declaration(address, _) if Some(address) != own => {
+                self.addresses.insert(address);
+            }
+            Referent::Malformed(_) => _ = self.malformed.insert(reference.root),
+            _ => {}
+        }
+    }
+
+    /// Whether `keyword` stands somewhere without what must follow it.
+    pub fn has_malformed(&self, keyword: &str) -> bool {
+        self.malformed.contains(keyword)
     }
 
     pub fn contains(&self, address: Address) -> bool {
@@ -37,11 +55,11 @@ impl<'a> Uses<'a> {
             Address::Provider(name, Some(alias)) => Address::Resource(Kind::Resource, name, alias),
             _ => address,
         };
-        self.0.contains(&address) || self.0.contains(&unquoted)
+        self.addresses.contains(&address) || self.addresses.contains(&unquoted)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Address<'a>> {
-        self.0.iter().copied()
+        self.addresses.iter().copied()
     }
 
     /// The old quoted form of `provider` and `providers` is no reference. They stand at the top of
@@ -49,9 +67,9 @@ impl<'a> Uses<'a> {
     fn add_quoted_aliases(&mut self, body: Body<'a>) {
         for attribute in body.attributes() {
             match (attribute.name(), attribute.value()) {
-                ("provider", value) => self.0.extend(provider(value)),
+                ("provider", value) => self.addresses.extend(provider(value)),
                 ("providers", value) if let ExprKind::Object(items) = value.kind() => {
-                    self.0.extend(items.iter().filter_map(|item| provider(item.value)));
+                    self.addresses.extend(items.iter().filter_map(|item| provider(item.value)));
                 }
                 _ => {}
             }

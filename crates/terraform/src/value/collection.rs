@@ -1,15 +1,14 @@
 //! The shared contents of collections, with what is true of all their parts.
 
-use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Budget, Data, History, Marks, Text, Type, Value};
+use super::{Budget, ByName, Data, History, Marks, Type, Value};
 
 /// The elements of a list, set or tuple.
 pub type Items = Collection<Vec<Value>>;
 /// The entries of a map or object, in the order of their keys.
-pub type Entries = Collection<BTreeMap<Text, Value>>;
+pub type Entries = Collection<ByName<Value>>;
 
 /// Contents that clones share. It dereferences to them.
 #[derive(Clone, Debug)]
@@ -37,7 +36,7 @@ impl Items {
 }
 
 impl Entries {
-    pub(super) fn new(element: Type, contents: BTreeMap<Text, Value>) -> Self {
+    pub(super) fn new(element: Type, contents: ByName<Value>) -> Self {
         let summary =
             Summary::around(contents.iter().map(|(key, value)| (key.len(), value)), &element);
         Self(Arc::new(Shared { element, summary, contents }))
@@ -86,6 +85,7 @@ impl Summary {
         has_history: false,
     };
 
+    #[inline]
     pub(super) fn of(value: &Value) -> Self {
         let mut summary = match &value.data {
             Data::Unknown(ty) => Self { has_unknown: true, has_unseen: true, ..Self::of_type(ty) },
@@ -118,6 +118,7 @@ impl Summary {
     }
 
     /// A value without parts still weighs what its type does, which can double just as well.
+    #[inline]
     fn of_type(ty: &Type) -> Self {
         match ty {
             Type::Any | Type::Bool | Type::Number | Type::String => Self::LEAF,

@@ -1,8 +1,6 @@
 //! Conversion of a value to a type constraint.
 
-use std::collections::BTreeMap;
-
-use super::{Attribute, Budget, Data, Error, Insight, Number, Result, Text, Type, Value, unify};
+use super::{Attribute, Budget, ByName, Data, Error, Insight, Number, Result, Type, Value, unify};
 
 impl Value {
     /// [`Value::convert`], paid for. Defaults can make the result far larger than the value.
@@ -167,10 +165,7 @@ fn tuple(items: &[Value], types: &[Type]) -> Result<Value> {
     Ok(Value::tuple(converted.collect::<Result<Vec<_>>>()?))
 }
 
-fn object(
-    entries: &BTreeMap<Text, Value>,
-    attributes: &BTreeMap<Text, Attribute>,
-) -> Result<Value> {
+fn object(entries: &ByName<Value>, attributes: &ByName<Attribute>) -> Result<Value> {
     let converted = attributes.iter().map(|(name, attribute)| {
         let value = match (entries.get(name), &attribute.default) {
             (Some(value), Some(default)) if value.is_null() && !default.is_null() => {

@@ -18,9 +18,10 @@ mod types;
 mod unify;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use litemap::LiteMap;
+use smol_str::SmolStr;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub use budget::Budget;
@@ -38,11 +39,15 @@ pub use types::Type;
 pub use unify::unify;
 
 /// Shared text in Unicode normal form C. Make it with [`text`] unless it is known to be normal.
-pub type Text = Arc<str>;
+pub type Text = SmolStr;
+
+/// Things in the order of their names. Most objects are small and none changes once it is built,
+/// so this is a sorted list. Build it whole: each insertion moves what follows.
+pub type ByName<T> = LiteMap<Text, T>;
 
 /// Normalises `string` as Terraform does every string and key.
 pub fn text(string: &str) -> Text {
-    normalized(string).into()
+    Text::new(normalized(string))
 }
 
 fn normalized(string: &str) -> Cow<'_, str> {
@@ -202,6 +207,13 @@ impl Value {
         self.summary().depth.into()
     }
 
+    /// Whether it is heavier or deeper than that.
+    pub(crate) fn exceeds(&self, weight: usize, depth: usize) -> bool {
+        let summary = self.summary();
+        summary.weight > weight || usize::from(summary.depth) > depth
+    }
+
+    #[inline]
     fn summary(&self) -> Summary {
         Summary::of(self)
     }
@@ -245,7 +257,7 @@ impl Value {
     }
 
     /// The entries of a map or object. They do not carry the collection's own marks.
-    pub fn as_entries(&self) -> Option<&BTreeMap<Text, Value>> {
+    pub fn as_entries(&self) -> Option<&ByName<Value>> {
         match &self.data {
             Data::Map(entries) | Data::Object(entries) => Some(entries),
             _ => None,

@@ -1,11 +1,10 @@
 //! The attributes of an object type, with what is true of them all.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use super::{Summary, Text, Type, Value};
+use super::{ByName, Summary, Text, Type, Value};
 
 /// An attribute of an object type.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +22,7 @@ pub struct ObjectType(Arc<Shared>);
 /// A variable's type may have hundreds of attributes, and every null or unknown value of it would
 /// otherwise take a walk over them.
 struct Shared {
-    attributes: BTreeMap<Text, Attribute>,
+    attributes: ByName<Attribute>,
     summary: Summary,
     has_any: bool,
     has_optional: bool,
@@ -52,8 +51,8 @@ impl ObjectType {
     }
 }
 
-impl From<BTreeMap<Text, Attribute>> for ObjectType {
-    fn from(attributes: BTreeMap<Text, Attribute>) -> Self {
+impl From<ByName<Attribute>> for ObjectType {
+    fn from(attributes: ByName<Attribute>) -> Self {
         let all = attributes.values();
         Self(Arc::new(Shared {
             summary: Summary::of_types(all.clone().map(|it| &it.ty)),
@@ -67,12 +66,12 @@ impl From<BTreeMap<Text, Attribute>> for ObjectType {
 
 impl FromIterator<(Text, Attribute)> for ObjectType {
     fn from_iter<All: IntoIterator<Item = (Text, Attribute)>>(attributes: All) -> Self {
-        BTreeMap::from_iter(attributes).into()
+        ByName::from_iter(attributes).into()
     }
 }
 
 impl Deref for ObjectType {
-    type Target = BTreeMap<Text, Attribute>;
+    type Target = ByName<Attribute>;
 
     fn deref(&self) -> &Self::Target {
         &self.0.attributes

@@ -1,15 +1,15 @@
 //! The one type that several others convert to, as for the results of a conditional.
 
-use std::collections::BTreeMap;
+use smallvec::SmallVec;
 
-use super::{Attribute, Text, Type};
+use super::{Attribute, ByName, Type};
 
 /// The most specific type to which all of `types` may convert, if there is one.
 ///
 /// `Any` takes the type of the others if they are primitive or of several kinds, and else makes the
 /// result `Any`.
 pub fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
-    let mut types: Vec<&Type> = types.into_iter().collect();
+    let mut types: SmallVec<[&Type; 4]> = types.into_iter().collect();
     types.dedup();
     if let [only] = types[..] {
         return Some(only.clone());
@@ -66,12 +66,12 @@ fn unify_parts(types: &[&Type]) -> Option<Type> {
     for structure in types.iter().filter(|ty| ty.element().is_none()) {
         structure.for_each_part(|part| parts.push(part));
     }
-    unify([&unify(parts)?].into_iter().chain(elements).collect::<Vec<_>>())
+    unify([&unify(parts)?].into_iter().chain(elements).collect::<SmallVec<[_; 4]>>())
 }
 
 /// Objects with the same attributes stay objects; any other mix is a map.
 fn unify_keyed(types: &[&Type]) -> Option<Type> {
-    let objects: Vec<&BTreeMap<Text, Attribute>> = types
+    let objects: Vec<&ByName<Attribute>> = types
         .iter()
         .filter_map(|ty| match ty {
             Type::Object(attributes) => Some(&**attributes),

@@ -1,14 +1,12 @@
 //! Text that functions have evaluated as code: templates, and the contents of `.tfvars` files.
 
-use std::collections::BTreeMap;
-
 use hcl::{Expr, File, SyntaxError};
 
 use super::Interpreter;
 use crate::eval::scope::Constant;
 use crate::eval::{self, Scope, Work};
 use crate::functions::Folder;
-use crate::value::{self, Budget, Error, ErrorKind, Result, Text, Value};
+use crate::value::{self, Budget, ByName, Error, ErrorKind, Result, Value};
 use crate::{functions, references};
 
 /// About what a syntax tree takes for each byte of its text.
@@ -35,7 +33,7 @@ impl functions::Context for Host<'_> {
         self.folder
     }
 
-    fn render_template(&self, source: &str, variables: &BTreeMap<Text, Value>) -> Result<Value> {
+    fn render_template(&self, source: &str, variables: &ByName<Value>) -> Result<Value> {
         self.budget().charge(source.len() * PARSE_COST)?;
         let file = File::parse_template("", source);
         let template = file.expression().map_err(|error| syntax_error(&file, error))?;
@@ -89,7 +87,7 @@ fn inner_error(file: &File, error: eval::Error) -> Error {
 }
 
 struct TemplateScope<'s> {
-    variables: &'s BTreeMap<Text, Value>,
+    variables: &'s ByName<Value>,
     outer: &'s dyn Scope,
 }
 

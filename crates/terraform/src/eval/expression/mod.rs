@@ -54,7 +54,7 @@ impl<'s, 'e> Interpreter<'s, 'e> {
     fn evaluate(&mut self, expr: Expr<'e>) -> Result<Value> {
         let result = self.work.nested(expr, || self.dispatch(expr));
         let value = self.recover(result, expr)?;
-        if value.weight() > Budget::DEFAULT || value.depth() > MAX_VALUE_DEPTH {
+        if value.exceeds(Budget::DEFAULT, MAX_VALUE_DEPTH) {
             return Err(value::Error::limit("the value is too large to evaluate")).at(expr);
         }
         self.unseen_results += usize::from(value.is_unseen());

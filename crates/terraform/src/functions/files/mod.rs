@@ -3,14 +3,12 @@
 mod fileset;
 mod repository;
 
-use std::collections::BTreeMap;
-
 use files::AbsolutePath;
 
 use super::encodings::to_base64;
 use super::paths::without_home;
 use super::prelude::*;
-use crate::value::{Error, ErrorKind, Text};
+use crate::value::{ByName, Error, ErrorKind};
 pub use repository::{Folder, Repository};
 
 const VARIABLES: Param = ANY.partly_known();
@@ -66,7 +64,7 @@ fn fileexists(call: &Call) -> Outcome {
 }
 
 /// The second argument, as the variables of a template.
-fn variables<'a>(call: &'a Call) -> Outcome<&'a BTreeMap<Text, Value>> {
+fn variables<'a>(call: &'a Call) -> Outcome<&'a ByName<Value>> {
     // Terraform refuses a template within a template, and OpenTofu renders it.
     if call.context.in_template() {
         return Err(Inexact);
@@ -82,7 +80,7 @@ fn variables<'a>(call: &'a Call) -> Outcome<&'a BTreeMap<Text, Value>> {
 }
 
 /// The variables have lost their marks, so an error inside the template could show one of them.
-fn render(call: &Call, source: &str, variables: &BTreeMap<Text, Value>) -> Outcome {
+fn render(call: &Call, source: &str, variables: &ByName<Value>) -> Outcome {
     let result =
         call.context.render_template(source, variables).map_err(|error| call.redact(error))?;
     if result.is_null() {
