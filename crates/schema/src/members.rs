@@ -1,30 +1,44 @@
 //! The members of a block or an object, by name.
 
+use std::hash::BuildHasher;
 use std::ops::Index;
+
+use rustc_hash::FxBuildHasher;
 
 use crate::model::Member;
 
 /// They are sorted by name. Most blocks have few, and the room that a tree keeps for more would be
 /// most of a schema's memory.
 #[derive(Default)]
-pub struct Members(Vec<(String, Member)>);
+pub struct Members {
+    all: Vec<(String, Member)>,
+    /// A short hash of each name. A scan of these reads much less memory than a search of `all`.
+    tags: Vec<u16>,
+}
+
+fn tag(name: &str) -> u16 {
+    FxBuildHasher.hash_one(name) as u16
+}
 
 impl Members {
     fn position(&self, name: &str) -> Option<usize> {
-        self.0.binary_search_by(|(own, _)| own.as_str().cmp(name)).ok()
+        let wanted = tag(name);
+        self.tags.iter().zip(&self.all).position(|(&tag, (own, _))| tag == wanted && own == name)
     }
 
     pub fn get(&self, name: &str) -> Option<&Member> {
-        self.position(name).map(|at| &self.0[at].1)
+        self.position(name).map(|at| &self.all[at].1)
     }
 
     pub(crate) fn get_mut(&mut self, name: &str) -> Option<&mut Member> {
-        self.position(name).map(|at| &mut self.0[at].1)
+        self.position(name).map(|at| &mut self.all[at].1)
     }
 
     #[cfg(test)]
     pub(crate) fn remove(&mut self, name: &str) -> Option<Member> {
-        self.position(name).map(|at| self.0.remove(at).1)
+        let at = self.position(name)?;
+        self.tags.remove(at);
+        Some(self.all.remove(at).1)
     }
 
     pub fn contains_key(&self, name: &str) -> bool {
@@ -32,11 +46,11 @@ impl Members {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&String, &Member)> + Clone {
-        self.0.iter().map(|(name, member)| (name, member))
+        self.all.iter().map(|(name, member)| (name, member))
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &String> + Clone {
-        self.0.iter().map(|(name, _)| name)
+        self.all.iter().map(|(name, _)| name)
     }
 }
 
@@ -48,7 +62,7 @@ impl FromIterator<(String, Member)> for Members {
         members.sort_by(|(left, _), (right, _)| left.cmp(right));
         members.dedup_by(|(left, _), (right, _)| left == right);
         members.shrink_to_fit();
-        Self(members)
+        Self { tags: members.iter().map(|(name, _)| tag(name)).collect(), all: members }
     }
 }
 

@@ -8,6 +8,8 @@ pub mod pack;
 mod pattern;
 mod record;
 
+use std::sync::OnceLock;
+
 use rlint_sdk::schema::TypeKind;
 use terraform::value::Type;
 
@@ -33,12 +35,18 @@ pub(crate) fn attach(
     kind: TypeKind,
     type_name: &str,
 ) -> Result<(), String> {
-    let Some(&(_, bytes)) = PACKS.iter().find(|it| it.0 == address) else {
+    static OPENED: [OnceLock<Option<Pack>>; PACKS.len()] = [const { OnceLock::new() }; _];
+    let Some(at) = PACKS.iter().position(|it| it.0 == address) else {
         return Ok(());
     };
-    attach_from(bytes, shape, major, &pack::key(kind, type_name)).ok_or_else(|| {
-        format!("The validators of {address} in this copy of rlint are damaged; install it again.")
-    })
+    let pack = OPENED[at].get_or_init(|| Pack::open(PACKS[at].1)).as_ref();
+    pack.and_then(|it| attach_from(it, shape, major, &pack::key(kind, type_name))).ok_or_else(
+        || {
+            format!(
+                "The validators of {address} in this copy of rlint are damaged; install it again."
+            )
+        },
+    )
 }
 
 /// Whether a program of the provider at `address` was probed.
@@ -46,8 +54,7 @@ pub(crate) fn has_any(address: &str) -> bool {
     PACKS.iter().any(|it| it.0 == address)
 }
 
-fn attach_from(bytes: &[u8], shape: &mut Shape, major: u64, key: &str) -> Option<()> {
-    let pack = Pack::open(bytes)?;
+fn attach_from(pack: &Pack, shape: &mut Shape, major: u64, key: &str) -> Option<()> {
     // A major that could not be run keeps the validators of the one before.
     if let Some(&probed) = pack.majors.iter().rfind(|&&it| it <= major) {
         apply(pack.record(key, probed)?, shape, probed != major);

@@ -25,7 +25,7 @@ fn shape_in(major: u64) -> Shape {
         "id": optional("string"), "name": optional("string"), "new": optional("bool"), "size": optional("number"),
     } });
     let mut shape = serde_json::from_value::<BlockSchema>(attributes).unwrap().into();
-    attach_from(&pack(), &mut shape, major, "thing").unwrap();
+    attach_from(&Pack::open(&pack()).unwrap(), &mut shape, major, "thing").unwrap();
     shape
 }
 
@@ -53,7 +53,7 @@ fn only_a_later_major_takes_over_another_ones_limits() {
 fn damaged_data_is_not_taken_for_none() {
     let mut pack = pack();
     *pack.last_mut().unwrap() ^= 1;
-    assert_eq!(attach_from(&pack, &mut Shape::default(), 4, "thing"), None);
+    assert_eq!(attach_from(&Pack::open(&pack).unwrap(), &mut Shape::default(), 4, "thing"), None);
 }
 
 #[test]
