@@ -6,6 +6,8 @@ use diagnostic::{Finding, Fix, Needs, RuleInfo, Subject};
 use hcl::Edit;
 use rlint_sdk::protocol::{Report, Request};
 use rlint_sdk::{self as sdk, Host};
+use rustc_hash::FxHashMap;
+use terraform::Module;
 use terraform::eval::Evaluator;
 
 use crate::blocks::Shown;
@@ -78,17 +80,21 @@ pub fn check<'a, P: Plugin>(plugin: &P, subject: &Subject<'a>) -> Outcome<'a, P:
 fn check_modules<'a, P: Plugin>(plugin: &P, subject: &Subject<'a>) -> Outcome<'a, P::Error> {
     let (mut findings, mut errors) = (Findings::new(subject.screen), Vec::new());
     let mut inherited = Inherited::new(subject);
-    let has_blocks = |index: Index| index.addresses(plugin.addresses()).next().is_some();
-    // A walk evaluates every `count` and `for_each`, and most roots are about one cloud only.
-    let is_of_interest =
-        |root: &&Evaluator| !plugin.addresses().is_empty() && Index::of_all(root).any(has_blocks);
-    for root in subject.views.iter().filter(is_of_interest) {
+    let mut addresses = Addresses { patterns: plugin.addresses(), by_module: FxHashMap::default() };
+    for root in subject.views.iter() {
+        // A walk evaluates every `count` and `for_each`, and most roots are about one cloud only.
+        if plugin.addresses().is_empty()
+            || Index::modules_of(root).all(|it| addresses.of(it).is_empty())
+        {
+            continue;
+        }
         let mut repeats = Repeats::default();
         root.walk(&mut |module| {
-            if !takes_input(module) {
+            let addresses = addresses.of(module.module());
+            if addresses.is_empty() || !takes_input(module) {
                 return;
             }
-            let check = || check_instance(plugin, module, &mut inherited, &mut errors);
+            let check = || check_instance(plugin, module, addresses, &mut inherited, &mut errors);
             for (finding, expr) in repeats.found_in(module, check) {
                 findings.add(finding, module, expr);
             }
@@ -97,18 +103,28 @@ fn check_modules<'a, P: Plugin>(plugin: &P, subject: &Subject<'a>) -> Outcome<'a
     Outcome { stopped: findings.stopped_rules(), findings: findings.finish(&subject.views), errors }
 }
 
+/// The addresses in each module that fit a plugin's patterns.
+struct Addresses<'p, 'a> {
+    patterns: &'p [String],
+    by_module: FxHashMap<*const Module, Vec<&'a str>>,
+}
+
+impl<'a> Addresses<'_, 'a> {
+    fn of(&mut self, module: &'a Module) -> &[&'a str] {
+        let find = || Index::of(module).addresses(self.patterns).collect();
+        self.by_module.entry(module).or_insert_with(find)
+    }
+}
+
 fn check_instance<'a, P: Plugin>(
     plugin: &P,
     module: &Evaluator<'a>,
+    addresses: &[&str],
     inherited: &mut Inherited<'a>,
     errors: &mut Vec<P::Error>,
 ) -> Vec<Found<'a>> {
-    let addresses = Index::of(module.module()).addresses(plugin.addresses());
-    let addresses: Vec<_> = addresses.map(String::from).collect();
+    let addresses = addresses.iter().map(|&it| it.into()).collect();
     let mut found = Vec::new();
-    if addresses.is_empty() {
-        return found;
-    }
     let request = Request::Check { addresses, incomplete: is_incomplete(module) };
     loop {
         let (world, shown) = (plugin.world(), Shown::default());
@@ -140,7 +156,7 @@ fn take_report<'a>(report: Report, shown: &Shown<'a>, found: &mut Vec<Found<'a>>
 
 /// Whether anything that the root module writes can reach this instance.
 pub fn takes_input(module: &Evaluator) -> bool {
-    module.caller().is_none_or(|(caller, call)| !call.inputs().is_empty() && takes_input(caller))
+    module.caller().is_none_or(|(caller, call)| call.has_inputs() && takes_input(caller))
 }
 
 /// Callers count, since the module inherits their provider blocks.

@@ -41,12 +41,12 @@ impl<'a> Index<'a> {
         Self { module, positions: module.derived(positions) }
     }
 
-    /// One for each distinct module in the configuration of `module`.
-    pub(crate) fn of_all(module: &Evaluator<'a>) -> impl Iterator<Item = Self> + use<'a> {
+    /// The distinct modules in the configuration of `module`.
+    pub(crate) fn modules_of(module: &Evaluator<'a>) -> impl Iterator<Item = &'a Module> + use<'a> {
         let called = module.configuration().called_modules();
         let all = called.into_iter().chain([module.root_instance().module()]);
         let mut seen = FxHashSet::default();
-        all.filter(move |it| seen.insert(ptr::from_ref::<Module>(it))).map(Self::of)
+        all.filter(move |it| seen.insert(ptr::from_ref::<Module>(it)))
     }
 
     /// The addresses that fit any of `patterns`, in order.

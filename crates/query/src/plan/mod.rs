@@ -77,6 +77,6 @@ fn mistakes<'a, P: Plugin>(
 
 /// Those that fit `patterns`, of the blocks in all the modules of a plan. Nothing is evaluated.
 fn addresses(plan: &Evaluator, patterns: &[String]) -> Vec<String> {
-    let found = Index::of_all(plan).flat_map(|index| index.planned_addresses(patterns));
+    let found = Index::modules_of(plan).flat_map(|it| Index::of(it).planned_addresses(patterns));
     BTreeSet::from_iter(found).into_iter().map(String::from).collect()
 }

@@ -1,12 +1,12 @@
 //! The host's side of one plugin's check of one plan.
 
 use std::cell::OnceCell;
+use std::iter;
 
 use diagnostic::Subject;
 use rlint_sdk::plan::{Instance, Standing, Surroundings};
 use rlint_sdk::protocol::{Outcome, Question};
 use rlint_sdk::{Host, Query};
-use rustc_hash::FxHashMap;
 use terraform::Kind;
 use terraform::eval::Evaluator;
 use terraform::value::Value;
@@ -49,12 +49,13 @@ impl<'s, 'a> Session<'s, 'a> {
     }
 
     fn instances(&mut self, queries: &[Query]) -> Outcome<Vec<Instance>> {
-        let (mut copies, mut by_type) = (Vec::new(), FxHashMap::default());
-        let patterns = Patterns::of(queries);
-        for site in &self.tree.get_or_init(|| Tree::beneath(self.top)).sites {
+        let tree = self.tree.get_or_init(|| Tree::beneath(self.top));
+        let (patterns, mut copies) = (Patterns::of(queries), Vec::new());
+        let by_type = Vec::from_iter(iter::repeat_with(OnceCell::new).take(tree.type_count()));
+        for site in &tree.sites {
             let block = site.block;
-            let wanted = by_type.entry((block.kind(), block.type_name()));
-            let Some(wanted) = wanted.or_insert_with(|| patterns.wanted_of(block)) else {
+            let Some(wanted) = by_type[site.type_number].get_or_init(|| patterns.wanted_of(block))
+            else {
                 continue;
             };
             let instances = site.instances();

@@ -12,6 +12,8 @@ use terraform::{Block, Kind, Module};
 pub(super) struct Site<'a> {
     pub module: Evaluator<'a>,
     pub block: &'a Block<'a>,
+    /// The same for all blocks of one kind and type, and less than [`Tree::type_count`].
+    pub type_number: usize,
     may_be_absent: bool,
     instances: OnceCell<Instances<'a>>,
 }
@@ -29,14 +31,21 @@ pub(super) struct Tree<'a> {
     /// The instances of calls whose modules are not installed or did not load.
     pub unseen_calls: Vec<(Evaluator<'a>, &'a Block<'a>)>,
     lacks_calls: bool,
-    in_order: FxHashMap<*const Module, Rc<[&'a Block<'a>]>>,
+    in_order: FxHashMap<*const Module, NumberedBlocks<'a>>,
+    type_numbers: FxHashMap<(&'a str, &'a str), usize>,
 }
+
+type NumberedBlocks<'a> = Rc<[(&'a Block<'a>, usize)]>;
 
 impl<'a> Tree<'a> {
     pub(super) fn beneath(top: &Evaluator<'a>) -> Self {
         let mut tree = Self::default();
         tree.add(top, false);
         tree
+    }
+
+    pub(super) fn type_count(&self) -> usize {
+        self.type_numbers.len()
     }
 
     /// Whether a limit left out some of the instances that were asked for so far.
@@ -46,16 +55,23 @@ impl<'a> Tree<'a> {
     }
 
     fn add(&mut self, module: &Evaluator<'a>, may_be_absent: bool) {
-        let blocks = self.in_order.entry(ptr::from_ref(module.module()));
-        let blocks = Rc::clone(blocks.or_insert_with(|| in_order(module.module())));
-        for &block in blocks.iter() {
+        for &(block, type_number) in self.blocks_of(module.module()).iter() {
             if block.kind() == "module" {
                 self.add_call(block, Instances::of(module, block, may_be_absent));
             } else {
                 let (module, instances) = (module.clone(), OnceCell::new());
-                self.sites.push(Site { module, block, may_be_absent, instances });
+                self.sites.push(Site { module, block, type_number, may_be_absent, instances });
             }
         }
+    }
+
+    fn blocks_of(&mut self, module: &'a Module) -> NumberedBlocks<'a> {
+        let numbered = |block: &'a Block<'a>| {
+            let next = self.type_numbers.len();
+            (block, *self.type_numbers.entry((block.kind(), block.type_name())).or_insert(next))
+        };
+        let blocks = self.in_order.entry(ptr::from_ref(module));
+        Rc::clone(blocks.or_insert_with(|| in_order(module).into_iter().map(numbered).collect()))
     }
 
     fn add_call(&mut self, call: &'a Block<'a>, instances: Instances<'a>) {
@@ -73,11 +89,11 @@ impl<'a> Tree<'a> {
     }
 }
 
-fn in_order(module: &Module) -> Rc<[&Block<'_>]> {
+fn in_order(module: &Module) -> Vec<&Block<'_>> {
     let kinds = [Kind::Resource, Kind::Data, Kind::Provider, Kind::Module];
     let mut blocks: Vec<_> = kinds.into_iter().flat_map(|kind| module.blocks(kind)).collect();
     blocks.sort_by_cached_key(|block| (block.header().file.name(), block.header().span));
-    blocks.into()
+    blocks
 }
 
 impl<'a> Site<'a> {

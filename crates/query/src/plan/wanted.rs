@@ -1,5 +1,7 @@
 //! What a guest's queries want of each type of block.
 
+use std::cell::LazyCell;
+
 use rlint_sdk::{Query, Select, address_matches};
 use rustc_hash::FxHashMap;
 use terraform::Block;
@@ -7,7 +9,8 @@ use terraform::Block;
 /// The selects of some queries, by their patterns. A guest may have a query for each of many types.
 #[derive(Default)]
 pub(super) struct Patterns<'q> {
-    exact: FxHashMap<&'q str, Vec<&'q Select>>,
+    /// By keyword and type.
+    exact: FxHashMap<(&'q str, &'q str), Vec<&'q Select>>,
     open_ended: Vec<(&'q str, &'q Select)>,
 }
 
@@ -18,8 +21,8 @@ impl<'q> Patterns<'q> {
             for pattern in addresses {
                 if pattern.ends_with('*') {
                     patterns.open_ended.push((pattern, select));
-                } else {
-                    patterns.exact.entry(pattern).or_default().push(select);
+                } else if let Some(address) = pattern.split_once('.') {
+                    patterns.exact.entry(address).or_default().push(select);
                 }
             }
         }
@@ -27,11 +30,11 @@ impl<'q> Patterns<'q> {
     }
 
     /// `None` if no query is about `block`.
-    pub(super) fn wanted_of(&self, block: &Block) -> Option<Wanted<'q>> {
-        let (address, mut wanted) =
-            ([block.kind(), ".", block.type_name()].concat(), None::<Wanted>);
+    pub(super) fn wanted_of(&self, block: &Block<'q>) -> Option<Wanted<'q>> {
+        let address = LazyCell::new(|| [block.kind(), ".", block.type_name()].concat());
+        let mut wanted = None::<Wanted>;
         let fitting = self.open_ended.iter().filter(|it| address_matches(it.0, &address));
-        let exact = self.exact.get(&*address).into_iter().flatten();
+        let exact = self.exact.get(&(block.kind(), block.type_name())).into_iter().flatten();
         for select in exact.chain(fitting.map(|(_, select)| select)) {
             wanted.get_or_insert_default().add(select);
         }
