@@ -13,7 +13,7 @@ use super::callers::Callers;
 use super::linked::Links;
 use super::tests_elsewhere::TestsElsewhere;
 use super::units::Units;
-use crate::engine::discover::{CACHES, Content, walk_tracked};
+use crate::engine::discover::{CACHES, Content, Folder, walk_tracked};
 use crate::engine::workers::Workers;
 
 /// What `rlint ROOT` would find: no hidden folder, and none that Git ignores. Such a folder is an
@@ -21,7 +21,7 @@ use crate::engine::workers::Workers;
 pub(super) struct Area {
     pub units: Units,
     pub links: Links,
-    pub modules: Vec<RelativePath>,
+    pub modules: Vec<Folder>,
     skipped: FxHashSet<RelativePath>,
     /// The hidden folders that Git tracks.
     hidden: Vec<RelativePath>,
@@ -48,7 +48,7 @@ impl Area {
         Self {
             units,
             links,
-            modules: modules.map(|(folder, _)| folder.path).collect(),
+            modules: modules.map(|(folder, _)| folder).collect(),
             skipped: found.skipped.into_iter().collect(),
             hidden: found.hidden,
             callers: OnceLock::new(),
@@ -70,6 +70,8 @@ impl Area {
 #[derive(Default)]
 pub(super) struct Areas {
     by_root: Mutex<FxHashMap<RelativePath, Arc<OnceLock<Area>>>>,
+    /// A module's rules ask for its areas many times.
+    by_folder: Mutex<FxHashMap<PathBuf, (RelativePath, Vec<Searched>)>>,
     shared_files: SharedFiles,
     /// The callers that parsing has confirmed, by the folder that they call.
     pub callers: Mutex<CallersByFolder>,
@@ -78,6 +80,7 @@ pub(super) struct Areas {
 type CallersByFolder = FxHashMap<(PathBuf, Dialect), Arc<[RelativePath]>>;
 
 /// An area that has been searched.
+#[derive(Clone)]
 pub(super) struct Searched(Arc<OnceLock<Area>>);
 
 impl std::ops::Deref for Searched {
@@ -106,6 +109,10 @@ impl Areas {
         folder: &Path,
         workers: &Workers,
     ) -> Option<(RelativePath, Vec<Searched>)> {
+        let known = || self.by_folder.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(found) = known().get(folder) {
+            return Some(found.clone());
+        }
         let files = sources.files();
         let (real, repository) = files.locate(folder)?;
         let top = superproject(files, repository).root;
@@ -116,7 +123,9 @@ impl Areas {
                 areas.push(self.get(sources, step, Some(outer), workers));
             }
         }
-        Some((files.relative(&real), areas))
+        let found = (files.relative(&real), areas);
+        known().insert(folder.to_owned(), found.clone());
+        Some(found)
     }
 
     /// `areas` and the hidden folders in them, but for those that tools keep their copies in.

@@ -6,22 +6,23 @@
 use files::{FileSystem, RelativePath};
 use memchr::memmem::Finder;
 use rustc_hash::{FxHashMap, FxHashSet};
-use terraform::{is_module_file, local_folder};
+use terraform::local_folder;
+
+use crate::engine::discover::Folder;
 
 /// By the folder that may be called, without links.
 pub(super) struct Callers(FxHashMap<RelativePath, Vec<RelativePath>>);
 
 impl Callers {
-    pub(super) fn scan(files: &FileSystem, modules: &[RelativePath]) -> Self {
+    pub(super) fn scan(files: &FileSystem, modules: &[Folder]) -> Self {
         let _span = tracing::debug_span!("search for callers").entered();
         let mut by_callee = FxHashMap::<_, Vec<_>>::default();
         let finder = Finder::new("\".");
-        for module in modules {
-            let entries = files.list(module).unwrap_or_default();
+        for folder in modules {
+            let module = &folder.path;
             let mut callees = FxHashSet::default();
-            for entry in entries.iter().filter(|entry| is_module_file(&entry.name)) {
-                let text =
-                    files.read(&module.join(&entry.name), hcl::MAX_FILE_BYTES).unwrap_or_default();
+            for name in folder.module_files() {
+                let text = files.read(&module.join(name), hcl::MAX_FILE_BYTES).unwrap_or_default();
                 let sources = finder.find_iter(&text).filter_map(|at| string_at(&text, at));
                 callees.extend(sources.filter_map(|source| local_folder(module, &source)));
             }

@@ -147,7 +147,7 @@ impl Surroundings for RepositorySearch<'_> {
 
     fn modules(&self, folder: &Path) -> Vec<RelativePath> {
         let areas = self.areas(folder).map(|(_, areas)| areas).unwrap_or_default();
-        areas.iter().flat_map(|area| &area.modules).cloned().collect()
+        areas.iter().flat_map(|area| &area.modules).map(|it| it.path.clone()).collect()
     }
 
     fn calls<'m>(&self, caller: &'m Module, folder: &Path) -> Vec<&'m Block<'m>> {
