@@ -6,7 +6,7 @@ mod config;
 use std::path::{Path, PathBuf};
 use std::{env, fs, thread};
 
-use wasmtime::{Engine, OptLevel, RegallocAlgorithm, Result};
+use wasmtime::{Config, Engine, OptLevel, RegallocAlgorithm, Result};
 
 const GUESTS: &str = "src/plugin/official";
 
@@ -20,6 +20,7 @@ fn main() -> Result<()> {
         config.cranelift_opt_level(OptLevel::None);
         config.cranelift_regalloc_algorithm(RegallocAlgorithm::SinglePass);
     }
+    without_spectre_guards(&mut config);
     let engine = Engine::new(&config)?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
 
@@ -36,6 +37,14 @@ fn main() -> Result<()> {
         results.collect::<Result<_>>()
     })?;
     Ok(fs::write(out.join("official.rs"), format!("&[{entries}]"))?)
+}
+
+/// The guards keep hostile code from reading the host's memory by timing. These rulesets are
+/// rlint's own code, and their accesses are still checked against their memory's bounds.
+#[expect(unsafe_code, reason = "Wasmtime has no other way to set this")]
+fn without_spectre_guards(config: &mut Config) {
+    // SAFETY: the setting changes only what happens on a path that the processor mispredicts.
+    unsafe { config.cranelift_flag_set("enable_heap_access_spectre_mitigation", "false") };
 }
 
 /// Returns the guest's entry in the list of official rulesets.

@@ -15,6 +15,8 @@ pub mod wildcard;
 use rlint_sdk::plan::{Instance, Plan};
 use rlint_sdk::{Context, Query};
 
+use memo::{Memo, remembered};
+
 /// A rule makes and drops many small strings, which the standard allocator of this target is slow at.
 #[cfg(target_family = "wasm")]
 #[global_allocator]
@@ -47,11 +49,13 @@ pub fn resources<'p>(
 }
 
 /// Whether `name` is a line of `list`.
-pub fn is_listed(list: &str, name: &str) -> bool {
+pub fn is_listed(list: &'static str, name: &str) -> bool {
+    thread_local!(static LISTED: Memo<bool> = Memo::default());
     // Searching for the text is much quicker than splitting a long list into lines.
-    list.match_indices(name).any(|(start, _)| {
+    let is_line = |(start, _)| {
         (start == 0 || list[..start].ends_with('\n')) && list[start..].lines().next() == Some(name)
-    })
+    };
+    remembered(&LISTED, list, name, || list.match_indices(name).any(is_line))
 }
 
 #[test]

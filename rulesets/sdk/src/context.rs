@@ -130,6 +130,9 @@ impl<'a> Context<'a> {
 
     /// The blocks that `query` asks for.
     pub fn blocks(&mut self, query: Query) -> Vec<Block> {
+        if query.addresses.is_empty() {
+            return Vec::new();
+        }
         self.batch(vec![query]).pop().unwrap_or_default()
     }
 

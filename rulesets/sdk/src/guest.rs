@@ -8,18 +8,27 @@ use crate::protocol::{
     self, AllInterests, OptionProblem, Options, Outcome, Report, Request, Settings, ValueLimits,
 };
 use crate::rule::Check;
-use crate::{Context, Host, Rule, Ruleset, ValueTable, address_matches, options};
+use crate::values::running::RunningTable;
+use crate::{Context, Host, Rule, Ruleset, address_matches, options};
 
 /// A running ruleset, with the settings that it was last given.
 pub struct Guest {
     ruleset: &'static Ruleset,
     settings: Settings,
+    /// Those that run under the settings.
+    rules: Vec<&'static Rule>,
+    tables: Vec<RunningTable>,
 }
 
 impl Guest {
     pub fn new(ruleset: &'static Ruleset) -> Self {
-        let settings = Settings::default();
-        Self { ruleset, settings }
+        Self::with(ruleset, Settings::default())
+    }
+
+    fn with(ruleset: &'static Ruleset, settings: Settings) -> Self {
+        let rules = ruleset.all_rules().filter(|rule| settings.runs(rule)).collect();
+        let tables = ruleset.tables.iter().filter(|table| settings.deep_check || !table.deep);
+        Self { ruleset, rules, tables: tables.map(RunningTable::new).collect(), settings }
     }
 
     /// Replies to an encoded [`Request`].
@@ -41,7 +50,7 @@ impl Guest {
                 Err(error) => failure(format!("malformed constraint: {error}")),
             },
             Request::Configure(settings) => {
-                self.settings = settings;
+                *self = Self::with(self.ruleset, settings);
                 success(self.interests(host))
             }
             Request::Check { addresses, incomplete } => {
@@ -74,14 +83,6 @@ impl Guest {
         Ok(limits)
     }
 
-    fn running_rules(&self) -> impl Iterator<Item = &'static Rule> {
-        self.ruleset.all_rules().filter(|rule| self.settings.runs(rule))
-    }
-
-    fn running_tables(&self) -> impl Iterator<Item = &'static ValueTable> {
-        (self.ruleset.tables.iter()).filter(|table| self.settings.deep_check || !table.deep)
-    }
-
     fn interests(&self, host: &mut dyn Host) -> AllInterests {
         let mut all = AllInterests::default();
         let interests = &mut all.of_modules;
@@ -90,7 +91,7 @@ impl Guest {
             interests.problems.push(OptionProblem { rule, message });
         }
         let none = Options::new();
-        for rule in self.running_rules() {
+        for rule in &self.rules {
             let settings = self.settings.rules.get(rule.name);
             let given = settings.map_or(&none, |rule| &rule.options);
             if let Err(message) = options::validate_for(rule, given, host) {
@@ -103,8 +104,8 @@ impl Guest {
                 Check::Plan(_) => all.plan_addresses.extend(addresses),
             }
         }
-        for table in self.running_tables() {
-            interests.addresses.extend(table.addresses(&self.settings));
+        for running in &self.tables {
+            interests.addresses.extend(running.table.addresses(&self.settings));
         }
         all.plan_addresses.sort();
         all.plan_addresses.dedup();
@@ -113,7 +114,7 @@ impl Guest {
 
     fn check(&self, addresses: &[String], incomplete: bool, host: &mut dyn Host) -> Report {
         let mut ctx = Context::new(host, self.ruleset, &self.settings, addresses, incomplete);
-        for rule in self.running_rules() {
+        for rule in &self.rules {
             if let Check::Module(check) = rule.check
                 && has_blocks(rule, addresses)
                 && !(incomplete && rule.finds_omissions)
@@ -121,7 +122,7 @@ impl Guest {
                 ctx.run(rule.name, rule.severity, &|| rule.about.into(), &check);
             }
         }
-        for table in self.running_tables() {
+        for table in &self.tables {
             table.check(&mut ctx);
         }
         ctx.report
@@ -130,7 +131,7 @@ impl Guest {
     fn check_plan(&self, addresses: &[String], host: &mut dyn Host) -> plan::Report {
         let mut plan =
             Plan::new(Context::new(host, self.ruleset, &self.settings, addresses, false));
-        for rule in self.running_rules() {
+        for rule in &self.rules {
             if let Check::Plan(Some(check)) = rule.check
                 && has_blocks(rule, addresses)
             {
@@ -156,6 +157,7 @@ pub(crate) fn failure(reason: String) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ValueTable;
     use crate::protocol::DescribedRule;
     use crate::{RuleInfo, Severity};
 

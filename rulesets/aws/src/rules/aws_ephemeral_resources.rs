@@ -11,7 +11,8 @@ pub(super) const RULE: Rule = Rule::new("aws_ephemeral_resources", Severity::War
 const EPHEMERAL_TYPES: &str = include_str!("../../data/ephemeral.txt");
 
 fn check(ctx: &mut Context) {
-    for source in ctx.blocks(Query::new("data", EPHEMERAL_TYPES.lines())) {
+    let types = ctx.types("data").filter(|name| common::is_listed(EPHEMERAL_TYPES, name));
+    for source in ctx.blocks(Query::new("data", types)) {
         let name = source.type_name();
         ctx.report(
             source.keyword_range,

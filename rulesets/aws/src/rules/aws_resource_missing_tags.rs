@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use common::tags::{self, TagOptions};
 use rlint_sdk::{Block, Context, Provider, Query, Rule, Select, Severity};
 
@@ -16,15 +18,20 @@ pub(super) const RULE: Rule = Rule::new("aws_resource_missing_tags", Severity::N
 const TAGGABLE: &str = include_str!("../../data/taggable.txt");
 const AUTOSCALING_GROUP: &str = "aws_autoscaling_group";
 
+/// The configurations that were asked for, by address.
+type Providers = BTreeMap<String, Provider>;
+
 fn check(ctx: &mut Context) {
     let options: TagOptions = ctx.options();
     let types = ctx
         .types("resource")
         .filter(|name| common::is_listed(TAGGABLE, name) && !options.excludes(name));
-    for resource in ctx.blocks(Query::resources(types).attribute("tags")) {
-        check_resource(ctx, &resource, &options.tags);
+    let mut providers = Providers::new();
+    for resource in &ctx.blocks(Query::resources(types).attribute("tags")) {
+        check_resource(ctx, resource, &options.tags, &mut providers);
     }
-    if !options.excludes(AUTOSCALING_GROUP) {
+    let has_groups = ctx.types("resource").any(|name| name == AUTOSCALING_GROUP);
+    if has_groups && !options.excludes(AUTOSCALING_GROUP) {
         for group in ctx.blocks(Query::resource(AUTOSCALING_GROUP).attributes(["tag.key", "tags"]))
         {
             check_group(ctx, &group, &options.tags);
@@ -32,11 +39,16 @@ fn check(ctx: &mut Context) {
     }
 }
 
-fn check_resource(ctx: &mut Context, resource: &Block, required: &[String]) -> Option<()> {
+fn check_resource(
+    ctx: &mut Context,
+    resource: &Block,
+    required: &[String],
+    providers: &mut Providers,
+) -> Option<()> {
     let argument = resource.attribute("tags");
     let mut keys = tags::keys(argument)?;
-    let provider = ctx.provider(&resource.provider, Select::attributes([default_tags::PATH]));
-    match &provider {
+    let ask = |address: &String| ctx.provider(address, Select::attributes([default_tags::PATH]));
+    match providers.entry(resource.provider.clone()).or_insert_with_key(ask) {
         Provider::Configured(provider) => keys.extend(default_tags::keys(provider)?),
         Provider::Empty => {}
         Provider::Unknown => return None,

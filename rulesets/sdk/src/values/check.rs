@@ -1,10 +1,12 @@
 //! The one checker behind every value rule.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
+use super::ValueTable;
 use super::existence::Wanted;
 use super::list::List;
-use super::{Constraint, LengthUnit, Row, ValueTable};
+use super::running::{RunningRow, RunningTable};
 use crate::protocol::Question;
 use crate::{Attribute, Block, Context, Query, Range, Value};
 
@@ -19,45 +21,48 @@ pub(super) struct Subject<'a> {
     pub range: Range,
 }
 
-impl ValueTable {
-    /// Checks the module, asking for all the values in one call.
+impl RunningTable {
     pub(crate) fn check(&self, ctx: &mut Context) {
-        let running = |row: &Row| ctx.settings.enables(row.rule, true);
-        let groups: Vec<Vec<Row>> = (ctx.types("resource"))
-            .map(|resource| self.remembered_rows_of(resource).into_iter().filter(running).collect())
-            .filter(|rows: &Vec<Row>| !rows.is_empty())
-            .collect();
-        if groups.is_empty() {
-            return;
+        let groups = ctx.types("resource").map(|resource| self.rows_of(resource, ctx.settings));
+        let groups: Vec<_> = groups.filter(|rows| !rows.is_empty()).collect();
+        if !groups.is_empty() {
+            self.table.check(ctx, &groups);
         }
+    }
+}
+
+impl ValueTable {
+    /// Checks the rows of each type, asking for all the values in one call.
+    fn check(&self, ctx: &mut Context, groups: &[Rc<[RunningRow]>]) {
         let queries = groups.iter().map(|rows| self.query(rows)).collect();
         let answers: Vec<Vec<Block>> = match ctx.try_ask(&Question::Blocks { queries }) {
             Ok(answers) => answers,
             Err(reason) => return ctx.report.errors.push(reason),
         };
         let wanted = RefCell::default();
-        for (rows, resources) in groups.iter().zip(&answers) {
-            for row in rows {
+        for (rows, resources) in groups.iter().zip(&answers).filter(|(_, all)| !all.is_empty()) {
+            for running @ RunningRow { row, .. } in rows.iter() {
                 ctx.run(row.rule, self.severity, &|| self.about(row), &|ctx| {
-                    self.check_row(ctx, row, resources, &mut wanted.borrow_mut());
+                    self.check_row(ctx, running, resources, &mut wanted.borrow_mut());
                 });
             }
         }
         self.check_existence(ctx, &wanted.into_inner());
     }
 
-    fn query(&self, rows: &[Row]) -> Query {
-        let paths = rows.iter().map(|row| row.attribute);
-        Query::resource(rows[0].resource).attributes(paths.chain(self.deep.then_some("region")))
+    fn query(&self, rows: &[RunningRow]) -> Query {
+        let paths = rows.iter().map(|it| it.row.attribute);
+        Query::resource(rows[0].row.resource).attributes(paths.chain(self.deep.then_some("region")))
     }
 
     fn check_row(
         &self,
         ctx: &mut Context,
-        row: &Row,
+        running: &RunningRow,
         resources: &[Block],
         wanted: &mut Vec<Wanted>,
     ) {
+        let row = &running.row;
         let mut found: Vec<(&Block, &Attribute)> = Vec::new();
         for resource in resources {
             let attributes = resource.attributes_at(row.attribute).into_iter();
@@ -67,12 +72,9 @@ impl ValueTable {
         if found.is_empty() {
             return;
         }
-        let parsed = serde_json::from_str::<Constraint>(row.constraint);
-        let (constraint, unit) = match (parsed, LengthUnit::of_row(row.constraint)) {
-            (Ok(constraint), Ok(unit)) => (constraint, unit),
-            (Err(error), _) | (_, Err(error)) => {
-                return ctx.fail(format!("malformed constraint: {error}"));
-            }
+        let (constraint, unit) = match running.limits() {
+            Ok((constraint, unit)) => (constraint, *unit),
+            Err(error) => return ctx.fail(format!("malformed constraint: {error}")),
         };
         let list = match &constraint.list {
             None => "",
@@ -95,7 +97,7 @@ impl ValueTable {
             ) {
                 ctx.report(subject.range, message).secret = constraint.secret;
             }
-            wanted.extend(Wanted::new(*row, &constraint, subject));
+            wanted.extend(Wanted::new(*row, constraint, subject));
         }
     }
 }

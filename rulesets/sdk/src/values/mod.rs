@@ -5,6 +5,7 @@ mod constraint;
 mod existence;
 mod length;
 mod list;
+pub(crate) mod running;
 mod suggestion;
 mod table;
 

@@ -1,9 +1,5 @@
 //! A table of value rules, searched in place so that starting costs nothing.
 
-use std::cell::RefCell;
-
-use rustc_hash::FxHashMap;
-
 use serde_json::value::RawValue;
 
 use crate::protocol::{Settings, ValueLimits};
@@ -85,18 +81,6 @@ impl ValueTable {
         }
         let rest = self.rows[low..].lines().map(Row::parse);
         rest.take_while(move |row| row.resource == resource)
-    }
-
-    /// The same, for the types that module after module has.
-    pub(crate) fn remembered_rows_of(&self, resource: &str) -> Vec<Row> {
-        type ByType = FxHashMap<String, Vec<Row>>;
-        thread_local! {
-            static FOUND: RefCell<FxHashMap<*const str, ByType>> = RefCell::default();
-        }
-        FOUND.with_borrow_mut(|tables| {
-            let rows = tables.entry(self.rows).or_default().entry(resource.into());
-            rows.or_insert_with(|| self.rows_of(resource).collect()).clone()
-        })
     }
 
     pub(crate) fn list(&self, name: &str) -> Option<&'static str> {
