@@ -133,23 +133,28 @@ fn plugin_pattern(length: usize) -> Files {
     ]
 }
 
-/// The last row names an absent module, which shows that the table was read.
 /// Modules of 100 variables without a type, and a baseline that lists them all.
 fn known_findings(size: usize) -> Files {
     let variables = each(100, |n| format!("variable \"setting_{n}\" {{}}\n"));
     let paths: Vec<_> =
         (0..size.div_ceil(100)).map(|n| format!("envs/m{n}/variables.tf")).collect();
-    let entries = paths.iter().flat_map(|path| {
-        (0..100).map(move |n| {
-            let block = format!("var.setting_{n}");
-            serde_json::json!({"path": path, "rule": "terraform_typed_variables", "block": block})
-        })
-    });
-    let baseline = serde_json::json!({"version": 1, "entries": Vec::from_iter(entries)});
+    // One text, since Linux adds this task's peak memory to that of each program it starts.
+    let mut baseline = String::from(r#"{"version":1,"entries":["#);
+    for (index, path) in paths.iter().flat_map(|path| [path; 100]).enumerate() {
+        let block = format!("var.setting_{}", index % 100);
+        let entry =
+            serde_json::json!({"path": path, "rule": "terraform_typed_variables", "block": block});
+        if index > 0 {
+            baseline.push(',');
+        }
+        baseline.push_str(&entry.to_string());
+    }
+    baseline.push_str("]}");
     let modules = paths.into_iter().map(|path| (path, variables.clone()));
-    modules.chain([("known.json".into(), baseline.to_string())]).collect()
+    modules.chain([("known.json".into(), baseline)]).collect()
 }
 
+/// The last row names an absent module, which shows that the table was read.
 fn shared_table(count: usize) -> Files {
     let rows = each(count, |n| {
         let module = if n + 1 == count { "absent" } else { "app" };
