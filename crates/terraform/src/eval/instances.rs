@@ -81,7 +81,7 @@ impl Evaluator<'_> {
     /// The value of a `count`, `for_each` or `enabled`, which every rule about its block needs.
     pub(super) fn repetition(&self, expr: Expr, work: &Work) -> Result<Value> {
         let evaluate = || self.apart(expr, work, |work| work.evaluate(expr, &self.top_level()));
-        self.instance.state.values.get_or(expr.into(), expr, evaluate)
+        self.instance.state.value(expr, expr, evaluate)
     }
 
     /// Every instance, however alike they are. `None` if they are not known, or past a limit.

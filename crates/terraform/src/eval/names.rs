@@ -95,15 +95,13 @@ impl Evaluator<'_> {
     fn local(&self, name: &str, at: Expr, work: &Work) -> Option<Result<Value>> {
         let local = self.module().local(name)?;
         let evaluate = |work: &Work| work.evaluate(local.value(), &self.top_level());
-        let values = &self.instance.state.values;
-        Some(values.get_or(local.value().into(), at, || self.apart(at, work, evaluate)))
+        Some(self.instance.state.value(local.value(), at, || self.apart(at, work, evaluate)))
     }
 
     fn variable(&self, name: &str, at: Expr, work: &Work) -> Option<Result<Value>> {
         let variable = Variable(self.module().variable(name)?);
         let evaluate = |work: &Work| variable.value(self.input(name, work)?, work.budget());
-        let values = &self.instance.state.values;
-        Some(values.get_or(variable.0.into(), at, || self.apart(at, work, evaluate)))
+        Some(self.instance.state.value(variable.0, at, || self.apart(at, work, evaluate)))
     }
 
     /// The value of one of this module's variables, in its type.
@@ -136,7 +134,7 @@ impl Evaluator<'_> {
             return evaluate().map(Some);
         }
         // A failure is the caller's own, and leaves the rest of the module to be checked.
-        let given = self.instance.state.values.get_or(argument.into(), argument, evaluate);
+        let given = self.instance.state.value(argument, argument, evaluate);
         Ok(Some(given.unwrap_or(Value::UNKNOWN)))
     }
 

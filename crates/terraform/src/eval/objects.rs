@@ -144,17 +144,11 @@ impl<'a> Evaluator<'a> {
         else {
             return Value::UNKNOWN;
         };
-        let state = &self.instance.state;
-        let of_twin = state.twin.get().and_then(|twin| twin.values.peek(&expr.into()));
-        // An origin names the instance, so it is not the twin's.
-        if let Some(value) = of_twin.filter(|value| !value.has_history()) {
-            return value;
-        }
         let evaluate = || {
             let value = self.apart(expr, work, |work| work.evaluate(expr, &self.top_level()))?;
             // An output has the same two flags as a variable.
             Ok(value.marked(Variable(block).marks()))
         };
-        state.values.get_or(expr.into(), expr, evaluate).unwrap_or(Value::UNKNOWN)
+        self.instance.state.value(expr, expr, evaluate).unwrap_or(Value::UNKNOWN)
     }
 }

@@ -17,7 +17,7 @@ use crate::value::{self, ErrorKind, Text, Value};
 pub(super) struct State {
     /// Variables by their blocks. Locals, outputs, `count`, `for_each` and the arguments of the
     /// instance's call by their expressions.
-    pub values: Memo<Place>,
+    values: Memo<Place>,
     /// A resource or call, whole or with one attribute only.
     pub objects: Memo<(Place, Option<Text>)>,
     pub calls: RefCell<FxHashMap<(Place, Key), Rc<State>>>,
@@ -27,6 +27,23 @@ pub(super) struct State {
     pub prefix: OnceCell<Text>,
     /// The resources that its `import` blocks lead to, each as `type.name`.
     pub imported: OnceCell<FxHashSet<String>>,
+}
+
+impl State {
+    /// One of its `values`, which a twin may have worked out already.
+    pub(super) fn value(
+        &self,
+        place: impl Into<Place>,
+        at: Expr,
+        evaluate: impl FnOnce() -> Result<Value>,
+    ) -> Result<Value> {
+        let place = place.into();
+        match self.twin.get().and_then(|twin| twin.values.peek(&place)) {
+            // An origin names the instance, so it is not the twin's.
+            Some(value) if !value.has_history() => Ok(value),
+            _ => self.values.get_or(place, at, evaluate),
+        }
+    }
 }
 
 /// Where a block or an expression starts.
@@ -81,7 +98,7 @@ impl<Name: Clone + Eq + Hash> Memo<Name> {
     }
 
     /// The value, if it has been evaluated and did not fail.
-    pub(super) fn peek(&self, name: &Name) -> Option<Value> {
+    fn peek(&self, name: &Name) -> Option<Value> {
         self.0.borrow().get(name)?.clone()?.ok()
     }
 }

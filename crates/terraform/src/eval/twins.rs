@@ -22,12 +22,13 @@ impl<Found> Default for Twins<'_, Found> {
 }
 
 impl<'a, Found> Twins<'a, Found> {
-    /// What was found in a twin of `instance`, which then shares that one's outputs.
+    /// What was found in a twin of `instance`, which then shares that one's values.
     pub fn get(&self, instance: &Evaluator<'a>) -> Option<&Found> {
         let (hash, inputs) = identify(instance);
         let (twin, _, found) = self.0.get(&hash)?.iter().find(|(other, others, _)| {
             std::ptr::eq(other.module(), instance.module())
                 && other.callee().path == instance.callee().path
+                && may_lack_inputs(other) == may_lack_inputs(instance)
                 && are_identical(&inputs, others)
         })?;
         let (own, others) = (&instance.instance.state, &twin.instance.state);
@@ -53,6 +54,11 @@ impl Evaluator<'_> {
     pub fn affords_instance(&self) -> bool {
         self.meter().spend(INSTANCE_COST) || self.is_root()
     }
+}
+
+/// Then a variable with no argument is unknown, and does not get its default.
+fn may_lack_inputs(instance: &Evaluator) -> bool {
+    instance.caller().is_some_and(|(caller, _)| caller.module().is_broken())
 }
 
 fn are_identical(own: &Inputs, others: &Inputs) -> bool {

@@ -1,6 +1,6 @@
 //! Expansion, module calls, providers and trails.
 
-use rlint_terraform::eval::{CallModules, Evaluator, display};
+use rlint_terraform::eval::{CallModules, Evaluator, Twins, display};
 use rlint_terraform::{Block, Kind};
 
 use crate::Workspace;
@@ -202,4 +202,27 @@ fn trails_lead_through_locals_to_the_root_arguments() {
     );
     assert_eq!(trails("[var.p, var.q]").len(), 2);
     assert_eq!(trails("[var.own, local.node.fixed]"), [""; 0]);
+}
+
+#[test]
+fn twins_have_the_values_that_each_would_have_alone() {
+    let call = |name, source| format!("module \"{name}\" {{ source = \"{source}\" }}\n");
+    let calls = call("a", "../child") + &call("b", "../child");
+    let workspace = Workspace::new(&(call("whole", "./whole") + &call("broken", "./broken")))
+        .file("whole/main.tf", &calls)
+        .file("broken/main.tf", &calls)
+        .file("broken/other.tf", "locals {")
+        .file("child/main.tf", &CHILD.replace("{}", "{ default = 1 }"));
+    let mut seen = Vec::new();
+    workspace.load(|configuration| {
+        let mut twins = Twins::default();
+        configuration.root().walk(&mut |module| {
+            if let [resource] = module.module().blocks(Kind::Resource) {
+                let has_twin = twins.get(module).is_some();
+                seen.push(format!("{has_twin} {}", shown(module, resource)));
+                twins.insert(module, ());
+            }
+        });
+    });
+    assert_eq!(seen, ["false 1", "true 1", "false (unknown)", "true (unknown)"]);
 }
