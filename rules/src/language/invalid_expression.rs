@@ -13,8 +13,8 @@ rule! {
     /// Under `--strict`, [values flow](../evaluation.md#a-first-plan) through resources and
     /// modules. So the rule finds an index past the last instance of a resource, or a key that one
     /// environment's map lacks. If a module call causes the failure, it is reported at the call's
-    /// argument. The rule also finds a `count` or `for_each` of the wrong type, and a reference
-    /// with a missing or extra instance key.
+    /// argument. The rule also finds a `count` or `for_each` of the wrong type, a condition that
+    /// is neither true nor false, and a reference with a missing or extra instance key.
     ///
     /// Nothing is reported inside `try` or `can`, or in a branch, loop or `dynamic` block that may
     /// not run. The exception is a missing or extra instance key on a resource, which Terraform
@@ -137,6 +137,42 @@ resource "x" "a" {
   }
 }
 resource "x" "b" {}"#,
+    );
+}
+
+#[test]
+fn a_condition_must_be_true_or_false_even_in_a_check() {
+    check_rule(
+        &RULE,
+        r#"
+variable "name" {}
+variable "zone" {}
+resource "x" "a" {
+  precondition { condition = var.name }
+  assert { condition = var.name }
+  lifecycle {
+    precondition { condition = var.name }
+#                              ^^^^^^^^ the condition is neither true nor false
+    precondition { condition = x.b.list }
+  }
+}
+resource "x" "b" {}
+output "a" {
+  precondition { condition = var.zone }
+#                            ^^^^^^^^ the condition is null, but must be true or false
+}
+check "a" {
+  data "x" "c" { size = var.name + 1 }
+  assert { condition = var.name == "" }
+  assert { condition = data.x.c.is_up }
+  assert { condition = var.name > 1 }
+#                      ^^^^^^^^ as an operand: a number is needed, and this string is not one
+  assert { condition = var.zone }
+#                      ^^^^^^^^ the condition is null, but must be true or false
+}
+# file: terraform.tfvars
+name = "web"
+zone = null"#,
     );
 }
 

@@ -304,6 +304,31 @@ pin  = "4471"
 }
 
 #[test]
+fn a_condition_is_converted_to_a_bool() {
+    for (value, fault) in [
+        ("\"false\"", ""),
+        ("\"maybe\"", ": the condition is neither true nor false"),
+        ("null", ": the condition is null, but must be true or false"),
+    ] {
+        let carets = "^".repeat(value.len());
+        let source = format!(
+            r#"
+variable "a" {{
+  validation {{ condition = var.a }}
+}}
+variable "b" {{
+  validation {{ condition = var.b }}
+}}
+# file: terraform.tfvars
+a = "true"
+b = {value}
+#   {carets} the value for `b` fails its validation{fault}"#
+        );
+        check_rule(&RULE, &source);
+    }
+}
+
+#[test]
 fn arguments_of_calls() {
     let calls = r#"
 variable "names" { type = list(string) }

@@ -2,7 +2,7 @@
 
 use terraform::Block;
 use terraform::eval::{Evaluator, Variable};
-use terraform::value::{self, ErrorKind, Value};
+use terraform::value::{self, ErrorKind, Type, Value};
 
 /// `converted` gives `value` in the variable's type.
 pub(crate) fn misfit(
@@ -25,8 +25,11 @@ pub(crate) fn misfit(
 pub(crate) fn violation(scope: &Evaluator, validation: &Block, is_secret: bool) -> Option<String> {
     let condition = validation.attribute("condition")?.value();
     let reason = match scope.evaluate(condition) {
-        Ok(verdict) if verdict.as_bool() != Some(false) => return None,
-        Ok(_) => error_message(scope, validation),
+        Ok(verdict) => match is_false(&verdict) {
+            Ok(false) => return None,
+            Ok(true) => error_message(scope, validation),
+            Err(fault) => Some(fault.to_owned()),
+        },
         Err(error) if error.kind == ErrorKind::Invalid && !error.inherited => {
             // A condition that fails for every value is the module's mistake.
             scope.with("var", Value::UNKNOWN).evaluate(condition).ok()?;
@@ -36,6 +39,16 @@ pub(crate) fn violation(scope: &Evaluator, validation: &Block, is_secret: bool) 
     };
     let reason = reason.map(|reason| format!(": {reason}"));
     Some(format!("fails its validation{}", reason.unwrap_or_default()))
+}
+
+/// Whether a condition's value is known to be false. It fails for one that Terraform refuses.
+pub(crate) fn is_false(verdict: &Value) -> Result<bool, &'static str> {
+    match verdict.convert(&Type::Bool) {
+        _ if !verdict.is_known() => Ok(false),
+        _ if verdict.is_null() => Err("the condition is null, but must be true or false"),
+        Ok(verdict) => Ok(verdict.as_bool() == Some(false)),
+        Err(_) => Err("the condition is neither true nor false"),
+    }
 }
 
 /// The `error_message` of a block with a condition, on one line, if it may be shown.

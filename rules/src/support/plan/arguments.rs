@@ -33,8 +33,8 @@ pub(super) fn faults<'a>(module: &Evaluator<'a>, model: &AnyInput<'a>) -> Vec<Fa
 fn is_planned(module: &Evaluator, block: &Block) -> bool {
     let uses_it = |user: &Block| user.provider() == Some(block.defined_provider());
     match block.kind() {
-        "resource" | "ephemeral" | "module" | "output" | "import" => true,
-        // Those of a `check` block only give warnings.
+        "resource" | "ephemeral" | "module" | "output" | "import" | "check" => true,
+        // Reading those of a `check` block only gives warnings.
         "data" => module.module().checked_data().iter().all(|it| it.header() != block.header()),
         "provider" => module.module().blocks(Kind::Resource).iter().any(uses_it),
         _ => false,
@@ -53,7 +53,7 @@ impl<'a> Check<'_, 'a> {
         let (name, expr) = (argument.attribute.name(), argument.attribute.value());
         let holder = argument.site.block.as_ref().map(Block::kind);
         let is_repetition = repetition::is_meta(argument);
-        let is_condition = matches!(holder, Some("precondition" | "postcondition"));
+        let is_condition = holds_condition(&argument.site);
         let is_judged = is_repetition || is_condition || holder == Some("dynamic");
         if argument.role != Role::Value
             || (is_condition && name != "condition")
@@ -70,8 +70,8 @@ impl<'a> Check<'_, 'a> {
             match result {
                 Err(error) => own_failure(expr, error),
                 Ok(value) if is_condition => {
-                    let message = unmet(scope, argument.site.block.as_ref()?, &value)?;
-                    Some((Failure::Condition, expr.location(), message))
+                    let (what, message) = unmet(scope, argument.site.block.as_ref()?, &value)?;
+                    Some((what, expr.location(), message))
                 }
                 Ok(value) => bad_instances(argument, &value)
                     .map(|(what, message)| (what, expr.location(), message)),
@@ -132,15 +132,28 @@ fn own_failure(expr: Expr<'_>, error: Error) -> Option<(Failure, Location<'_>, S
         .then(|| (what, expr.file().at(error.span), error.message))
 }
 
-fn unmet(scope: &Evaluator, rule: &Block, verdict: &Value) -> Option<String> {
-    let verdict = verdict.convert(&terraform::value::Type::Bool).ok()?;
-    let reason =
-        (verdict.as_bool() == Some(false)).then(|| validation::error_message(scope, rule))?;
-    Some(format!(
-        "the {} fails{}",
-        rule.kind(),
-        reason.map(|it| format!(": {it}")).unwrap_or_default()
-    ))
+/// A provider may have blocks with the same names.
+fn holds_condition(site: &Site) -> bool {
+    let own = site.block.as_ref().map(Block::kind);
+    let outer = site.outer.as_ref().and_then(|outer| outer.block.as_ref()).map(Block::kind);
+    match site.top().map(Block::kind) {
+        Some("check") => own == Some("assert"),
+        Some("output") => own == Some("precondition"),
+        _ => outer == Some("lifecycle") && matches!(own, Some("precondition" | "postcondition")),
+    }
+}
+
+fn unmet(scope: &Evaluator, rule: &Block, value: &Value) -> Option<(Failure, String)> {
+    match validation::is_false(value) {
+        Err(fault) => Some((Failure::Expression, fault.to_owned())),
+        // An `assert` that is false only gives a warning.
+        Ok(true) if rule.kind() != "assert" => {
+            let reason = validation::error_message(scope, rule).map(|it| format!(": {it}"));
+            let message = format!("the {} fails{}", rule.kind(), reason.unwrap_or_default());
+            Some((Failure::Condition, message))
+        }
+        Ok(_) => None,
+    }
 }
 
 fn bad_instances(argument: &Argument, value: &Value) -> Option<(Failure, String)> {
