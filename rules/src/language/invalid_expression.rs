@@ -163,6 +163,12 @@ output "a" {
 }
 check "a" {
   data "x" "c" { size = var.name + 1 }
+#                       ^^^^^^^^ as an operand: a number is needed, and this string is not one
+  assert {
+    condition     = var.name != ""
+    error_message = var.zone.name
+#                   ^^^^^^^^^^^^^ there is no attribute or key "name" in null
+  }
   assert { condition = var.name == "" }
   assert { condition = data.x.c.is_up }
   assert { condition = var.name > 1 }

@@ -22,6 +22,9 @@ rule! {
     /// checks the defaults that a call or an [environment](../environments.md) does not override. A
     /// condition that depends on an unknown value is skipped. A sensitive value is never shown.
     ///
+    /// Terraform evaluates `error_message` even when the condition holds. So a null that the
+    /// condition allows still fails if the message interpolates it, and the rule reports that.
+    ///
     /// ```hcl,bad
     /// variable "replicas" { type = number }
     ///
@@ -326,6 +329,26 @@ b = {value}
         );
         check_rule(&RULE, &source);
     }
+}
+
+#[test]
+fn the_message_is_evaluated_even_if_the_condition_holds() {
+    check_rule(
+        &RULE,
+        r#"
+variable "zone" {
+  validation {
+    condition     = var.zone != ""
+    error_message = "${var.zone} is no zone."
+  }
+}
+# file: more.tf.json
+{"variable": {"old": {"validation": {"condition": "${var.old != 0}", "error_message": "No ${var.old}."}}}}
+# file: terraform.tfvars
+old  = null
+zone = null
+#      ^^^^ the value for `zone` fails its validation: in `error_message`, a part of a template must not be null"#,
+    );
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Whether a value suits its variable. Each fault is a phrase that follows the value's name.
 
+use hcl::Expr;
 use terraform::Block;
-use terraform::eval::{Evaluator, Variable};
+use terraform::eval::{Error, Evaluator, Variable};
 use terraform::value::{self, ErrorKind, Type, Value};
 
 /// `converted` gives `value` in the variable's type.
@@ -24,21 +25,31 @@ pub(crate) fn misfit(
 /// Judges one `validation` block, where `scope` has the variables' values.
 pub(crate) fn violation(scope: &Evaluator, validation: &Block, is_secret: bool) -> Option<String> {
     let condition = validation.attribute("condition")?.value();
+    let shown = |reason| (!is_secret).then_some(reason);
     let reason = match scope.evaluate(condition) {
         Ok(verdict) => match is_false(&verdict) {
-            Ok(false) => return None,
+            Ok(false) if !verdict.is_known() => return None,
+            Ok(false) => shown(broken_message(scope, validation)?),
             Ok(true) => error_message(scope, validation),
             Err(fault) => Some(fault.to_owned()),
         },
-        Err(error) if error.kind == ErrorKind::Invalid && !error.inherited => {
-            // A condition that fails for every value is the module's mistake.
-            scope.with("var", Value::UNKNOWN).evaluate(condition).ok()?;
-            (!is_secret).then_some(error.message)
-        }
-        Err(_) => return None,
+        Err(error) => shown(caused_by_value(scope, condition, error)?),
     };
     let reason = reason.map(|reason| format!(": {reason}"));
     Some(format!("fails its validation{}", reason.unwrap_or_default()))
+}
+
+/// Terraform evaluates `error_message` even if the condition holds. In JSON it forgives a failure.
+fn broken_message(scope: &Evaluator, validation: &Block) -> Option<String> {
+    let message = validation.attribute("error_message")?.value();
+    let error = scope.evaluate(message).err().filter(|_| !message.file().is_json())?;
+    Some(format!("in `error_message`, {}", caused_by_value(scope, message, error)?))
+}
+
+/// What `error` says, unless `expr` fails for every value, which is the module's mistake.
+fn caused_by_value(scope: &Evaluator, expr: Expr, error: Error) -> Option<String> {
+    let is_own = error.kind == ErrorKind::Invalid && !error.inherited;
+    (is_own && scope.with("var", Value::UNKNOWN).evaluate(expr).is_ok()).then_some(error.message)
 }
 
 /// Whether a condition's value is known to be false. It fails for one that Terraform refuses.

@@ -33,9 +33,7 @@ pub(super) fn faults<'a>(module: &Evaluator<'a>, model: &AnyInput<'a>) -> Vec<Fa
 fn is_planned(module: &Evaluator, block: &Block) -> bool {
     let uses_it = |user: &Block| user.provider() == Some(block.defined_provider());
     match block.kind() {
-        "resource" | "ephemeral" | "module" | "output" | "import" | "check" => true,
-        // Reading those of a `check` block only gives warnings.
-        "data" => module.module().checked_data().iter().all(|it| it.header() != block.header()),
+        "resource" | "data" | "ephemeral" | "module" | "output" | "import" | "check" => true,
         "provider" => module.module().blocks(Kind::Resource).iter().any(uses_it),
         _ => false,
     }
@@ -53,12 +51,9 @@ impl<'a> Check<'_, 'a> {
         let (name, expr) = (argument.attribute.name(), argument.attribute.value());
         let holder = argument.site.block.as_ref().map(Block::kind);
         let is_repetition = repetition::is_meta(argument);
-        let is_condition = holds_condition(&argument.site);
+        let is_condition = name == "condition" && holds_condition(&argument.site);
         let is_judged = is_repetition || is_condition || holder == Some("dynamic");
-        if argument.role != Role::Value
-            || (is_condition && name != "condition")
-            || (!is_judged && failures::cannot_fail(expr, argument))
-        {
+        if argument.role != Role::Value || (!is_judged && failures::cannot_fail(expr, argument)) {
             return None;
         }
         let scopes = if is_repetition { self.whole_module() } else { self.scopes(&argument.site) };
