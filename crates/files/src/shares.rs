@@ -109,6 +109,8 @@ mod tests {
         assert_eq!(check_share(path).unwrap_err().kind(), io::ErrorKind::PermissionDenied);
         let error = crate::FileSystem::current().unwrap().read(path, 1).unwrap_err();
         assert!(error.to_string().contains("network share"), "{error}");
+        let error = crate::FileSystem::current().unwrap().list(path).err().unwrap();
+        assert!(error.to_string().contains("network share"), "{error}");
         allow_share(Path::new("//LOCALHOST/absent"));
         check_share(path).unwrap();
     }

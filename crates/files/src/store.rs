@@ -106,7 +106,7 @@ impl Store for Disk {
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
-        let entries = fs::read_dir(self.base.join(folder))?.map(|entry| {
+        let entries = fs::read_dir(self.locate(folder)?)?.map(|entry| {
             let entry = entry?;
             Ok(Entry { name: entry.file_name(), kind: entry.file_type()?.into() })
         });
