@@ -27,10 +27,9 @@ pub(crate) fn violation(scope: &Evaluator, validation: &Block, is_secret: bool) 
     let condition = validation.attribute("condition")?.value();
     let shown = |reason| (!is_secret).then_some(reason);
     let reason = match scope.evaluate(condition) {
-        Ok(verdict) => match is_false(&verdict) {
-            Ok(false) if !verdict.is_known() => return None,
-            Ok(false) => shown(broken_message(scope, validation)?),
-            Ok(true) => error_message(scope, validation),
+        Ok(value) => match verdict(&value)? {
+            Ok(true) => shown(broken_message(scope, validation)?),
+            Ok(false) => error_message(scope, validation),
             Err(fault) => Some(fault.to_owned()),
         },
         Err(error) => shown(caused_by_value(scope, condition, error)?),
@@ -52,14 +51,16 @@ fn caused_by_value(scope: &Evaluator, expr: Expr, error: Error) -> Option<String
     (is_own && scope.with("var", Value::UNKNOWN).evaluate(expr).is_ok()).then_some(error.message)
 }
 
-/// Whether a condition's value is known to be false. It fails for one that Terraform refuses.
-pub(crate) fn is_false(verdict: &Value) -> Result<bool, &'static str> {
-    match verdict.convert(&Type::Bool) {
-        _ if !verdict.is_known() => Ok(false),
-        _ if verdict.is_null() => Err("the condition is null, but must be true or false"),
-        Ok(verdict) => Ok(verdict.as_bool() == Some(false)),
-        Err(_) => Err("the condition is neither true nor false"),
+/// Whether a condition with this value holds, or why Terraform refuses it. `None` if it is unknown.
+pub(crate) fn verdict(value: &Value) -> Option<Result<bool, &'static str>> {
+    if !value.is_known() {
+        return None;
     }
+    if value.is_null() {
+        return Some(Err("the condition is null, but must be true or false"));
+    }
+    let holds = value.convert(&Type::Bool).ok().and_then(|it| it.as_bool());
+    Some(holds.ok_or("the condition is neither true nor false"))
 }
 
 /// The `error_message` of a block with a condition, on one line, if it may be shown.

@@ -129,8 +129,8 @@ fn own_failure(expr: Expr<'_>, error: Error) -> Option<(Failure, Location<'_>, S
 
 /// A provider may have blocks with the same names.
 fn holds_condition(site: &Site) -> bool {
-    let own = site.block.as_ref().map(Block::kind);
-    let outer = site.outer.as_ref().and_then(|outer| outer.block.as_ref()).map(Block::kind);
+    let mut kinds = site.blocks().map(Block::kind);
+    let (own, outer) = (kinds.next(), kinds.next());
     match site.top().map(Block::kind) {
         Some("check") => own == Some("assert"),
         Some("output") => own == Some("precondition"),
@@ -139,10 +139,10 @@ fn holds_condition(site: &Site) -> bool {
 }
 
 fn unmet(scope: &Evaluator, rule: &Block, value: &Value) -> Option<(Failure, String)> {
-    match validation::is_false(value) {
+    match validation::verdict(value)? {
         Err(fault) => Some((Failure::Expression, fault.to_owned())),
         // An `assert` that is false only gives a warning.
-        Ok(true) if rule.kind() != "assert" => {
+        Ok(false) if rule.kind() != "assert" => {
             let reason = validation::error_message(scope, rule).map(|it| format!(": {it}"));
             let message = format!("the {} fails{}", rule.kind(), reason.unwrap_or_default());
             Some((Failure::Condition, message))
