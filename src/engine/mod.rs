@@ -30,6 +30,7 @@ use cloud::Cloud;
 use diagnostic::{Diagnostic, Error, Report, Severity};
 use files::{AbsolutePath, FileSystem};
 use rules::Registry;
+use rustc_hash::FxHashSet;
 use tracing::debug_span;
 
 use crate::config::Flags;
@@ -97,7 +98,7 @@ pub struct Outcome {
     pub explanation: Vec<String>,
     /// What a preview of the fixes would write.
     pub changes: Vec<fix::Change>,
-    pub paths_read: BTreeSet<AbsolutePath>,
+    pub paths_read: FxHashSet<AbsolutePath>,
     /// The baselines that apply, whether or not they could be read.
     pub baselines: Vec<AbsolutePath>,
     pub baseline_updates: Vec<BaselineUpdate>,

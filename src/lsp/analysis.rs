@@ -1,10 +1,11 @@
 //! A module's report as diagnostics, by file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lsp_types::{CodeDescription, Diagnostic, DiagnosticSeverity, NumberOrString};
+use rustc_hash::FxHashSet;
 
 use super::files::{Files, read_texts};
 use super::positions::Encoding;
@@ -18,7 +19,7 @@ pub(super) struct Analysis {
     pub problems: BTreeMap<PathBuf, Vec<Problem>>,
     pub profile: Option<Arc<Profile>>,
     pub notes: Vec<String>,
-    paths_read: BTreeSet<AbsolutePath>,
+    paths_read: FxHashSet<AbsolutePath>,
 }
 
 pub(super) struct Problem {

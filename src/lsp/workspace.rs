@@ -1,11 +1,11 @@
 //! The open buffers, and the engine that lints them.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use diagnostic::{Diagnostic, Error, Report, Safety};
 use files::{AbsolutePath, FileSystem};
+use rustc_hash::FxHashSet;
 
 use super::document::{Document, Documents, module_of};
 use super::uri::{self, Uri};
@@ -22,7 +22,7 @@ pub(super) struct Linted {
     pub report: Report,
     /// None if it was not linted: it is excluded or empty, or its config is broken.
     pub profile: Option<Arc<Profile>>,
-    pub paths_read: BTreeSet<AbsolutePath>,
+    pub paths_read: FxHashSet<AbsolutePath>,
     pub baselines: Vec<AbsolutePath>,
 }
 

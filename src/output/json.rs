@@ -2,8 +2,12 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::level;
 use diagnostic::{Diagnostic, Error, Location, Report};
@@ -17,7 +21,7 @@ struct Document<'a> {
 
 #[derive(Serialize)]
 struct Issue<'a> {
-    rule: Rule<'a>,
+    rule: &'a RawValue,
     message: Cow<'a, str>,
     range: &'a Location,
     callers: Vec<&'a Location>,
@@ -49,18 +53,24 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
 }
 
 fn issues<S: Serializer>(findings: &[Box<Diagnostic>], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(findings.iter().map(|finding| Issue {
-        rule: Rule {
-            name: &finding.rule.name,
-            severity: level(finding.severity),
-            link: &finding.rule.link,
-        },
-        message: finding.text(),
-        range: &finding.location,
-        callers: finding.callers().collect(),
-        fixable: finding.fix.is_some(),
-        fixed: finding.fixed,
-    }))
+    let mut issues = serializer.serialize_seq(Some(findings.len()))?;
+    // A rule's part is nearly half of an issue, so each is encoded once.
+    let mut encoded_rules = FxHashMap::default();
+    for finding in findings {
+        let (name, link) = (&finding.rule.name, &finding.rule.link);
+        let rule = Rule { name, severity: level(finding.severity), link };
+        let key = (Arc::as_ptr(&finding.rule), finding.severity);
+        let rule = encoded_rules.entry(key).or_insert_with(|| to_raw_value(&rule));
+        issues.serialize_element(&Issue {
+            rule: rule.as_deref().map_err(S::Error::custom)?,
+            message: finding.text(),
+            range: &finding.location,
+            callers: finding.callers().collect(),
+            fixable: finding.fix.is_some(),
+            fixed: finding.fixed,
+        })?;
+    }
+    issues.end()
 }
 
 fn error_entry(error: &Error) -> ErrorEntry<'_> {

@@ -104,7 +104,7 @@ impl<At> Diagnostic<At> {
     /// The message and the help, as every report gives them.
     pub fn text(&self) -> Cow<'_, str> {
         match &self.help {
-            Some(help) => format!("{}; {help}", self.message).into(),
+            Some(help) => [&self.message, "; ", help].concat().into(),
             None => (*self.message).into(),
         }
     }

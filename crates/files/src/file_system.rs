@@ -1,15 +1,15 @@
 //! Saved and unsaved files as one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::path::{AbsolutePath, RelativePath};
+use crate::path::{AbsolutePath, RelativePath, join};
 use crate::portable::canonical;
 use crate::repository::{Finder, Repository};
 use crate::store::{Disk, Entry, Kind, Nowhere, Store};
@@ -24,7 +24,7 @@ pub struct FileSystem {
     store: Arc<dyn Store>,
     unsaved: Arc<Unsaved>,
     repositories: Arc<Finder>,
-    record: Option<Arc<Mutex<BTreeSet<AbsolutePath>>>>,
+    record: Option<Arc<Mutex<FxHashSet<AbsolutePath>>>>,
     /// Whether the record must hold even what a cache could have answered.
     is_tracing: bool,
     has_read_link_out: Arc<AtomicBool>,
@@ -62,7 +62,7 @@ impl FileSystem {
 
     /// `start` is absolute, and holds no link.
     pub fn new(start: PathBuf, store: Arc<dyn Store>) -> Self {
-        let start = AbsolutePath(start);
+        let start = AbsolutePath(join(&start, ""));
         let repositories = Arc::new(Finder::new([start.clone()]));
         Self {
             start,
@@ -147,11 +147,11 @@ impl FileSystem {
     }
 
     /// The files and folders that this and its clones have looked at, or looked for.
-    pub fn paths_read(&self) -> BTreeSet<AbsolutePath> {
-        let record = self.record.iter();
-        record
-            .flat_map(|paths| paths.lock().unwrap_or_else(PoisonError::into_inner).clone())
-            .collect()
+    pub fn paths_read(&self) -> FxHashSet<AbsolutePath> {
+        let copy = |paths: &Mutex<FxHashSet<_>>| {
+            paths.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        };
+        self.record.as_deref().map(copy).unwrap_or_default()
     }
 
     /// Reads `text` in place of the file at `path`, which need not exist.
@@ -382,6 +382,7 @@ mod tests {
         assert_eq!(files.list("new".as_ref()).unwrap()[0].name, "b");
         assert!(!files.exists("c".as_ref()));
         let read = files.paths_read().into_iter().map(|path| files.relative(&path));
-        assert_eq!(read.map(PathBuf::from).collect::<Vec<_>>(), ["a", "c", "new"].map(Path::new));
+        let read = FxHashSet::from_iter(read.map(PathBuf::from));
+        assert_eq!(read, ["a", "c", "new"].map(PathBuf::from).into_iter().collect());
     }
 }

@@ -19,7 +19,13 @@ macro_rules! path_type {
         impl $name {
             #[must_use]
             pub fn join(&self, path: impl AsRef<Path>) -> Self {
-                Self(join(&self.0, path))
+                let path = path.as_ref();
+                let mut own = with_room_for(&self.0, path);
+                // It is clean already, so only the new steps need a look.
+                if self.0.as_os_str() != "." {
+                    own.as_mut_os_string().push(&self.0);
+                }
+                Self(follow(own, path.components()))
             }
 
             /// The folder that holds it.
@@ -70,8 +76,15 @@ impl AbsolutePath {
 /// `folder/path` without `.` and inner `..`. Like Terraform, it does not look at symlinks.
 pub fn join(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
     let path = path.as_ref();
-    let mut joined = PathBuf::with_capacity(folder.as_os_str().len() + path.as_os_str().len() + 1);
-    for component in folder.components().chain(path.components()) {
+    follow(with_room_for(folder, path), folder.components().chain(path.components()))
+}
+
+fn with_room_for(folder: &Path, path: &Path) -> PathBuf {
+    PathBuf::with_capacity(folder.as_os_str().len() + path.as_os_str().len() + 1)
+}
+
+fn follow<'p>(mut joined: PathBuf, steps: impl Iterator<Item = Component<'p>>) -> PathBuf {
+    for component in steps {
         match component {
             Component::CurDir => {}
             Component::ParentDir if joined.file_name().is_some() || joined.has_root() => {

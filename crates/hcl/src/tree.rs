@@ -156,6 +156,9 @@ impl Tree {
         Self {
             exprs: Vec::with_capacity(bytes / 16),
             attributes: Vec::with_capacity(bytes / 48),
+            children: Vec::with_capacity(bytes / 48),
+            blocks: Vec::with_capacity(bytes / 160),
+            labels: Vec::with_capacity(bytes / 160),
             ..Self::default()
         }
     }

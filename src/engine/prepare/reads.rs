@@ -1,16 +1,15 @@
 //! Which files a module depends on.
 
-use std::collections::BTreeSet;
-
 use files::AbsolutePath;
 use hcl::{Expr, ExprKind, File};
+use rustc_hash::FxHashSet;
 use terragrunt::{Dependency, Unit};
 
 use super::{Prepared, Workspace};
 use crate::engine::settings::Job;
 
 /// All that the module and its unit read or look for, whichever rules would run. It runs none.
-pub(crate) fn paths_read_by(workspace: &Workspace, job: &Job) -> BTreeSet<AbsolutePath> {
+pub(crate) fn paths_read_by(workspace: &Workspace, job: &Job) -> FxHashSet<AbsolutePath> {
     let traced = workspace.tracing();
     let prepared = Prepared::new(&traced, job);
     prepared.written.test_files(prepared.search.sources);

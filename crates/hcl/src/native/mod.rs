@@ -18,6 +18,7 @@ pub(crate) fn parse_body(source: &str) -> Tree {
     let mut tree = Tree::sized_for(source.len());
     let mut parser = Parser::new(source, &mut tree, None);
     parser.at = after_bom(source);
+    parser.reserve_stacks();
     parser.file();
     tree
 }
@@ -107,6 +108,14 @@ impl<'a> Parser<'a> {
             blocks: Vec::new(),
             runs: Vec::new(),
         }
+    }
+
+    /// Room for the open lists of a typical file, so that they rarely grow.
+    fn reserve_stacks(&mut self) {
+        const ROWS: usize = 16;
+        self.children.reserve(4 * ROWS);
+        self.attributes.reserve(ROWS);
+        self.blocks.reserve(ROWS);
     }
 
     fn fragment(&mut self, fragment: Fragment) -> Parsed<ExprId> {
