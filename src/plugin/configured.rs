@@ -22,6 +22,7 @@ pub struct Configured {
     /// Patterns of the blocks that it cares about.
     addresses: Vec<String>,
     plan_addresses: Vec<String>,
+    counts_no_instances: bool,
     /// Described when one of them first finds something.
     plan_rules: OnceLock<Vec<PlanRule>>,
     /// Whether the user did not enable it, so that it has only its rules about plans.
@@ -57,8 +58,9 @@ impl Plugin {
         settings.deep_check = access.is_some();
 
         let configuration = protocol::encode(&Request::Configure(settings.clone())).into();
-        let AllInterests { of_modules: mut interests, mut plan_addresses, .. } =
-            self.interests(&configuration)?;
+        let AllInterests {
+            of_modules: mut interests, mut plan_addresses, counts_no_instances, ..
+        } = self.interests(&configuration)?;
         problems.append(&mut interests.problems);
         if !problems.is_empty() {
             interests.addresses.clear();
@@ -70,6 +72,7 @@ impl Plugin {
             configuration,
             addresses: interests.addresses,
             plan_addresses,
+            counts_no_instances,
             plan_rules: OnceLock::new(),
             is_implied: false,
             problems,
@@ -138,6 +141,10 @@ impl query::Plugin for Configured {
 
     fn plan_addresses(&self) -> &[String] {
         &self.plan_addresses
+    }
+
+    fn counts_no_instances(&self) -> bool {
+        self.counts_no_instances
     }
 
     fn check_plan(&self, request: &Request, host: &mut dyn Host) -> Result<plan::Report, Error> {

@@ -38,6 +38,11 @@ pub trait Plugin {
         &[]
     }
 
+    /// Whether no finding of those rules depends on how many instances there are.
+    fn counts_no_instances(&self) -> bool {
+        false
+    }
+
     fn check_plan(&self, _: &Request, _: &mut dyn Host) -> Result<sdk::plan::Report, Self::Error> {
         Ok(sdk::plan::Report::default())
     }

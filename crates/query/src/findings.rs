@@ -39,13 +39,13 @@ impl<'a> Findings<'a> {
         let is_explained =
             module.mode().plans() || module.configuration().options().environment.is_some();
         let location = finding.location.in_file().filter(|_| is_explained);
-        let blame = location.map(|at| Blame::new(module, at, expr).in_root(module));
+        let blame = || location.map(|at| Blame::new(module, at, expr).in_root(module));
         if module.is_root() {
-            self.keep(finding, module, blame.as_ref());
+            self.keep(finding, module, blame().as_ref());
         } else if let Some(expr) = expr
             && module.module().shared(expr.file()).is_some()
         {
-            let mut trails = module.trace(expr);
+            let (blame, mut trails) = (blame(), module.trace(expr));
             if trails.is_empty() && module.mode().plans() {
                 trails.extend(blame.as_ref().and_then(Blame::through_arguments));
             }

@@ -32,6 +32,7 @@ const DEEP: ValueTable = ValueTable::new(include_str!("../lists/deep.tsv")).deep
 pub static RULESET: Ruleset = Ruleset::new("aws", env!("CARGO_PKG_VERSION"))
     .rules(rules::ALL)
     .more_rules(&[apply::RULES, security::RULES])
+    .counts_no_instances()
     .tables(&[VALUES, DEEP])
     .retired(include_str!("../lists/retired.txt"))
     .data(SOURCES);

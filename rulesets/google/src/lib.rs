@@ -18,6 +18,7 @@ const VALUES: ValueTable = ValueTable::new(include_str!("../data/values.tsv"))
 pub static RULESET: Ruleset = Ruleset::new("google", env!("CARGO_PKG_VERSION"))
     .rules(rules::ALL)
     .more_rules(&[apply::RULES, security::RULES])
+    .counts_no_instances()
     .tables(&[VALUES])
     .retired(include_str!("../lists/retired.txt"))
     .data(SOURCES);

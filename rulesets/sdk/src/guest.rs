@@ -84,7 +84,8 @@ impl Guest {
     }
 
     fn interests(&self, host: &mut dyn Host) -> AllInterests {
-        let mut all = AllInterests::default();
+        let counts_no_instances = self.ruleset.counts_no_instances;
+        let mut all = AllInterests { counts_no_instances, ..AllInterests::default() };
         let interests = &mut all.of_modules;
         if let Err(message) = (self.ruleset.validate)(&self.settings.options) {
             let rule = None;

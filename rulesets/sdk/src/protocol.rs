@@ -224,6 +224,9 @@ pub struct AllInterests {
     /// The same patterns for the rules about plans. A plan with no such block is not checked.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub plan_addresses: Vec<String>,
+    /// See [`Ruleset::counts_no_instances`](crate::Ruleset::counts_no_instances).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub counts_no_instances: bool,
 }
 
 /// What is wrong with the options of a rule, or of the plugin itself.

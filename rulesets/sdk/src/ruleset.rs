@@ -20,6 +20,7 @@ pub struct Ruleset {
     pub(crate) tables: &'static [ValueTable],
     pub(crate) schema: Option<SchemaSource>,
     pub(crate) validate: Validator,
+    pub(crate) counts_no_instances: bool,
 }
 
 impl Ruleset {
@@ -36,6 +37,7 @@ impl Ruleset {
             tables: &[],
             schema: None,
             validate: options::refuse,
+            counts_no_instances: false,
         }
     }
 
@@ -82,6 +84,13 @@ impl Ruleset {
     /// rlint keeps its own keys, `deep_check` and cloud credentials from the plugin.
     pub const fn options<T: DeserializeOwned>(mut self) -> Self {
         self.validate = options::validate::<T>;
+        self
+    }
+
+    /// Promises that no finding about a plan depends on how many instances there are, as one about
+    /// a quota would. The rules then see only three of a long row of equal module calls.
+    pub const fn counts_no_instances(mut self) -> Self {
+        self.counts_no_instances = true;
         self
     }
 

@@ -20,6 +20,21 @@ pub(super) struct Place<'a> {
     pub may_be_absent: bool,
 }
 
+impl Place<'_> {
+    /// What the addresses start with in the root's call that leads here. Empty in the root.
+    pub(super) fn outermost_call(&self) -> &str {
+        let called = self.scope.lineage().take_while(|module| !module.is_root());
+        called.last().map_or("", Evaluator::address_prefix)
+    }
+}
+
+impl PartialEq for Place<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.location == other.location
+            && self.scope.address_prefix() == other.scope.address_prefix()
+    }
+}
+
 enum Item<'a> {
     Argument(Attribute<'a>),
     Nested(Nested<'a>),

@@ -1,7 +1,9 @@
 //! Runs a plugin's rules about plans on each environment of a root.
 
 mod copy;
+mod mistake;
 mod placing;
+mod rows;
 mod sameness;
 mod session;
 mod tree;
@@ -17,7 +19,9 @@ use terraform::eval::Evaluator;
 
 use crate::check::{Outcome, Plugin, Problem};
 use crate::index::Index;
-use placing::{Mistake, Placer};
+use mistake::Mistake;
+use placing::Placer;
+use rows::Rows;
 use session::Session;
 
 /// What the host must know of a rule about plans to place its findings.
@@ -51,8 +55,28 @@ fn mistakes<'a, P: Plugin>(
     if addresses.is_empty() || top.module().is_broken() {
         return Vec::new();
     }
-    let mut session = Session::new(subject, top, plugin.world());
-    let report = match plugin.check_plan(&Request::CheckPlan { addresses }, &mut session) {
+    let request = Request::CheckPlan { addresses };
+    let mut check = |rows| {
+        let mut session = Session::new(subject, top, plugin.world(), rows);
+        (reported(plugin, &request, &mut session, errors), session.rows)
+    };
+    let may_shorten_rows = plugin.counts_no_instances() && top.is_root();
+    let (mut found, rows) = check(may_shorten_rows.then(|| Rows::of(top)));
+    match rows.map(|rows| rows.hidden_mistakes(&found)) {
+        Some(Some(hidden)) => found.extend(hidden),
+        Some(None) => (found, _) = check(None),
+        None => {}
+    }
+    found
+}
+
+fn reported<'a, P: Plugin>(
+    plugin: &P,
+    request: &Request,
+    session: &mut Session<'_, 'a>,
+    errors: &mut Vec<P::Error>,
+) -> Vec<Mistake<'a>> {
+    let report = match plugin.check_plan(request, session) {
         Ok(report) => report,
         Err(error) => {
             errors.push(error);

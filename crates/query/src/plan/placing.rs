@@ -4,107 +4,16 @@ use std::collections::BTreeMap;
 use std::ptr;
 
 use diagnostic::{Finding, Label, Occurrences, Quota, Screen};
-use hcl::{Location, Span};
-use rlint_sdk::plan as sdk;
+use hcl::Location;
 use rustc_hash::{FxHashMap, FxHashSet};
 use terraform::Module;
 use terraform::eval::{Blame, Evaluator, Mode};
 
-use super::PlanRule;
 use super::copy::Place;
+use super::mistake::{Identity, Mistake};
 
 /// Runs the plugin on a module instance and all that is beneath it.
 pub(super) type Run<'r, 'a> = &'r mut dyn FnMut(&Evaluator<'a>) -> Vec<Mistake<'a>>;
-
-/// A guest's finding, with the places that it names.
-pub(super) struct Mistake<'a> {
-    rule: PlanRule,
-    message: String,
-    key: String,
-    place: Place<'a>,
-    causes: Vec<Place<'a>>,
-    made_of: Vec<Place<'a>>,
-    earlier: Option<Place<'a>>,
-}
-
-/// What makes two findings one mistake: the rule, the key, and both ends of their trails.
-type Identity<'a> = (String, String, [(&'a str, Span); 2]);
-
-impl<'a> Mistake<'a> {
-    pub(super) fn new(
-        rule: PlanRule,
-        finding: sdk::Finding,
-        places: &[Place<'a>],
-    ) -> Result<Self, String> {
-        let find = |sdk::Place(number)| {
-            let place = places.get(number as usize).cloned();
-            place.ok_or_else(|| format!("there is no place number {number}"))
-        };
-        Ok(Self {
-            rule,
-            place: find(finding.place)?,
-            causes: finding.causes.into_iter().map(find).collect::<Result<_, _>>()?,
-            made_of: finding.made_of.into_iter().map(find).collect::<Result<_, _>>()?,
-            earlier: finding.earlier.map(find).transpose()?,
-            message: finding.message,
-            key: finding.key,
-        })
-    }
-
-    /// The mistake as each module instance sees it, from its own up to `top`.
-    fn blames(&self, top: &Evaluator<'a>) -> Vec<(Evaluator<'a>, Blame<'a>)> {
-        let Place { scope, location, expr, .. } = &self.place;
-        let by_value = lifted(scope, Blame::new(scope, *location, *expr), top);
-        let is_traced = |(_, blame): &(_, Blame)| {
-            blame.variables().next().is_some()
-                || (blame.trail.len() > 1 && blame.through_arguments().is_some())
-        };
-        if self.causes.is_empty() || (expr.is_some() && by_value.last().is_some_and(is_traced)) {
-            return by_value;
-        }
-        let is_beside = |cause: &&Place| cause.scope.address_prefix() == scope.address_prefix();
-        let causes = self.causes.iter().filter(is_beside).filter_map(|cause| cause.expr);
-        lifted(scope, Blame::new(scope, *location, expr.iter().copied().chain(causes)), top)
-    }
-
-    fn identity(&self, blame: &Blame<'a>) -> Identity<'a> {
-        let ends = [blame.trail[0], self.place.location].map(|at| (at.file.name(), at.span));
-        (self.rule.info.name.to_string(), self.key.clone(), ends)
-    }
-
-    fn finding(&self, blame: &Blame<'a>) -> Finding<'a> {
-        let is_lifted = blame.trail.len() > 1;
-        let message = if is_lifted {
-            &format!("in {}, {}", self.place.location.file.name(), self.message)
-        } else {
-            &self.message
-        };
-        let mut finding = Finding::new(&self.rule.info, blame.trail[0].into(), message);
-        finding.is_secret = blame.is_secret;
-        if is_lifted || !self.made_of.is_empty() {
-            let parts = self.made_of.iter().map(|part| part.location);
-            finding.passed_through(&Vec::from_iter(parts.chain(blame.trail.iter().copied())));
-        }
-        finding
-    }
-}
-
-fn lifted<'a>(
-    scope: &Evaluator<'a>,
-    mut blame: Blame<'a>,
-    top: &Evaluator<'a>,
-) -> Vec<(Evaluator<'a>, Blame<'a>)> {
-    let (mut levels, mut module) = (Vec::new(), scope);
-    while let Some((caller, _)) = module.caller()
-        && module.address_prefix() != top.address_prefix()
-    {
-        let above = blame.lifted(module);
-        levels.push((module.clone(), std::mem::replace(&mut blame, above)));
-        module = caller;
-    }
-    levels.push((module.clone(), blame));
-    levels
-}
 
 struct Kept<'a> {
     finding: Finding<'a>,

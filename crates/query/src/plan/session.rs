@@ -12,6 +12,7 @@ use terraform::eval::Evaluator;
 use terraform::value::Value;
 
 use super::copy::{Copier, Place};
+use super::rows::Rows;
 use super::tree::Tree;
 use super::wanted::Patterns;
 use super::{sameness, values};
@@ -23,6 +24,8 @@ pub(super) struct Session<'s, 'a> {
     top: &'s Evaluator<'a>,
     world: World<'s>,
     tree: OnceCell<Tree<'a>>,
+    /// Set if long rows of equal calls may be shortened.
+    pub rows: Option<Rows<'a>>,
     /// By their numbers.
     pub places: Vec<Place<'a>>,
     /// The weight of the values that the guest was given.
@@ -44,12 +47,17 @@ impl Host for Session<'_, '_> {
 }
 
 impl<'s, 'a> Session<'s, 'a> {
-    pub(super) fn new(subject: &'s Subject<'a>, top: &'s Evaluator<'a>, world: World<'s>) -> Self {
-        Self { subject, top, world, tree: OnceCell::new(), places: Vec::new(), sent: 0 }
+    pub(super) fn new(
+        subject: &'s Subject<'a>,
+        top: &'s Evaluator<'a>,
+        world: World<'s>,
+        rows: Option<Rows<'a>>,
+    ) -> Self {
+        Self { subject, top, world, tree: OnceCell::new(), rows, places: Vec::new(), sent: 0 }
     }
 
     fn instances(&mut self, queries: &[Query]) -> Outcome<Vec<Instance>> {
-        let tree = self.tree.get_or_init(|| Tree::beneath(self.top));
+        let tree = self.tree.get_or_init(|| Tree::beneath(self.top, self.rows.as_mut()));
         let (patterns, mut copies) = (Patterns::of(queries), Vec::new());
         let by_type = Vec::from_iter(iter::repeat_with(OnceCell::new).take(tree.type_count()));
         for site in &tree.sites {
@@ -89,8 +97,8 @@ impl<'s, 'a> Session<'s, 'a> {
         Ok(copies)
     }
 
-    fn surroundings(&self) -> Surroundings {
-        let tree = self.tree.get_or_init(|| Tree::beneath(self.top));
+    fn surroundings(&mut self) -> Surroundings {
+        let tree = self.tree.get_or_init(|| Tree::beneath(self.top, self.rows.as_mut()));
         let mut answer = Surroundings::default();
         answer.standing = self.standing();
         answer.has_unseen_modules = !tree.unseen_calls.is_empty();

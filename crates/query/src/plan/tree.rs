@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 use terraform::eval::{Evaluator, Expansion};
 use terraform::{Block, Kind, Module};
 
+use super::rows::Rows;
+
 /// A resource, data source or provider block in one module instance.
 pub(super) struct Site<'a> {
     pub module: Evaluator<'a>,
@@ -38,9 +40,9 @@ pub(super) struct Tree<'a> {
 type NumberedBlocks<'a> = Rc<[(&'a Block<'a>, usize)]>;
 
 impl<'a> Tree<'a> {
-    pub(super) fn beneath(top: &Evaluator<'a>) -> Self {
+    pub(super) fn beneath(top: &Evaluator<'a>, rows: Option<&mut Rows<'a>>) -> Self {
         let mut tree = Self::default();
-        tree.add(top, false);
+        tree.add(top, false, rows);
         tree
     }
 
@@ -54,13 +56,30 @@ impl<'a> Tree<'a> {
         self.lacks_calls || expanded.any(|instances| instances.is_cut_short)
     }
 
-    fn add(&mut self, module: &Evaluator<'a>, may_be_absent: bool) {
-        for &(block, type_number) in self.blocks_of(module.module()).iter() {
-            if block.kind() == "module" {
-                self.add_call(block, Instances::of(module, block, may_be_absent));
-            } else {
-                let (module, instances) = (module.clone(), OnceCell::new());
-                self.sites.push(Site { module, block, type_number, may_be_absent, instances });
+    fn add(
+        &mut self,
+        module: &Evaluator<'a>,
+        may_be_absent: bool,
+        mut rows: Option<&mut Rows<'a>>,
+    ) {
+        let is_call = |block: &Block| block.kind() == "module";
+        let blocks = self.blocks_of(module.module());
+        for blocks in blocks.chunk_by(|left, right| is_call(left.0) == is_call(right.0)) {
+            if !is_call(blocks[0].0) {
+                self.sites.extend(blocks.iter().map(|&(block, type_number)| {
+                    let (module, instances) = (module.clone(), OnceCell::new());
+                    Site { module, block, type_number, may_be_absent, instances }
+                }));
+                continue;
+            }
+            let mut callees: Vec<_> =
+                blocks.iter().flat_map(|(call, _)| self.callees(module, call)).collect();
+            if let Some(rows) = &mut rows {
+                callees = rows.shorten(&callees);
+            }
+            for callee in callees {
+                let is_open = callee.caller().is_some_and(|(call, _)| call.may_be_absent());
+                self.add(&callee, may_be_absent || is_open, None);
             }
         }
     }
@@ -74,18 +93,21 @@ impl<'a> Tree<'a> {
         Rc::clone(blocks.or_insert_with(|| in_order(module).into_iter().map(numbered).collect()))
     }
 
-    fn add_call(&mut self, call: &'a Block<'a>, instances: Instances<'a>) {
+    /// The module instances that `call` makes, as far as they can be seen.
+    fn callees(&mut self, module: &Evaluator<'a>, call: &'a Block<'a>) -> Vec<Evaluator<'a>> {
+        let (instances, mut callees) = (Instances::of(module, call, false), Vec::new());
         self.lacks_calls |= instances.is_cut_short;
         for scope in instances.scopes {
             if !scope.affords_instance() {
                 self.lacks_calls = true;
-                return;
+                break;
             }
             match scope.called(call).filter(|callee| !callee.module().is_broken()) {
-                Some(callee) => self.add(&callee, instances.may_be_absent),
+                Some(callee) => callees.push(callee),
                 None => self.unseen_calls.push((scope, call)),
             }
         }
+        callees
     }
 }
 

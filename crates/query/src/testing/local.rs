@@ -17,6 +17,7 @@ pub(super) struct Local<'t> {
     guest: RefCell<Guest>,
     addresses: Vec<String>,
     plan_addresses: Vec<String>,
+    counts_no_instances: bool,
 }
 
 impl<'t> Local<'t> {
@@ -32,14 +33,14 @@ impl<'t> Local<'t> {
         let mut guest = Guest::new(ruleset);
         let request = protocol::encode(&Request::Configure(settings));
         let reply = protocol::decode(&guest.handle(&request, &mut NoModule));
-        let AllInterests { of_modules, plan_addresses, .. } =
+        let AllInterests { of_modules, plan_addresses, counts_no_instances, .. } =
             reply.map_err(|reason| vec![reason])?;
         let Interests { addresses, problems } = of_modules;
         if !problems.is_empty() {
             return Err(problems.into_iter().map(|problem| problem.message).collect());
         }
         let guest = RefCell::new(guest);
-        Ok(Self { test, guest, addresses, plan_addresses })
+        Ok(Self { test, guest, addresses, plan_addresses, counts_no_instances })
     }
 }
 
@@ -65,6 +66,10 @@ impl Plugin for Local<'_> {
 
     fn plan_addresses(&self) -> &[String] {
         &self.plan_addresses
+    }
+
+    fn counts_no_instances(&self) -> bool {
+        self.counts_no_instances
     }
 
     fn check_plan(&self, request: &Request, host: &mut dyn Host) -> Outcome<plan::Report> {

@@ -215,7 +215,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// This module instance, its caller, and so on up to the root.
-    pub(super) fn lineage(&self) -> impl Iterator<Item = &Evaluator<'a>> {
+    pub fn lineage(&self) -> impl Iterator<Item = &Evaluator<'a>> {
         std::iter::successors(Some(self), |evaluator| Some(evaluator.caller()?.0))
     }
 

@@ -108,6 +108,11 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Whether this place stands for any instance of a block, of which there may be none.
+    pub fn may_be_absent(&self) -> bool {
+        self.may_be_absent
+    }
+
     /// Whether this instance, and each call that leads to it, certainly exists.
     pub fn is_certain(&self) -> bool {
         self.lineage().all(|place| !place.may_be_absent)

@@ -7,30 +7,35 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::Evaluator;
 use super::expansion::INSTANCE_COST;
+use crate::Block;
 use crate::value::Value;
 
 /// What was found in each distinct instance of a called module, in any number of plans.
-pub struct Twins<'a, Found>(FxHashMap<u64, Vec<(Evaluator<'a>, Inputs<'a>, Found)>>);
+pub struct Twins<'a, Found> {
+    by_hash: FxHashMap<u64, Vec<(Evaluator<'a>, Inputs<'a>, Found)>>,
+    /// The instance that last had a twin, and where that is in `by_hash`.
+    last: Option<(Evaluator<'a>, (u64, usize))>,
+}
 
 /// An input that fails has no value.
 type Inputs<'a> = Vec<(&'a str, Option<Value>)>;
 
 impl<Found> Default for Twins<'_, Found> {
     fn default() -> Self {
-        Self(FxHashMap::default())
+        Self { by_hash: FxHashMap::default(), last: None }
     }
 }
 
 impl<'a, Found> Twins<'a, Found> {
     /// What was found in a twin of `instance`, which then shares that one's values.
-    pub fn get(&self, instance: &Evaluator<'a>) -> Option<&Found> {
-        let (hash, inputs) = identify(instance);
-        let (twin, _, found) = self.0.get(&hash)?.iter().find(|(other, others, _)| {
-            std::ptr::eq(other.module(), instance.module())
-                && other.callee().path == instance.callee().path
-                && may_lack_inputs(other) == may_lack_inputs(instance)
-                && are_identical(&inputs, others)
-        })?;
+    pub fn get(&mut self, instance: &Evaluator<'a>) -> Option<&Found> {
+        let (hash, index) = match &self.last {
+            // Then its inputs need not be evaluated.
+            Some((last, at)) if !is_repeated(instance) && instance.is_called_like(last) => *at,
+            _ => self.find(instance)?,
+        };
+        self.last = Some((instance.clone(), (hash, index)));
+        let (twin, _, found) = &self.by_hash[&hash][index];
         let (own, others) = (&instance.instance.state, &twin.instance.state);
         if !Rc::ptr_eq(own, others) {
             own.twin.get_or_init(|| Rc::clone(others));
@@ -38,11 +43,22 @@ impl<'a, Found> Twins<'a, Found> {
         Some(found)
     }
 
+    fn find(&self, instance: &Evaluator<'a>) -> Option<(u64, usize)> {
+        let (hash, inputs) = identify(instance);
+        let index = self.by_hash.get(&hash)?.iter().position(|(other, others, _)| {
+            std::ptr::eq(other.module(), instance.module())
+                && other.callee().path == instance.callee().path
+                && may_lack_inputs(other) == may_lack_inputs(instance)
+                && are_identical(&inputs, others)
+        })?;
+        Some((hash, index))
+    }
+
     pub fn insert(&mut self, instance: &Evaluator<'a>, found: Found) {
         /// Large values that differ may share a hash, and each new one is compared with all those.
         const MOST_ALIKE: usize = 8;
         let (hash, inputs) = identify(instance);
-        let alike = self.0.entry(hash).or_default();
+        let alike = self.by_hash.entry(hash).or_default();
         if alike.len() < MOST_ALIKE {
             alike.push((instance.clone(), inputs, found));
         }
@@ -54,6 +70,44 @@ impl Evaluator<'_> {
     pub fn affords_instance(&self) -> bool {
         self.meter().spend(INSTANCE_COST) || self.is_root()
     }
+
+    /// Whether one module instance made both, by calls that differ in nothing but their names.
+    pub fn is_called_like(&self, other: &Self) -> bool {
+        let Some(((caller, own), (other_caller, others))) = self.caller().zip(other.caller())
+        else {
+            return false;
+        };
+        let is_written_alike = || {
+            own.blocks().chain(others.blocks()).next().is_none()
+                && arguments(own).eq(arguments(others))
+        };
+        std::ptr::eq(self.module(), other.module())
+            && Rc::ptr_eq(&caller.instance, &other_caller.instance)
+            && (std::ptr::eq(own, others) || is_written_alike())
+    }
+
+    /// Whether two instances that are [called alike](Self::is_called_like) get the same values.
+    pub fn has_inputs_like(&self, other: &Self) -> bool {
+        !is_repeated(self) || are_identical(&identify(self).1, &identify(other).1)
+    }
+
+    /// This place, which is beneath one of the root's calls, beneath that call's `twin` instead.
+    #[must_use]
+    pub fn moved_to(&self, twin: &Self) -> Self {
+        let instance = match self.caller().filter(|(caller, _)| !caller.is_root()) {
+            Some((caller, call)) => caller.moved_to(twin).enter(call, self.callee()).instance,
+            None => Rc::clone(&twin.instance),
+        };
+        Self { instance, ..self.clone() }
+    }
+}
+
+fn is_repeated(instance: &Evaluator) -> bool {
+    instance.caller().is_some_and(|(_, call)| call.has("count") || call.has("for_each"))
+}
+
+fn arguments<'a>(call: &Block<'a>) -> impl Iterator<Item = (&'a str, &'a str)> {
+    call.attributes().map(|argument| (argument.name(), argument.value().source()))
 }
 
 /// Then a variable with no argument is unknown, and does not get its default.

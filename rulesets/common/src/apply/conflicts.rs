@@ -29,15 +29,23 @@ struct Row {
     listed: Option<(&'static str, &'static str)>,
 }
 
-fn rows(tables: &Tables, type_name: &str) -> impl Iterator<Item = Row> {
-    tables.conflicts.rows_of(type_name).map(|[inline, other_type, links, condition, listed]| {
-        let (condition, listed) = (Condition::parse(condition), listed.split_once(':'));
-        Row { inline, other_type, links, condition, listed }
-    })
+/// Those whose other type `is_present`.
+fn rows(
+    tables: &Tables,
+    type_name: &str,
+    is_present: impl Fn(&str) -> bool,
+) -> impl Iterator<Item = Row> {
+    let all = tables.conflicts.rows_of(type_name);
+    all.filter(move |[_, other_type, ..]: &[_; 5]| is_present(other_type)).map(
+        |[inline, other_type, links, condition, listed]| {
+            let (condition, listed) = (Condition::parse(condition), listed.split_once(':'));
+            Row { inline, other_type, links, condition, listed }
+        },
+    )
 }
 
 pub(super) fn want(tables: &Tables, type_name: &str, present: &[&str], wanted: &mut Wanted) {
-    for row in rows(tables, type_name).filter(|row| present.contains(&row.other_type)) {
+    for row in rows(tables, type_name, |other| present.contains(&other)) {
         let (list, element) = row.listed.unwrap_or_default();
         wanted.add(type_name, [row.inline, list]);
         wanted.add(row.other_type, [element]);
@@ -54,7 +62,7 @@ pub fn check(plan: &mut Plan, tables: &'static Tables) {
     let root = Root::of(plan, tables);
     let certain = |type_name| root.instances(type_name).iter().filter(|it| !it.may_be_absent);
     for type_name in root.by_type.keys() {
-        for row in rows(tables, type_name).filter(|row| root.by_type.contains_key(row.other_type)) {
+        for row in rows(tables, type_name, |other| root.by_type.contains_key(other)) {
             let links =
                 Vec::from_iter(entries(row.links).map(|it| (it, Owners::new(&root, tables, it))));
             let key =
