@@ -46,12 +46,26 @@ fn check(ctx: &mut Context) {
     }
 }
 
+/// A module keeps them for all its calls, since it may have hundreds of others.
+struct RequiredVariables(Vec<Box<str>>);
+
+impl RequiredVariables {
+    fn of(module: &Module) -> Self {
+        let required = module.blocks(Kind::Variable).iter().filter(|it| !it.has("default"));
+        Self(required.map(|variable| variable.name().into()).collect())
+    }
+}
+
 fn check_call<'a>(ctx: &mut Context<'a>, call: &Block<'a>, callee: &Module) {
     let (inputs, module) = (call.inputs(), call.name());
     let reports_unset = !ctx.module.is_broken() && !ctx.discards_at(call.header());
     let is_plain =
         call.nested().next().is_none() && inputs.keys().all(|name| callee.variable(name).is_some());
-    if is_plain && !reports_unset {
+    let is_complete = || {
+        let RequiredVariables(names) = callee.derived(RequiredVariables::of);
+        names.iter().all(|name| inputs.contains_key(&**name))
+    };
+    if is_plain && (!reports_unset || is_complete()) {
         return;
     }
     let source = call.attribute("source").and_then(|source| ctx.text(source.value()));

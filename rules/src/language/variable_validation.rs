@@ -174,21 +174,24 @@ fn check_calls(ctx: &mut Context, memory: &Memory) {
     if ctx.module.blocks(Kind::Module).is_empty() {
         return;
     }
-    let model = ctx.model();
+    let (model, mut last_valid) = (ctx.model(), None);
     for arguments in model.arguments().chunk_by(|left, right| top_header(left) == top_header(right))
     {
         let call = arguments[0].site.top().filter(|top| top.kind() == "module");
         let Some((call, module)) = call.and_then(|it| Some((it, ctx.whole_callee(it)?))) else {
             continue;
         };
+        if last_valid.as_ref().is_some_and(|valid| module.is_called_like(valid)) {
+            continue;
+        }
         let inputs = call.inputs();
         let values = arguments.iter().filter_map(|argument| {
             let (input, name) = (argument.attribute, argument.attribute.name());
             inputs.get(name).filter(|it| it.value() == input.value())?;
             Some((name, (input, model.outcome(argument).clone().ok()?)))
         });
-        let values = values.collect();
-        Given { memory, module, values }.check(ctx);
+        let given = Given { memory, module, values: values.collect() };
+        last_valid = given.check(ctx).then_some(given.module);
     }
 }
 
@@ -197,19 +200,22 @@ fn top_header<'a>(argument: &Argument<'a>) -> Option<Location<'a>> {
 }
 
 impl<'a> Given<'a, '_> {
-    fn check(&self, ctx: &mut Context<'a>) {
+    /// Says whether every value is valid.
+    fn check(&self, ctx: &mut Context<'a>) -> bool {
+        let mut is_valid = true;
         for (name, (input, value)) in &self.values {
             let Some(variable) = self.module.module().variable(name).map(Variable) else {
                 continue;
             };
             let is_secret = value.is_secret() || !variable.marks().is_empty();
-            if let Some(fault) = self.fault(variable, value, is_secret)
-                && self.memory.is_new(input.value().location())
-            {
+            let Some(fault) = self.fault(variable, value, is_secret) else { continue };
+            is_valid = false;
+            if self.memory.is_new(input.value().location()) {
                 let message = format!("the value for `{name}` {fault}");
                 ctx.report(input.value().location(), message).is_secret = is_secret;
             }
         }
+        is_valid
     }
 
     fn fault(&self, variable: Variable, value: &Value, is_secret: bool) -> Option<String> {
