@@ -248,3 +248,61 @@ locals {
 "#,
     );
 }
+
+#[test]
+fn equal_calls_are_no_twins_if_other_modules_are_installed_beneath_them() {
+    let repository = workspace(
+        r#"
+# file: outer/main.tf
+variable "name" {}
+module "inner" {
+  source = "acme/queue/aws"
+  name   = var.name
+}
+# file: .terraform/modules/old/main.tf
+variable "name" {}
+resource "aws_sqs_queue" "q" { name = var.name }
+output "o" { value = tonumber(var.name) }
+# file: .terraform/modules/new/main.tf
+variable "name" {}
+"#,
+    );
+    let call = |n| format!("module \"m{n}\" {{\n  source = \"./outer\"\n  name = \"jobs\"\n}}\n");
+    repository.write("main.tf", (0..10).map(call).collect::<String>());
+    let installed = (0..10).map(|n| {
+        serde_json::json!({
+            "Key": format!("m{n}.inner"),
+            "Source": "registry.terraform.io/acme/queue/aws",
+            "Dir": if n == 5 { ".terraform/modules/new" } else { ".terraform/modules/old" },
+        })
+    });
+    let manifest = serde_json::json!({ "Modules": Vec::from_iter(installed) });
+    repository.write(".terraform/modules/modules.json", manifest.to_string());
+    for (rule, count) in [("terraform_invalid_function_call", 9), ("aws_duplicate_name", 8)] {
+        let found = repository.lint(&["--strict", &format!("--only={rule}")]).findings();
+        assert_eq!(found.len(), count, "{rule}");
+    }
+}
+
+#[test]
+fn the_same_text_in_json_is_another_argument() {
+    check(
+        &FAILURES,
+        r#"
+module "a" {
+  source = "./child"
+  size   = "\u0024{1}"
+#          ^^^^^^^^^^^ the value for `size`
+}
+module "b" {
+  source = "./child"
+  size   = "\u0024{1}"
+#          ^^^^^^^^^^^ the value for `size`
+}
+# file: more.tf.json
+{"module": {"c": {"source": "./child", "size": "\u0024{1}"}}}
+# file: child/main.tf
+variable "size" { type = number }
+"#,
+    );
+}

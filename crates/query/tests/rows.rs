@@ -104,6 +104,17 @@ fn calls_are_all_shown_if_anything_refers_to_one() {
 }
 
 #[test]
+fn a_second_check_has_the_whole_limit_on_work() {
+    let call = |number| {
+        format!(
+            "module \"m{number}\" {{\n  source = \"./child\"\n  count = 1000\n  name = \"module.m0[1].x\"\n}}\n"
+        )
+    };
+    let own = "resource \"x_a\" \"own\" {\n  count = 2\n  name = \"like the first\"\n}\n";
+    assert_eq!(found_and_seen(&((0..40).map(call).collect::<String>() + own)), (41, 40_002));
+}
+
+#[test]
 fn calls_are_all_shown_if_the_second_and_the_last_get_different_findings() {
     assert_eq!(found_and_seen(&calls("./child", &["like the previous"; 20])), (19, 20));
     // This text must not be taken for the address of the second call.

@@ -46,7 +46,7 @@ fn check(ctx: &mut Context) {
     }
 }
 
-/// A module keeps them for all its calls, since it may have hundreds of others.
+/// The names of those without a default. A module keeps them, to spare each call a search.
 struct RequiredVariables(Vec<Box<str>>);
 
 impl RequiredVariables {

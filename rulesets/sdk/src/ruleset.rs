@@ -87,8 +87,9 @@ impl Ruleset {
         self
     }
 
-    /// Promises that no finding about a plan depends on how many instances there are, as one about
-    /// a quota would. The rules then see only three of a long row of equal module calls.
+    /// Promises that no rule about plans counts instances, as one about a quota would, or judges
+    /// them by the names and keys in their addresses. The rules then see only three of a long row
+    /// of equal module calls.
     pub const fn counts_no_instances(mut self) -> Self {
         self.counts_no_instances = true;
         self

@@ -19,7 +19,8 @@ pub(super) fn wake_elsewhere(threads: &[JoinHandle<()>], wake: impl FnOnce()) {
             unsafe { libc::pthread_setaffinity_np(thread.as_pthread_t() as _, SIZE, cores) };
         }
     };
-    // SAFETY: a set is plain bits. If it cannot be read, it stays empty.
+    // SAFETY: a set is `SIZE` bytes of plain bits, and `own` is one of those bits. If the set
+    // cannot be read, it stays empty.
     let (all, others) = unsafe {
         let mut all = std::mem::zeroed();
         libc::sched_getaffinity(0, SIZE, &raw mut all);

@@ -28,6 +28,7 @@ impl Place<'_> {
     }
 }
 
+/// The rest follows from the text and the instance.
 impl PartialEq for Place<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.location == other.location

@@ -60,14 +60,13 @@ fn mistakes<'a, P: Plugin>(
         let mut session = Session::new(subject, top, plugin.world(), rows);
         (reported(plugin, &request, &mut session, errors), session.rows)
     };
+    let with_short_rows = || {
+        let (shown, rows) = check(Some(Rows::of(top)));
+        rows?.complete(shown)
+    };
     let may_shorten_rows = plugin.counts_no_instances() && top.is_root();
-    let (mut found, rows) = check(may_shorten_rows.then(|| Rows::of(top)));
-    match rows.map(|rows| rows.hidden_mistakes(&found)) {
-        Some(Some(hidden)) => found.extend(hidden),
-        Some(None) => (found, _) = check(None),
-        None => {}
-    }
-    found
+    let found = if may_shorten_rows { top.try_shortcut(with_short_rows) } else { None };
+    found.unwrap_or_else(|| check(None).0)
 }
 
 fn reported<'a, P: Plugin>(

@@ -5,7 +5,7 @@
 
 use std::cell::LazyCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use terraform::Address;
 use terraform::eval::Evaluator;
 use terraform::semantic::Uses;
@@ -44,7 +44,7 @@ impl<'a> Rows<'a> {
                 shown.extend_from_slice(alike);
                 continue;
             }
-            for row in alike.chunk_by(Evaluator::has_inputs_like) {
+            for row in alike.chunk_by(Evaluator::repeats) {
                 match row {
                     [first, second, hidden @ .., last] if row.len() >= SHORTEST_ROW => {
                         shown.extend([first, second, last].map(Evaluator::clone));
@@ -62,28 +62,34 @@ impl<'a> Rows<'a> {
         callee.caller().is_some_and(|(_, call)| self.uses.contains(Address::Call(call.name())))
     }
 
-    /// The mistakes in the hidden calls, unless those that were `found` in the others do not tell.
-    pub(super) fn hidden_mistakes(&self, found: &[Mistake<'a>]) -> Option<Vec<Mistake<'a>>> {
-        let seconds: FxHashSet<_> = self.rows.iter().map(|it| it.second.address_prefix()).collect();
-        let mut by_call = FxHashMap::<_, Vec<_>>::default();
-        for mistake in found.iter().filter(|_| !seconds.is_empty()) {
+    /// Adds the mistakes of the hidden calls, unless those of the `shown` ones do not tell them.
+    pub(super) fn complete(&self, shown: Vec<Mistake<'a>>) -> Option<Vec<Mistake<'a>>> {
+        if self.rows.is_empty() {
+            return Some(shown);
+        }
+        let by_second: FxHashMap<_, _> =
+            self.rows.iter().map(|row| (row.second.address_prefix(), row)).collect();
+        let (mut all, mut by_call) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+        for mistake in &shown {
             let call = mistake.place.outermost_call();
-            let mut others = mistake.places().map(Place::outermost_call);
-            if others.any(|other| other != call && seconds.contains(other)) {
+            // Each hidden call might cause another such mistake, which is not within it.
+            let mut involved = mistake.places().map(Place::outermost_call);
+            if involved.any(|other| other != call && by_second.contains_key(other)) {
                 return None;
             }
             by_call.entry(call).or_default().push(mistake);
-        }
-        let within = |call: &Evaluator| by_call.get(call.address_prefix()).map_or(&[][..], |it| it);
-        let mut copies = Vec::new();
-        for Row { second, hidden, last } in &self.rows {
-            let moved_to = |twin| within(second).iter().map(move |it| it.moved(second, twin));
-            let is_regular = moved_to(last).eq(within(last).iter().copied().cloned());
-            if !is_regular || copies.len() + hidden.len() * within(second).len() > MAX_BLOCKS {
+            all.push(mistake.clone());
+            if let Some(Row { second, hidden, .. }) = by_second.get(call) {
+                all.extend(hidden.iter().map(|twin| mistake.moved(second, twin)));
+            }
+            if all.len() > MAX_BLOCKS {
                 return None;
             }
-            copies.extend(hidden.iter().flat_map(moved_to));
         }
-        Some(copies)
+        let within = |call: &Evaluator| by_call.get(call.address_prefix()).into_iter().flatten();
+        let ends_agree = |Row { second, last, .. }: &Row<'a>| {
+            within(second).map(|it| it.moved(second, last)).eq(within(last).copied().cloned())
+        };
+        self.rows.iter().all(ends_agree).then_some(all)
     }
 }

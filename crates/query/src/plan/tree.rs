@@ -78,8 +78,9 @@ impl<'a> Tree<'a> {
                 callees = rows.shorten(&callees);
             }
             for callee in callees {
-                let is_open = callee.caller().is_some_and(|(call, _)| call.may_be_absent());
-                self.add(&callee, may_be_absent || is_open, None);
+                let has_unknown_count =
+                    callee.caller().is_some_and(|(call, _)| call.may_be_absent());
+                self.add(&callee, may_be_absent || has_unknown_count, None);
             }
         }
     }

@@ -44,6 +44,21 @@ impl Callee {
         self.calls[at].get().filter(|callee| !callee.is_ignored)
     }
 
+    /// Whether both have the same modules all the way down. Each path of calls has its own
+    /// installed copy of a remote module, or none.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let facts = |it: &Self| (Arc::as_ptr(&it.module), it.is_asked_for, it.is_current);
+        let are_alike =
+            |(own, others): (&OnceCell<Self>, &OnceCell<Self>)| match (own.get(), others.get()) {
+                (Some(own), Some(others)) => own.is_like(others),
+                (own, others) => own.is_none() && others.is_none(),
+            };
+        std::ptr::eq(self, other)
+            || (facts(self) == facts(other)
+                && self.path.as_os_str() == other.path.as_os_str()
+                && self.calls.iter().zip(&other.calls).all(are_alike))
+    }
+
     /// The modules that its calls lead to, ignored ones too.
     pub(super) fn loaded(&self) -> impl Iterator<Item = &Callee> {
         self.calls.iter().filter_map(OnceCell::get)

@@ -99,6 +99,11 @@ impl<'a> Evaluator<'a> {
         self.meter().run(|work| work.evaluate(expr, scope))
     }
 
+    /// Tries a quick way to a result. If it gives none, it takes nothing from the limit on work.
+    pub fn try_shortcut<T>(&self, shortcut: impl FnOnce() -> Option<T>) -> Option<T> {
+        self.meter().refunding(shortcut)
+    }
+
     pub fn schemas(&self) -> &'a dyn Schemas {
         self.instance.schemas.unwrap_or(&())
     }

@@ -48,6 +48,16 @@ impl Meter {
         Some(result)
     }
 
+    /// Gives back what `attempt` spent if it comes to nothing.
+    pub(super) fn refunding<T>(&self, attempt: impl FnOnce() -> Option<T>) -> Option<T> {
+        let unspent = self.unspent.get();
+        let result = attempt();
+        if result.is_none() {
+            self.unspent.set(unspent);
+        }
+        result
+    }
+
     fn share(&self) -> usize {
         self.unspent.get().clamp(LAST_BUDGET, Budget::DEFAULT)
     }

@@ -30,7 +30,7 @@ impl<'a, Found> Twins<'a, Found> {
     /// What was found in a twin of `instance`, which then shares that one's values.
     pub fn get(&mut self, instance: &Evaluator<'a>) -> Option<&Found> {
         let (hash, index) = match &self.last {
-            // Then its inputs need not be evaluated.
+            // The same text gives the same values, so they are not evaluated.
             Some((last, at)) if !is_repeated(instance) && instance.is_called_like(last) => *at,
             _ => self.find(instance)?,
         };
@@ -46,10 +46,9 @@ impl<'a, Found> Twins<'a, Found> {
     fn find(&self, instance: &Evaluator<'a>) -> Option<(u64, usize)> {
         let (hash, inputs) = identify(instance);
         let index = self.by_hash.get(&hash)?.iter().position(|(other, others, _)| {
-            std::ptr::eq(other.module(), instance.module())
-                && other.callee().path == instance.callee().path
-                && may_lack_inputs(other) == may_lack_inputs(instance)
+            may_lack_inputs(other) == may_lack_inputs(instance)
                 && are_identical(&inputs, others)
+                && other.callee().is_like(instance.callee())
         })?;
         Some((hash, index))
     }
@@ -81,14 +80,15 @@ impl Evaluator<'_> {
             own.blocks().chain(others.blocks()).next().is_none()
                 && arguments(own).eq(arguments(others))
         };
-        std::ptr::eq(self.module(), other.module())
-            && Rc::ptr_eq(&caller.instance, &other_caller.instance)
+        Rc::ptr_eq(&caller.instance, &other_caller.instance)
+            && self.callee().is_like(other.callee())
             && (std::ptr::eq(own, others) || is_written_alike())
     }
 
-    /// Whether two instances that are [called alike](Self::is_called_like) get the same values.
-    pub fn has_inputs_like(&self, other: &Self) -> bool {
-        !is_repeated(self) || are_identical(&identify(self).1, &identify(other).1)
+    /// Whether they are [called alike](Self::is_called_like), and get the same values too.
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.is_called_like(other)
+            && (!is_repeated(self) || are_identical(&identify(self).1, &identify(other).1))
     }
 
     /// This place, which is beneath one of the root's calls, beneath that call's `twin` instead.
@@ -106,8 +106,9 @@ fn is_repeated(instance: &Evaluator) -> bool {
     instance.caller().is_some_and(|(_, call)| call.has("count") || call.has("for_each"))
 }
 
-fn arguments<'a>(call: &Block<'a>) -> impl Iterator<Item = (&'a str, &'a str)> {
-    call.attributes().map(|argument| (argument.name(), argument.value().source()))
+/// The same text can mean something else in JSON.
+fn arguments<'a>(call: &Block<'a>) -> impl Iterator<Item = (&'a str, &'a str, bool)> {
+    call.attributes().map(|it| (it.name(), it.value().source(), it.file().is_json()))
 }
 
 /// Then a variable with no argument is unknown, and does not get its default.

@@ -29,7 +29,7 @@ struct Row {
     listed: Option<(&'static str, &'static str)>,
 }
 
-/// Those whose other type `is_present`.
+/// The rows of `type_name` whose other type is in the plan. Only those are parsed.
 fn rows(
     tables: &Tables,
     type_name: &str,
