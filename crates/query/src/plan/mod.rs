@@ -56,26 +56,26 @@ fn mistakes<'a, P: Plugin>(
         return Vec::new();
     }
     let request = Request::CheckPlan { addresses };
-    let mut check = |rows| {
-        let mut session = Session::new(subject, top, plugin.world(), rows);
-        (reported(plugin, &request, &mut session, errors), session.rows)
+    let mut check = |rows: Option<&mut Rows<'a>>| {
+        reported(plugin, &request, Session::new(subject, top, plugin.world(), rows), errors)
     };
     let with_short_rows = || {
-        let (shown, rows) = check(Some(Rows::of(top)));
-        rows?.complete(shown)
+        let mut rows = Rows::default();
+        let shown = check(Some(&mut rows));
+        rows.complete(shown)
     };
     let may_shorten_rows = plugin.counts_no_instances() && top.is_root();
     let found = if may_shorten_rows { top.try_shortcut(with_short_rows) } else { None };
-    found.unwrap_or_else(|| check(None).0)
+    found.unwrap_or_else(|| check(None))
 }
 
 fn reported<'a, P: Plugin>(
     plugin: &P,
     request: &Request,
-    session: &mut Session<'_, 'a>,
+    mut session: Session<'_, 'a>,
     errors: &mut Vec<P::Error>,
 ) -> Vec<Mistake<'a>> {
-    let report = match plugin.check_plan(request, session) {
+    let report = match plugin.check_plan(request, &mut session) {
         Ok(report) => report,
         Err(error) => {
             errors.push(error);

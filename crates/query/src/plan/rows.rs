@@ -3,7 +3,7 @@
 //! It sees the first two, which may clash, and the last. If it finds the same in the second and in
 //! the last, then so it would in each one between them.
 
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 use terraform::Address;
@@ -24,17 +24,14 @@ struct Row<'a> {
 }
 
 /// The rows among the calls of one root.
+#[derive(Default)]
 pub(super) struct Rows<'a> {
     rows: Vec<Row<'a>>,
-    uses: LazyCell<Uses<'a>, Box<dyn FnOnce() -> Uses<'a> + 'a>>,
+    /// What the root refers to.
+    uses: OnceCell<Uses<'a>>,
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn of(root: &Evaluator<'a>) -> Self {
-        let files = root.module().files().iter().map(|file| &**file);
-        Self { rows: Vec::new(), uses: LazyCell::new(Box::new(|| Uses::of(files))) }
-    }
-
     /// Those to show of `callees`, which have no other block between them.
     pub(super) fn shorten(&mut self, callees: &[Evaluator<'a>]) -> Vec<Evaluator<'a>> {
         let mut shown = Vec::new();
@@ -59,7 +56,10 @@ impl<'a> Rows<'a> {
     }
 
     fn is_referred_to(&self, callee: &Evaluator<'a>) -> bool {
-        callee.caller().is_some_and(|(_, call)| self.uses.contains(Address::Call(call.name())))
+        callee.caller().is_some_and(|(root, call)| {
+            let files = root.module().files().iter().map(|file| &**file);
+            self.uses.get_or_init(|| Uses::of(files)).contains(Address::Call(call.name()))
+        })
     }
 
     /// Adds the mistakes of the hidden calls, unless those of the `shown` ones do not tell them.

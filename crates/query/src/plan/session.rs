@@ -25,7 +25,7 @@ pub(super) struct Session<'s, 'a> {
     world: World<'s>,
     tree: OnceCell<Tree<'a>>,
     /// Set if long rows of equal calls may be shortened.
-    pub rows: Option<Rows<'a>>,
+    rows: Option<&'s mut Rows<'a>>,
     /// By their numbers.
     pub places: Vec<Place<'a>>,
     /// The weight of the values that the guest was given.
@@ -51,13 +51,13 @@ impl<'s, 'a> Session<'s, 'a> {
         subject: &'s Subject<'a>,
         top: &'s Evaluator<'a>,
         world: World<'s>,
-        rows: Option<Rows<'a>>,
+        rows: Option<&'s mut Rows<'a>>,
     ) -> Self {
         Self { subject, top, world, tree: OnceCell::new(), rows, places: Vec::new(), sent: 0 }
     }
 
     fn instances(&mut self, queries: &[Query]) -> Outcome<Vec<Instance>> {
-        let tree = self.tree.get_or_init(|| Tree::beneath(self.top, self.rows.as_mut()));
+        let tree = self.tree.get_or_init(|| Tree::beneath(self.top, self.rows.take()));
         let (patterns, mut copies) = (Patterns::of(queries), Vec::new());
         let by_type = Vec::from_iter(iter::repeat_with(OnceCell::new).take(tree.type_count()));
         for site in &tree.sites {
@@ -98,7 +98,7 @@ impl<'s, 'a> Session<'s, 'a> {
     }
 
     fn surroundings(&mut self) -> Surroundings {
-        let tree = self.tree.get_or_init(|| Tree::beneath(self.top, self.rows.as_mut()));
+        let tree = self.tree.get_or_init(|| Tree::beneath(self.top, self.rows.take()));
         let mut answer = Surroundings::default();
         answer.standing = self.standing();
         answer.has_unseen_modules = !tree.unseen_calls.is_empty();

@@ -7,7 +7,7 @@
 use hcl::{Expr, ExprKind};
 
 use super::{Evaluator, Expansion, Key, Variable, Work};
-use crate::semantic::{attribute_name, is_instance_key, step_after};
+use crate::semantic::{Binding, attribute_name, is_instance_key, step_after};
 use crate::value::{Sketch, Text, Type, Value, text};
 use crate::{Block, Kind};
 
@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn all(&self, block: &'a Block<'a>, only: Option<&str>, work: &Work) -> Value {
-        let is_repeated = block.has("count") || block.has("for_each");
+        let is_repeated = Binding::of_instances(block).is_some();
         let expansion = match self.mode().plans() {
             true => self.expansion_for(block, work),
             false if is_repeated => Expansion::Unknown,

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 use super::Evaluator;
 use super::expansion::INSTANCE_COST;
 use crate::Block;
+use crate::semantic::Binding;
 use crate::value::Value;
 
 /// What was found in each distinct instance of a called module, in any number of plans.
@@ -103,7 +104,7 @@ impl Evaluator<'_> {
 }
 
 fn is_repeated(instance: &Evaluator) -> bool {
-    instance.caller().is_some_and(|(_, call)| call.has("count") || call.has("for_each"))
+    instance.caller().is_some_and(|(_, call)| Binding::of_instances(call).is_some())
 }
 
 /// The same text can mean something else in JSON.
